@@ -1,0 +1,35 @@
+//! Reading and writing whole files, with faults that name the path.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use crate::fault::{Context, Result};
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).context(|| format!("cannot read {}", path.display()))
+}
+
+/// Replaces a file in one step, so that a kill or a full disk leaves the old contents whole.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    let replace = || {
+        fs::create_dir_all(folder)?;
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        draft.write_all(bytes.as_ref())?;
+        draft.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    replace().context(|| format!("cannot write {}", path.display()))
+}
+
+/// Decodes text as an editor or a spreadsheet may have saved it: UTF-8, UTF-16 with a byte-order
+/// mark, or else Windows-1252. Lines end in LF.
+pub fn decode(bytes: &[u8]) -> String {
+    let unmarked = match str::from_utf8(bytes) {
+        Ok(_) => encoding_rs::UTF_8,
+        Err(_) => encoding_rs::WINDOWS_1252,
+    };
+    unmarked.decode(bytes).0.replace("\r\n", "\n")
+}

@@ -1,0 +1,5 @@
+//! Turns what a run did into a verdict and its explanation. Everything here is pure.
+
+mod verdict;
+
+pub use verdict::{Difference, Evidence, Judgement, Location, Passage, Verdict};

@@ -1,0 +1,112 @@
+//! The judgement of one case, before points are put on it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::run::Channel;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    WrongOutput,
+    WrongStatus,
+    Crash,
+    Timeout,
+    WaitingForInput,
+    OutputLimit,
+    MemoryLimit,
+    NotBuilt,
+    Missing,
+    Skipped,
+    GraderError,
+}
+
+impl Verdict {
+    /// Whether the case says anything about the submission.
+    pub fn is_graded(self) -> bool {
+        !matches!(self, Self::Skipped | Self::GraderError)
+    }
+
+    pub fn is_failure(self) -> bool {
+        self.is_graded() && self != Self::Pass
+    }
+}
+
+/// It does not depend on the case's points, so a stored one outlives a change of points.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// The share of the points earned, from 0 to 1.
+    pub share: f64,
+    /// Points then taken off, as for a linter's findings.
+    pub deduction: f64,
+    /// One true, specific sentence. It holds no control characters.
+    pub message: String,
+    pub evidence: Evidence,
+}
+
+impl Judgement {
+    pub fn pass() -> Self {
+        Self { share: 1.0, ..Self::new(Verdict::Pass, "") }
+    }
+
+    /// A judgement that earns nothing.
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        let (message, evidence) = (message.into(), Evidence::default());
+        Self { verdict, share: 0.0, deduction: 0.0, message, evidence }
+    }
+
+    pub fn score(&self, points: f64) -> f64 {
+        (points * self.share - self.deduction).max(0.0)
+    }
+}
+
+/// What a report shows under the message. It is bounded in size, and all of its text has
+/// invisible characters drawn, so that no escape code survives in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// Failures with the same cause fold into one. When it is empty, the message stands in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub cause: String,
+    /// A digest of what was printed, to group the students who print the same.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output_digest: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<Passage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    /// Lines to show as they are: a compiler's error, a traceback, a linter's findings.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+/// A stretch of the transcript. With no channel, it is a remark such as "40 lines left out".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    pub channel: Option<Channel>,
+    pub text: String,
+}
+
+/// The first line that differs, on both sides.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// `stdout`, `stderr` or a file's name.
+    pub stream: String,
+    pub line: usize,
+    pub expected: String,
+    pub actual: String,
+    /// Where the two texts above part, in terminal columns from 0.
+    pub marker: usize,
+}
+
+/// A line of the student's source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+}

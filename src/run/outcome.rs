@@ -1,0 +1,83 @@
+//! What a run did. The runner measures, and never judges.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::File;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub end: End,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// The order in which output and typed lines passed. Only a dialogue has `Typed` events.
+    pub events: Vec<Event>,
+    /// In a dialogue, it read past the last line, or the runner could not tell.
+    pub read_past_end: bool,
+    /// The files asked for. One that does not exist has no entry.
+    pub files: BTreeMap<String, Written>,
+    pub cpu: Duration,
+}
+
+impl Outcome {
+    /// The regular files that were collected.
+    pub fn into_files(self) -> Vec<File> {
+        let regular = |(path, written)| match written {
+            Written::Regular { bytes, executable } => Some(File { path, bytes, executable }),
+            Written::NotRegular => None,
+        };
+        self.files.into_iter().filter_map(regular).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exit(i32),
+    Signal(i32),
+    /// It asked for a line that the dialogue does not have.
+    WaitingForInput,
+    Exceeded(Limit),
+}
+
+impl Default for End {
+    fn default() -> Self {
+        Self::Exit(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Time,
+    Wall,
+    Memory,
+    Output,
+    Processes,
+    Disk,
+}
+
+/// The next `len` bytes of a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Event {
+    pub channel: Channel,
+    pub len: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Channel {
+    Typed,
+    Stdout,
+    Stderr,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Written {
+    Regular {
+        bytes: Vec<u8>,
+        executable: bool,
+    },
+    /// A link, a FIFO or a folder. It was neither followed nor opened.
+    NotRegular,
+}

@@ -1,0 +1,27 @@
+//! Finds what a student handed in, and builds it into a [`Program`](crate::run::Program).
+
+use std::ffi::OsString;
+
+use crate::run::File;
+
+/// What was handed in for one exercise.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub work: Work,
+    /// Each thing that was put right on the way, as a sentence.
+    pub repairs: Vec<String>,
+    /// The name that the student gave the main file, if it is not the one asked for. A name that
+    /// an LMS changed does not count.
+    pub misnamed: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Work {
+    /// Source files, or one executable. The main file comes first.
+    Files(Vec<File>),
+    Command(Vec<OsString>),
+    /// Nothing to grade, with the sentence that says why.
+    Missing(String),
+    /// More than one file could be meant, with the sentence that names them. A person must choose.
+    Ambiguous(String),
+}

@@ -1,0 +1,1 @@
+//! Tests of the command line, as one binary so that it is linked once.
