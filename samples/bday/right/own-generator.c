@@ -1,0 +1,52 @@
+/* Also right: a generator of its own, which only main sets up. */
+#include <stdio.h>
+#include <time.h>
+
+#define DAYS 365
+#define TRIALS 5000
+
+static unsigned long long state; /* xorshift: stuck at 0 until main sets it */
+
+static unsigned next(void)
+{
+    state ^= state << 13;
+    state ^= state >> 7;
+    state ^= state << 17;
+    return state >> 32;
+}
+
+int hasduplicates(int days[], int length)
+{
+    for (int i = 0; i < length; i++)
+        for (int j = i + 1; j < length; j++)
+            if (days[i] == days[j])
+                return 1;
+    return 0;
+}
+
+int onetest(int count)
+{
+    int days[DAYS + 1];
+    for (int i = 0; i < count; i++)
+        days[i] = next() % DAYS + 1;
+    return hasduplicates(days, count);
+}
+
+double probab(int count, int num)
+{
+    int hits = 0;
+    for (int i = 0; i < num; i++)
+        hits += onetest(count);
+    return (double)hits / num;
+}
+
+int main(void)
+{
+    double share = 0;
+    state = time(NULL) * 0x9E3779B97F4A7C15ULL;
+    for (int n = 2; share <= 0.5; n++) {
+        share = probab(n, TRIALS);
+        printf("For %2d people, the probability of 2 birthdays in common is %f\n", n, share);
+    }
+    return 0;
+}
