@@ -33,3 +33,13 @@ pub fn decode(bytes: &[u8]) -> String {
     };
     unmarked.decode(bytes).0.replace("\r\n", "\n")
 }
+
+/// Whether a file's mode or, on Windows, its name says that it can be run.
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return fs::metadata(path).is_ok_and(|about| {
+        about.is_file() && std::os::unix::fs::MetadataExt::mode(&about) & 0o111 != 0
+    });
+    #[cfg(not(unix))]
+    return path.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("exe"));
+}

@@ -7,4 +7,13 @@ mod fault;
 mod judge;
 mod results;
 mod run;
+mod snapshot;
 mod submission;
+mod suite;
+
+/// Settings for a property test that tries the same inputs on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

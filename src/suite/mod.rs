@@ -1,0 +1,155 @@
+//! A suite: its case files, read and checked, as [`Exercise`]s.
+
+mod compare;
+mod diagnose;
+mod exercise;
+mod limits;
+mod resolve;
+mod rule;
+mod store;
+mod tables;
+mod transcript;
+
+use std::path::{Path, PathBuf};
+
+pub use compare::{Compare, Leniency};
+pub use diagnose::{parse_toml, suggestion};
+pub use exercise::{Case, Exercise, HiddenFeedback, Input, Runnable, Sample};
+pub use rule::{Alternative, Rule};
+use store::Store;
+
+use crate::disk;
+use crate::fault::{Context, Fault, Result};
+use crate::run::File;
+
+pub struct Suite {
+    store: Store,
+}
+
+impl Suite {
+    /// The suite named, or else the nearest at or above the working folder, or else the built-in.
+    pub fn locate(named: Option<&Path>) -> Result<Self> {
+        if let Some(folder) = named {
+            return Self::open(folder);
+        }
+        let here = std::env::current_dir().context(|| "cannot find the working folder")?;
+        let on_disk = here.ancestors().map(|folder| Self { store: Store::Folder(folder.into()) });
+        let mut suites = on_disk.filter(|suite| !suite.ids().is_empty());
+        Ok(suites.next().unwrap_or(Self { store: Store::BuiltIn }))
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let shown = folder.display();
+        let root = std::path::absolute(folder).context(|| format!("cannot open {shown}"))?;
+        let suite = Self { store: Store::Folder(root) };
+        if suite.ids().is_empty() {
+            let lack = if folder.is_dir() { "has no cases/*.toml" } else { "is not a folder" };
+            return Err(Fault::new(format!("the suite {shown} {lack}"))
+                .help("name the folder that holds cases/, or start one with `fairmark new`"));
+        }
+        Ok(suite)
+    }
+
+    /// Its folder, unless it is the built-in suite.
+    pub fn root(&self) -> Option<&Path> {
+        match &self.store {
+            Store::Folder(root) => Some(root),
+            Store::BuiltIn => None,
+        }
+    }
+
+    /// Its folder, for a command that changes the suite or runs a program in it.
+    pub fn folder(&self) -> Result<&Path> {
+        self.root().ok_or_else(|| {
+            Fault::new("this needs a suite on disk, and there is only the built-in one here")
+                .help("run it in a suite's folder, or pass --suite DIR")
+        })
+    }
+
+    /// What no submission may read.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        self.root().map(Path::to_owned).into_iter().collect()
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.store.read(path)
+    }
+
+    /// A file of the suite, under its own name without the folders.
+    pub fn file(&self, path: &str) -> Result<File> {
+        self.store.file(path)
+    }
+
+    /// The names of the files in one of the suite's folders, sorted.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        self.store.list(folder)
+    }
+
+    pub fn ids(&self) -> Vec<String> {
+        let id = |name: String| name.strip_suffix(".toml").map(str::to_owned);
+        self.list("cases").into_iter().filter_map(id).collect()
+    }
+
+    /// The text of an exercise's case file.
+    pub fn case_file(&self, id: &str) -> Result<String> {
+        Ok(disk::decode(&self.read(&format!("cases/{id}.toml"))?))
+    }
+
+    /// Reads `text` as if it were the case file of `id`.
+    pub fn parse(&self, id: &str, text: &str) -> Result<Exercise> {
+        let path = format!("cases/{id}.toml");
+        resolve::exercise(self, id, parse_toml(&path, text)?)
+            .map_err(|problem| diagnose::at(&path, text, problem.span, problem.fault))
+    }
+
+    /// Every exercise, in the order of the assignments.
+    pub fn exercises(&self) -> Result<Vec<Exercise>> {
+        let load = |id: &String| self.parse(id, &self.case_file(id)?);
+        let mut all = self.ids().iter().map(load).collect::<Result<Vec<_>>>()?;
+        all.sort_by(|a, b| (&a.assignment, a.part).cmp(&(&b.assignment, b.part)));
+        Ok(all)
+    }
+
+    /// The exercise of that name, or those of that assignment; with no target, all.
+    pub fn select(&self, target: Option<&str>) -> Result<Vec<Exercise>> {
+        let Some(target) = target else { return self.exercises() };
+        if self.ids().iter().any(|id| id == target) {
+            return Ok(vec![self.parse(target, &self.case_file(target)?)?]);
+        }
+        let in_assignment = |exercise: &Exercise| exercise.assignment.as_deref() == Some(target);
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            self.exercises()?.into_iter().partition(in_assignment);
+        if !chosen.is_empty() {
+            return Ok(chosen);
+        }
+        let names = others.iter().flat_map(|other| [Some(&other.id), other.assignment.as_ref()]);
+        let guess = suggestion(target, names.flatten().map(String::as_str));
+        let place = self.root().map_or("the built-in suite".into(), |r| r.display().to_string());
+        Err(Fault::new(format!("there is no exercise or assignment `{target}` in {place}"))
+            .help(format!("{guess}`fairmark list` shows them all")))
+    }
+
+    /// As [`Self::select`], for a command that takes one exercise.
+    pub fn exercise(&self, target: &str) -> Result<Exercise> {
+        match <[Exercise; 1]>::try_from(self.select(Some(target))?) {
+            Ok([exercise]) => Ok(exercise),
+            Err(several) => {
+                let ids: Vec<_> = several.into_iter().map(|exercise| exercise.id).collect();
+                Err(Fault::new(format!("`{target}` is an assignment, and this takes one exercise"))
+                    .help(format!("name one of {}", ids.join(", "))))
+            }
+        }
+    }
+}
+
+/// The JSON Schema of a case file.
+pub fn schema() -> schemars::Schema {
+    let settings = schemars::generate::SchemaSettings::draft07();
+    settings.into_generator().into_root_schema_for::<tables::ExerciseTable>()
+}
+
+/// An exercise that names no files, for unit tests.
+#[cfg(test)]
+pub fn example(text: &str) -> Result<Exercise> {
+    Suite { store: Store::BuiltIn }.parse("example", &format!("file = 'example.c'\n{text}"))
+}

@@ -1,0 +1,192 @@
+//! A case file as it is written. The comments on the keys become the schema that editors show.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::compare::CompareTable;
+use super::limits::LimitsTable;
+use super::{HiddenFeedback, Runnable, Sample};
+
+/// One exercise of a Fairmark suite.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "Fairmark case file")]
+pub struct ExerciseTable {
+    /// What lists and reports call the exercise.
+    pub title: Option<String>,
+    /// The file that the student hands in.
+    pub file: RelativePath,
+    /// The solution that snapshots are recorded from.
+    pub reference: Option<Runnable>,
+    /// The total. Cases without points of their own share what is left equally.
+    #[schemars(with = "Option<f64>")]
+    pub points: Option<Spanned<Amount>>,
+    /// The assignment that the exercise belongs to.
+    pub assignment: Option<String>,
+    /// Its place in the assignment.
+    #[serde(default)]
+    pub part: u32,
+    /// A file with the text of the exercise.
+    pub statement: Option<String>,
+    /// The file that students start from.
+    #[schemars(with = "Option<String>")]
+    pub starter: Option<Spanned<String>>,
+    /// More files to take from the submission. `*` stands for any text.
+    #[serde(default)]
+    pub extra_files: Vec<String>,
+    /// Files of the suite to put beside the submission.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub support: Option<Spanned<Vec<String>>>,
+    /// Give no points to a misnamed file.
+    #[serde(default)]
+    pub exact_name: bool,
+    /// More arguments for the default compiler.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// The command that builds a submission. `{file}` stands for the main file.
+    pub build: Option<Words>,
+    /// The command that runs a submission. `{file}` stands for the main file.
+    pub run: Option<Words>,
+    /// The share of the points for output that is wrong only in whitespace or letter case.
+    #[schemars(with = "Option<f64>", range(min = 0, max = 1))]
+    pub near_miss: Option<Spanned<Amount>>,
+    /// Run dialogues on a terminal.
+    #[serde(default)]
+    pub terminal: bool,
+    /// In transcripts, what follows this text on a line is typed.
+    pub prompt: Option<String>,
+    /// What a student learns of a hidden case.
+    pub hidden_feedback: Option<HiddenFeedback>,
+    /// The points of cases that this copy of the suite does not hold.
+    pub hidden_points: Option<Amount>,
+    /// A program that judges stdout and written files, where many answers are right.
+    pub checker: Option<Runnable>,
+    /// Limits for every case.
+    #[serde(default)]
+    pub limits: LimitsTable,
+    /// Leniency for every case.
+    pub compare: Option<CompareTable>,
+    /// Known solutions, for `fairmark verify`.
+    #[serde(default)]
+    pub sample: Vec<Sample>,
+    /// The cases, in order.
+    #[serde(default)]
+    #[schemars(with = "Vec<CaseTable>")]
+    pub case: Vec<Spanned<CaseTable>>,
+}
+
+/// One run of the program, and how it is judged.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CaseTable {
+    /// Names the case and its snapshot.
+    pub name: String,
+    /// A plain sentence on what is checked.
+    pub title: Option<String>,
+    /// Advice shown when the case fails.
+    pub hint: Option<String>,
+    /// What the case is worth.
+    pub points: Option<Amount>,
+    /// Keep the case from students.
+    #[serde(default)]
+    pub hidden: bool,
+    /// Earlier cases that must pass first.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// Text to send as it is, or lines to send with a newline each.
+    pub stdin: Option<Text>,
+    /// A file of the suite to send as stdin.
+    pub stdin_file: Option<String>,
+    /// Lines to type, each when the program waits for it.
+    pub dialogue: Option<Vec<String>>,
+    /// The input and the expected stdout together. Typed text is marked <<so>>, or follows `prompt`.
+    pub transcript: Option<String>,
+    /// Run the case as a dialogue on a terminal.
+    pub terminal: Option<bool>,
+    /// In the transcript, what follows this text on a line is typed.
+    pub prompt: Option<String>,
+    /// Command-line arguments.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// Files to put in the working folder, by name.
+    #[serde(default)]
+    pub files: BTreeMap<RelativePath, Contents>,
+    /// Files that the program must write.
+    #[serde(default)]
+    pub writes: Vec<RelativePath>,
+    /// A program that judges stdout and written files, where many answers are right.
+    pub checker: Option<Runnable>,
+    /// Limits that override the exercise's.
+    #[serde(default)]
+    pub limits: LimitsTable,
+    /// Leniency that overrides the exercise's.
+    pub compare: Option<CompareTable>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
+pub enum Text {
+    Whole(String),
+    Lines(Vec<String>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a string, or { path = \"…\" }")]
+pub enum Contents {
+    Text(String),
+    Stored {
+        /// A file of the suite.
+        path: String,
+    },
+}
+
+/// A number that is not negative.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+pub struct Amount(pub f64);
+
+impl TryFrom<f64> for Amount {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        let sensible = (0.0..=1e12).contains(&number);
+        sensible.then_some(Self(number)).ok_or("expected a finite number that is not negative")
+    }
+}
+
+/// A program and its arguments.
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "Text")]
+pub struct Words(pub Vec<String>);
+
+impl TryFrom<Text> for Words {
+    type Error = &'static str;
+
+    fn try_from(text: Text) -> Result<Self, Self::Error> {
+        let words = match text {
+            Text::Whole(line) => shlex::split(&line).ok_or("this command has an unclosed quote")?,
+            Text::Lines(words) => words,
+        };
+        if words.is_empty() { Err("this command is empty") } else { Ok(Self(words)) }
+    }
+}
+
+/// A path that stays inside the working folder.
+#[derive(Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(try_from = "String")]
+pub struct RelativePath(pub String);
+
+impl TryFrom<String> for RelativePath {
+    type Error = &'static str;
+
+    fn try_from(path: String) -> Result<Self, Self::Error> {
+        let escapes = path.split('/').any(|part| matches!(part, "" | "." | ".."));
+        if escapes || path.contains(['\\', ':']) || path.contains(char::is_control) {
+            return Err("expected a name inside the working folder, such as \"out/result.txt\"");
+        }
+        Ok(Self(path))
+    }
+}
