@@ -1,6 +1,18 @@
 //! Finds what a student handed in, and builds it into a [`Program`](crate::run::Program).
 
+pub mod archive;
+mod extras;
+mod find;
+pub mod names;
+mod source;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+
 use std::ffi::OsString;
+
+pub use source::repair_source;
+pub use tree::Tree;
 
 use crate::run::File;
 
@@ -22,6 +34,7 @@ pub enum Work {
     Command(Vec<OsString>),
     /// Nothing to grade, with the sentence that says why.
     Missing(String),
-    /// More than one file could be meant, with the sentence that names them. A person must choose.
+    /// More than one file could be meant, or this machine could not read one, with the sentence
+    /// that names them. A person must step in, so there is no mark.
     Ambiguous(String),
 }

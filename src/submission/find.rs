@@ -1,0 +1,165 @@
+//! Picks one exercise's files out of a [`Tree`], and says what it had to put right.
+//!
+//! It never chooses between two files that differ. That is for a person.
+
+use super::names::{self, Likeness};
+use super::tree::{Entry, Problem, Tree};
+use super::{Submission, Work, extras, source};
+use crate::run::File;
+use crate::suite::Exercise;
+
+const MOST_LISTED: usize = 5;
+const MOST_COMPARED: usize = 20;
+
+impl Tree {
+    /// For a student's own folder, where the right name at the top is the work, whatever drafts
+    /// lie around it.
+    pub fn find(&self, exercise: &Exercise) -> Submission {
+        match self.outer().iter().filter(|entry| entry.path == exercise.file).collect::<Vec<_>>()[..]
+        {
+            [entry] => take(entry, self.outer(), exercise),
+            _ => self.find_handed_in(exercise),
+        }
+    }
+
+    /// For work that was handed in, where every copy may be the one that was meant.
+    pub fn find_handed_in(&self, exercise: &Exercise) -> Submission {
+        let candidates = self.candidates(exercise);
+        let Some(first) = candidates.first() else { return nothing(self.absence(exercise)) };
+        match versions(&candidates, exercise)[..] {
+            [] => take(first, self.entries(), exercise),
+            [only] => take(only, self.entries(), exercise),
+            ref several => nothing(Work::Ambiguous(format!(
+                "More than one file could be {}, and they differ: {}.",
+                exercise.file,
+                listed(several.iter().map(|entry| entry.path.clone()).collect())
+            ))),
+        }
+    }
+
+    /// Takes the file at `path` as the exercise's, whatever its name.
+    pub fn find_at(&self, path: &str, exercise: &Exercise) -> Option<Submission> {
+        let entry = self.entries().iter().find(|entry| entry.path == path)?;
+        Some(take(entry, self.entries(), exercise))
+    }
+
+    /// The likeliest first. A reworded name counts only when nothing is nearer.
+    fn candidates(&self, exercise: &Exercise) -> Vec<&Entry> {
+        let rank = |entry: &Entry| names::likeness(entry.name(), base_name(exercise));
+        let ranked = self.entries().iter().filter_map(|entry| Some((rank(entry)?, entry)));
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort_by_key(|(likeness, entry)| (*likeness, entry.path.matches('/').count()));
+        if ranked.first().is_some_and(|(likeness, _)| *likeness < Likeness::Reworded) {
+            ranked.retain(|(likeness, _)| *likeness < Likeness::Reworded);
+        }
+        ranked.into_iter().map(|(_, entry)| entry).collect()
+    }
+
+    fn absence(&self, exercise: &Exercise) -> Work {
+        let wanted = &exercise.file;
+        let mut problems = self.entries().iter().filter_map(|e| Some((&e.path, e.problem()?)));
+        // The file may well be in what could not be read.
+        if let Some((path, problem)) =
+            problems.clone().find(|(_, problem)| matches!(problem, Problem::Unreadable(_)))
+        {
+            return Work::Ambiguous(format!("{wanted} was not found. {}", problem.sentence(path)));
+        }
+        if let Some((path, problem)) = problems.next() {
+            return Work::Missing(format!("{wanted} was not found. {}", problem.sentence(path)));
+        }
+        let mut present: Vec<_> = self.entries().iter().map(|entry| entry.path.clone()).collect();
+        let stem = names::split(base_name(exercise)).0.to_lowercase();
+        present.sort_by_cached_key(|path| !path.to_lowercase().contains(&stem));
+        Work::Missing(match present.len() {
+            0 => format!("{wanted} was not found: there are no files at all."),
+            _ => format!("{wanted} was not found. What is there: {}.", listed(present)),
+        })
+    }
+}
+
+/// One entry for each different text. A document or the untouched starter is no rival to real work.
+fn versions<'a>(candidates: &[&'a Entry], exercise: &Exercise) -> Vec<&'a Entry> {
+    if candidates.len() == 1 || candidates.len() > MOST_COMPARED {
+        return candidates.to_vec();
+    }
+    let digest = |mut file: File| {
+        source::repair_source(&mut file);
+        crate::digest::Digest::default().part(&file.bytes).finish()
+    };
+    let mut seen: Vec<_> = exercise.starter.clone().map(digest).into_iter().collect();
+    let mut is_new = |entry: &Entry| match entry.read(&exercise.file) {
+        Ok(file) if source::wrong_kind(&file).is_some() => false,
+        Ok(file) => {
+            let digest = digest(file);
+            let is_new = !seen.contains(&digest);
+            seen.push(digest);
+            is_new
+        }
+        Err(problem) => matches!(problem, Problem::Unreadable(_)),
+    };
+    candidates.iter().copied().filter(|entry| is_new(entry)).collect()
+}
+
+fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
+    let mut main = match entry.read(&exercise.file) {
+        Ok(file) => file,
+        Err(problem) => return nothing(unusable(&entry.path, &problem)),
+    };
+    if let Some(kind) = source::wrong_kind(&main) {
+        return nothing(Work::Missing(format!(
+            "{} is {kind}. Hand in {} as plain text, saved from a code editor.",
+            entry.path, exercise.file
+        )));
+    }
+    let wanted_folder = &exercise.file[..exercise.file.len() - base_name(exercise).len()];
+    let root = entry.folder().strip_suffix(wanted_folder).unwrap_or(entry.folder());
+    let likeness = names::likeness(entry.name(), base_name(exercise));
+    let mut repairs = Vec::new();
+    if !root.is_empty() {
+        repairs.push(format!("{} was found inside {}.", entry.name(), root.trim_end_matches('/')));
+    }
+    repairs.extend(renaming(entry.name(), base_name(exercise), likeness));
+    repairs.extend(source::repair_source(&mut main));
+    let work = match extras::beside(main, entry, root, all, exercise, &mut repairs) {
+        Ok(files) => Work::Files(files),
+        Err(work) => work,
+    };
+    let is_own_fault = likeness.is_none_or(|likeness| likeness > Likeness::Numbered);
+    Submission { work, repairs, misnamed: is_own_fault.then(|| entry.name().to_owned()) }
+}
+
+pub fn renaming(name: &str, wanted: &str, likeness: Option<Likeness>) -> Option<String> {
+    let advice = match likeness {
+        Some(Likeness::Exact) => return None,
+        Some(Likeness::Numbered) => "The number comes from uploading or downloading it again.",
+        Some(Likeness::LetterCase) => "Rename it: capital and small letters differ in file names.",
+        Some(Likeness::ExtraExtension) => {
+            "Rename it: your editor added an extension, which your computer may be hiding."
+        }
+        Some(Likeness::Reworded) | None => "Rename it before you hand it in.",
+    };
+    Some(format!("{name} was taken as {wanted}. {advice}"))
+}
+
+pub fn unusable(path: &str, problem: &Problem) -> Work {
+    match problem {
+        Problem::Refused(_) => Work::Missing(problem.sentence(path)),
+        Problem::Unreadable(_) => Work::Ambiguous(problem.sentence(path)),
+    }
+}
+
+fn base_name(exercise: &Exercise) -> &str {
+    exercise.file.rsplit('/').next().unwrap_or_default()
+}
+
+fn nothing(work: Work) -> Submission {
+    Submission { work, repairs: Vec::new(), misnamed: None }
+}
+
+fn listed(mut paths: Vec<String>) -> String {
+    let more = paths.len().saturating_sub(MOST_LISTED);
+    paths.truncate(MOST_LISTED);
+    paths.iter_mut().for_each(|path| path.truncate(path.floor_char_boundary(120)));
+    let list = paths.join(", ");
+    if more > 0 { format!("{list} and {more} more") } else { list }
+}
