@@ -56,6 +56,9 @@ pub fn file_text(exercise: &str, case: &Case, outcome: &Outcome) -> String {
 /// The start of a case's input, for whoever reviews its snapshot.
 pub fn description(case: &Case) -> String {
     const LONGEST: usize = 200;
+    if let Some(call) = &case.input.call {
+        return call.to_string().chars().take(LONGEST).collect();
+    }
     let stdin = case.input.stdin.bytes();
     let verb = if matches!(case.input.stdin, Stdin::Piped(_)) { "stdin" } else { "typed" };
     let more = if stdin.len() > LONGEST { " and more" } else { "" };

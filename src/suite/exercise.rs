@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Compare;
+use super::{Call, Compare, Inspection};
 use crate::digest::Digest;
 use crate::run::{Collect, File, Job, Limits, Program, Stdin};
 
@@ -63,17 +63,19 @@ pub struct Case {
     pub checker: Option<Runnable>,
     /// The stdout that a transcript shows. It stands in for a snapshot.
     pub transcript: Option<Vec<u8>>,
+    /// With this, the source is read and the program is not run.
+    pub inspection: Option<Inspection>,
 }
 
 impl Case {
     /// Whether its expected outcome is recorded from the reference.
     pub fn has_snapshot(&self) -> bool {
-        self.transcript.is_none()
+        self.transcript.is_none() && self.inspection.is_none()
     }
 
     /// Names everything that decides what a program does on this case. Snapshots hold it.
     pub fn input_stamp(&self) -> String {
-        let Input { stdin, args, files, writes } = &self.input;
+        let Input { stdin, args, files, writes, call } = &self.input;
         let digest = match stdin {
             Stdin::Piped(bytes) => Digest::default().part("piped").part(bytes),
             Stdin::Dialogue { lines, terminal: true } => {
@@ -82,11 +84,12 @@ impl Case {
             Stdin::Dialogue { lines, .. } => Digest::default().part("dialogue").parts(lines),
         };
         let files = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
+        let digest = call.iter().map(Call::stamp).fold(digest, Digest::part);
         digest.parts(args).parts(files).parts(writes).finish()
     }
 
     pub fn job<'a>(&'a self, program: &'a Program) -> Job<'a> {
-        let Input { stdin, args, files, writes } = &self.input;
+        let Input { stdin, args, files, writes, .. } = &self.input;
         Job {
             stdin,
             args,
@@ -104,6 +107,7 @@ pub struct Input {
     pub files: Vec<File>,
     /// The files that it is to write.
     pub writes: Vec<String>,
+    pub call: Option<Call>,
 }
 
 /// A program that a suite names.

@@ -1,22 +1,29 @@
 //! A suite: its case files, read and checked, as [`Exercise`]s.
 
+mod call;
 mod compare;
 mod diagnose;
 mod exercise;
+mod inspection;
 mod limits;
+mod literal;
 mod resolve;
 mod rule;
 mod store;
 mod tables;
 mod transcript;
+mod value;
 
 use std::path::{Path, PathBuf};
 
+pub use call::Call;
 pub use compare::{Compare, Leniency};
 pub use diagnose::{parse_toml, suggestion};
 pub use exercise::{Case, Exercise, HiddenFeedback, Input, Runnable, Sample};
+pub use inspection::{Inspection, Linter, SourceRules};
 pub use rule::{Alternative, Rule};
 use store::Store;
+pub use value::Value;
 
 use crate::disk;
 use crate::fault::{Context, Fault, Result};

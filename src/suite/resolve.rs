@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::tables::{CaseTable, Contents, ExerciseTable, Text};
-use super::{Case, Compare, Exercise, Input, Suite, suggestion, transcript};
+use super::{Call, Case, Compare, Exercise, Input, Inspection, Suite, suggestion, transcript};
 use crate::fault::{Fault, Result};
 use crate::run::{File, Limits, Stdin};
 
@@ -155,6 +155,7 @@ impl Resolver<'_> {
             args: table.args.clone(),
             files: self.files(table)?,
             writes: table.writes.iter().map(|path| path.0.clone()).collect(),
+            call: Call::of(table)?,
         };
         if transcript.is_some() && !input.writes.is_empty() {
             return Err(Fault::new("a transcript cannot say what is written to files")
@@ -182,6 +183,7 @@ impl Resolver<'_> {
             near_miss: self.near_miss,
             checker: table.checker.clone().or_else(|| self.exercise.checker.clone()),
             transcript,
+            inspection: Inspection::of(table)?,
         })
     }
 

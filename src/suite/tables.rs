@@ -7,8 +7,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::compare::CompareTable;
+use super::inspection::{Linter, SourceRules};
 use super::limits::LimitsTable;
-use super::{HiddenFeedback, Runnable, Sample};
+use super::{Call, HiddenFeedback, Runnable, Sample};
 
 /// One exercise of a Fairmark suite.
 #[derive(Deserialize, JsonSchema)]
@@ -119,6 +120,22 @@ pub struct CaseTable {
     pub writes: Vec<RelativePath>,
     /// A program that judges stdout and written files, where many answers are right.
     pub checker: Option<Runnable>,
+    /// A function to call, as in "area(3, 4.5)", or the name of a constant to read.
+    #[schemars(with = "Option<String>")]
+    pub call: Option<Call>,
+    /// Run the whole program before the call, in the same process.
+    #[serde(default)]
+    pub after_main: bool,
+    /// Accept any change that the call makes to its arguments.
+    #[serde(default)]
+    pub ignore_changes: bool,
+    /// Skip the call if the submission has no such function.
+    #[serde(default)]
+    pub optional: bool,
+    /// Rules that the source must keep.
+    pub source: Option<SourceRules>,
+    /// A linter to run on the source.
+    pub style: Option<Linter>,
     /// Limits that override the exercise's.
     #[serde(default)]
     pub limits: LimitsTable,
@@ -158,7 +175,7 @@ impl TryFrom<f64> for Amount {
 }
 
 /// A program and its arguments.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Text")]
 pub struct Words(pub Vec<String>);
 

@@ -1,0 +1,95 @@
+//! The `call` key: a case that calls one function, or reads one constant.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::tables::CaseTable;
+use super::{Value, literal, value};
+use crate::fault::{Fault, Result};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Call {
+    pub name: String,
+    /// `None` reads a constant.
+    pub arguments: Option<Vec<Value>>,
+    /// Run the whole program first, in the same process.
+    pub after_main: bool,
+    /// What the function does to its arguments is no part of the result.
+    pub ignore_changes: bool,
+    /// A submission that has no such function skips the case.
+    pub optional: bool,
+}
+
+impl Call {
+    pub(super) fn of(table: &CaseTable) -> Result<Option<Self>> {
+        let CaseTable { after_main, ignore_changes, optional, .. } = *table;
+        if table.call.is_none() && (after_main || ignore_changes || optional) {
+            return Err(Fault::new("`after_main`, `ignore_changes` and `optional` need a `call`"));
+        }
+        if table.call.is_some() && (table.transcript.is_some() || !table.args.is_empty()) {
+            return Err(Fault::new("a `call` cannot have a `transcript` or `args`"));
+        }
+        if optional && table.points.is_none_or(|points| points.0 > 0.0) {
+            return Err(Fault::new("an optional call gives only feedback").help("add `points = 0`"));
+        }
+        Ok(table.call.clone().map(|call| Self { after_main, ignore_changes, optional, ..call }))
+    }
+
+    /// Everything about it that decides what a program answers.
+    pub fn stamp(&self) -> String {
+        format!("{self} {} {}", self.after_main, self.ignore_changes)
+    }
+}
+
+impl TryFrom<String> for Call {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if text.contains(['\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}'])
+            && !text.contains(['\'', '"'])
+        {
+            return Err("this call has curly quotes; retype them in a plain editor".into());
+        }
+        let (name, rest) = text.split_once('(').map_or((&*text, None), |(a, b)| (a, Some(b)));
+        let name = name.trim();
+        let in_name = |c: char| c.is_alphanumeric() || c == '_';
+        if !name.chars().all(in_name) || name.chars().next().is_none_or(char::is_numeric) {
+            return Err("expected a call such as \"area(3, 4.5)\", or a constant's name".into());
+        }
+        let arguments = rest.map(literal::arguments).transpose()?;
+        Ok(Self { name: name.to_owned(), arguments, ..Self::default() })
+    }
+}
+
+/// As a case file writes it.
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.arguments {
+            Some(arguments) => write!(f, "{}({})", self.name, value::listed(arguments)),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::suite::example;
+
+    #[test]
+    fn a_call_that_cannot_work_is_refused_with_its_line() {
+        for (keys, reason) in [
+            ("call = 'f(1'", "expected `,` or `)`"),
+            ("call = 'a.b(1)'", "expected a call such as"),
+            ("call = 'f(\u{2018}a\u{2019})'", "curly quotes"),
+            ("after_main = true", "need a `call`"),
+            ("call = 'f()'\nargs = ['x']", "cannot have"),
+            ("call = 'f()'\noptional = true", "points = 0"),
+            ("call = 'f()'\nsource = { top_level = [] }", "more than one of"),
+        ] {
+            let fault = example(&format!("[[case]]\nname = 'a'\n{keys}")).unwrap_err().to_string();
+            assert!(fault.contains(reason) && fault.contains("example.toml:"), "{fault}");
+        }
+    }
+}
