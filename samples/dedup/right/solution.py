@@ -1,0 +1,15 @@
+# Prints each list of the input without its repeats.
+import ast
+import sys
+
+
+def without_repeats(items):
+    kept = []
+    for item in items:
+        if item not in kept:
+            kept.append(item)
+    return kept
+
+
+for line in sys.stdin:
+    print(without_repeats(ast.literal_eval(line)))

@@ -1,0 +1,19 @@
+# Wrong: four of a kind has only two faces too.
+import ast
+import sys
+
+
+def is_full_house(hand):
+    return len({card % 13 for card in hand}) == 2
+
+
+def my_tests():
+    print(is_full_house([6, 32, 39, 0, 45]), "should be True")
+    print(is_full_house([6, 32, 19, 0, 45]), "should be False")
+
+
+for line in sys.stdin:
+    if is_full_house(ast.literal_eval(line)):
+        print("Full house.")
+    else:
+        print("Not a full house.")
