@@ -5,6 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::statistics::Statistics;
 use super::{Call, Compare, Inspection};
 use crate::digest::Digest;
 use crate::run::{Collect, File, Job, Limits, Program, Stdin};
@@ -65,12 +66,13 @@ pub struct Case {
     pub transcript: Option<Vec<u8>>,
     /// With this, the source is read and the program is not run.
     pub inspection: Option<Inspection>,
+    pub statistics: Option<Arc<Statistics>>,
 }
 
 impl Case {
     /// Whether its expected outcome is recorded from the reference.
     pub fn has_snapshot(&self) -> bool {
-        self.transcript.is_none() && self.inspection.is_none()
+        self.transcript.is_none() && self.inspection.is_none() && self.statistics.is_none()
     }
 
     /// Names everything that decides what a program does on this case. Snapshots hold it.

@@ -9,6 +9,7 @@ mod limits;
 mod literal;
 mod resolve;
 mod rule;
+pub mod statistics;
 mod store;
 mod tables;
 mod transcript;

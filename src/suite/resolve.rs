@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+use super::statistics::Statistics;
 use super::tables::{CaseTable, Contents, ExerciseTable, Text};
 use super::{Call, Case, Compare, Exercise, Input, Inspection, Suite, suggestion, transcript};
 use crate::fault::{Fault, Result};
@@ -181,9 +182,14 @@ impl Resolver<'_> {
             limits: table.limits.over(self.exercise.limits, Limits::CASE),
             compare,
             near_miss: self.near_miss,
-            checker: table.checker.clone().or_else(|| self.exercise.checker.clone()),
+            checker: table
+                .checker
+                .clone()
+                .or_else(|| self.exercise.checker.clone())
+                .filter(|_| table.statistics.is_none()),
             transcript,
             inspection: Inspection::of(table)?,
+            statistics: Statistics::of(table, self.exercise)?.map(Arc::new),
         })
     }
 

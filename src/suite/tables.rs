@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::compare::CompareTable;
 use super::inspection::{Linter, SourceRules};
 use super::limits::LimitsTable;
+use super::statistics::StatisticsTable;
 use super::{Call, HiddenFeedback, Runnable, Sample};
 
 /// One exercise of a Fairmark suite.
@@ -70,6 +71,8 @@ pub struct ExerciseTable {
     pub limits: LimitsTable,
     /// Leniency for every case.
     pub compare: Option<CompareTable>,
+    /// Keys that the statistical cases share.
+    pub statistics: Option<StatisticsTable>,
     /// Known solutions, for `fairmark verify`.
     #[serde(default)]
     pub sample: Vec<Sample>,
@@ -136,6 +139,8 @@ pub struct CaseTable {
     pub source: Option<SourceRules>,
     /// A linter to run on the source.
     pub style: Option<Linter>,
+    /// What must be true of a random program's output. It stands in for a snapshot.
+    pub statistics: Option<StatisticsTable>,
     /// Limits that override the exercise's.
     #[serde(default)]
     pub limits: LimitsTable,

@@ -1,0 +1,68 @@
+//! Judges a random program by what is true of every right one, and not by a recording.
+//!
+//! Everything is judged within one run. Programs seed from the clock, so runs that start in the
+//! same second are one sample, however many there are. For the same reason no test takes the lines
+//! of a run to be independent. docs/statistics.md has the method and its measured power.
+
+mod binomial;
+mod categories;
+mod mean;
+mod readings;
+mod shares;
+#[cfg(test)]
+mod simulation;
+mod table;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use super::{Judgement, Verdict};
+use crate::suite::statistics::{Statistics, Test};
+pub use wording::Source;
+
+/// The stdout to compare with, in place of a snapshot's. Only a `format` test has an opinion.
+pub fn expected_stdout(statistics: &Statistics, stdout: &[u8]) -> Vec<u8> {
+    match &statistics.test {
+        Test::Format { line, first_key } => table::rewrite(statistics, line, *first_key, stdout),
+        _ => stdout.to_vec(),
+    }
+}
+
+/// Judges the values in the stdout of a run that ended well.
+pub fn judge(statistics: &Statistics, stdout: &[u8], source: Source) -> Judgement {
+    let sample = readings::Sample::new(statistics, stdout, source);
+    let finding = match &statistics.test {
+        Test::Format { .. } => sample.require(sample.readings.len()),
+        Test::Stop { above } => table::stop(&sample, *above),
+        Test::Proportion(shares) => shares::proportion(&sample, shares),
+        Test::Trials(shares) => shares::trials(&sample, shares),
+        Test::Distribution { chances, draws } => categories::distribution(&sample, chances, *draws),
+        Test::Independence { chances } => categories::independence(&sample, chances),
+        Test::Mean(population) => mean::mean(&sample, population),
+    };
+    let Err(Flaw { message, by_chance }) = finding else { return Judgement::pass() };
+    let mut judgement = Judgement::new(Verdict::WrongOutput, message);
+    if by_chance {
+        judgement.evidence.details.push(wording::rate(statistics.false_failure_rate));
+    }
+    judgement
+}
+
+/// The property that a run broke.
+struct Flaw {
+    message: String,
+    /// Whether a right program could, however seldom, have done the same.
+    by_chance: bool,
+}
+
+impl Flaw {
+    fn certain(message: String) -> Self {
+        Self { message, by_chance: false }
+    }
+
+    fn improbable(message: String) -> Self {
+        Self { message, by_chance: true }
+    }
+}
+
+type Finding<T = ()> = Result<T, Flaw>;

@@ -1,0 +1,98 @@
+//! Finds the values in a program's output.
+
+use std::borrow::Cow;
+
+use super::wording::{Source, grouped, quoted};
+use super::{Finding, Flaw};
+use crate::suite::statistics::Statistics;
+
+/// One match of the pattern.
+pub struct Reading<'a> {
+    pub key: Option<Cow<'a, str>>,
+    pub value: Cow<'a, str>,
+}
+
+impl Reading<'_> {
+    pub fn number(&self) -> Option<f64> {
+        self.value.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+}
+
+pub fn readings<'a>(statistics: &Statistics, stdout: &'a [u8]) -> Vec<Reading<'a>> {
+    let text =
+        |found: regex::bytes::Match<'a>| String::from_utf8_lossy(found.as_bytes().trim_ascii());
+    let read = |groups: regex::bytes::Captures<'a>| Reading {
+        key: groups.name("key").map(text),
+        value: text(groups.name("value").unwrap_or(groups.get_match())),
+    };
+    statistics.pattern.captures_iter(stdout).map(read).filter(|r| !r.value.is_empty()).collect()
+}
+
+/// The values of one run, and the words to speak of them.
+pub struct Sample<'a> {
+    pub statistics: &'a Statistics,
+    pub readings: Vec<Reading<'a>>,
+    pub source: Source,
+    is_blank: bool,
+}
+
+impl<'a> Sample<'a> {
+    pub fn new(statistics: &'a Statistics, stdout: &'a [u8], source: Source) -> Self {
+        let is_blank = stdout.trim_ascii().is_empty();
+        Self { statistics, readings: readings(statistics, stdout), source, is_blank }
+    }
+
+    /// Fails a run with too few values, which every test would otherwise have to let through.
+    pub fn require(&self, found: usize) -> Finding {
+        let (least, did) = (self.statistics.at_least, self.source.did());
+        let message = match found {
+            _ if found >= least => return Ok(()),
+            0 if self.is_blank => format!("{did} nothing."),
+            0 => format!("{did} no result in the form that this check looks for."),
+            1 => format!("{did} only 1 result; this check needs {}.", grouped(least as u64)),
+            _ => format!(
+                "{did} only {} results; this check needs {}.",
+                grouped(found as u64),
+                grouped(least as u64)
+            ),
+        };
+        Err(Flaw::certain(capitalised(&message)))
+    }
+
+    pub fn number(&self, reading: &Reading) -> Finding<f64> {
+        reading
+            .number()
+            .ok_or_else(|| Flaw::certain(format!("{}, which is not a number.", self.cite(reading))))
+    }
+
+    /// How far rounding may have moved a value.
+    pub fn rounding(&self) -> f64 {
+        self.statistics.decimals.map_or(0.0, |places| 0.5 / 10_f64.powi(places.into()))
+    }
+
+    /// "For 10 people you printed 0.31".
+    pub fn cite(&self, reading: &Reading) -> String {
+        let value = match reading.number() {
+            Some(number) if number == 0.0 || (1e-9..1e15).contains(&number.abs()) => {
+                number.to_string()
+            }
+            _ => quoted(&reading.value),
+        };
+        let key = reading.key.as_deref().map(|key| match key.parse::<i64>() {
+            Ok(number) => number.to_string(),
+            Err(_) => quoted(key),
+        });
+        let did = self.source.did();
+        match (&self.statistics.label, key) {
+            (Some(label), Some(key)) => format!("{} {did} {value}", label.replace("{key}", &key)),
+            (Some(label), None) if !label.contains("{key}") => format!("{label} {did} {value}"),
+            (_, Some(key)) => format!("For {key} {did} {value}"),
+            (_, None) => capitalised(&format!("{did} {value}")),
+        }
+    }
+}
+
+pub fn capitalised(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,71 @@
+//! A statistical check: where a random program's values are, and what must be true of them.
+
+mod table;
+
+use std::collections::BTreeMap;
+
+use regex::bytes::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::tables::{CaseTable, ExerciseTable};
+use crate::fault::Result;
+pub(super) use table::StatisticsTable;
+use table::ensure;
+
+#[derive(Clone, Debug)]
+pub struct Statistics {
+    pub test: Test,
+    pub pattern: Regex,
+    pub label: Option<String>,
+    pub at_least: usize,
+    pub decimals: Option<u8>,
+    pub false_failure_rate: f64,
+}
+
+impl Statistics {
+    pub(super) fn of(case: &CaseTable, exercise: &ExerciseTable) -> Result<Option<Self>> {
+        let Some(table) = &case.statistics else { return Ok(None) };
+        ensure(
+            case.transcript.is_none() && case.checker.is_none() && case.writes.is_empty(),
+            "a case with `statistics` cannot have a `transcript`, a `checker` or `writes`",
+        )?;
+        table.over(exercise.statistics.as_ref()).map(Some)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Test {
+    Format { line: String, first_key: Option<i64> },
+    Stop { above: f64 },
+    Proportion(Shares),
+    Trials(Shares),
+    Distribution { chances: BTreeMap<String, f64>, draws: Option<u64> },
+    Independence { chances: BTreeMap<String, f64> },
+    Mean(Population),
+}
+
+/// Each value is `scale` times the share of `trials` trials that succeeded.
+#[derive(Clone, Debug)]
+pub struct Shares {
+    pub chance: Chance,
+    pub trials: u64,
+    pub scale: f64,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, or a table with a number for each key")]
+pub enum Chance {
+    Same(f64),
+    ByKey(BTreeMap<String, f64>),
+}
+
+/// What one draw is like.
+#[derive(Clone, Debug)]
+pub struct Population {
+    pub mean: f64,
+    pub range: [f64; 2],
+    pub variance: f64,
+    /// With it, each value is already the average of this many draws.
+    pub trials: Option<u64>,
+}
