@@ -1,7 +1,7 @@
 //! What to run: a command, its files, its input and its limits.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,6 +32,13 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// The command is `[python, script]`, so it may be forked from a warm interpreter.
     pub forkable_python: bool,
+}
+
+impl Program {
+    /// The first word of the command.
+    pub fn name(&self) -> &Path {
+        self.command.first().map_or(Path::new(""), Path::new)
+    }
 }
 
 /// One run of a program, in a fresh folder.

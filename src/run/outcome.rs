@@ -22,6 +22,14 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// `None` stands for files too large to bring back.
+    pub(super) fn with_files(self, files: Option<BTreeMap<String, Written>>) -> Self {
+        match files {
+            Some(files) => Self { files, ..self },
+            None => Self { end: End::Exceeded(Limit::Disk), ..self },
+        }
+    }
+
     /// The regular files that were collected.
     pub fn into_files(self) -> Vec<File> {
         let regular = |(path, written)| match written {

@@ -1,0 +1,64 @@
+//! The environment of every job. It is fixed, so that nothing of the caller's leaks or moves a mark.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::{Limits, Program};
+
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+pub type Environment = BTreeMap<String, OsString>;
+
+pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
+    // Left alone, collectors size their heaps by the machine, and let garbage pass the limit.
+    let heap_mb = ((limits.memory >> 20) * 5 / 8).max(16);
+    let fixed = [
+        ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
+        ("TZ", "UTC"),
+        ("TERM", "dumb"),
+        ("USER", "student"),
+        ("PYTHONHASHSEED", "0"),
+        ("PYTHONUTF8", "1"),
+        ("PYTHONDONTWRITEBYTECODE", "1"),
+        ("OMP_NUM_THREADS", "1"),
+        ("ASAN_OPTIONS", "quarantine_size_mb=16"),
+        ("NODE_OPTIONS", &format!("--max-old-space-size={heap_mb} --max-semi-space-size=4")),
+        ("JAVA_TOOL_OPTIONS", &format!("-Xmx{heap_mb}m {JAVA_OPTIONS}")),
+    ];
+    let mut all: Environment =
+        fixed.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect();
+    all.insert("HOME".into(), temporary.into());
+    all.insert("TMPDIR".into(), temporary.into());
+    all.insert("PATH".into(), path(program));
+    let user_packages = program.readable.iter().find(|path| path.ends_with(".local/lib"));
+    if let Some(base) = user_packages.and_then(|packages| packages.parent()) {
+        all.insert("PYTHONUSERBASE".into(), base.into());
+    }
+    all.extend(program.env.iter().cloned());
+    all
+}
+
+/// One processor means the serial collector, and as few threads on a server as on a laptop.
+const JAVA_OPTIONS: &str = "-XX:ActiveProcessorCount=1 -XX:-UsePerfData";
+
+/// Removes the line with which Java announces the options above. The program did not print it.
+pub fn without_java_notice(output: &[u8]) -> Option<Vec<u8>> {
+    use bstr::ByteSlice;
+    let start = output.find("Picked up JAVA_TOOL_OPTIONS: -Xmx")?;
+    let line = output[start..].lines_with_terminator().next()?;
+    line.contains_str(JAVA_OPTIONS)
+        .then(|| [&output[..start], &output[start + line.len()..]].concat())
+}
+
+/// The program's own toolchains come first, so that `make` finds the compiler that we found.
+fn path(program: &Program) -> OsString {
+    let system: Vec<_> = env::split_paths(SYSTEM_PATH).filter(|path| path.is_absolute()).collect();
+    let folder_of = |granted: &PathBuf| match granted.parent() {
+        Some(folder) if folder.ends_with("bin") => Some(folder.to_owned()),
+        _ => Some(granted.join("bin")).filter(|folder| folder.is_dir()),
+    };
+    let own = program.readable.iter().filter_map(folder_of).filter(|own| !system.contains(own));
+    env::join_paths(own.chain(system.clone())).unwrap_or_else(|_| SYSTEM_PATH.into())
+}

@@ -1,0 +1,113 @@
+//! The runner that works everywhere: a fresh folder, a fixed environment, and limits on time and
+//! output. It keeps accidents from hurting the harness, and keeps no secrets.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod group;
+mod streams;
+
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use wait_timeout::ChildExt;
+
+use super::{End, Job, Limit, Outcome, Stdin, environment, folder};
+use group::Groups;
+use streams::Streams;
+
+/// What Windows and macOS need in order to start a program or find their compilers.
+const INHERITED: [&str; 7] =
+    ["SYSTEMROOT", "COMSPEC", "PATHEXT", "INCLUDE", "LIB", "SDKROOT", "DEVELOPER_DIR"];
+
+const TICK: Duration = Duration::from_millis(5);
+
+pub struct Portable {
+    groups: Groups,
+    scratch: tempfile::TempDir,
+}
+
+impl Portable {
+    pub fn new() -> io::Result<Self> {
+        let scratch = tempfile::Builder::new().prefix("fairmark-").tempdir()?;
+        Ok(Self { groups: Groups::new(scratch.path())?, scratch })
+    }
+
+    pub fn run(&self, job: &Job) -> io::Result<Outcome> {
+        let home = tempfile::tempdir_in(&self.scratch)?;
+        let (work, temporary) = (home.path().join("job"), home.path().join("tmp"));
+        fs::create_dir(&work)?;
+        fs::create_dir(&temporary)?;
+        folder::given(job).try_for_each(|file| folder::write(&work, file))?;
+
+        let mut child = match self.spawn(&mut command(job, &work, &temporary)?, job) {
+            Ok(child) => child,
+            Err(error) => return super::not_started(job.program, error),
+        };
+        let streams = Streams::attach(&mut child, job);
+        let end = streams.as_ref().ok().map(|streams| wait(&mut child, job, streams));
+        self.groups.end(&mut child);
+        let capture = streams?.finish();
+        let (end, cpu) = end.transpose()?.unwrap_or_default();
+
+        let read_past_end = matches!(job.stdin, Stdin::Dialogue { .. });
+        let outcome = Outcome { cpu, read_past_end, ..capture.finish(end) };
+        Ok(outcome.with_files(folder::collect(&work, job)))
+    }
+
+    /// While another thread is between fork and exec, its child holds open the executable that we
+    /// have just written, and ours cannot start.
+    fn spawn(&self, command: &mut Command, job: &Job) -> io::Result<Child> {
+        group::prepare(command, job.limits);
+        let deadline = Instant::now() + job.limits.wall;
+        loop {
+            match command.spawn() {
+                Err(e)
+                    if e.kind() == ErrorKind::ExecutableFileBusy && Instant::now() < deadline =>
+                {
+                    thread::sleep(Duration::from_millis(1));
+                }
+                started => return started.inspect(|child| self.groups.add(child)),
+            }
+        }
+    }
+}
+
+fn command(job: &Job, work: &Path, temporary: &Path) -> io::Result<Command> {
+    let (program, words) = job.program.command.split_first().ok_or(ErrorKind::InvalidInput)?;
+    let mut environment = environment::of(job.program, &job.limits, temporary);
+    let paths = [environment.remove("PATH"), env::var_os("PATH")];
+    let path = env::join_paths(paths.iter().flatten().flat_map(env::split_paths));
+
+    let mut command = Command::new(work.join(program));
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::arg0(&mut command, program);
+    command.args(words).args(job.args).current_dir(work).env_clear().envs(environment);
+    command.env("PATH", path.map_err(io::Error::other)?);
+    command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
+    if cfg!(windows) {
+        command.envs(["TEMP", "TMP", "USERPROFILE"].map(|name| (name, temporary)));
+    }
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Ok(command)
+}
+
+fn wait(child: &mut Child, job: &Job, streams: &Streams) -> io::Result<(End, Duration)> {
+    let (started, mut cpu) = (Instant::now(), Duration::ZERO);
+    loop {
+        if let Some(status) = child.wait_timeout(TICK)? {
+            return Ok((group::end_of(status), cpu));
+        }
+        cpu = group::cpu_time(child).unwrap_or(cpu);
+        let exceeded = [
+            (streams.overflowed(), Limit::Output),
+            (cpu > job.limits.time, Limit::Time),
+            (started.elapsed() > job.limits.wall, Limit::Wall),
+        ];
+        if let Some((_, limit)) = exceeded.into_iter().find(|&(is_over, _)| is_over) {
+            return Ok((End::Exceeded(limit), cpu));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! On Unix each job is a process group, in a session that has no terminal.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit, setsid};
+
+use crate::run::{End, Limit, Limits};
+
+/// Reads lists of the running groups. Its input ends when the harness does, however that happens,
+/// and it then clears up. No signal handler could do that after SIGKILL.
+const JANITOR: &str = r#"
+while read -r line; do groups=$line; done
+for group in $groups; do kill -s KILL -- "-$group"; done
+[ ! -e "$0" ] || { chmod -R u+rwx "$0"; rm -rf "$0"; }"#;
+
+pub struct Groups(Mutex<(BTreeSet<u32>, Child)>);
+
+impl Groups {
+    pub fn new(scratch: &Path) -> io::Result<Self> {
+        let mut janitor = Command::new("/bin/sh");
+        janitor.args(["-c", JANITOR]).arg(scratch).process_group(0);
+        janitor.env_clear().env("PATH", crate::run::environment::SYSTEM_PATH);
+        janitor.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Self(Mutex::new((BTreeSet::new(), janitor.spawn()?))))
+    }
+
+    pub fn add(&self, child: &Child) {
+        self.tell_janitor(|groups| groups.insert(child.id()));
+    }
+
+    pub fn end(&self, child: &mut Child) {
+        // Each of these fails only if there is nothing left to end.
+        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+        let _ = child.wait();
+        self.tell_janitor(|groups| groups.remove(&child.id()));
+    }
+
+    fn tell_janitor(&self, change: impl FnOnce(&mut BTreeSet<u32>) -> bool) {
+        let (groups, janitor) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        change(groups);
+        let line: String = groups.iter().map(|group| format!("{group} ")).collect();
+        if let Some(pipe) = &mut janitor.stdin {
+            let _ = pipe.write_all((line + "\n").as_bytes());
+        }
+    }
+}
+
+impl Drop for Groups {
+    fn drop(&mut self) {
+        let _ = self.0.get_mut().unwrap_or_else(PoisonError::into_inner).1.wait();
+    }
+}
+
+pub fn prepare(command: &mut Command, limits: Limits) {
+    let seconds = limits.time.as_secs_f64().ceil() as u64;
+    let confine = move || {
+        setsid()?;
+        for (resource, soft, hard) in [
+            (Resource::Cpu, seconds, seconds + 1),
+            (Resource::Fsize, limits.disk, limits.disk),
+            (Resource::Core, 0, 0),
+        ] {
+            // This fails where the caller's own limit is lower, which then stands.
+            let _ = setrlimit(resource, Rlimit { current: Some(soft), maximum: Some(hard) });
+        }
+        Ok(())
+    };
+    // SAFETY: between fork and exec the closure only makes system calls. It takes no lock.
+    unsafe { command.pre_exec(confine) };
+}
+
+pub fn end_of(status: ExitStatus) -> End {
+    match status.signal() {
+        Some(libc::SIGXCPU) => End::Exceeded(Limit::Time),
+        Some(libc::SIGXFSZ) => End::Exceeded(Limit::Disk),
+        Some(signal) => End::Signal(signal),
+        None => End::Exit(status.code().unwrap_or(1)),
+    }
+}
+
+/// Where there is no /proc, the limit set above counts whole seconds instead.
+pub fn cpu_time(child: &Child) -> Option<Duration> {
+    let figures = std::fs::read_to_string(format!("/proc/{}/schedstat", child.id())).ok()?;
+    figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+}
