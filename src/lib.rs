@@ -4,6 +4,7 @@
 mod digest;
 mod disk;
 mod fault;
+mod generate;
 mod judge;
 mod results;
 mod run;

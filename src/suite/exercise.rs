@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::statistics::Statistics;
-use super::{Call, Compare, Inspection};
+use super::{Call, Compare, Generator, Inspection};
 use crate::digest::Digest;
 use crate::run::{Collect, File, Job, Limits, Program, Stdin};
 
@@ -30,6 +30,7 @@ pub struct Exercise {
     pub hidden_feedback: HiddenFeedback,
     /// The points of hidden cases that are not among `cases`.
     pub hidden_points: f64,
+    pub generator: Option<Generator>,
     pub samples: Vec<Sample>,
     /// A case with no keys of its own, from which generated cases start.
     pub blank_case: Case,

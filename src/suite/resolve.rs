@@ -8,7 +8,9 @@ use toml::Spanned;
 
 use super::statistics::Statistics;
 use super::tables::{CaseTable, Contents, ExerciseTable, Text};
-use super::{Call, Case, Compare, Exercise, Input, Inspection, Suite, suggestion, transcript};
+use super::{
+    Call, Case, Compare, Exercise, Generator, Input, Inspection, Suite, suggestion, transcript,
+};
 use crate::fault::{Fault, Result};
 use crate::run::{File, Limits, Stdin};
 
@@ -61,6 +63,10 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     let starter = table.starter.map(|path| within(&path, |path| suite.file(path))).transpose()?;
     let read_all = |paths: &Vec<String>| paths.iter().map(|path| suite.file(path)).collect();
     let support = table.support.map(|paths| within(&paths, read_all)).transpose()?;
+    let generator = table.generator.map(|table| {
+        let span = table.span();
+        Generator::of(table.into_inner()).map_err(|fault| Problem { span, fault })
+    });
     Ok(Exercise {
         id: id.to_owned(),
         title: table.title.unwrap_or_else(|| id.to_owned()),
@@ -78,6 +84,7 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         run: table.run.map(|words| words.0),
         hidden_feedback: table.hidden_feedback.unwrap_or_default(),
         hidden_points: table.hidden_points.map_or(0.0, |points| points.0),
+        generator: generator.transpose()?,
         samples: table.sample,
         blank_case,
         cases,

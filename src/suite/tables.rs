@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::compare::CompareTable;
+use super::generator::GeneratorTable;
 use super::inspection::{Linter, SourceRules};
 use super::limits::LimitsTable;
 use super::statistics::StatisticsTable;
@@ -73,6 +74,9 @@ pub struct ExerciseTable {
     pub compare: Option<CompareTable>,
     /// Keys that the statistical cases share.
     pub statistics: Option<StatisticsTable>,
+    /// Valid inputs, for `fairmark fuzz`.
+    #[schemars(with = "Option<GeneratorTable>")]
+    pub generator: Option<Spanned<GeneratorTable>>,
     /// Known solutions, for `fairmark verify`.
     #[serde(default)]
     pub sample: Vec<Sample>,

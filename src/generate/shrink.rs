@@ -1,0 +1,163 @@
+//! Makes a failing input smaller, by simplifying the choices behind it and playing them again.
+
+use std::collections::HashSet;
+use std::iter::successors;
+use std::ops::ControlFlow;
+
+use super::choice::{Choice, Role};
+use super::{Draft, Grammar};
+
+/// The way from the root to one choice.
+type Path = Vec<usize>;
+
+/// Whether an input still fails, or `Break` to settle for the smallest so far.
+type Answer = ControlFlow<(), bool>;
+
+/// Offers `fails` ever smaller inputs. The last one that it agrees to is the smallest found.
+pub fn shrink(grammar: &Grammar, best: Draft, fails: impl FnMut(&Draft) -> Answer) {
+    let mut shrinker = Shrinker { grammar, best, fails, tried: HashSet::new() };
+    while shrinker.round() == ControlFlow::Continue(true) {}
+}
+
+struct Shrinker<'a, F> {
+    grammar: &'a Grammar,
+    best: Draft,
+    fails: F,
+    tried: HashSet<Vec<String>>,
+}
+
+impl<F: FnMut(&Draft) -> Answer> Shrinker<'_, F> {
+    /// Whether it made any progress. The passes that remove most come first.
+    fn round(&mut self) -> Answer {
+        let mut progressed = false;
+        for pass in [Self::remove_items, Self::lower_equals, Self::simplify] {
+            let mut path = Some(Path::new());
+            while let Some(here) = path {
+                progressed |= pass(self, &here)?;
+                path = next(&self.best.choices, here);
+            }
+        }
+        ControlFlow::Continue(progressed)
+    }
+
+    /// Removes runs of a list's items: long runs first, and pairs too, which keep turns in step.
+    fn remove_items(&mut self, list: &[usize]) -> Answer {
+        let items = |shrinker: &Self| match find(&shrinker.best.choices, list) {
+            Some(choice) if choice.role == Role::List => choice.parts.len().saturating_sub(1),
+            _ => 0,
+        };
+        let mut progressed = false;
+        let longest = items(self).next_power_of_two();
+        for run in successors(Some(longest), |&run| (run > 1).then_some(run / 2)) {
+            let mut start = 0;
+            while start < items(self) {
+                let end = items(self).min(start + run);
+                match self.remove(list, start + 1..end + 1)? {
+                    true => progressed = true,
+                    false => start += run.div_ceil(2),
+                }
+            }
+        }
+        ControlFlow::Continue(progressed)
+    }
+
+    /// A list's length is its own choice or, as in "n, then n numbers", a shared one.
+    fn remove(&mut self, list: &[usize], parts: std::ops::Range<usize>) -> Answer {
+        let own = [list, &[0]].concat();
+        let lengths = match self.value(&own) {
+            Some(_) => vec![own],
+            None => self.paths(|choice| choice.role == Role::Shared && choice.value > Some(0)),
+        };
+        for length in lengths {
+            let shorten = |root: &mut Choice| {
+                let length = &mut at(root, &length).value;
+                *length = length.map(|count| count.saturating_sub(parts.len() as i64));
+                at(root, list).parts.drain(parts.clone());
+            };
+            if self.attempt(shorten)? {
+                return ControlFlow::Continue(true);
+            }
+        }
+        ControlFlow::Continue(false)
+    }
+
+    /// Lowers all the choices of one value together, for faults that need a repeat.
+    fn lower_equals(&mut self, path: &[usize]) -> Answer {
+        let Some(value) = self.value(path).filter(|&value| value != 0) else {
+            return ControlFlow::Continue(false);
+        };
+        let kin = self.paths(|choice| choice.value == Some(value));
+        // Choices at one depth are most likely to come from the same rule.
+        let kin: Vec<_> = kin.into_iter().filter(|other| other.len() == path.len()).collect();
+        if kin.len() > 1 && kin[0] == path {
+            self.lower(&kin)
+        } else {
+            ControlFlow::Continue(false)
+        }
+    }
+
+    fn simplify(&mut self, path: &[usize]) -> Answer {
+        let forgotten = self.attempt(|root| *at(root, path) = Choice::default())?;
+        ControlFlow::Continue(forgotten || self.lower(&[path.to_vec()])?)
+    }
+
+    /// Tries the smallest values, then closes in on the present one by halves.
+    fn lower(&mut self, paths: &[Path]) -> Answer {
+        let value = self.value(&paths[0]).unwrap_or_default();
+        let steps =
+            successors(Some(value / 2), |step| Some(step / 2)).take_while(|&step| step != 0);
+        let candidates = [0, 1, 2, value.saturating_abs()].into_iter();
+        for lower in candidates.chain(steps.map(|step| value - step)).filter(|&v| v != value) {
+            let set = |root: &mut Choice| {
+                paths.iter().for_each(|path| at(root, path).value = Some(lower))
+            };
+            if self.attempt(set)? {
+                return ControlFlow::Continue(true);
+            }
+        }
+        ControlFlow::Continue(false)
+    }
+
+    /// Keeps a change that gives a smaller input which still fails.
+    fn attempt(&mut self, change: impl FnOnce(&mut Choice)) -> Answer {
+        let mut choices = self.best.choices.clone();
+        change(&mut choices);
+        let smaller = self.grammar.replay(choices).filter(|draft| draft.size() < self.best.size());
+        let Some(draft) = smaller.filter(|draft| self.tried.insert(draft.texts.clone())) else {
+            return ControlFlow::Continue(false);
+        };
+        let fails = (self.fails)(&draft)?;
+        if fails {
+            self.best = draft;
+        }
+        ControlFlow::Continue(fails)
+    }
+
+    fn value(&self, path: &[usize]) -> Option<i64> {
+        find(&self.best.choices, path)?.value
+    }
+
+    fn paths(&self, wanted: impl Fn(&Choice) -> bool) -> Vec<Path> {
+        let root = &self.best.choices;
+        let all = successors(Some(Path::new()), |path| next(root, path.clone()));
+        all.filter(|path| find(root, path).is_some_and(&wanted)).collect()
+    }
+}
+
+fn find<'a>(root: &'a Choice, path: &[usize]) -> Option<&'a Choice> {
+    path.iter().try_fold(root, |choice, &part| choice.parts.get(part))
+}
+
+fn at<'a>(root: &'a mut Choice, path: &[usize]) -> &'a mut Choice {
+    path.iter().fold(root, |choice, &part| choice.part(part))
+}
+
+/// The choice after this one, parents before their parts. The tree may have changed meanwhile.
+fn next(root: &Choice, mut path: Path) -> Option<Path> {
+    path.push(0);
+    while find(root, &path).is_none() {
+        path.pop();
+        *path.last_mut()? += 1;
+    }
+    Some(path)
+}

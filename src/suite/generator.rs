@@ -1,0 +1,122 @@
+//! The `[generator]` table: where random inputs come from, and how each becomes a case.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::tables::RelativePath;
+use super::{Call, Case, Input, Runnable};
+use crate::fault::{Fault, Result};
+use crate::generate::{Grammar, Rule};
+use crate::run::{File, Stdin};
+
+/// Valid inputs, for `fairmark fuzz`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GeneratorTable {
+    /// The rule for stdin. A list gives one line each.
+    stdin: Option<Rule>,
+    /// The rule for lines to type, each when the program waits for it. A list gives one line each.
+    dialogue: Option<Rule>,
+    /// The rule for command-line arguments, one a line. A list gives one each.
+    args: Option<Rule>,
+    /// The rule for a function call.
+    call: Option<Rule>,
+    /// The rule for each file in the working folder, by name.
+    #[serde(default)]
+    files: BTreeMap<RelativePath, Rule>,
+    /// Files that the program must write.
+    #[serde(default)]
+    writes: Vec<RelativePath>,
+    /// Rules to draw once, which keep their value throughout one input.
+    #[serde(default)]
+    same: Vec<String>,
+    /// Rules by name. `{name}` in any rule draws from one.
+    #[serde(default)]
+    rules: BTreeMap<String, Rule>,
+    /// In place of rules, a program that is given a seed and a size, and prints one stdin.
+    program: Option<Runnable>,
+    /// The exit statuses of the reference on a valid input. Other inputs are discarded.
+    statuses: Option<Vec<i32>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub origin: Origin,
+    pub statuses: Vec<i32>,
+    /// What each text of an input is for.
+    parts: Vec<Part>,
+    writes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Grammar(Grammar),
+    Program(Runnable),
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Stdin,
+    Dialogue,
+    Args,
+    Call,
+    File(String),
+}
+
+impl Generator {
+    pub(super) fn of(table: GeneratorTable) -> Result<Self> {
+        if table.stdin.is_some() && table.dialogue.is_some() {
+            return Err(Fault::new("a generator cannot have both `stdin` and `dialogue`"));
+        }
+        let lines = |rule: Option<Rule>| rule.map(Rule::into_lines);
+        let keys = [
+            (Part::Stdin, lines(table.stdin)),
+            (Part::Dialogue, lines(table.dialogue)),
+            (Part::Args, lines(table.args)),
+            (Part::Call, table.call),
+        ];
+        let files =
+            table.files.into_iter().map(|(path, rule)| (Part::File(path.0), rule.into_lines()));
+        let given = keys.into_iter().filter_map(|(part, rule)| Some((part, rule?)));
+        let (parts, rules): (Vec<_>, Vec<_>) = given.chain(files).unzip();
+        let (origin, parts) = match (table.program, parts.is_empty()) {
+            (Some(program), true) => (Origin::Program(program), vec![Part::Stdin]),
+            (None, false) => {
+                (Origin::Grammar(Grammar::new(rules, table.same, table.rules)?), parts)
+            }
+            _ => {
+                return Err(Fault::new(
+                    "a generator needs either rules for the input or a `program`",
+                )
+                .help("the rules go in `stdin`, `dialogue`, `args`, `files` or `call`"));
+            }
+        };
+        let writes = table.writes.into_iter().map(|path| path.0).collect();
+        Ok(Self { origin, statuses: table.statuses.unwrap_or(vec![0]), parts, writes })
+    }
+
+    /// The exercise's blank case, with one generated input.
+    pub fn case(&self, blank: &Case, texts: &[impl AsRef<[u8]>]) -> Result<Case> {
+        let terminal = matches!(blank.input.stdin, Stdin::Dialogue { terminal: true, .. });
+        let mut input = Input { writes: self.writes.clone(), ..blank.input.clone() };
+        for (part, bytes) in self.parts.iter().zip(texts.iter().map(AsRef::as_ref)) {
+            let text = String::from_utf8_lossy(bytes);
+            let lines = || text.lines().map(str::to_owned).collect();
+            match part {
+                Part::Stdin if !terminal => input.stdin = Stdin::Piped(bytes.to_vec()),
+                Part::Stdin | Part::Dialogue => {
+                    input.stdin = Stdin::Dialogue { lines: lines(), terminal }
+                }
+                Part::Args => input.args = lines(),
+                Part::File(path) => input.files.push(File::new(path, bytes)),
+                Part::Call => {
+                    let unreadable = |why| Fault::new(format!("{text:?} is not a call: {why}"));
+                    input.call = Some(Call::try_from(text.to_string()).map_err(unreadable)?);
+                }
+            }
+        }
+        Ok(Case { name: "generated".into(), input, ..blank.clone() })
+    }
+}
