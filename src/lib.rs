@@ -6,11 +6,13 @@ mod disk;
 mod fault;
 mod generate;
 mod judge;
+mod parallel;
 mod results;
 mod run;
 mod snapshot;
 mod submission;
 mod suite;
+mod text;
 
 /// Settings for a property test that tries the same inputs on every run.
 #[cfg(test)]

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::rule::{Rule, RuleTable, compile};
 use super::tables::Amount;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Compare {
     pub stdout: Leniency,
     pub stderr: Leniency,
@@ -44,6 +44,12 @@ impl Leniency {
 }
 
 impl Compare {
+    /// Byte for byte, except on Windows, where a program cannot help printing CRLF.
+    pub fn strict() -> Self {
+        let each = || Leniency { ignore_line_endings: cfg!(windows), ..Leniency::default() };
+        Self { stdout: each(), stderr: each(), files: each(), ignore_status: false }
+    }
+
     /// Applies an exercise's table or, after it, a case's.
     pub fn with(mut self, table: &CompareTable) -> Result<Self, &'static str> {
         let streams = [

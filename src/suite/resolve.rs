@@ -43,7 +43,7 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
             _ => Err(Fault::new("`near_miss` is a share, from 0 to 1")),
         })
     });
-    let compare = table.compare.iter().try_fold(Compare::default(), Compare::with);
+    let compare = table.compare.iter().try_fold(Compare::strict(), Compare::with);
     let resolver = Resolver {
         suite,
         exercise: &table,

@@ -1,0 +1,155 @@
+//! Steps through recorded text and printed text together, passing over what the flags tolerate.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use crate::suite::Leniency;
+
+/// An offset in each text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Offsets {
+    pub recorded: usize,
+    pub printed: usize,
+}
+
+/// Where stepping failed, and where the two texts last agreed on a character.
+#[derive(Clone, Copy, Default)]
+pub struct Stuck {
+    pub at: Offsets,
+    pub agreed: Offsets,
+}
+
+pub struct Printed<'a> {
+    pub bytes: &'a [u8],
+    leniency: &'a Leniency,
+    /// For each byte, whether it may be passed over.
+    spare: Vec<bool>,
+}
+
+impl<'a> Printed<'a> {
+    pub fn new(bytes: &'a [u8], leniency: &'a Leniency) -> Self {
+        Self { bytes, leniency, spare: spare_bytes(bytes, leniency) }
+    }
+
+    /// The first offset from `at` on that cannot be passed over.
+    pub fn skip(&self, at: usize) -> usize {
+        at + self.spare[at..].iter().take_while(|spare| **spare).count()
+    }
+
+    /// Matches `recorded` up to `goal`, or just past it if a character or number lies across it.
+    pub fn follow(&self, recorded: &[u8], from: Offsets, goal: usize) -> Result<Offsets, Stuck> {
+        let (mut at, mut agreed) = (from, from);
+        while at.recorded < goal {
+            if let Some(next) = self.agree(recorded, at) {
+                (at, agreed) = (next, next);
+            } else if self.spare.get(at.printed) == Some(&true) {
+                at.printed += 1;
+            } else if self.may_omit(&recorded[at.recorded..], at.printed) {
+                at.recorded += 1;
+            } else {
+                return Err(Stuck { at, agreed });
+            }
+        }
+        Ok(at)
+    }
+
+    /// Steps over one number or character that counts as the same in both texts.
+    fn agree(&self, recorded: &[u8], at: Offsets) -> Option<Offsets> {
+        let step = |a, b| Offsets { recorded: at.recorded + a, printed: at.printed + b };
+        let (wanted, got) = (&recorded[at.recorded..], &self.bytes[at.printed..]);
+        if let Some((number, len)) = self.number_at(recorded, at.recorded) {
+            let (other, other_len) = self.number_at(self.bytes, at.printed)?;
+            return self.is_near(number, other).then(|| step(len, other_len));
+        }
+        let ((a, a_len), (b, b_len)) = (bstr::decode_utf8(wanted), bstr::decode_utf8(got));
+        let same = wanted[..a_len] == got[..b_len]
+            || a.zip(b).is_some_and(|(a, b)| plain(a, self.leniency) == plain(b, self.leniency));
+        same.then(|| step(a_len, b_len))
+    }
+
+    /// Whether the first byte of `wanted` need not be printed at this offset.
+    fn may_omit(&self, wanted: &[u8], at: usize) -> bool {
+        let (before, rest) = self.bytes.split_at(at);
+        let leniency = self.leniency;
+        let between_words = rest.is_empty() || before.last().is_none_or(u8::is_ascii_whitespace);
+        match wanted {
+            [first, ..] if leniency.tokens && first.is_ascii_whitespace() => between_words,
+            [b' ' | b'\t', ..] => {
+                leniency.ignore_trailing_blanks
+                    && matches!(rest, [] | [b'\n', ..] | [b'\r', b'\n', ..])
+            }
+            [b'\r', b'\n', ..] => leniency.ignore_line_endings,
+            [b'\n', ..] => leniency.ignore_final_newline && rest.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// The value and length of a number that starts here, where a tolerance is declared. Digits
+    /// in a name, as in `x1`, are text.
+    fn number_at(&self, text: &[u8], at: usize) -> Option<(f64, usize)> {
+        static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?-u)\A[-+]?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d+)?").expect("it is valid")
+        });
+        self.leniency.tolerance.or(self.leniency.relative_tolerance)?;
+        if text[..at].last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
+            return None;
+        }
+        let digits = NUMBER.find(&text[at..])?.as_bytes();
+        let value: f64 = digits.to_str().ok()?.parse().ok()?;
+        value.is_finite().then_some((value, digits.len()))
+    }
+
+    fn is_near(&self, wanted: f64, got: f64) -> bool {
+        let relative = self.leniency.relative_tolerance.unwrap_or(0.0) * wanted.abs();
+        let allowed = self.leniency.tolerance.unwrap_or(0.0).max(relative);
+        // In binary, 0.51 - 0.5 is a hair over 0.01.
+        let rounding = 2.0 * f64::EPSILON * wanted.abs().max(got.abs());
+        (wanted - got).abs() <= allowed + rounding.min(allowed)
+    }
+}
+
+fn spare_bytes(text: &[u8], leniency: &Leniency) -> Vec<bool> {
+    let mut spare = vec![false; text.len()];
+    // Whether nothing that counts follows, on this line and in the whole text.
+    let (mut line_ends, mut text_ends) = (true, true);
+    for (at, &byte) in text.iter().enumerate().rev() {
+        let ends_line = byte == b'\n' || text[at..].starts_with(b"\r\n");
+        let in_gap = text_ends || text[..at].last().is_none_or(u8::is_ascii_whitespace);
+        spare[at] = match byte {
+            _ if leniency.tokens => byte.is_ascii_whitespace() && in_gap,
+            b' ' | b'\t' => leniency.ignore_trailing_blanks && line_ends,
+            b'\r' => leniency.ignore_line_endings && ends_line,
+            b'\n' => leniency.ignore_final_newline && text_ends,
+            _ => false,
+        };
+        line_ends = ends_line || (line_ends && spare[at]);
+        text_ends &= spare[at];
+    }
+    spare
+}
+
+/// The one character that stands for all those that count as the same.
+fn plain(c: char, leniency: &Leniency) -> char {
+    match c {
+        '\u{2018}'..='\u{201b}' if leniency.ignore_quote_style => '\'',
+        '\u{201c}'..='\u{201f}' if leniency.ignore_quote_style => '"',
+        _ if leniency.tokens && c.is_ascii_whitespace() => ' ',
+        _ if leniency.ignore_case => c.to_lowercase().next().unwrap_or(c),
+        _ => c,
+    }
+}
+
+/// The text without what the flags tolerate, for searches inside it.
+pub fn fold(text: &[u8], leniency: &Leniency) -> Vec<u8> {
+    let spare = spare_bytes(text, leniency);
+    let mut folded = Vec::with_capacity(text.len());
+    for (start, end, c) in text.char_indices().filter(|(start, ..)| !spare[*start]) {
+        match plain(c, leniency) {
+            same if same == c => folded.extend(&text[start..end]),
+            other => folded.extend(other.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    folded
+}

@@ -1,0 +1,148 @@
+use proptest::prelude::*;
+
+use super::*;
+
+fn leniency(keys: &str) -> Leniency {
+    let exercise = crate::suite::example(&format!("[compare]\n{keys}")).unwrap();
+    let declared = exercise.blank_case.compare.stdout.clone();
+    Leniency { ignore_line_endings: keys.contains("ignore_line_endings"), ..declared }
+}
+
+#[track_caller]
+fn check(keys: &str, recorded: &str, right: &[&str], wrong: &[&str]) {
+    let leniency = leniency(keys);
+    for (texts, verdict) in [(right, true), (wrong, false)] {
+        for text in texts {
+            assert_eq!(
+                accepts(recorded.as_bytes(), text.as_bytes(), &leniency),
+                verdict,
+                "{text:?}"
+            );
+        }
+    }
+}
+
+fn closest(keys: &str, recorded: &str, printed: &str) -> String {
+    match compare(recorded.as_bytes(), printed.as_bytes(), &leniency(keys)) {
+        Comparison::Closest(text) => String::from_utf8(text).unwrap(),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn the_default_is_byte_for_byte() {
+    check("", "42\n", &["42\n"], &["42", "42 \n", "42\r\n", "42\n\n", "\n42\n", ""]);
+}
+
+#[test]
+fn each_flag_tolerates_only_its_own_kind() {
+    check("ignore_line_endings = true", "a\nb\r\n", &["a\r\nb\n"], &["a\rb\n", "a \nb\n"]);
+    check("ignore_trailing_blanks = true", "a \nb", &["a\nb\t ", "a\t\nb"], &[" a\nb", "a\nb\n"]);
+    check("ignore_final_newline = true", "a\nb\n", &["a\nb", "a\nb\n\n"], &["a\n\nb", "ab\n"]);
+    check("tokens = true", "a b\n", &["a  b", "\n a\n\tb \n"], &["ab", "a b c", "a", "a B"]);
+    check("ignore_case = true", "Élan\n", &["éLAN\n"], &["Elan\n"]);
+    check("ignore_quote_style = true", "'a' \"b\"", &["‘a’ “b”"], &["\"a\" \"b\""]);
+    let both = "ignore_line_endings = true\nignore_trailing_blanks = true";
+    check(both, "42\n", &["42 \r\n"], &["42\r \n"]);
+}
+
+#[test]
+fn a_tolerance_takes_near_numbers_and_nothing_else() {
+    let wrong =
+        ["is nan.", "is -nan.", "is inf.", "is .", "is 0.52.", "is -0.5.", "is 0.5", "is 1e999."];
+    check("tolerance = 0.01", "is 0.5.", &["is 0.51.", "is .49.", "is 5e-1."], &wrong);
+    check("tolerance = 1", "x1 -0.0 3-2", &["x1 0 3-2.5"], &["x2 0 3-2", "x1 0 32"]);
+    check("relative_tolerance = 0.01", "200 0", &["202 0.0"], &["203 0", "200 0.001"]);
+}
+
+#[test]
+fn a_rule_replaces_or_inserts_once() {
+    let any_line = "also = [{ find = '^Error.*$', pattern = '.*\\S.*', except = 'Done' }]";
+    let wrong = ["\nDone\n", "Done\n", "a\nb\nDone\n", "Done!\nDone\n"];
+    check(any_line, "Error 1\nDone\n", &["oops\nDone\n"], &wrong);
+    let optional = "also = [{ before = '^Done', text = \"Bye\\n\" }]";
+    check(optional, "Done\n", &["Bye\nDone\n"], &["Bye\nBye\nDone\n", "Done\nBye\n"]);
+}
+
+#[test]
+fn rules_and_flags_apply_inside_a_repeated_block() {
+    let keys = r#"ignore_case = true
+        also = [{ after = '(?<menu>^\d.*\n)No\n', text = '${menu}' }, { find = ' +$', text = '' }]"#;
+    let right = ["1 a \nNo\n1 a \n> ", "1 a\nNo\n1 A\n>"];
+    check(keys, "1 a \nNo\n> ", &right, &["1 a \nNo\n2 a \n> "]);
+}
+
+#[test]
+fn the_closest_text_keeps_what_was_tolerated() {
+    assert_eq!(closest("ignore_case = true", "yes 42\n", "YES 41\n"), "YES 42\n");
+    assert_eq!(closest("tokens = true", "a b\n", "a   c\n"), "a   b\n");
+    assert_eq!(closest("tokens = true", "a b\n", "a"), "a b\n");
+    assert_eq!(closest("ignore_trailing_blanks = true", "ab\n", "a \n"), "ab\n");
+    assert_eq!(closest("ignore_trailing_blanks = true", "a \n", "a"), "a\n");
+    assert_eq!(closest("tolerance = 0.1", "1.0 2.0\n", "1.05 3\n"), "1.05 2.0\n");
+}
+
+#[test]
+fn a_near_miss_is_whitespace_or_case_alone() {
+    let near = |a: &str, b: &str| is_near_miss(a.as_bytes(), b.as_bytes(), &Leniency::default());
+    assert!(near("Hello, Al\n", "hello,al"));
+    assert!(!near("12 3\n", "1 23\n"));
+    assert!(!near("Hello\n", "Hello!\n"));
+}
+
+#[test]
+fn rules_with_too_many_readings_end_the_search() {
+    let leniency = leniency("also = [{ find = 'a', pattern = '(?s).*' }]");
+    let (recorded, printed) = (["a".repeat(50), "b".into()].concat(), "c".repeat(200_000));
+    assert_eq!(
+        compare(recorded.as_bytes(), printed.as_bytes(), &leniency),
+        Comparison::TooManyReadings
+    );
+}
+
+fn any_flags() -> impl Strategy<Value = Leniency> {
+    any::<[bool; 6]>().prop_map(|flags| Leniency {
+        ignore_line_endings: flags[0],
+        ignore_trailing_blanks: flags[1],
+        ignore_final_newline: flags[2],
+        tokens: flags[3],
+        ignore_case: flags[4],
+        ignore_quote_style: flags[5],
+        ..Leniency::default()
+    })
+}
+
+/// The flags, applied the plain way: by rewriting the text.
+fn rewritten(text: &str, leniency: &Leniency) -> String {
+    let edits = [
+        (leniency.ignore_line_endings, "\r\n", "\n"),
+        (leniency.ignore_trailing_blanks, r" +(\r?\n|\z)", "$1"),
+        (leniency.ignore_final_newline, r"\n+\z", ""),
+        (leniency.tokens, r"\A\s+|\s+\z", ""),
+        (leniency.tokens, r"\s+", " "),
+        (leniency.ignore_case, "A", "a"),
+        (leniency.ignore_quote_style, "’", "'"),
+    ];
+    edits.iter().filter(|edit| edit.0).fold(text.to_owned(), |text, (_, old, new)| {
+        regex::Regex::new(old).unwrap().replace_all(&text, *new).into_owned()
+    })
+}
+
+const TEXT: &str = "([aA'’ \n]|\r\n){0,4}";
+
+proptest! {
+    #![proptest_config(crate::seeded(1500))]
+
+    #[test]
+    fn flags_agree_with_rewriting_both_texts(a in TEXT, b in TEXT, leniency in any_flags()) {
+        let same = rewritten(&a, &leniency) == rewritten(&b, &leniency);
+        prop_assert_eq!(accepts(a.as_bytes(), b.as_bytes(), &leniency), same);
+    }
+
+    #[test]
+    fn the_closest_text_is_acceptable(a in TEXT, b in TEXT, leniency in any_flags()) {
+        if let Comparison::Closest(closest) = compare(a.as_bytes(), b.as_bytes(), &leniency) {
+            prop_assert!(accepts(a.as_bytes(), &closest, &leniency));
+        }
+    }
+}
