@@ -9,7 +9,7 @@ mod verdict;
 
 use std::fmt;
 
-pub use verdict::{Difference, Evidence, Judgement, Location, Passage, Verdict};
+pub use verdict::{Difference, Evidence, Judgement, Location, Passage, Row, Verdict};
 
 use crate::run::{File, Outcome};
 use crate::suite::Case;
@@ -47,8 +47,6 @@ pub struct Mismatch {
     pub stream: Stream,
     /// The acceptable text that is nearest to what was printed.
     pub closest: Vec<u8>,
-    /// The offset at which the two first part.
-    pub at: usize,
 }
 
 pub fn judge(run: &Run) -> Judgement {

@@ -52,14 +52,10 @@ fn judge_stream(run: &Run, stream: Stream, leniency: &Leniency) -> Option<Judgem
             ),
         )),
         Comparison::Closest(closest) => {
-            let at = closest.iter().zip(actual).take_while(|(a, b)| a == b).count();
             let near =
                 run.case.near_miss > 0.0 && matcher::is_near_miss(expected, actual, leniency);
             let share = if near { run.case.near_miss } else { 0.0 };
-            Some(Judgement {
-                share,
-                ..explain::wrong_output(run, &Mismatch { stream, closest, at })
-            })
+            Some(Judgement { share, ..explain::wrong_output(run, &Mismatch { stream, closest }) })
         }
     }
 }

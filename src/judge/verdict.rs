@@ -85,14 +85,16 @@ pub struct Evidence {
     pub location: Option<Location>,
 }
 
-/// A stretch of the transcript. With no channel, it is a remark such as "40 lines left out".
+/// A stretch of the transcript, whose lines end in newlines. With no channel, it is a remark such
+/// as "40 lines left out", to be shown on a line of its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Passage {
     pub channel: Option<Channel>,
     pub text: String,
 }
 
-/// The first line that differs, on both sides.
+/// The first line that differs, on both sides. A side that has no such line is empty. A tab is
+/// drawn as `→` and, where they matter, a space as `·` and a newline as `↵`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
     /// `stdout`, `stderr` or a file's name.
@@ -102,6 +104,19 @@ pub struct Difference {
     pub actual: String,
     /// Where the two texts above part, in terminal columns from 0.
     pub marker: usize,
+    /// How many columns of `actual` are wrong from there on.
+    pub marked: usize,
+    /// The lines that follow, as far as the last that differs, or as many as a report shows.
+    pub later: Vec<Row>,
+    /// Whether lines after those differ too.
+    pub goes_on: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub expected: String,
+    pub actual: String,
+    pub is_same: bool,
 }
 
 /// A line of the student's source.

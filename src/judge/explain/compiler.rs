@@ -1,0 +1,118 @@
+//! A build that failed: the first error, once, with advice on the common causes.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use super::source::{self, pattern};
+use crate::judge::{Judgement, Location, Verdict};
+use crate::run::File;
+use crate::text;
+
+const MOST_LINES: usize = 8;
+
+/// One error in each tool's words: its `text` and, if it has a place, its `file` and `line`.
+static ERRORS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+    [
+        // gcc, clang and javac
+        r"^(?<file>.+?):(?<line>\d+):(?:\d+:)? (?:fatal )?error: (?<text>.*)(?:\n[ \t].*)*",
+        // rustc
+        r"^error(?:\[\w+\])?: (?<text>.*)\n +--> (?<file>.+):(?<line>\d+):\d+(?:\n.+)*",
+        // Python
+        r#"^ *File "(?<file>.+)", line (?<line>\d+)\n(?: .*\n)*(?<text>\w+Error: .*)"#,
+        r"(?<text>\w+Error: .*) \((?<file>.+), line (?<line>\d+)\)",
+        // Node
+        r"^(?<file>.+):(?<line>\d+)\n.*\n.*\n\n(?<text>\w+Error: .*)",
+        // Linkers
+        r"(?<text>(?:undefined reference to|multiple definition of) [`'].*?'|Undefined symbols.*\n.*)",
+        // Anything else
+        r"^(?<text>.*(?:(?i)error|\*\*\*).*)",
+    ]
+    .map(pattern)
+});
+
+/// What a word processor puts in place of what was typed.
+const PASTED: [(&str, &str); 3] = [
+    ("\u{201c}\u{201d}\u{201e}\u{2018}\u{2019}", "curly quotes; retype them"),
+    ("\u{2013}\u{2014}\u{2212}", "a long dash in place of a minus sign; retype it"),
+    ("\u{a0}\u{202f}\u{200b}", "a non-breaking or invisible space; retype the line"),
+];
+
+/// Words in an error, and what they usually mean.
+const ADVICE: [(&str, &str); 9] = [
+    ("expected ';'", "A semicolon is missing, often at the end of the line before."),
+    ("expected ',' or ';'", "A semicolon is missing, often at the end of the line before."),
+    ("';' expected", "A semicolon is missing."),
+    ("at end of input", "A closing brace } is missing somewhere above."),
+    ("reached end of file", "A closing brace } is missing somewhere above."),
+    ("reference to 'main'", "A program needs a function named main. Check its spelling."),
+    (
+        "undefined reference",
+        "This name is used but never defined. Check its spelling in both places.",
+    ),
+    (
+        "implicit declaration",
+        "Check the name's spelling, add the #include for it, or define it above its first use.",
+    ),
+    ("TabError", "This file mixes tabs and spaces. Indent it with spaces only."),
+];
+
+pub fn explain(output: &[u8], sources: &[File]) -> Judgement {
+    let error = ERRORS.iter().find_map(|pattern| pattern.captures(output));
+    let group = |name| Some(error.as_ref()?.name(name)?.as_bytes());
+    let line = group("line").and_then(|digits| digits.to_str().ok()?.parse().ok());
+    let location =
+        group("file").zip(line).and_then(|(file, line)| source::locate(sources, file, line));
+    let said = group("text").or_else(|| output.trim_ascii().lines().next()).unwrap_or_default();
+    // gcc's own quotation marks must not be taken for the curly quotes that it may be reporting.
+    let said =
+        text::clip(&said.replace("\u{2018}", "'").replace("\u{2019}", "'").replace("`", "'"), 160);
+    let pasted = location.as_ref().and_then(|at| pasted(sources, at, &said));
+    let name = location.as_ref().map(|at| at.file.clone());
+    let name = name.or_else(|| Some(text::visible(sources.first()?.path.as_bytes())));
+    let reason = match (&location, pasted) {
+        _ if sources.first().is_some_and(|file| is_document(&file.bytes)) => {
+            "it is a word processor's document; save it as plain text".to_owned()
+        }
+        (Some(at), Some(pasted)) => format!("line {} has {pasted}", at.line),
+        (Some(at), None) => format!("line {}: {said}", at.line),
+        _ if said.is_empty() => "the build failed without a message".to_owned(),
+        _ => said.clone(),
+    };
+    let (name, reason) =
+        (name.unwrap_or_else(|| "Your program".to_owned()), reason.trim_end_matches('.'));
+    let mut judgement =
+        Judgement::new(Verdict::NotBuilt, format!("{name} does not compile: {reason}."));
+    let whole = error
+        .as_ref()
+        .filter(|_| line.is_some())
+        .map_or(output.trim_ascii(), |e| e.get_match().as_bytes());
+    let lines = whole.lines().filter(|line| !line.trim_ascii().is_empty()).take(MOST_LINES);
+    judgement.evidence.details = lines.map(|line| text::on_terminal(line, &mut 0, 160)).collect();
+    let advice = ADVICE.iter().find(|(words, _)| said.contains(words)).map(|(_, advice)| *advice);
+    let pasted =
+        pasted.map(|_| "Text pasted from a handout or a web page often brings such characters.");
+    judgement.evidence.advice = pasted.or(advice).map(str::to_owned);
+    judgement.evidence.location = location;
+    judgement
+}
+
+/// A curly apostrophe inside a string is harmless, so the tool must have stumbled on a character.
+fn pasted(sources: &[File], at: &Location, said: &str) -> Option<&'static str> {
+    let stumbled = ["stray", "character", "token", "identifier", "non-printable"];
+    let line = source::line(sources, at)?.to_str_lossy();
+    let code: String = line.split('"').step_by(2).collect();
+    let is_blamed = stumbled.iter().any(|word| said.contains(word));
+    let is_in = |text: &str, set: &str| text.contains(|c| set.contains(c));
+    let is_unclosed = line.matches('"').count() % 2 == 1;
+    let found =
+        PASTED.iter().find(|(set, _)| is_in(&code, set) || (is_unclosed && is_in(&line, set)));
+    found.filter(|_| is_blamed || is_unclosed || !said.is_ascii()).map(|(_, words)| *words)
+}
+
+fn is_document(bytes: &[u8]) -> bool {
+    [&b"{\\rtf"[..], b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0"]
+        .iter()
+        .any(|start| bytes.starts_with(start))
+}

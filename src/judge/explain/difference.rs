@@ -1,0 +1,144 @@
+//! Draws the lines that differ, so that no two different lines look the same.
+
+use bstr::ByteSlice;
+
+use super::layout;
+use super::sides::{Sides, parting};
+use crate::judge::{Difference, Row};
+use crate::text::{self, width};
+
+/// Columns for a line's text, so that with its label and any cuts it fits in 80.
+const ROOM: usize = 62;
+/// Characters kept before the parting, when the start of a line must go.
+const CONTEXT: usize = 16;
+/// What spelling out one character may add.
+const SPELT_OUT: usize = 7;
+const MOST_LATER_ROWS: usize = 7;
+
+pub fn draw(stream: String, sides: &Sides) -> Difference {
+    let (want, got) = sides.rest();
+    let (missing, extra) = layout::shift(sides);
+    let pairs = padded(want, extra).zip(padded(got, missing));
+    let mut pairs: Vec<_> = pairs.take(MOST_LATER_ROWS + 2).collect();
+    let is_same = |nth: usize, (want, got): (&[u8], &[u8])| {
+        nth > 0 && want.is_empty() == got.is_empty() && sides.tolerates(want, got)
+    };
+    let same: Vec<_> = pairs.iter().enumerate().map(|(nth, pair)| is_same(nth, *pair)).collect();
+    let last = same.iter().rposition(|same| !same).unwrap_or_default();
+    pairs.truncate(last.min(MOST_LATER_ROWS) + 1);
+    let blanks = pairs.iter().zip(&same).any(|(pair, same)| !same && parts_at_a_blank(*pair));
+    let mut drawn = pairs.iter().zip(&same).map(|(pair, same)| Pair::new(*pair, blanks, *same));
+    let first = drawn.next().unwrap_or_default();
+    Difference {
+        stream,
+        line: sides.line_number(),
+        expected: first.row.expected,
+        actual: first.row.actual,
+        marker: first.marker,
+        marked: first.marked,
+        later: drawn.map(|pair| pair.row).collect(),
+        goes_on: last > MOST_LATER_ROWS,
+    }
+}
+
+/// The lines of a text, after `gaps` empty stand-ins, and followed by any number more.
+fn padded(text: &[u8], gaps: usize) -> impl Iterator<Item = &[u8]> {
+    let nothing = std::iter::repeat(&b""[..]);
+    nothing.clone().take(gaps).chain(text.lines_with_terminator()).chain(nothing)
+}
+
+fn parts_at_a_blank((want, got): (&[u8], &[u8])) -> bool {
+    let at = parting(want, got);
+    let is_blank = |line: &[u8]| line.get(at).is_none_or(u8::is_ascii_whitespace);
+    let is_blank_line = |line: &[u8]| !line.is_empty() && line.trim_ascii().is_empty();
+    match want.is_empty() || got.is_empty() {
+        true => is_blank_line(want) || is_blank_line(got),
+        false => is_blank(want) || is_blank(got),
+    }
+}
+
+#[derive(Default)]
+struct Pair {
+    row: Row,
+    marker: usize,
+    marked: usize,
+}
+
+impl Pair {
+    fn new((want, got): (&[u8], &[u8]), blanks: bool, is_same: bool) -> Self {
+        // A tolerated difference is not shown as one.
+        let want = if is_same { got } else { want };
+        let at = if is_same { 0 } else { parting(want, got) };
+        let mut lead = pen(&got[..at], blanks, ROOM + 1);
+        let longest =
+            [want, got].map(|line| columns(&pen(line, blanks, ROOM + 1))).into_iter().max();
+        if longest > Some(ROOM - SPELT_OUT) && columns(&lead) > ROOM / 2 {
+            lead = shortened_lead(&got[..at], blanks);
+        }
+        let (room, lead) = (ROOM - columns(&lead), lead.concat());
+        let (wanted, printed) = (&want[at..], &got[at..]);
+        let spell_out = !is_same && !want.is_empty() && !got.is_empty();
+        let tail = |own, other| tail(own, spell_out.then_some(other), blanks, room);
+        let (expected, actual) = (tail(wanted, printed), tail(printed, wanted));
+        let shared = expected.chars().rev().zip(actual.chars().rev()).take_while(|(a, b)| a == b);
+        let shared = shared.count();
+        let own: String = actual.chars().rev().skip(shared).collect();
+        Self {
+            marker: width(&lead),
+            marked: width(&own).max(1),
+            row: Row { expected: lead.clone() + &expected, actual: lead + &actual, is_same },
+        }
+    }
+}
+
+/// The drawing of each of a text's first `most` characters.
+fn pen(text: &[u8], blanks: bool, most: usize) -> Vec<String> {
+    let cell = |(start, end, c)| match c {
+        ' ' if blanks => "·".to_owned(),
+        '\n' if blanks => "↵".to_owned(),
+        '\n' => String::new(),
+        '\t' => "→".to_owned(),
+        '·' | '↵' | '→' => c.escape_unicode().to_string(),
+        _ => text::visible(&text[start..end]),
+    };
+    text.char_indices().take(most).map(cell).collect()
+}
+
+/// A mark that combines with its neighbour counts too, so that a flood of them is still cut.
+fn columns(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty()).map(|cell| width(cell).max(1)).sum()
+}
+
+fn shortened_lead(lead: &[u8], blanks: bool) -> Vec<String> {
+    let starts = lead.char_indices().rev().map(|(start, ..)| start);
+    let fits = |start: &usize| columns(&pen(&lead[*start..], blanks, ROOM)) <= CONTEXT;
+    let start = starts.take_while(fits).last().unwrap_or(lead.len());
+    let cut = format!("[{} before]", lead[..start].chars().count());
+    [vec![cut], pen(&lead[start..], blanks, ROOM)].concat()
+}
+
+/// A line from the parting on. Its first character is spelt out if it could pass for `other`'s.
+fn tail(own: &[u8], other: Option<&[u8]>, blanks: bool, room: usize) -> String {
+    let mut cells = pen(own, blanks, room + 2);
+    if let (Some(first), Some(other)) = (cells.first_mut(), other) {
+        match bstr::decode_utf8(own).0 {
+            Some('\\')
+                if other
+                    .first()
+                    .is_some_and(|byte| !matches!(byte, b'\t' | b'\n' | b' '..=b'~')) =>
+            {
+                first.push('\\')
+            }
+            Some(c) if !c.is_ascii() => *first = c.escape_unicode().to_string(),
+            _ => {}
+        }
+    }
+    if columns(&cells) <= room {
+        return cells.concat();
+    }
+    let cut = |kept: usize| format!("[{} more]", own.chars().count() - kept);
+    let room = room.saturating_sub(cut(0).len());
+    let kept =
+        (1..cells.len()).take_while(|kept| columns(&cells[..*kept]) <= room).last().unwrap_or(1);
+    cells[..kept].concat() + &cut(kept)
+}

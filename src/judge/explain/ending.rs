@@ -1,0 +1,239 @@
+//! A run that did not end as it should: a crash, a wrong status, a limit, or a wait for input.
+
+use bstr::ByteSlice;
+
+use super::repetition::Repetition;
+use super::sides::{first_line, is_blank};
+use super::traceback::Traceback;
+use super::transcript::Transcript;
+use crate::judge::{Judgement, Run, Verdict};
+use crate::run::{End, Limit, Stdin};
+use crate::text::{self, quote};
+
+const BAD_MEMORY: &str = "it used memory that is not its own";
+const CHECK_FOR_END: &str =
+    "Check whether each read succeeded, and stop at the end of input (EOF).";
+
+/// Words in which a language, rather than the limit itself, says that memory ran out.
+const OUT_OF_MEMORY: [&str; 6] = [
+    "\nMemoryError",
+    "java.lang.OutOfMemoryError",
+    "JavaScript heap out of memory",
+    "std::bad_alloc",
+    "memory allocation of ",
+    "Array buffer allocation failed",
+];
+
+pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
+    let mut judgement = match run.actual.end {
+        End::Exceeded(limit) => exceeded(run, limit),
+        End::WaitingForInput => advised(
+            Verdict::WaitingForInput,
+            "Your program asked for more input after the last line; it should have ended here.",
+            "Look for a loop that goes round once too often, or a read that is not needed.",
+        ),
+        _ if OUT_OF_MEMORY.iter().any(|words| run.actual.stderr.contains_str(words)) => {
+            exceeded(run, Limit::Memory)
+        }
+        End::Exit(status) => exited(run, status),
+        End::Signal(signal) => crashed(run, signal),
+    };
+    if let Some(traceback) = Traceback::read(run) {
+        if judgement.verdict != Verdict::MemoryLimit {
+            judgement = uncaught(&traceback);
+        }
+        judgement.evidence.details = traceback.lines(run);
+        judgement.evidence.location = traceback.location();
+    }
+    if judgement.verdict == Verdict::Timeout
+        && let Some(typed) = transcript.typed_before(transcript.end())
+    {
+        judgement.evidence.cause.clone_from(&judgement.message);
+        judgement.message.pop();
+        judgement.message += &format!("; its last input was {}.", quote(typed));
+    }
+    judgement
+}
+
+fn advised(verdict: Verdict, message: impl Into<String>, advice: &str) -> Judgement {
+    let mut judgement = Judgement::new(verdict, message);
+    judgement.evidence.advice = Some(advice.to_owned());
+    judgement
+}
+
+fn uncaught(traceback: &Traceback) -> Judgement {
+    let Traceback { name, text, .. } = traceback;
+    let place = traceback.location().map_or_else(String::new, |at| format!(" on line {}", at.line));
+    let error = match (name.as_str(), text.trim_end_matches('.')) {
+        ("Assertion", text) => format!("the assertion {} failed", quote(text)),
+        (_, "") => name.clone(),
+        (_, text) => format!("{name}: {text}"),
+    };
+    let crashed = format!("Your program crashed{place}: {error}.");
+    match name.as_str() {
+        "EOFError" | "NoSuchElementException"
+            if name == "EOFError" || matches!(text.as_str(), "" | "No line found") =>
+        {
+            let asked = "Your program asked for more input after the last line";
+            advised(
+                Verdict::Crash,
+                format!("{asked}, and crashed{place} with {name}."),
+                CHECK_FOR_END,
+            )
+        }
+        _ if name == "RecursionError"
+            || name == "StackOverflowError"
+            || text.contains("call stack size") =>
+        {
+            advised(
+                Verdict::Crash,
+                crashed,
+                "A function kept calling itself. Check that every path reaches a case that stops.",
+            )
+        }
+        _ => Judgement::new(Verdict::Crash, crashed),
+    }
+}
+
+fn exited(run: &Run, status: i32) -> Judgement {
+    // Windows reports a crash as a status.
+    let signal = match status.cast_unsigned() {
+        0xC000_0005 | 0xC000_00FD => Some(11),
+        0xC000_0094 => Some(8),
+        0xC000_0409 | 0xC000_0374 => Some(6),
+        _ => None,
+    };
+    if let Some(signal) = signal {
+        return crashed(run, signal);
+    }
+    let wanted = if let End::Exit(wanted) = run.expected.end { wanted } else { 0 };
+    let message = format!("Your program ended with exit status {status}, where {wanted} belongs.");
+    let advice = match wanted {
+        0 => "Status 0 means success. Check what main returns, and each call of exit.",
+        _ => {
+            "For this input the exit status reports a problem. Pass it to exit, or return it from main."
+        }
+    };
+    advised(Verdict::WrongStatus, message, advice)
+}
+
+fn crashed(run: &Run, signal: i32) -> Judgement {
+    let said = |words: &[&str]| words.iter().any(|words| run.actual.stderr.contains_str(words));
+    let bus_error = if cfg!(target_os = "linux") { 7 } else { 10 };
+    let (what, advice) = match signal {
+        _ if said(&["has overflowed its stack"]) => {
+            ("a stack overflow: its calls went too deep".to_owned(), None)
+        }
+        11 => (
+            format!("a segmentation fault: {BAD_MEMORY}"),
+            Some(
+                "Look for an index outside its array, a null pointer, a missing & in scanf, or endless recursion.",
+            ),
+        ),
+        _ if signal == bus_error => (format!("a bus error: {BAD_MEMORY}"), None),
+        8 => ("an arithmetic error, most often a whole number divided by zero".to_owned(), None),
+        6 if said(&["stack smashing", "buffer overflow"]) => {
+            ("an abort: it wrote past the end of an array".to_owned(), None)
+        }
+        6 if said(&["free()", "double free", "malloc", "corrupted", "munmap_chunk"]) => (
+            "an abort: it freed memory wrongly, or wrote outside memory from malloc".to_owned(),
+            None,
+        ),
+        6 => ("an abort (SIGABRT)".to_owned(), None),
+        4 | 5 => (
+            "an illegal instruction".to_owned(),
+            Some("Look for a function that reaches its end without returning a value."),
+        ),
+        9 | 15 => {
+            return Judgement::new(
+                Verdict::Crash,
+                format!("Your program was killed by signal {signal}."),
+            );
+        }
+        13 => ("a broken pipe: it wrote to something that was closed".to_owned(), None),
+        _ => (format!("signal {signal}"), None),
+    };
+    let mut judgement =
+        Judgement::new(Verdict::Crash, format!("Your program crashed with {what}."));
+    judgement.evidence.advice = advice.map(str::to_owned);
+    judgement
+}
+
+fn exceeded(run: &Run, limit: Limit) -> Judgement {
+    let limits = run.case.limits;
+    let stopped = "Your program was stopped";
+    match limit {
+        Limit::Time => advised(
+            Verdict::Timeout,
+            format!("{stopped} after {} of computing.", text::seconds(limits.time)),
+            &format!("Look for a loop that never ends.{}", unflushed(run)),
+        ),
+        Limit::Wall => advised(
+            Verdict::Timeout,
+            format!(
+                "{stopped} after {}, most of it spent asleep or waiting.",
+                text::seconds(limits.wall)
+            ),
+            &format!("Take out any pause, or wait for a key.{}", unflushed(run)),
+        ),
+        Limit::Memory => advised(
+            Verdict::MemoryLimit,
+            format!("Your program ran out of memory: the limit is {}.", text::size(limits.memory)),
+            "Look for a very large array, or a loop that keeps adding to a list or allocating.",
+        ),
+        Limit::Output => flooded(run),
+        Limit::Processes => Judgement::new(
+            Verdict::Crash,
+            format!("{stopped} for starting more than {} processes or threads.", limits.processes),
+        ),
+        Limit::Disk => Judgement::new(
+            Verdict::OutputLimit,
+            format!("{stopped} for writing more than {} to files.", text::size(limits.disk)),
+        ),
+    }
+}
+
+fn unflushed(run: &Run) -> &'static str {
+    match run.case.input.stdin {
+        Stdin::Dialogue { terminal: true, .. } => " An unfinished last line may be missing above.",
+        _ => " Output that was printed but not yet flushed may be missing above.",
+    }
+}
+
+fn flooded(run: &Run) -> Judgement {
+    let Run { actual, expected, .. } = run;
+    let limit = text::size(run.case.limits.output);
+    let streams = [&actual.stdout, &actual.stderr];
+    let Some((text, found)) = streams.iter().find_map(|text| Some((text, Repetition::find(text)?)))
+    else {
+        let message = format!("Your program printed without end, and was stopped at {limit}.");
+        return advised(Verdict::OutputLimit, message, "Look for a loop that never ends.");
+    };
+    let unit = match found.unit(text) {
+        unit if is_blank(unit) => quote(unit),
+        unit => quote(unit.lines().find(|line| !is_blank(line)).unwrap_or(first_line(unit))),
+    };
+    // A program that printed all that it should before it began to loop has had all of its input.
+    let printed_all = actual.stdout.starts_with(expected.stdout.trim_ascii_end());
+    let has_input =
+        !run.case.input.stdin.bytes().is_empty() || super::naming::is_prompt(found.unit(text));
+    let is_at_end =
+        match actual.events.iter().any(|event| event.channel == crate::run::Channel::Typed) {
+            true => actual.read_past_end,
+            false => printed_all && has_input,
+        };
+    let (fault, advice) = match is_at_end {
+        true => ("does not stop at the end of its input", CHECK_FOR_END),
+        false => (
+            "is stuck in a loop",
+            "If the loop reads, check that it stops at the end of input (EOF), and that it throws bad input away.",
+        ),
+    };
+    let times = text::grouped(found.times);
+    let message = format!(
+        "Your program {fault}: it printed {unit} {times} times, and was stopped at {limit}."
+    );
+    let mut judgement = advised(Verdict::OutputLimit, message, advice);
+    fault.clone_into(&mut judgement.evidence.cause);
+    judgement
+}

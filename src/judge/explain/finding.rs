@@ -1,0 +1,70 @@
+//! One thing that is wrong with an output, before it is made into a sentence.
+
+use crate::judge::Stream;
+
+pub struct Finding {
+    subject: Subject,
+    /// What is wrong, in words that hold for every case with the same fault.
+    fault: String,
+    /// What follows in the sentence, and is true of this case alone.
+    detail: String,
+    pub advice: Option<&'static str>,
+}
+
+#[derive(PartialEq)]
+enum Subject {
+    /// The first line that differs.
+    Line,
+    Output,
+    Program,
+}
+
+impl Finding {
+    /// "Line 3 …"
+    pub fn line(fault: impl Into<String>) -> Self {
+        Self { subject: Subject::Line, fault: fault.into(), detail: String::new(), advice: None }
+    }
+
+    /// "The output …"
+    pub fn output(fault: impl Into<String>) -> Self {
+        Self { subject: Subject::Output, ..Self::line(fault) }
+    }
+
+    /// "Your program …"
+    pub fn program(fault: impl Into<String>) -> Self {
+        Self { subject: Subject::Program, ..Self::line(fault) }
+    }
+
+    pub fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
+    pub fn advice(self, advice: &'static str) -> Self {
+        Self { advice: Some(advice), ..self }
+    }
+
+    /// Adds a graver fault on a later line, so that mending the first does not disappoint.
+    pub fn and(self, line: usize, Self { fault, detail, .. }: Self) -> Self {
+        Self { detail: format!("{}, and line {line} {fault}{detail}", self.detail), ..self }
+    }
+
+    pub fn cause(&self, stream: &Stream) -> String {
+        format!("{} {}", super::name(stream), self.fault)
+    }
+
+    /// `typed` is the input that came just before the line, already quoted.
+    pub fn sentence(&self, stream: &Stream, line: usize, typed: Option<String>) -> String {
+        let name = super::name(stream);
+        let subject = match (&self.subject, stream) {
+            (Subject::Program, _) => "Your program".to_owned(),
+            (Subject::Line, Stream::Stdout) => format!("Line {line}"),
+            (Subject::Line, _) => format!("Line {line} of {name}"),
+            (Subject::Output, Stream::Stdout) => "The output".to_owned(),
+            (Subject::Output, Stream::Stderr) => "The output on stderr".to_owned(),
+            (Subject::Output, Stream::File(_)) => format!("The file {name}"),
+        };
+        let typed = typed.filter(|_| self.subject == Subject::Line);
+        let typed = typed.map_or_else(String::new, |typed| format!(", after the input {typed}"));
+        format!("{subject} {}{}{typed}.", self.fault, self.detail)
+    }
+}

@@ -1,0 +1,152 @@
+//! Differences in whole lines and long stretches: too little, too much, or the wrong order.
+
+use bstr::ByteSlice;
+
+use super::finding::Finding;
+use super::naming::{self, extra, has_words, is_label, is_prompt, some};
+use super::sides::{Sides, first_line, ink, is_blank, is_drawing, is_shuffled, span, tokens};
+use super::wording::{contrast, unwanted_label};
+use crate::text::{self, quote};
+
+/// How far to look for the place where two texts agree again. It bounds the time taken.
+const FARTHEST: usize = 100;
+/// How many lines vote on whether they do.
+const WITNESSES: usize = 24;
+
+/// One side has no text at all.
+pub fn absent(sides: &Sides) -> Option<Finding> {
+    let opening = |text: &[u8]| quote(first_line(text.trim_ascii_start()));
+    match (is_blank(sides.want), is_blank(sides.got)) {
+        (false, true) => {
+            let fault = match sides.got {
+                [] => "is empty: nothing was printed".to_owned(),
+                blanks => format!("is nothing but {}", naming::whitespace(blanks)),
+            };
+            let detail = format!(", where {} should come first", opening(sides.want));
+            Some(Finding::output(fault).detail(detail))
+        }
+        (true, false) => Some(
+            Finding::output("should be empty").detail(format!(", but has {}", opening(sides.got))),
+        ),
+        _ => None,
+    }
+}
+
+/// Whitespace aside, one side is the start or the end of the other.
+pub fn length(sides: &Sides) -> Option<Finding> {
+    let (want, got) = sides.rest();
+    let (wanted, printed) = (tokens(want), tokens(got));
+    if wanted.len() == printed.len() {
+        return None;
+    }
+    if let Some(missing) = wanted.strip_prefix(printed.as_slice()) {
+        return Some(stops_early(sides, span(want, missing)));
+    }
+    if is_repeated(sides) {
+        return Some(Finding::output("has the right text more than once; once is enough"));
+    }
+    if let Some(before) = printed.strip_suffix(wanted.as_slice()).filter(|_| !wanted.is_empty())
+        && is_blank(&sides.got[..sides.line_start()])
+        && !printed.starts_with(&wanted)
+    {
+        let before = span(got, before);
+        return Some(match is_label(first_line(before)) {
+            true => unwanted_label(first_line(before)),
+            false => Finding::output("has extra text before the right answer")
+                .detail(format!(": {}", quote(before))),
+        });
+    }
+    let after = span(got, printed.strip_prefix(wanted.as_slice())?);
+    let starts_a_line = got.trim_ascii_end().strip_suffix(after)?.trim_end_with(|c| c == ' ');
+    let count = after.lines().count();
+    (starts_a_line.is_empty() || starts_a_line.ends_with(b"\n")).then(|| {
+        Finding::output("goes on after it should end").detail(format!(
+            ", with {}{}",
+            extra(count, "line"),
+            opening(count, after)
+        ))
+    })
+}
+
+fn is_repeated(sides: &Sides) -> bool {
+    let (once, printed) = (Vec::from_iter(ink(sides.want)), Vec::from_iter(ink(sides.got)));
+    once.len() > 3 && printed.len() > once.len() && printed.chunks(once.len()).all(|c| c == once)
+}
+
+fn stops_early(sides: &Sides, missing: &[u8]) -> Finding {
+    let [wanted, printed] = [sides.want, sides.got].map(|t| t.trim_ascii_end().lines().count());
+    let next = quote(first_line(missing));
+    Finding::output("stops early").detail(match printed < wanted {
+        true => {
+            format!(", after {} of {wanted}: {next} should come next", text::count(printed, "line"))
+        }
+        false => format!(": line {printed} should go on with {next}"),
+    })
+}
+
+/// `: "text"`, or `, starting with "text"` for several lines.
+fn opening(count: usize, text: &[u8]) -> String {
+    let first = quote(first_line(text));
+    if count == 1 { format!(": {first}") } else { format!(", starting with {first}") }
+}
+
+pub fn order(sides: &Sides) -> Option<Finding> {
+    let (want, got) = sides.rest();
+    let [want, got] =
+        [want, got].map(|text| Vec::from_iter(text.trim_ascii().lines().map(<[u8]>::trim_ascii)));
+    let (wanted, printed) = (*want.first()?, *got.first()?);
+    // A mark in the wrong row of a board also shuffles lines, and so can two wrong yes-or-no answers.
+    let is_distinct = || want.iter().filter(|line| **line == wanted).count() == 1;
+    let is_order = wanted != printed && !is_drawing(wanted) && is_distinct();
+    (is_order && is_shuffled(want.iter().copied(), got.iter().copied())).then(|| {
+        Finding::output("has the right lines in the wrong order").detail(format!(
+            ": line {} has {}",
+            sides.line_number(),
+            contrast(wanted, printed)
+        ))
+    })
+}
+
+/// How many lines to pass over on each side, at the parting, before the two agree again.
+pub fn shift(sides: &Sides) -> (usize, usize) {
+    let (want, got) = sides.rest();
+    let surplus = got.trim_ascii_end().lines().count().cmp(&want.trim_ascii_end().lines().count());
+    let [want, got] = [want, got].map(|text| {
+        let lines = text.lines().take(FARTHEST + WITNESSES);
+        Vec::from_iter(lines.map(|line| Vec::from_iter(ink(line).take(1000))))
+    });
+    let agreement = |(wanted, printed): (usize, usize)| {
+        let pairs = want.iter().skip(wanted).zip(got.iter().skip(printed)).take(WITNESSES);
+        pairs.filter(|(a, b)| a == b).count()
+    };
+    let (line, printed) = sides.lines();
+    let is_wrong_cell = is_drawing(line) && is_drawing(printed) && agreement((0, 0)) > 0;
+    if surplus.is_eq() || is_wrong_cell || want.first() == got.first() {
+        return (0, 0);
+    }
+    let shifts = (1..=FARTHEST).map(|by| if surplus.is_gt() { (0, by) } else { (by, 0) });
+    let meets = |&(a, b): &(usize, usize)| {
+        want.get(a).is_some_and(|line| got.get(b) == Some(line) && !line.is_empty())
+    };
+    // The nearest shift wins unless a farther one is much better, since boards repeat their lines.
+    let best = shifts.clone().filter(meets).map(agreement).max().unwrap_or_default();
+    let mut good = shifts.filter(meets).filter(|shift| 2 * agreement(*shift) > best);
+    good.find(|shift| agreement(*shift) > agreement((0, 0))).unwrap_or_default()
+}
+
+/// Lines added or left out in the middle.
+pub fn shifted(sides: &Sides) -> Option<Finding> {
+    let ((want, got), line) = (sides.rest(), sides.line_number());
+    Some(match shift(sides) {
+        (0, 0) => return None,
+        (0, _) if is_prompt(first_line(got)) && has_words(first_line(got)) => {
+            unwanted_label(first_line(got))
+        }
+        (0, count) => Finding::output(format!("has {}", extra(count, "line")))
+            .detail(format!(" at line {line}{}", opening(count, got))),
+        (count, _) if line == 1 => Finding::output(format!("is missing {}", some(count, "line")))
+            .detail(format!(" at the start{}", opening(count, want))),
+        (count, _) => Finding::output(format!("is missing {}", some(count, "line")))
+            .detail(format!(" before line {line}{}", opening(count, want))),
+    })
+}

@@ -1,0 +1,58 @@
+//! The right text on the wrong stream.
+
+use bstr::ByteSlice;
+
+use super::finding::Finding;
+use super::naming::has_words;
+use super::sides::{first_line, ink, is_blank};
+use super::{leniency, printed};
+use crate::judge::{Run, Stream, matcher};
+use crate::text::quote;
+
+/// Whether the line that is wrong on `stream` is right on the other one. `line` is that line as
+/// (wanted, printed).
+pub fn find(run: &Run, stream: &Stream, line: (&[u8], &[u8])) -> Option<Finding> {
+    let other = match stream {
+        Stream::Stdout => Stream::Stderr,
+        Stream::Stderr => Stream::Stdout,
+        Stream::File(_) => return None,
+    };
+    let (text, from, to) = (belongs_on(run, &other, line.1).map(|text| (text, stream, &other)))
+        .or_else(|| went_to(run, &other, line.0).map(|text| (text, &other, stream)))?;
+    let (from, to) = (super::name(from), super::name(to));
+    let advice = match to.as_str() {
+        "stderr" => {
+            "Print to stderr with fprintf(stderr, …), print(…, file=sys.stderr) or the like."
+        }
+        _ => "Print it in the ordinary way, without naming stderr.",
+    };
+    let fault = format!("printed the right text on the wrong stream, {from} instead of {to}");
+    Some(Finding::program(fault).detail(format!(": {}", quote(text))).advice(advice))
+}
+
+/// The end of a printed line, if it is the first line that `home` lacks.
+fn belongs_on<'a>(run: &Run, home: &Stream, line: &'a [u8]) -> Option<&'a [u8]> {
+    let (wanted, there) = (printed(run.expected, home), printed(run.actual, home));
+    let accepts = |want: &[u8], got: &[u8]| matcher::accepts(want, got, leniency(run, home));
+    if !leniency(run, home).uses_snapshot() || accepts(wanted, there) {
+        return None;
+    }
+    let lacking = wanted.lines().take(1000).find(|line| !there.contains_str(line))?;
+    // It may follow a prompt, which has no newline.
+    let mut ends = (0..line.len().min(200)).map(|start| &line[start..]);
+    ends.find(|end| !is_blank(end) && accepts(lacking, end) && end.len() <= lacking.len() + 4)
+}
+
+/// A wanted line, or the prompt that it starts with, if it is on `away` and should not be.
+fn went_to<'a>(run: &Run<'a>, away: &Stream, line: &'a [u8]) -> Option<&'a [u8]> {
+    let (wanted, there) = (printed(run.expected, away), printed(run.actual, away));
+    if is_blank(line) || wanted.contains_str(line) {
+        return None;
+    }
+    let shared = line.iter().zip(first_line(there)).take_while(|(a, b)| a == b).count();
+    let start = &line[..shared];
+    let is_prompt = super::naming::is_prompt(start) && has_words(start);
+    let is_there = there.lines().any(|other| ink(other).eq(ink(line)))
+        || (has_words(line) && there.contains_str(line));
+    is_there.then_some(line).or(is_prompt.then_some(start))
+}

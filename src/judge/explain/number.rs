@@ -1,0 +1,57 @@
+//! One number in place of another: its value, its sign, or only the way it is written.
+
+use super::finding::Finding;
+use super::naming::{extra, piece, some};
+use crate::suite::Leniency;
+use crate::text;
+
+pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Finding {
+    let pair = format!("{} where {} belongs", piece(got), piece(want));
+    let margin = match (leniency.tolerance, leniency.relative_tolerance) {
+        (Some(margin), _) => format!(" (it may be off by {margin})"),
+        (_, Some(share)) => format!(" (it may be off by {share} of its size)"),
+        _ => String::new(),
+    };
+    let written = Decimal::read(want).zip(Decimal::read(got)).filter(|_| margin.is_empty());
+    match written.and_then(|(want, got)| form(&want, &got)) {
+        Some(fault) => Finding::line(fault).detail(format!(": {pair}")),
+        None => Finding::line(format!("has the wrong number: {pair}{margin}")),
+    }
+}
+
+/// What is wrong, if the two could come from the same calculation.
+fn form(want: &Decimal, got: &Decimal) -> Option<String> {
+    let is_same_size = want.whole.trim_start_matches('0') == got.whole.trim_start_matches('0')
+        && want.places.trim_end_matches('0') == got.places.trim_end_matches('0');
+    if want.is_negative != got.is_negative {
+        return is_same_size.then(|| "has a number with the wrong sign".to_owned());
+    }
+    let (wanted, printed) = (want.places.len(), got.places.len());
+    let half_a_step = 0.5 * 0.1_f64.powi(wanted.min(printed).min(20) as i32);
+    let rounds_alike = wanted.min(printed) > 0 && (want.value - got.value).abs() <= half_a_step;
+    if wanted != printed && (is_same_size || rounds_alike) {
+        let printed = text::count(printed, "decimal place");
+        return Some(format!("has a number with {printed} instead of {wanted}"));
+    }
+    let zeros = want.whole.len().abs_diff(got.whole.len());
+    is_same_size.then(|| match want.whole.len() > got.whole.len() {
+        true => format!("has a number that lacks {}", some(zeros, "leading zero")),
+        false => format!("has a number with {}", extra(zeros, "leading zero")),
+    })
+}
+
+struct Decimal<'a> {
+    is_negative: bool,
+    whole: &'a str,
+    places: &'a str,
+    value: f64,
+}
+
+impl<'a> Decimal<'a> {
+    fn read(number: &'a [u8]) -> Option<Self> {
+        let number = str::from_utf8(number).ok()?;
+        let digits = number.trim_start_matches('-');
+        let (whole, places) = digits.split_once('.').unwrap_or((digits, ""));
+        Some(Self { is_negative: digits != number, whole, places, value: number.parse().ok()? })
+    }
+}

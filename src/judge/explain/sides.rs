@@ -1,0 +1,160 @@
+//! The two texts that an explanation compares, and the ways to cut them up.
+
+use bstr::ByteSlice;
+
+use crate::judge::matcher;
+use crate::suite::Leniency;
+
+/// `want` is the acceptable text nearest to `got`, so what a case tolerates is the same in both.
+#[derive(Clone, Copy)]
+pub struct Sides<'a> {
+    pub want: &'a [u8],
+    pub got: &'a [u8],
+    /// Where they first part, moved back to the start of a character.
+    pub at: usize,
+    pub leniency: &'a Leniency,
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(want: &'a [u8], got: &'a [u8], leniency: &'a Leniency) -> Self {
+        Self { want, got, at: parting(want, got), leniency }
+    }
+
+    /// Where the first line that differs starts, on both sides.
+    pub fn line_start(&self) -> usize {
+        self.got[..self.at].rfind_byte(b'\n').map_or(0, |newline| newline + 1)
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.got[..self.at].iter().filter(|byte| **byte == b'\n').count() + 1
+    }
+
+    /// What the two share of the first line that differs.
+    pub fn lead(&self) -> &'a [u8] {
+        &self.got[self.line_start()..self.at]
+    }
+
+    /// Both texts from the start of that line.
+    pub fn rest(&self) -> (&'a [u8], &'a [u8]) {
+        (&self.want[self.line_start()..], &self.got[self.line_start()..])
+    }
+
+    /// That line on both sides, without its newline.
+    pub fn lines(&self) -> (&'a [u8], &'a [u8]) {
+        let (want, got) = self.rest();
+        (first_line(want), first_line(got))
+    }
+
+    /// Whether the case would take one piece of text for the other.
+    pub fn tolerates(&self, want: &[u8], got: &[u8]) -> bool {
+        want == got || matcher::accepts(want, got, self.leniency)
+    }
+}
+
+/// The offset of the first character that differs.
+pub fn parting(a: &[u8], b: &[u8]) -> usize {
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let start_in = |text: &[u8]| {
+        let straddles = |start: &usize| start + bstr::decode_utf8(&text[*start..]).1 > same;
+        (same.saturating_sub(3)..same).find(straddles).unwrap_or(same)
+    };
+    start_in(a).min(start_in(b))
+}
+
+pub fn first_line(text: &[u8]) -> &[u8] {
+    &text[..text.find_byte(b'\n').unwrap_or(text.len())]
+}
+
+pub fn first_char(text: &[u8]) -> &[u8] {
+    &text[..bstr::decode_utf8(text).1]
+}
+
+pub fn is_blank(text: &[u8]) -> bool {
+    text.trim_ascii().is_empty()
+}
+
+/// All but the whitespace.
+pub fn ink(text: &[u8]) -> impl Iterator<Item = u8> {
+    text.iter().copied().filter(|byte| !byte.is_ascii_whitespace())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    Word,
+    /// Any other single character.
+    Mark,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a [u8],
+    pub start: usize,
+}
+
+impl PartialEq for Token<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+/// The numbers, words and marks of a text, without the whitespace between them.
+pub fn tokens(text: &[u8]) -> Vec<Token<'_>> {
+    let (mut tokens, mut start) = (Vec::new(), 0);
+    while let Some(blanks) = text[start..].iter().position(|byte| !byte.is_ascii_whitespace()) {
+        start += blanks;
+        let rest = &text[start..];
+        // In 2024-01-31 the dashes are not signs.
+        let may_be_signed = start == 0 || !text[start - 1].is_ascii_alphanumeric();
+        let letters = rest.char_indices().take_while(|(.., c)| c.is_alphabetic());
+        let (kind, len) = match (number_len(rest, may_be_signed), letters.last()) {
+            (0, Some((_, end, _))) => (Kind::Word, end),
+            (0, None) => (Kind::Mark, first_char(rest).len()),
+            (len, _) => (Kind::Number, len),
+        };
+        tokens.push(Token { kind, text: &rest[..len], start });
+        start += len;
+    }
+    tokens
+}
+
+fn number_len(text: &[u8], may_be_signed: bool) -> usize {
+    let digits_at = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
+    let mut len = usize::from(may_be_signed && text.starts_with(b"-") && digits_at(1));
+    while digits_at(len) || (len > 0 && text.get(len) == Some(&b'.') && digits_at(len + 1)) {
+        len += 1;
+    }
+    len
+}
+
+/// The stretch of `text` that some of its tokens cover.
+pub fn span<'a>(text: &'a [u8], tokens: &[Token]) -> &'a [u8] {
+    match (tokens.first(), tokens.last()) {
+        (Some(first), Some(last)) => &text[first.start..last.start + last.text.len()],
+        _ => b"",
+    }
+}
+
+/// Whether one list is the other in another order.
+pub fn is_shuffled<'a>(
+    want: impl IntoIterator<Item = &'a [u8]>,
+    got: impl IntoIterator<Item = &'a [u8]>,
+) -> bool {
+    let (mut want, mut got) = (Vec::from_iter(want), Vec::from_iter(got));
+    if want.len() != got.len() || want == got {
+        return false;
+    }
+    want.sort_unstable();
+    got.sort_unstable();
+    want == got
+}
+
+/// Whether a line is part of a board or a figure, where a column says more than a word does.
+pub fn is_drawing(line: &[u8]) -> bool {
+    let spells = |pair: &[u8]| pair[0] != pair[1] && pair.iter().all(u8::is_ascii_alphabetic);
+    let is_frame = |c: char| "#|".contains(c) || ('\u{2500}'..='\u{25ff}').contains(&c);
+    let is_figure = line.find_byteset("*+-_=.@/\\").is_some()
+        && !line.iter().any(|byte| byte.is_ascii_digit() || b"[(,".contains(byte));
+    !line.windows(2).any(spells) && (is_figure || line.chars().any(is_frame))
+}

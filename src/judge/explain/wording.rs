@@ -1,0 +1,222 @@
+//! Differences in what one line says: its numbers, words and punctuation.
+
+use bstr::ByteSlice;
+
+use super::finding::Finding;
+use super::naming::{self, extra, has_words, is_label, is_prompt, piece, some};
+use super::number;
+use super::sides::{Kind, Sides, Token, first_char, is_shuffled, parting, span, tokens};
+use crate::text::{self, quote, quote_end};
+
+/// The part of a line that differs: what is left between the start and the end that are right.
+struct Change<'a> {
+    sides: &'a Sides<'a>,
+    before: &'a [Token<'a>],
+    want: &'a [Token<'a>],
+    got: &'a [Token<'a>],
+    is_at_end: bool,
+}
+
+/// Nothing, if the two lines differ only in whitespace or in what the case tolerates.
+pub fn first_change(sides: &Sides) -> Option<Finding> {
+    let (want, got) = sides.lines();
+    let (want, got) = (tokens(want), tokens(got));
+    let start = want.iter().zip(&got).take_while(|(a, b)| a == b).count();
+    let (before, want, got) = (&got[..start], &want[start..], &got[start..]);
+    let (want, got, end) = without_shared_end(want, got);
+    let change = Change { sides, before, want, got, is_at_end: end == 0 };
+    Some(match (want, got) {
+        ([], []) => return None,
+        (_, []) if before.is_empty() && end == 0 => {
+            Finding::line("is blank").detail(format!(", where {} belongs", quote(change.texts().0)))
+        }
+        ([], _) => change.addition(),
+        (_, []) => change.omission(),
+        _ => (change.letter_case())
+            .or_else(|| change.order())
+            .or_else(|| change.punctuation())
+            .or_else(|| change.label())
+            .or_else(|| change.numbers())
+            .unwrap_or_else(|| change.replacement()),
+    })
+}
+
+/// Both lists without the end that they share, and its length.
+fn without_shared_end<'a, T: PartialEq>(want: &'a [T], got: &'a [T]) -> (&'a [T], &'a [T], usize) {
+    let end = want.iter().rev().zip(got.iter().rev()).take_while(|(a, b)| a == b).count();
+    (&want[..want.len() - end], &got[..got.len() - end], end)
+}
+
+fn values<'a>(tokens: &[Token<'a>]) -> Vec<&'a [u8]> {
+    tokens.iter().filter(|token| token.kind != Kind::Mark).map(|token| token.text).collect()
+}
+
+fn tally(tokens: &[Token], kind: Kind) -> usize {
+    tokens.iter().filter(|token| token.kind == kind).count()
+}
+
+impl Change<'_> {
+    fn texts(&self) -> (&[u8], &[u8]) {
+        let (want, got) = self.sides.lines();
+        (span(want, self.want), span(got, self.got))
+    }
+
+    fn place(&self) -> String {
+        match self.before {
+            [] => " at the start".to_owned(),
+            _ if self.is_at_end => " at the end".to_owned(),
+            before => format!(" after {}", quote_end(span(self.sides.lines().1, before))),
+        }
+    }
+
+    fn addition(&self) -> Finding {
+        let (text, numbers) = (self.texts().1, tally(self.got, Kind::Number));
+        let (place, quoted) = (self.place(), quote(text));
+        match (naming::run_of(text), tally(self.got, Kind::Word), numbers) {
+            (Some((count, name)), ..) if text.is_ascii() => {
+                Finding::line(format!("has {}", extra(count, name))).detail(place)
+            }
+            (_, 0, 0) => Finding::line(format!("has an extra {}", quote(text))).detail(place),
+            (_, 0, _) => Finding::line(format!("has {}", extra(numbers, "number")))
+                .detail(format!("{place}: {quoted}")),
+            _ if self.before.is_empty() && is_label(text) => unwanted_label(text),
+            _ => Finding::line("has extra text").detail(format!("{place}: {quoted}")),
+        }
+    }
+
+    fn omission(&self) -> Finding {
+        let (text, place) = (self.texts().0, self.place());
+        let missing = match (tally(self.want, Kind::Word), tally(self.want, Kind::Number)) {
+            (0, 0) => return Finding::line(format!("is missing {}", piece(text))).detail(place),
+            _ if self.before.is_empty() && is_prompt(text) && has_words(text) => {
+                return Finding::line(format!("is missing the prompt or label {}", quote(text)));
+            }
+            (0, numbers) => some(numbers, "number"),
+            (words, 0) => some(words, "word"),
+            _ => "some text".to_owned(),
+        };
+        Finding::line(format!("is missing {missing}")).detail(format!("{place}: {}", quote(text)))
+    }
+
+    fn letter_case(&self) -> Option<Finding> {
+        let (want, got) = (self.want.first()?.text, self.got.first()?.text);
+        (want.to_lowercase() == got.to_lowercase()).then(|| {
+            Finding::line("has the wrong letter case").detail(format!(": {}", contrast(want, got)))
+        })
+    }
+
+    fn order(&self) -> Option<Finding> {
+        let noun = if tally(self.want, Kind::Word) == 0 { "numbers" } else { "words" };
+        let (want, got) = self.texts();
+        is_shuffled(values(self.want), values(self.got)).then(|| {
+            Finding::line(format!("has the right {noun} in the wrong order"))
+                .detail(format!(": {}", contrast(want, got)))
+        })
+    }
+
+    /// The words and numbers are right, so the marks at the start of the change are not.
+    fn punctuation(&self) -> Option<Finding> {
+        if values(self.want) != values(self.got) {
+            return None;
+        }
+        let marks = |tokens: &[Token]| tokens.iter().take_while(|t| t.kind == Kind::Mark).count();
+        let (want, got) = (&self.want[..marks(self.want)], &self.got[..marks(self.got)]);
+        let (want, got, shared) = without_shared_end(want, got);
+        let is_at_end = self.is_at_end && shared == 0 && values(self.want).is_empty();
+        let first = Change { want, got, is_at_end, ..*self };
+        Some(match first.texts() {
+            ([], _) => first.addition(),
+            (_, []) => first.omission(),
+            (want, got) => {
+                Finding::line(format!("has the wrong punctuation: {}", contrast(want, got)))
+            }
+        })
+    }
+
+    /// Several words, where the line should start with none.
+    fn label(&self) -> Option<Finding> {
+        let (want, got) = self.texts();
+        if !self.before.is_empty() || has_words(want) || !has_words(got) {
+            return None;
+        }
+        let last_word = || self.got.iter().rposition(|token| token.kind == Kind::Word);
+        let last = self.got.iter().position(|token| is_prompt(token.text)).or_else(last_word)?;
+        let label = span(self.sides.lines().1, &self.got[..=last]);
+        is_label(label).then(|| unwanted_label(label))
+    }
+
+    fn numbers(&self) -> Option<Finding> {
+        let (want, got) = (values(self.want), values(self.got));
+        let nth = want.iter().zip(&got).position(|(a, b)| a != b);
+        let is_number = |text: &[u8]| text.last().is_some_and(u8::is_ascii_digit);
+        let (wanted, printed) = (tally(self.want, Kind::Number), tally(self.got, Kind::Number));
+        if wanted == printed {
+            let (want, got) = (want[nth?], got[nth?]);
+            let is_plain = is_number(want) && is_number(got) && piece(want) != piece(got);
+            return is_plain.then(|| number::wrong(want, got, self.sides.leniency));
+        }
+        if wanted != want.len() || printed != got.len() || wanted == 0 || printed == 0 {
+            return None;
+        }
+        let (want, got) = self.sides.lines();
+        let [wanted, printed] = [want, got].map(|line| tally(&tokens(line), Kind::Number));
+        let fault = if printed > wanted { "has too many numbers" } else { "has too few numbers" };
+        let (want, got) = self.texts();
+        let detail = format!(" ({printed} instead of {wanted}): {}", contrast(want, got));
+        Some(Finding::line(fault).detail(detail))
+    }
+
+    fn replacement(&self) -> Finding {
+        let (want, got) = self.texts();
+        let kinds = |tokens: &[Token]| tokens.iter().map(|token| token.kind).collect::<Vec<_>>();
+        let what = match (kinds(self.want).as_slice(), kinds(self.got).as_slice()) {
+            ([Kind::Word], [Kind::Word]) if is_misspelt(want, got) => "a misspelt word".to_owned(),
+            ([Kind::Word], [Kind::Word]) if want.len() + got.len() == 2 => {
+                let line = self.sides.lines().1.trim_ascii();
+                return Finding::line(format!("has the wrong letter: {}", contrast(want, got)))
+                    .detail(format!(", in {}", quote(line)));
+            }
+            ([Kind::Word], [Kind::Word]) => "the wrong word".to_owned(),
+
+            ([Kind::Word, ..], [Kind::Number]) => "a number instead of text".to_owned(),
+            ([Kind::Number, ..], [Kind::Word]) => "letters instead of a number".to_owned(),
+            _ => {
+                // Whole sentences are easier to recognise than the stretch in which they differ.
+                let (line, printed) = self.sides.lines();
+                let is_short = line.len().max(printed.len()) <= crate::text::LONGEST_QUOTE;
+                let (want, got) = if is_short { (line, printed) } else { (want, got) };
+                return Finding::line(format!("has the wrong text: {}", contrast(want, got)));
+            }
+        };
+        Finding::line(format!("has {what}: {}", contrast(want, got)))
+    }
+}
+
+pub fn unwanted_label(text: &[u8]) -> Finding {
+    let noun = if text.trim_ascii_end().ends_with(b"?") { "prompt" } else { "prompt or label" };
+    Finding::line(format!("starts with an unwanted {noun}"))
+        .detail(format!(": {}", quote(text)))
+        .advice("Print only what the exercise asks for: all other text counts as output too.")
+}
+
+fn is_misspelt(want: &[u8], got: &[u8]) -> bool {
+    let lengths = 4..=30;
+    lengths.contains(&want.len())
+        && lengths.contains(&got.len())
+        && strsim::osa_distance(&want.to_str_lossy(), &got.to_str_lossy()) <= want.len() / 4
+}
+
+/// "41 where 42 belongs". The two never look the same, however long or alike they are.
+pub fn contrast(want: &[u8], got: &[u8]) -> String {
+    let (mut wanted, mut printed) = (piece(want), piece(got));
+    if wanted == printed {
+        let at = parting(want, got);
+        [wanted, printed] = [want, got].map(|text| match first_char(&text[at..]) {
+            [] => "nothing".to_owned(),
+            c => naming::exact(c),
+        });
+        printed =
+            format!("after {}, {printed}", text::count(got[..at].chars().count(), "character"));
+    }
+    format!("{printed} where {wanted} belongs")
+}
