@@ -7,6 +7,7 @@ mod fault;
 mod generate;
 mod judge;
 mod parallel;
+mod report;
 mod results;
 mod run;
 mod snapshot;

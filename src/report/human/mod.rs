@@ -1,0 +1,181 @@
+//! The report that a student reads. It holds ANSI styles, which `anstream` keeps or strips.
+//!
+//! Failures with one cause are folded into one. The first is explained in full, and the others get
+//! as much room as two screens leave.
+
+mod evidence;
+mod page;
+mod summary;
+
+use std::collections::HashMap;
+
+use page::{BAD, BOLD, DIM, PLAIN, Page, WARNING};
+
+use crate::judge::{Judgement, Verdict};
+use crate::results::{CaseResult, ExerciseResult, Results};
+use crate::text;
+
+const TWO_SCREENS: usize = 46;
+
+#[derive(Clone, Copy, Default)]
+pub struct View<'a> {
+    /// Explain every fault, however long the report grows.
+    pub full: bool,
+    /// The command that repeats a case, given its exercise's id and its name.
+    pub repeat: Option<&'a dyn Fn(&str, &str) -> String>,
+}
+
+pub fn render(results: &Results, view: View) -> String {
+    let faults: Vec<_> = results.exercises.iter().map(faults).collect();
+    let draw = |room| draw(results, &faults, view, room);
+    if view.full {
+        return draw(Room { explained: usize::MAX, named: usize::MAX }).finish();
+    }
+    let rooms = [(3, 12), (2, 12), (1, 8), (1, 6), (1, 5), (1, 4), (1, 3), (1, 2)];
+    let mut pages = rooms.into_iter().map(|(explained, named)| draw(Room { explained, named }));
+    let fitting = pages.find(|page| page.height() <= TWO_SCREENS);
+    fitting.unwrap_or_else(|| draw(Room { explained: 1, named: 1 })).finish()
+}
+
+/// One judgement on its own: the sentence, and all that stands under it.
+pub fn judgement(judgement: &Judgement) -> String {
+    let mut page = Page::default();
+    explain(&mut page, judgement);
+    page.finish()
+}
+
+#[derive(Clone, Copy)]
+struct Room {
+    /// Faults in the whole report that are shown with their evidence.
+    explained: usize,
+    /// Faults of each exercise that get at least their sentence.
+    named: usize,
+}
+
+/// The cases that did not pass, grouped by cause, in the order of each group's first case.
+fn faults(exercise: &ExerciseResult) -> Vec<Vec<&CaseResult>> {
+    let (mut groups, mut known) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for case in exercise.cases.iter().filter(|case| case.judgement.verdict != Verdict::Pass) {
+        let Judgement { verdict, message, evidence, .. } = &case.judgement;
+        let cause = if evidence.cause.is_empty() { message } else { &evidence.cause };
+        let nth = *known.entry((verdict, cause)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(nth + 1), Vec::new);
+        groups[nth].push(case);
+    }
+    groups
+}
+
+fn draw(results: &Results, faults: &[Vec<Vec<&CaseResult>>], view: View, mut room: Room) -> Page {
+    let mut page = Page::default();
+    for (exercise, faults) in results.exercises.iter().zip(faults) {
+        if results.exercises.len() > 1 && faults.is_empty() && exercise.notes.is_empty() {
+            continue;
+        }
+        page.gap();
+        let title = if exercise.title == exercise.id {
+            String::new()
+        } else {
+            format!(": {}", exercise.title)
+        };
+        page.prose("", BOLD.underline(), &format!("{}{title}", exercise.id));
+        for note in &exercise.notes {
+            page.prose("", WARNING, &format!("Note: {note}"));
+        }
+        let (failures, ungraded): (Vec<_>, Vec<_>) =
+            faults.iter().partition(|cases| cases[0].judgement.verdict.is_failure());
+        for cases in failures.iter().take(room.named) {
+            let is_explained = room.explained > 0;
+            room.explained -= usize::from(is_explained);
+            fault(&mut page, exercise, cases, view, is_explained);
+        }
+        unnamed(&mut page, failures.get(room.named..).unwrap_or_default());
+        for cases in ungraded.iter().take(room.named.max(3)) {
+            fault(&mut page, exercise, cases, view, true);
+        }
+    }
+    summary::show(&mut page, &results.exercises);
+    page
+}
+
+fn fault(
+    page: &mut Page,
+    exercise: &ExerciseResult,
+    cases: &[&CaseResult],
+    view: View,
+    is_explained: bool,
+) {
+    let (case, others) = (cases[0], &cases[1..]);
+    let verdict = case.judgement.verdict;
+    let has_run = verdict.is_failure() && !matches!(verdict, Verdict::NotBuilt | Verdict::Missing);
+    let (label, style) = match verdict {
+        Verdict::Skipped => ("SKIPPED", WARNING),
+        Verdict::GraderError => ("GRADER ERROR", WARNING),
+        Verdict::NotBuilt | Verdict::Missing => ("NOT RUN", BAD),
+        _ => ("FAIL", BAD),
+    };
+    let subject = match &case.title {
+        _ if !has_run && !others.is_empty() => text::count(cases.len(), "case"),
+        _ if !is_explained && !others.is_empty() => {
+            format!("{}, and {} like it", case.name, others.len())
+        }
+        Some(title) if is_explained => format!("{}: {title}", case.name),
+        _ => case.name.clone(),
+    };
+    page.gap();
+    page.prose("", style.bold(), &format!("{label} {subject}{}", part_marks(case)));
+    if !is_explained {
+        return page.prose("  ", PLAIN, &case.judgement.message);
+    }
+    explain(page, &case.judgement);
+    if !has_run {
+        return;
+    }
+    if case.judgement.evidence.advice.is_none() && has_evidence(&case.judgement) {
+        page.gap();
+    }
+    if let Some(hint) = &case.hint {
+        page.prose("  ", PLAIN, &format!("Hint: {hint}"));
+    }
+    if !others.is_empty() {
+        let names = text::some_of(others.iter().map(|case| case.name.clone()), 36);
+        page.prose("  ", PLAIN, &format!("The same fault fails {names}."));
+    }
+    if let Some(repeat) = view.repeat {
+        page.prose("  ", DIM, "To run this case alone, and see all of it:");
+        page.line(format!("    {}", text::visible(repeat(&exercise.id, &case.name))));
+    }
+}
+
+fn has_evidence(Judgement { evidence, .. }: &Judgement) -> bool {
+    !evidence.transcript.is_empty() || !evidence.details.is_empty() || evidence.difference.is_some()
+}
+
+fn explain(page: &mut Page, judgement: &Judgement) {
+    page.prose("  ", BOLD, &judgement.message);
+    evidence::show(page, &judgement.evidence);
+    if let Some(advice) = &judgement.evidence.advice {
+        if has_evidence(judgement) {
+            page.gap();
+        }
+        page.prose("  ", PLAIN, advice);
+    }
+}
+
+fn part_marks(case: &CaseResult) -> String {
+    let score = case.judgement.score(case.max);
+    match case.judgement.verdict.is_failure() {
+        true if case.max == 0.0 => " (worth no points)".to_owned(),
+        true if score > 0.0 => {
+            format!(" (still earns {} of {})", text::points(score), summary::in_points(case.max))
+        }
+        _ => String::new(),
+    }
+}
+
+fn unnamed(page: &mut Page, faults: &[&Vec<&CaseResult>]) {
+    let names: Vec<_> = faults.iter().copied().flatten().map(|case| case.name.clone()).collect();
+    if !names.is_empty() {
+        page.gap();
+        page.prose("", BAD, &format!("Also failing: {}.", text::some_of(names.into_iter(), 50)));
+    }
+}

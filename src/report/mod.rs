@@ -1,0 +1,3 @@
+//! Results as text: one module for each format.
+
+pub mod human;
