@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::fault::Fault;
 use crate::run::Channel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -22,6 +23,12 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// As JSON spells it.
+    pub fn name(self) -> String {
+        let name = serde_json::to_value(self).unwrap_or_default();
+        name.as_str().unwrap_or_default().to_owned()
+    }
+
     /// Whether the case says anything about the submission.
     pub fn is_graded(self) -> bool {
         !matches!(self, Self::Skipped | Self::GraderError)
@@ -56,8 +63,28 @@ impl Judgement {
         Self { verdict, share: 0.0, deduction: 0.0, message, evidence }
     }
 
+    /// The same judgement, about a file that its owner knows by another name.
+    pub fn renamed(mut self, built_as: &str, own_name: Option<&str>) -> Self {
+        let Some(own_name) = own_name.map(crate::text::visible) else { return self };
+        let Evidence { details, advice, location, .. } = &mut self.evidence;
+        // Wrong output is quoted, and has to stay as it was printed.
+        let message = (self.verdict != Verdict::WrongOutput).then_some(&mut self.message);
+        let file = location.as_mut().map(|location| &mut location.file);
+        for text in details.iter_mut().chain(advice).chain(message).chain(file) {
+            *text = text.replace(built_as, &own_name);
+        }
+        self
+    }
+
     pub fn score(&self, points: f64) -> f64 {
         (points * self.share - self.deduction).max(0.0)
+    }
+}
+
+impl From<Fault> for Judgement {
+    fn from(fault: Fault) -> Self {
+        let reason = crate::text::visible(fault.to_string().replace('\n', " "));
+        Self::new(Verdict::GraderError, format!("This could not be graded: {reason}."))
     }
 }
 

@@ -89,3 +89,17 @@ pub enum Written {
     /// A link, a FIFO or a folder. It was neither followed nor opened.
     NotRegular,
 }
+
+/// Completes "the program …", for faults of a suite's own programs.
+impl std::fmt::Display for End {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exit(status) => write!(f, "exited with status {status}"),
+            Self::Signal(signal) => write!(f, "was ended by signal {signal}"),
+            Self::WaitingForInput => f.write_str("waited for more input"),
+            Self::Exceeded(limit) => {
+                write!(f, "passed the `{}` limit", format!("{limit:?}").to_lowercase())
+            }
+        }
+    }
+}

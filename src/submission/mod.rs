@@ -1,9 +1,16 @@
 //! Finds what a student handed in, and builds it into a [`Program`](crate::run::Program).
 
 pub mod archive;
+mod build;
+mod cache;
+pub mod command;
 mod extras;
 mod find;
+mod java;
+pub mod language;
+pub mod named;
 pub mod names;
+pub mod recipe;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -11,6 +18,9 @@ pub mod tree;
 
 use std::ffi::OsString;
 
+pub use build::{Builder, Built, Subject};
+pub use cache::Cache;
+pub use language::Language;
 pub use source::repair_source;
 pub use tree::Tree;
 
@@ -37,4 +47,10 @@ pub enum Work {
     /// More than one file could be meant, or this machine could not read one, with the sentence
     /// that names them. A person must step in, so there is no mark.
     Ambiguous(String),
+}
+
+impl From<Work> for Submission {
+    fn from(work: Work) -> Self {
+        Self { work, repairs: Vec::new(), misnamed: None }
+    }
 }

@@ -42,6 +42,18 @@ impl Exercise {
         self.hidden_points + self.cases.iter().map(|case| case.points).sum::<f64>()
     }
 
+    /// Keeps the named cases, and those that they need.
+    pub fn only(mut self, names: &[String]) -> Self {
+        let mut wanted = names.to_vec();
+        for case in self.cases.iter().rev() {
+            if wanted.contains(&case.name) {
+                wanted.extend(case.needs.clone());
+            }
+        }
+        self.cases.retain(|case| wanted.contains(&case.name));
+        Self { hidden_points: 0.0, ..self }
+    }
+
     /// The student's view: hidden cases are gone, and only their points remain.
     pub fn public(mut self) -> Self {
         let hidden = self.cases.extract_if(.., |case| case.hidden);
@@ -74,6 +86,11 @@ impl Case {
     /// Whether its expected outcome is recorded from the reference.
     pub fn has_snapshot(&self) -> bool {
         self.transcript.is_none() && self.inspection.is_none() && self.statistics.is_none()
+    }
+
+    /// Whether it is judged on the same run as other such cases with its input.
+    pub fn shares_run(&self) -> bool {
+        self.statistics.is_some()
     }
 
     /// Names everything that decides what a program does on this case. Snapshots hold it.

@@ -1,0 +1,83 @@
+//! Finished builds, kept by a digest of the source, the compiler and its arguments.
+//!
+//! The harness writes the entries, and the folder is a secret of the sandbox. A cache that cannot
+//! be read or written only costs a compile.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use crate::disk;
+use crate::run::File;
+
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
+
+pub struct Cache {
+    folder: Option<PathBuf>,
+}
+
+impl Cache {
+    pub fn open() -> Self {
+        let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let shared = set("XDG_CACHE_HOME").or_else(|| set("LOCALAPPDATA"));
+        let shared = shared.or_else(|| Some(env::home_dir()?.join(".cache")));
+        let root = set("FAIRMARK_CACHE").or_else(|| Some(shared?.join("fairmark")));
+        let folder = root.and_then(|root| std::path::absolute(root.join("builds-1")).ok());
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        Self { folder: folder.filter(|folder| builder.recursive(true).create(folder).is_ok()) }
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub fn get(&self, key: &str) -> Option<Vec<File>> {
+        let entry = fs::read(self.folder()?.join(key)).ok()?;
+        // A power cut can leave a file short, and a short archive may still look whole.
+        let (archive, seal) = entry.split_at_checked(entry.len().checked_sub(key.len())?)?;
+        (seal == key.as_bytes()).then(|| unpack(archive).ok())?
+    }
+
+    pub fn put(&self, key: &str, products: &[File]) {
+        let (Some(folder), Ok(mut entry)) = (self.folder(), pack(products)) else { return };
+        entry.extend(key.bytes());
+        let _ = disk::write(&folder.join(key), entry);
+        // Keys are evenly spread, so this tidies up once in 256 builds.
+        if key.starts_with("00") {
+            let is_old = |entry: &fs::DirEntry| {
+                let age =
+                    entry.metadata().and_then(|about| about.modified()).map(|at| at.elapsed());
+                matches!(age, Ok(Ok(age)) if age > KEPT_FOR)
+            };
+            for old in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_old) {
+                let _ = fs::remove_file(old.path());
+            }
+        }
+    }
+}
+
+fn pack(files: &[File]) -> io::Result<Vec<u8>> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for file in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(file.bytes.len() as u64);
+        header.set_mode(if file.executable { 0o755 } else { 0o644 });
+        archive.append_data(&mut header, &file.path, &file.bytes[..])?;
+    }
+    archive.into_inner()
+}
+
+fn unpack(archive: &[u8]) -> io::Result<Vec<File>> {
+    let mut files = Vec::new();
+    for entry in tar::Archive::new(archive).entries()? {
+        let mut entry = entry?;
+        let mut file = File::new(String::from_utf8_lossy(&entry.path_bytes()), []);
+        file.executable = entry.header().mode()? & 0o100 != 0;
+        entry.read_to_end(&mut file.bytes)?;
+        files.push(file);
+    }
+    Ok(files)
+}
