@@ -1,12 +1,16 @@
 //! Fairmark's interface is its command line and its file formats. This library exports only what
 //! the `fairmark` binary and the snapshot test need.
 
+mod cli;
+mod commands;
 mod digest;
 mod disk;
+mod engine;
 mod fault;
 mod generate;
 mod judge;
 mod parallel;
+mod recordings;
 mod report;
 mod results;
 mod run;
@@ -14,6 +18,9 @@ mod snapshot;
 mod submission;
 mod suite;
 mod text;
+
+pub use cli::main;
+pub use recordings::{Recording, recordings};
 
 /// Settings for a property test that tries the same inputs on every run.
 #[cfg(test)]

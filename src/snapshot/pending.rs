@@ -56,6 +56,11 @@ impl Pending {
         Ok(all)
     }
 
+    /// `exercise/case`, safe to print.
+    pub fn name(&self) -> String {
+        crate::text::visible(format!("{}/{}", self.exercise, self.case))
+    }
+
     /// Empty if there is no accepted snapshot yet.
     pub fn old_body(&self) -> String {
         body_of(&disk::decode(&fs::read(&self.accepted).unwrap_or_default())).to_owned()

@@ -1,1 +1,3 @@
 //! Tests of the command line, as one binary so that it is linked once.
+
+mod support;

@@ -1,0 +1,148 @@
+//! `fairmark check`: grades one submission.
+
+use std::path::Path;
+
+use super::source::Source;
+use super::{Status, print, remark};
+use crate::cli::Global;
+use crate::engine::{Engine, Grading};
+use crate::fault::{Fault, Result};
+use crate::judge::Verdict;
+use crate::report::{self, View};
+use crate::results::Results;
+use crate::submission::{Submission, Work, names};
+use crate::suite::{Exercise, Suite};
+
+#[derive(clap::Args, Clone)]
+pub struct Args {
+    /// An exercise or an assignment [default: those whose files are at PATH]
+    target: Option<String>,
+    #[command(flatten)]
+    source: Source,
+    /// Leave out hidden cases, as a student's copy of the suite does
+    #[arg(long)]
+    public: bool,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let suite = global.suite()?;
+    let args = args.clone().with_path_for_target(&suite);
+    let work = args.find_work(&suite, global)?;
+    let engine = global.engine(suite, Vec::new())?;
+    if let Some(caveat) = engine.runner.caveat() {
+        remark(format_args!("note: {caveat}"));
+    }
+    let results = grade(&engine, work)?;
+    let repeat = |exercise: &str, case: &str| args.repeat(global, exercise, case);
+    let full = !global.cases.is_empty();
+    print(report::render(
+        global.format,
+        &results,
+        View { full, repeat: (!full).then_some(&repeat) },
+    ))?;
+    Ok(status(&results))
+}
+
+fn grade(engine: &Engine, work: Vec<(Exercise, Submission)>) -> Result<Results> {
+    let plans =
+        work.into_iter().map(|(exercise, submission)| Ok((engine.plan(exercise)?, submission)));
+    let mut exercises = Vec::new();
+    for (plan, submission) in plans.collect::<Result<Vec<_>>>()? {
+        let mut result = engine.grade(&plan, &submission, Grading::default());
+        if let Some(misnamed) = submission.misnamed.filter(|_| plan.exercise.exact_name) {
+            result.forfeit(&misnamed);
+        }
+        exercises.push(result);
+    }
+    Ok(Results { isolation: engine.runner.isolation(), exercises })
+}
+
+/// Says on stderr why, when the status is 2.
+fn status(results: &Results) -> Status {
+    let judgements = || results.cases().map(|case| &case.judgement);
+    let error = judgements().find(|judgement| judgement.verdict == Verdict::GraderError);
+    if error.is_some() || !judgements().any(|judgement| judgement.verdict.is_graded()) {
+        let reason = error.or(judgements().next()).map(|judgement| judgement.message.as_str());
+        crate::cli::complain(&Fault::new(reason.unwrap_or("there are no cases to check")));
+        return Status::CouldNotGrade;
+    }
+    if judgements().any(|judgement| judgement.verdict.is_failure()) {
+        Status::Failed
+    } else {
+        Status::Success
+    }
+}
+
+impl Args {
+    /// In `fairmark check hw4.zip`, the one word is a path.
+    fn with_path_for_target(mut self, suite: &Suite) -> Self {
+        let is_alone = self.source.path.is_none() && self.source.command.is_empty();
+        let is_path = |word: &mut String| {
+            is_alone && Path::new(word).exists() && suite.select(Some(word)).is_err()
+        };
+        self.source.path = self.target.take_if(is_path).map(Into::into).or(self.source.path);
+        self
+    }
+
+    /// Each exercise to check, with what was handed in for it.
+    fn find_work(&self, suite: &Suite, global: &Global) -> Result<Vec<(Exercise, Submission)>> {
+        let mut exercises = suite.select(self.target.as_deref())?;
+        let tree = self.source.tree()?;
+        let is_one_exercise = self.target.is_some() && exercises.len() == 1;
+        if tree.is_none() && !is_one_exercise {
+            exercises = vec![self.exercise_of_file(exercises)?];
+        }
+        if self.public {
+            exercises = exercises.into_iter().map(Exercise::public).collect();
+        }
+        let mut work = Vec::new();
+        for exercise in global.pick_cases(exercises)? {
+            let submission = self.source.submission(tree.as_ref(), &exercise)?;
+            if self.target.is_some()
+                || tree.is_none()
+                || !matches!(submission.work, Work::Missing(_))
+            {
+                work.push((exercise, submission));
+            }
+        }
+        if work.is_empty() {
+            return Err(Fault::new(format!(
+                "no exercise's file was found in {}",
+                self.source.path().display()
+            ))
+            .help("`fairmark list` shows the file names; or run `fairmark check EXERCISE FILE`"));
+        }
+        Ok(work)
+    }
+
+    /// One program answers one exercise. Among several, only its name can say which.
+    fn exercise_of_file(&self, mut exercises: Vec<Exercise>) -> Result<Exercise> {
+        let name = self.source.path().file_name().unwrap_or_default().to_string_lossy();
+        let ids: Vec<_> = exercises.iter().map(|exercise| exercise.id.clone()).collect();
+        let likeness = |exercise: &Exercise| names::likeness(&name, &exercise.file);
+        let best = exercises.iter().filter_map(likeness).min();
+        exercises
+            .retain(|exercise| ids.len() == 1 || (best.is_some() && likeness(exercise) == best));
+        let unclear = || {
+            Fault::new("it is not clear which exercise this program answers").help(format!(
+                "name one of {}, as in `fairmark check {} …`",
+                ids.join(", "),
+                ids[0]
+            ))
+        };
+        exercises.pop().filter(|_| exercises.is_empty()).ok_or_else(unclear)
+    }
+
+    /// A command to paste that repeats one case.
+    fn repeat(&self, global: &Global, exercise: &str, case: &str) -> String {
+        let mut words = vec![Path::new("fairmark"), Path::new("check"), Path::new(exercise)];
+        words.extend(self.source.path.as_deref());
+        words.extend(["--case", case].map(Path::new));
+        words.extend(global.suite.iter().flat_map(|path| [Path::new("--suite"), path]));
+        words.extend(global.allow_read.iter().flat_map(|path| [Path::new("--allow-read"), path]));
+        words.extend((!self.source.command.is_empty()).then_some(Path::new("--")));
+        words.extend(self.source.command.iter().map(Path::new));
+        let words: Vec<_> = words.into_iter().map(Path::to_string_lossy).collect();
+        shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
+    }
+}

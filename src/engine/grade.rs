@@ -1,0 +1,127 @@
+//! Grades one submission on every case of a plan.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use super::{Engine, Plan};
+use crate::judge::{Judgement, Verdict};
+use crate::parallel;
+use crate::results::{CaseResult, ExerciseResult};
+use crate::submission::{Subject, Submission};
+use crate::suite::Case;
+
+/// How one submission is graded.
+#[derive(Clone, Copy, Default)]
+pub struct Grading<'a> {
+    /// Judgements that still hold, by the index of their case. These cases are not run.
+    pub known: &'a [Option<Judgement>],
+    /// Hears of each new judgement as soon as it is made, on any thread.
+    pub on_case: Option<&'a (dyn Fn(usize, &Judgement) + Sync)>,
+    /// Run one case at a time, because the caller has other submissions running.
+    pub serial: bool,
+}
+
+/// The judgements so far, by the index of their case.
+struct Ledger<'a> {
+    cases: &'a [Case],
+    judgements: Vec<OnceLock<Judgement>>,
+    grading: Grading<'a>,
+}
+
+impl Engine {
+    /// Nothing is built unless some case has to run. A fault of the machine is a `grader-error`.
+    pub fn grade(&self, plan: &Plan, submission: &Submission, grading: Grading) -> ExerciseResult {
+        let cases = &plan.exercise.cases;
+        let known = |index| {
+            grading.known.get(index).cloned().flatten().map_or_else(OnceLock::new, OnceLock::from)
+        };
+        let ledger = Ledger { cases, judgements: (0..cases.len()).map(known).collect(), grading };
+        if ledger.open().next().is_some() {
+            match self
+                .build(&plan.exercise, &submission.work)
+                .unwrap_or_else(|fault| Err(Box::new(fault.into())))
+            {
+                Ok(subject) => self.run_cases(plan, &subject, &ledger),
+                Err(refusal) => {
+                    ledger.open().for_each(|index| ledger.enter(index, *refusal.clone()))
+                }
+            }
+        }
+        let judgements = ledger.judgements.into_iter().filter_map(OnceLock::into_inner);
+        let cases =
+            cases.iter().zip(judgements).map(|(case, judgement)| CaseResult::new(case, judgement));
+        ExerciseResult::new(
+            &plan.exercise,
+            submission.repairs.iter().map(crate::text::visible).collect(),
+            cases.collect(),
+        )
+    }
+
+    /// Goes in rounds, so that a case runs only after those that it needs.
+    fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &Ledger) {
+        let jobs = if ledger.grading.serial { 1 } else { self.jobs };
+        while ledger.open().next().is_some() {
+            parallel::map(&ledger.next_runs(), jobs, |sharing| {
+                let first = sharing[0];
+                let actual = self.run(subject, &ledger.cases[first], Some(&plan.expected[first]));
+                for &index in sharing {
+                    let judgement = match &actual {
+                        Ok(actual) => self.judge(
+                            plan,
+                            subject,
+                            &ledger.cases[index],
+                            &plan.expected[index],
+                            actual,
+                        ),
+                        Err(fault) => fault.clone().into(),
+                    };
+                    let built_as = subject.sources.first().map_or("", |main| &main.path);
+                    ledger.enter(index, judgement.renamed(built_as, subject.own_name.as_deref()));
+                }
+            });
+        }
+    }
+}
+
+impl Ledger<'_> {
+    fn open(&self) -> impl Iterator<Item = usize> {
+        (0..self.cases.len()).filter(|&index| self.judgements[index].get().is_none())
+    }
+
+    fn enter(&self, index: usize, judgement: Judgement) {
+        let judgement = self.judgements[index].get_or_init(|| judgement);
+        self.grading.on_case.inspect(|listener| listener(index, judgement));
+    }
+
+    /// The cases that can run now, grouped by the run that they share. One that needs a case
+    /// which did not pass is judged here, with no run.
+    fn next_runs(&self) -> Vec<Vec<usize>> {
+        let (mut runs, mut shared) = (Vec::<Vec<usize>>::new(), HashMap::new());
+        for index in self.open() {
+            let case = &self.cases[index];
+            let Some(needed) = self.needed_by(case) else { continue };
+            if let Some((name, unmet)) =
+                needed.iter().find(|(_, other)| other.verdict != Verdict::Pass)
+            {
+                let message = format!("This was not run, because it needs `{name}` to pass first.");
+                self.enter(index, Judgement::new(unmet.verdict, message));
+                continue;
+            }
+            let key =
+                case.shares_run().then(|| format!("{} {:?}", case.input_stamp(), case.limits));
+            match key.map_or(runs.len(), |key| *shared.entry(key).or_insert(runs.len())) {
+                run if run < runs.len() => runs[run].push(index),
+                _ => runs.push(vec![index]),
+            }
+        }
+        runs
+    }
+
+    /// The judgements of the cases that this one needs, once all are made.
+    fn needed_by(&self, case: &Case) -> Option<Vec<(&str, &Judgement)>> {
+        let earlier = |name: &String| self.cases.iter().position(|other| other.name == *name);
+        let judged =
+            |index: usize| Some((self.cases[index].name.as_str(), self.judgements[index].get()?));
+        case.needs.iter().filter_map(earlier).map(judged).collect()
+    }
+}

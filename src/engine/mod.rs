@@ -1,0 +1,77 @@
+//! Joins the stages: builds a submission, runs its cases and has each one judged.
+
+mod checker;
+mod grade;
+mod plan;
+mod record;
+mod subjects;
+
+use std::path::PathBuf;
+
+pub use grade::Grading;
+pub use plan::Plan;
+
+use crate::fault::Result;
+use crate::judge::{self, Judgement, Run, Verdict};
+use crate::run::{Isolation, Job, Outcome, Runner};
+use crate::submission::{Builder, Cache, Subject};
+use crate::suite::{Case, Suite};
+
+pub struct Engine {
+    pub suite: Suite,
+    pub runner: Runner,
+    /// How many programs may run at once.
+    pub jobs: usize,
+    /// What the user lets every submission read.
+    pub grants: Vec<PathBuf>,
+    cache: Cache,
+}
+
+impl Engine {
+    /// The suite and the build cache are secrets, beside those given.
+    pub fn new(
+        suite: Suite,
+        isolation: Option<Isolation>,
+        mut secrets: Vec<PathBuf>,
+    ) -> Result<Self> {
+        let cache = Cache::open();
+        secrets.extend(suite.secrets().into_iter().chain(cache.folder().map(PathBuf::from)));
+        let runner = Runner::new(isolation, secrets)?;
+        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(Self { suite, runner, jobs, grants: Vec::new(), cache })
+    }
+
+    pub fn builder(&self) -> Builder<'_> {
+        Builder { runner: &self.runner, cache: &self.cache }
+    }
+
+    /// Runs one case. Without an `expected` outcome, as when recording, a dialogue may end early.
+    pub fn run(
+        &self,
+        subject: &Subject,
+        case: &Case,
+        expected: Option<&Outcome>,
+    ) -> Result<Outcome> {
+        let may_read_past_end = expected.is_none_or(|expected| expected.read_past_end);
+        self.runner.run(&Job { may_read_past_end, ..case.job(&subject.program) })
+    }
+
+    /// The case need not be one of the plan's: a generated one is judged in the same way.
+    pub fn judge(
+        &self,
+        plan: &Plan,
+        subject: &Subject,
+        case: &Case,
+        expected: &Outcome,
+        actual: &Outcome,
+    ) -> Judgement {
+        let run = Run { case, expected, actual, sources: &subject.sources };
+        let judgement = judge::judge(&run);
+        match case.checker.as_ref().and_then(|checker| plan.checkers.get(checker)) {
+            Some(checker) if judgement.verdict == Verdict::Pass => {
+                self.check(checker, &run).unwrap_or_else(Judgement::from)
+            }
+            _ => judgement,
+        }
+    }
+}

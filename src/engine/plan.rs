@@ -1,0 +1,63 @@
+//! An exercise with all that grading it needs, loaded once for any number of submissions.
+
+use std::collections::HashMap;
+
+use super::Engine;
+use crate::digest::Digest;
+use crate::fault::Result;
+use crate::run::{Outcome, Program};
+use crate::snapshot;
+use crate::suite::{Case, Exercise, Runnable};
+
+pub struct Plan {
+    pub exercise: Exercise,
+    /// What a right program does, for each case in order.
+    pub expected: Vec<Outcome>,
+    pub(super) checkers: HashMap<Runnable, Program>,
+}
+
+impl Engine {
+    /// Every fault of the suite shows here, before any submission is run.
+    pub fn plan(&self, exercise: Exercise) -> Result<Plan> {
+        let expected =
+            exercise.cases.iter().map(|case| snapshot::expected(&self.suite, &exercise.id, case));
+        let expected = expected.collect::<Result<_>>()?;
+        let mut checkers = HashMap::new();
+        for checker in
+            exercise.cases.iter().chain([&exercise.blank_case]).flat_map(|case| &case.checker)
+        {
+            if !checkers.contains_key(checker) {
+                checkers.insert(checker.clone(), self.tool(checker, "checker")?);
+            }
+        }
+        Ok(Plan { exercise, expected, checkers })
+    }
+}
+
+impl Plan {
+    /// For each case, a name for all that decides its judgement of a given submission. Points,
+    /// titles and hints are left out, so changing them calls for no new run.
+    pub fn fingerprints(&self) -> Vec<String> {
+        let Exercise { file, extra_files, support, flags, build, run, cases, .. } = &self.exercise;
+        let building = format!(
+            "{:?}",
+            (env!("CARGO_PKG_VERSION"), file, extra_files, support, flags, build, run)
+        );
+        let building = Digest::default().part(building);
+        let mut known: HashMap<&str, String> = HashMap::new();
+        for (case, expected) in cases.iter().zip(&self.expected) {
+            let name = String::new();
+            let bare =
+                Case { name, title: None, hint: None, points: 0.0, hidden: false, ..case.clone() };
+            let checker =
+                case.checker.iter().flat_map(|checker| self.checkers[checker].files.iter());
+            let digest =
+                building.clone().part(format!("{bare:?}")).part(snapshot::encode("", expected));
+            let digest = digest.parts(checker.map(|file| &file.bytes));
+            let digest =
+                digest.parts(case.needs.iter().filter_map(|needed| known.get(needed.as_str())));
+            known.insert(&case.name, digest.finish());
+        }
+        cases.iter().map(|case| known[case.name.as_str()].clone()).collect()
+    }
+}

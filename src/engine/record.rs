@@ -1,0 +1,28 @@
+//! Runs a reference, for what its snapshots are to hold.
+
+use super::Engine;
+use crate::fault::{Fault, Result};
+use crate::parallel;
+use crate::run::{End, Outcome};
+use crate::submission::Subject;
+use crate::suite::{Case, Exercise};
+
+impl Engine {
+    /// One run for each case that has a snapshot.
+    pub fn record<'a>(
+        &self,
+        exercise: &'a Exercise,
+        reference: &Subject,
+    ) -> Result<Vec<(&'a Case, Outcome)>> {
+        let cases: Vec<_> = exercise.cases.iter().filter(|case| case.has_snapshot()).collect();
+        let outcomes = parallel::map(&cases, self.jobs, |&case| {
+            let outcome = self.run(reference, case, None)?;
+            if !matches!(outcome.end, End::Exit(_)) {
+                return Err(Fault::new(format!("the reference {} on {}/{}", outcome.end, exercise.id, case.name))
+                    .help("a snapshot needs a run that ends by itself; mend the reference, the case or its limits"));
+            }
+            Ok((case, outcome))
+        });
+        outcomes.into_iter().collect()
+    }
+}

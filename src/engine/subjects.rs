@@ -1,0 +1,94 @@
+//! Makes submissions, references and a suite's own tools ready to run.
+
+use std::path::Path;
+
+use super::Engine;
+use crate::fault::{Fault, Result};
+use crate::judge::{Judgement, Verdict};
+use crate::run::Program;
+use crate::submission::{Built, Subject, Tree, Work, command, named, repair_source};
+use crate::suite::{Exercise, Runnable};
+use crate::text::visible;
+
+impl Engine {
+    pub fn build(&self, exercise: &Exercise, work: &Work) -> Result<Built> {
+        let refusal = |verdict, why: &String| Err(Box::new(Judgement::new(verdict, visible(why))));
+        let mut built = match work {
+            Work::Files(files) => self.builder().build(exercise, files.clone())?,
+            Work::Command(words) => {
+                let program = command::program(words, Path::new("."), &exercise.id)?;
+                Ok(with_support(program, exercise))
+            }
+            Work::Missing(why) => refusal(Verdict::Missing, why),
+            Work::Ambiguous(why) => refusal(Verdict::GraderError, why),
+        };
+        if let Ok(subject) = &mut built {
+            subject.program.readable.extend(self.grants.iter().cloned());
+        }
+        Ok(built)
+    }
+
+    pub fn reference(&self, exercise: &Exercise) -> Result<Subject> {
+        let id = &exercise.id;
+        let work = match &exercise.reference {
+            None => {
+                return Err(Fault::new(format!("`{id}` has no reference, and this needs one"))
+                    .help(format!("set `reference` in cases/{id}.toml")));
+            }
+            Some(Runnable::Command { command }) => {
+                return Ok(with_support(self.command(command, id, "reference")?, exercise));
+            }
+            Some(Runnable::Path(path)) => {
+                let path = self.suite.folder()?.join(path);
+                let found = if path.is_dir() {
+                    Tree::open(&path).map(|tree| tree.find(exercise))
+                } else {
+                    named::file(&path, exercise)
+                };
+                found.map_err(|fault| about("reference", fault))?.work
+            }
+        };
+        self.build(exercise, &work)?
+            .map_err(|failure| unusable(&format!("reference of `{id}`"), &failure))
+    }
+
+    /// A checker or a generator, built with its language's defaults. `role` is for errors.
+    pub fn tool(&self, runnable: &Runnable, role: &str) -> Result<Program> {
+        let path = match runnable {
+            Runnable::Command { command } => return self.command(command, "", role),
+            Runnable::Path(path) => path,
+        };
+        let mut file = self.suite.file(path).map_err(|fault| about(role, fault))?;
+        repair_source(&mut file);
+        let alone =
+            self.suite.parse(role, &format!("file = {}", toml::Value::from(&*file.path)))?;
+        let built = self.builder().build(&alone, vec![file])?;
+        built
+            .map(|subject| subject.program)
+            .map_err(|failure| unusable(&format!("{role} {path}"), &failure))
+    }
+
+    fn command(&self, words: &[String], id: &str, role: &str) -> Result<Program> {
+        let base = self.suite.root().unwrap_or(Path::new("."));
+        command::program(words, base, id).map_err(|fault| about(role, fault))
+    }
+}
+
+fn with_support(program: Program, exercise: &Exercise) -> Subject {
+    Subject {
+        program: Program { files: exercise.support.clone().into(), ..program },
+        ..Subject::default()
+    }
+}
+
+fn about(role: &str, fault: Fault) -> Fault {
+    Fault { cause: format!("the {role} cannot be used: {}", fault.cause), ..fault }
+}
+
+fn unusable(what: &str, failure: &Judgement) -> Fault {
+    let lines = [&failure.message].into_iter().chain(&failure.evidence.details);
+    Fault::new(format!(
+        "the {what} cannot be used: {}",
+        lines.cloned().collect::<Vec<_>>().join("\n")
+    ))
+}

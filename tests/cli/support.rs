@@ -1,0 +1,98 @@
+//! What the tests of the command line share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A path in the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether a program is installed. A test without it says so and returns; in CI it fails.
+pub fn has(program: &str) -> bool {
+    let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&path).any(|folder| folder.join(&file).is_file());
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "this test needs `{program}`");
+        // Written past the test harness's capture, so that it is seen.
+        let notice = format!("SKIPPED: a test needs `{program}`, which is not installed\n");
+        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+    }
+    found
+}
+
+/// A scratch folder in which `fairmark` runs. With no cases/ in it, the built-in suite applies.
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// A suite with one exercise, `ex`, recorded from a shell script. `cases` is the rest of its file.
+    pub fn recorded(reference: &str, cases: &str) -> Self {
+        let project = Self::new();
+        project.write("reference.sh", reference);
+        project
+            .write("cases/ex.toml", format!("file = 'ex.sh'\nreference = 'reference.sh'\n{cases}"));
+        project.fairmark("record --accept").assert().success();
+        project
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+        self
+    }
+
+    /// Copies a file of the repository in.
+    pub fn copy(&self, from: &str, to: &str) -> &Self {
+        self.write(to, fs::read(repository(from)).unwrap())
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// `fairmark` with these arguments, split as a shell would.
+    pub fn fairmark(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fairmark"));
+        command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
+        command.env("FAIRMARK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env_remove("GITHUB_STEP_SUMMARY").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// The exit status and the JSON result.
+    pub fn json(&self, args: &str) -> (i32, Value) {
+        let output = self.fairmark(&format!("--format json {args}")).output().unwrap();
+        let value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| {
+            panic!("no JSON from `{args}`: {}", String::from_utf8_lossy(&output.stderr))
+        });
+        (output.status.code().unwrap(), value)
+    }
+
+    /// The cases of `ex`, checked on a shell script.
+    pub fn check_script(&self, script: &str) -> Vec<Value> {
+        cases(&self.write("ex.sh", script).json("check ex ex.sh").1)
+    }
+}
+
+/// Every case of a JSON result.
+pub fn cases(result: &Value) -> Vec<Value> {
+    let exercises = result["exercises"].as_array().unwrap();
+    exercises.iter().flat_map(|exercise| exercise["cases"].as_array().unwrap().clone()).collect()
+}
+
+pub fn verdicts(cases: &[Value]) -> Vec<&str> {
+    cases.iter().map(|case| case["verdict"].as_str().unwrap()).collect()
+}
