@@ -3,7 +3,7 @@
 mod demands;
 pub mod explain;
 pub mod matcher;
-pub mod statistics;
+mod statistics;
 mod streams;
 mod verdict;
 
@@ -50,6 +50,13 @@ pub struct Mismatch {
 }
 
 pub fn judge(run: &Run) -> Judgement {
+    match &run.case.statistics {
+        Some(statistics) => statistics::judge(run, statistics),
+        None => compare(run),
+    }
+}
+
+fn compare(run: &Run) -> Judgement {
     let ending = (run.actual.end != run.expected.end).then(|| explain::ending(run));
     // Output that a crash or a limit cut short says little. A wrong status alone says less.
     let wrong_status = match ending {

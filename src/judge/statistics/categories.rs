@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::binomial::Binomial;
 use super::readings::{Sample, capitalised};
-use super::wording::{grouped, quoted};
+use super::wording::grouped;
 use super::{Finding, Flaw};
+use crate::text::quote;
 
 type Chances = BTreeMap<String, f64>;
 
@@ -84,7 +85,7 @@ fn tally<'a>(sample: &'a Sample, chances: &Chances) -> Finding<BTreeMap<&'a str,
 }
 
 fn outcome(name: &str) -> String {
-    if name.len() < 20 && name.parse::<i64>().is_ok() { name.to_owned() } else { quoted(name) }
+    if name.len() < 20 && name.parse::<i64>().is_ok() { name.to_owned() } else { quote(name) }
 }
 
 fn about(law: Binomial) -> String {

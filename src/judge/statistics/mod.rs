@@ -16,20 +16,39 @@ mod table;
 mod tests;
 mod wording;
 
-use super::{Judgement, Verdict};
+use super::{Judgement, Run, Verdict, explain};
+use crate::run::Outcome;
+use crate::suite::Input;
 use crate::suite::statistics::{Statistics, Test};
-pub use wording::Source;
+use wording::Source;
+
+/// The run must first end as any other does: with no crash, status 0 and nothing on stderr.
+pub fn judge(run: &Run, statistics: &Statistics) -> Judgement {
+    let stdout = &run.actual.stdout;
+    let expected = Outcome { stdout: expected_stdout(statistics, stdout), ..run.expected.clone() };
+    let compared = super::compare(&Run { expected: &expected, ..*run });
+    if compared.verdict != Verdict::Pass {
+        return compared;
+    }
+    let Input { stdin, call, .. } = &run.case.input;
+    let source = if call.is_some() { Source::Returned } else { Source::Printed };
+    let judgement = judge_values(statistics, stdout, source);
+    // No one line of the output is to blame, so the run is shown only for the sake of its input.
+    if judgement.verdict == Verdict::Pass || stdin.bytes().is_empty() {
+        return judgement;
+    }
+    explain::with_transcript(run, judgement)
+}
 
 /// The stdout to compare with, in place of a snapshot's. Only a `format` test has an opinion.
-pub fn expected_stdout(statistics: &Statistics, stdout: &[u8]) -> Vec<u8> {
+fn expected_stdout(statistics: &Statistics, stdout: &[u8]) -> Vec<u8> {
     match &statistics.test {
         Test::Format { line, first_key } => table::rewrite(statistics, line, *first_key, stdout),
         _ => stdout.to_vec(),
     }
 }
 
-/// Judges the values in the stdout of a run that ended well.
-pub fn judge(statistics: &Statistics, stdout: &[u8], source: Source) -> Judgement {
+fn judge_values(statistics: &Statistics, stdout: &[u8], source: Source) -> Judgement {
     let sample = readings::Sample::new(statistics, stdout, source);
     let finding = match &statistics.test {
         Test::Format { .. } => sample.require(sample.readings.len()),
@@ -42,9 +61,7 @@ pub fn judge(statistics: &Statistics, stdout: &[u8], source: Source) -> Judgemen
     };
     let Err(Flaw { message, by_chance }) = finding else { return Judgement::pass() };
     let mut judgement = Judgement::new(Verdict::WrongOutput, message);
-    if by_chance {
-        judgement.evidence.details.push(wording::rate(statistics.false_failure_rate));
-    }
+    judgement.evidence.advice = by_chance.then(|| wording::rate(statistics.false_failure_rate));
     judgement
 }
 

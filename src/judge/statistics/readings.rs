@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::wording::{Source, grouped, quoted};
+use super::wording::Source;
 use super::{Finding, Flaw};
 use crate::suite::statistics::Statistics;
+use crate::text::{count, grouped, quote};
 
 /// One match of the pattern.
 pub struct Reading<'a> {
@@ -49,11 +50,10 @@ impl<'a> Sample<'a> {
             _ if found >= least => return Ok(()),
             0 if self.is_blank => format!("{did} nothing."),
             0 => format!("{did} no result in the form that this check looks for."),
-            1 => format!("{did} only 1 result; this check needs {}.", grouped(least as u64)),
             _ => format!(
-                "{did} only {} results; this check needs {}.",
-                grouped(found as u64),
-                grouped(least as u64)
+                "{did} only {}; this check needs {}.",
+                count(found, "result"),
+                grouped(least)
             ),
         };
         Err(Flaw::certain(capitalised(&message)))
@@ -76,11 +76,11 @@ impl<'a> Sample<'a> {
             Some(number) if number == 0.0 || (1e-9..1e15).contains(&number.abs()) => {
                 number.to_string()
             }
-            _ => quoted(&reading.value),
+            _ => quote(&*reading.value),
         };
         let key = reading.key.as_deref().map(|key| match key.parse::<i64>() {
             Ok(number) => number.to_string(),
-            Err(_) => quoted(key),
+            Err(_) => quote(key),
         });
         let did = self.source.did();
         match (&self.statistics.label, key) {

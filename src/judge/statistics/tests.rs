@@ -7,7 +7,8 @@ use crate::suite::{Case, Suite, example};
 
 /// The message, if the output fails.
 pub fn finding(case: &Case, stdout: &str) -> Option<String> {
-    let judgement = judge(case.statistics.as_ref().unwrap(), stdout.as_bytes(), Source::Printed);
+    let judgement =
+        judge_values(case.statistics.as_ref().unwrap(), stdout.as_bytes(), Source::Printed);
     judgement.verdict.is_failure().then_some(judgement.message)
 }
 

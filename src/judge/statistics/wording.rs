@@ -45,16 +45,6 @@ pub fn band(low: f64, high: f64, outside: f64) -> String {
     if from == to { from } else { format!("{from} to {to}") }
 }
 
-/// "5,000".
 pub fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-/// A student's text, cut short and with no control character.
-pub fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(40).collect();
-    format!("{shown:?}{}", if shown.len() < text.len() { "…" } else { "" })
+    crate::text::grouped(number as usize)
 }
