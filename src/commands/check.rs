@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::source::Source;
-use super::{Status, print, remark};
+use super::{Status, print, remark, watch};
 use crate::cli::Global;
 use crate::engine::{Engine, Grading};
 use crate::fault::{Fault, Result};
@@ -22,19 +22,33 @@ pub struct Args {
     /// Leave out hidden cases, as a student's copy of the suite does
     #[arg(long)]
     public: bool,
+    /// Check again each time the work is saved
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let suite = global.suite()?;
     let args = args.clone().with_path_for_target(&suite);
+    if !args.watch {
+        return check(&args, global, suite);
+    }
+    let work = || {
+        let found = args.find_work(&suite, global).unwrap_or_default();
+        found.into_iter().map(|(_, submission)| submission.work).collect()
+    };
+    watch::watch(&args.source, work, || check(&args, global, global.suite()?))
+}
+
+fn check(args: &Args, global: &Global, suite: Suite) -> Result<Status> {
     let work = args.find_work(&suite, global)?;
     let engine = global.engine(suite, Vec::new())?;
     if let Some(caveat) = engine.runner.caveat() {
         remark(format_args!("note: {caveat}"));
     }
-    let results = grade(&engine, work)?;
-    let repeat = |exercise: &str, case: &str| args.repeat(global, exercise, case);
     let full = !global.cases.is_empty();
+    let results = grade(&engine, work, Grading { in_full: full, ..Grading::default() })?;
+    let repeat = |exercise: &str, case: &str| args.repeat(global, exercise, case);
     print(report::render(
         global.format,
         &results,
@@ -43,12 +57,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     Ok(status(&results))
 }
 
-fn grade(engine: &Engine, work: Vec<(Exercise, Submission)>) -> Result<Results> {
+fn grade(engine: &Engine, work: Vec<(Exercise, Submission)>, grading: Grading) -> Result<Results> {
     let plans =
         work.into_iter().map(|(exercise, submission)| Ok((engine.plan(exercise)?, submission)));
     let mut exercises = Vec::new();
     for (plan, submission) in plans.collect::<Result<Vec<_>>>()? {
-        let mut result = engine.grade(&plan, &submission, Grading::default());
+        let mut result = engine.grade(&plan, &submission, grading);
         if let Some(misnamed) = submission.misnamed.filter(|_| plan.exercise.exact_name) {
             result.forfeit(&misnamed);
         }

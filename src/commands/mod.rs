@@ -6,6 +6,7 @@ pub mod record;
 pub mod review;
 pub mod show;
 pub mod source;
+mod watch;
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::{Engine, Plan};
-use crate::judge::{Judgement, Verdict};
+use super::shortlist::{Failure, Shortlist};
+use super::{Effort, Engine, Plan};
+use crate::judge::{Judgement, Run, Verdict, explain};
 use crate::parallel;
 use crate::results::{CaseResult, ExerciseResult};
-use crate::submission::{Subject, Submission};
+use crate::submission::{Subject, Submission, Work};
 use crate::suite::Case;
 
 /// How one submission is graded.
@@ -19,6 +20,8 @@ pub struct Grading<'a> {
     pub on_case: Option<&'a (dyn Fn(usize, &Judgement) + Sync)>,
     /// Run one case at a time, because the caller has other submissions running.
     pub serial: bool,
+    /// The user picked the cases, and is shown all of each.
+    pub in_full: bool,
 }
 
 /// The judgements so far, by the index of their case.
@@ -50,35 +53,61 @@ impl Engine {
         let judgements = ledger.judgements.into_iter().filter_map(OnceLock::into_inner);
         let cases =
             cases.iter().zip(judgements).map(|(case, judgement)| CaseResult::new(case, judgement));
-        ExerciseResult::new(
-            &plan.exercise,
-            submission.repairs.iter().map(crate::text::visible).collect(),
-            cases.collect(),
-        )
+        let notes = submission.repairs.iter().map(crate::text::visible);
+        let starter = match (&submission.work, &plan.exercise.starter) {
+            (Work::Files(files), Some(starter)) => explain::untouched(files, starter),
+            _ => None,
+        };
+        ExerciseResult::new(&plan.exercise, notes.chain(starter).collect(), cases.collect())
     }
 
     /// Goes in rounds, so that a case runs only after those that it needs.
     fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &Ledger) {
         let jobs = if ledger.grading.serial { 1 } else { self.jobs };
+        let effort = match ledger.grading {
+            Grading { serial: true, .. } => Effort::Least,
+            Grading { in_full: true, .. } => Effort::Most,
+            _ => Effort::Usual,
+        };
+        let built_as = subject.sources.first().map_or("", |main| &main.path);
+        let enter = |index, judgement: Judgement| {
+            ledger.enter(index, judgement.renamed(built_as, subject.own_name.as_deref()));
+        };
         while ledger.open().next().is_some() {
+            let shortlist = Shortlist::new(effort);
             parallel::map(&ledger.next_runs(), jobs, |sharing| {
                 let first = sharing[0];
-                let actual = self.run(subject, &ledger.cases[first], Some(&plan.expected[first]));
-                for &index in sharing {
-                    let judgement = match &actual {
-                        Ok(actual) => self.judge(
-                            plan,
-                            subject,
-                            &ledger.cases[index],
-                            &plan.expected[index],
-                            actual,
-                        ),
-                        Err(fault) => fault.clone().into(),
+                let actual =
+                    match self.run(subject, &ledger.cases[first], Some(&plan.expected[first])) {
+                        Ok(actual) => actual,
+                        Err(fault) => {
+                            return sharing
+                                .iter()
+                                .for_each(|&index| enter(index, fault.clone().into()));
+                        }
                     };
-                    let built_as = subject.sources.first().map_or("", |main| &main.path);
-                    ledger.enter(index, judgement.renamed(built_as, subject.own_name.as_deref()));
+                for &index in sharing {
+                    let judgement = self.judge(
+                        plan,
+                        subject,
+                        &ledger.cases[index],
+                        &plan.expected[index],
+                        &actual,
+                    );
+                    if !judgement.verdict.is_failure() {
+                        enter(index, judgement);
+                    } else if let Some(left) =
+                        shortlist.offer(Failure { index, judgement, actual: actual.clone() })
+                    {
+                        enter(left.index, left.judgement);
+                    }
                 }
             });
+            for Failure { index, judgement, actual } in shortlist.into_failures() {
+                let (case, expected) = (&ledger.cases[index], &plan.expected[index]);
+                let run = Run { case, expected, actual: &actual, sources: &subject.sources };
+                enter(index, self.second_look(plan, subject, &run, judgement, effort));
+            }
         }
     }
 }

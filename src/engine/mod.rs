@@ -4,12 +4,15 @@ mod checker;
 mod grade;
 mod plan;
 mod record;
+mod second_look;
+mod shortlist;
 mod subjects;
 
 use std::path::PathBuf;
 
 pub use grade::Grading;
 pub use plan::Plan;
+pub use second_look::Effort;
 
 use crate::fault::Result;
 use crate::judge::{self, Judgement, Run, Verdict};

@@ -76,6 +76,11 @@ impl Judgement {
         self
     }
 
+    /// Failures with the same cause fold into one.
+    pub fn cause(&self) -> &str {
+        if self.evidence.cause.is_empty() { &self.message } else { &self.evidence.cause }
+    }
+
     pub fn score(&self, points: f64) -> f64 {
         (points * self.share - self.deduction).max(0.0)
     }

@@ -37,7 +37,7 @@ pub struct Submission {
     pub misnamed: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Work {
     /// Source files, or one executable. The main file comes first.
     Files(Vec<File>),

@@ -2,27 +2,19 @@
 
 use bstr::ByteSlice;
 
+use super::naming::is_prompt;
 use super::repetition::Repetition;
 use super::sides::{first_line, is_blank};
 use super::traceback::Traceback;
 use super::transcript::Transcript;
+use crate::judge::matcher::{self, Comparison};
 use crate::judge::{Judgement, Run, Verdict};
-use crate::run::{End, Limit, Stdin};
+use crate::run::{Channel, End, Limit, Stdin};
 use crate::text::{self, quote};
 
 const BAD_MEMORY: &str = "it used memory that is not its own";
 const CHECK_FOR_END: &str =
     "Check whether each read succeeded, and stop at the end of input (EOF).";
-
-/// Words in which a language, rather than the limit itself, says that memory ran out.
-const OUT_OF_MEMORY: [&str; 6] = [
-    "\nMemoryError",
-    "java.lang.OutOfMemoryError",
-    "JavaScript heap out of memory",
-    "std::bad_alloc",
-    "memory allocation of ",
-    "Array buffer allocation failed",
-];
 
 pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
     let mut judgement = match run.actual.end {
@@ -32,14 +24,11 @@ pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
             "Your program asked for more input after the last line; it should have ended here.",
             "Look for a loop that goes round once too often, or a read that is not needed.",
         ),
-        _ if OUT_OF_MEMORY.iter().any(|words| run.actual.stderr.contains_str(words)) => {
-            exceeded(run, Limit::Memory)
-        }
         End::Exit(status) => exited(run, status),
         End::Signal(signal) => crashed(run, signal),
     };
     if let Some(traceback) = Traceback::read(run) {
-        if judgement.verdict != Verdict::MemoryLimit {
+        if matches!(run.actual.end, End::Exit(_) | End::Signal(_)) {
             judgement = uncaught(&traceback);
         }
         judgement.evidence.details = traceback.lines(run);
@@ -201,7 +190,7 @@ fn unflushed(run: &Run) -> &'static str {
 }
 
 fn flooded(run: &Run) -> Judgement {
-    let Run { actual, expected, .. } = run;
+    let actual = run.actual;
     let limit = text::size(run.case.limits.output);
     let streams = [&actual.stdout, &actual.stderr];
     let Some((text, found)) = streams.iter().find_map(|text| Some((text, Repetition::find(text)?)))
@@ -213,15 +202,13 @@ fn flooded(run: &Run) -> Judgement {
         unit if is_blank(unit) => quote(unit),
         unit => quote(unit.lines().find(|line| !is_blank(line)).unwrap_or(first_line(unit))),
     };
-    // A program that printed all that it should before it began to loop has had all of its input.
-    let printed_all = actual.stdout.starts_with(expected.stdout.trim_ascii_end());
-    let has_input =
-        !run.case.input.stdin.bytes().is_empty() || super::naming::is_prompt(found.unit(text));
-    let is_at_end =
-        match actual.events.iter().any(|event| event.channel == crate::run::Channel::Typed) {
-            true => actual.read_past_end,
-            false => printed_all && has_input,
-        };
+    let is_at_end = match actual.events.iter().any(|event| event.channel == Channel::Typed) {
+        true => actual.read_past_end,
+        false => {
+            printed_all(run)
+                && (is_prompt(found.unit(text)) || !run.case.input.stdin.bytes().is_empty())
+        }
+    };
     let (fault, advice) = match is_at_end {
         true => ("does not stop at the end of its input", CHECK_FOR_END),
         false => (
@@ -236,4 +223,14 @@ fn flooded(run: &Run) -> Judgement {
     let mut judgement = advised(Verdict::OutputLimit, message, advice);
     fault.clone_into(&mut judgement.evidence.cause);
     judgement
+}
+
+/// Whether all that should be printed came before the loop. If so, all of the input was read.
+fn printed_all(run: &Run) -> bool {
+    let (want, got) = (&run.expected.stdout, &run.actual.stdout);
+    let start = &got[..got.len().min(2 * want.len() + 1024)];
+    match matcher::compare(want, start, &run.case.compare.stdout) {
+        Comparison::Closest(closest) => start.starts_with(closest.trim_ascii_end()),
+        _ => false,
+    }
 }

@@ -15,6 +15,7 @@ mod naming;
 mod number;
 mod reconcile;
 mod repetition;
+mod sanitizer;
 mod sides;
 mod source;
 mod spacing;
@@ -68,6 +69,30 @@ pub fn ending(run: &Run) -> Judgement {
 pub fn with_transcript(run: &Run, judgement: Judgement) -> Judgement {
     let transcript = Transcript::new(run);
     show(run, &transcript, transcript.end(), judgement)
+}
+
+/// Swaps in the whole transcript, unless it is very long.
+pub fn in_full(run: &Run, mut judgement: Judgement) -> Judgement {
+    if let Some(whole) = Transcript::new(run).whole() {
+        judgement.evidence.transcript = whole;
+    }
+    judgement
+}
+
+/// Names the student's line, if the sanitizers' `report` on the same case does.
+pub fn with_sanitizer(run: &Run, judgement: Judgement, report: &[u8]) -> Judgement {
+    sanitizer::add(judgement, report, run.sources)
+}
+
+/// A note, if the main file is still the starter, however an editor has spaced it.
+pub fn untouched(files: &[File], starter: &File) -> Option<String> {
+    let main =
+        files.first().filter(|main| sides::ink(&main.bytes).eq(sides::ink(&starter.bytes)))?;
+    Some(format!(
+        "{} is still the starter file, unchanged. Write your code in it and save it; if you have, \
+         check that this is the copy that you edited.",
+        text::visible(&main.path)
+    ))
 }
 
 pub fn not_built(compiler_output: &[u8], sources: &[File]) -> Judgement {

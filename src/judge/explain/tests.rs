@@ -184,10 +184,10 @@ fn a_traceback_keeps_the_students_frames_and_folds_repeats() {
 }
 
 #[test]
-fn a_language_that_runs_out_of_memory_has_not_crashed() {
+fn running_out_of_memory_keeps_its_verdict_and_gains_a_line() {
     let stderr = "Exception in thread \"main\" java.lang.OutOfMemoryError: Java heap space\n\
                   \tat Main.main(Main.java:3)\n";
-    let found = ended(End::Exit(1), stderr, &File::new("Main.java", ""));
+    let found = ended(End::Exceeded(Limit::Memory), stderr, &File::new("Main.java", ""));
     assert_eq!((found.verdict, found.evidence.location.unwrap().line), (Verdict::MemoryLimit, 3));
 }
 

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::source::{self, pattern};
 use crate::judge::{Location, Run};
-use crate::run::End;
+use crate::run::{End, Limit};
 use crate::text;
 
 /// How one language reports a fatal error.
@@ -90,9 +90,7 @@ struct Frame {
 
 fn find(run: &Run) -> Option<(&'static Dialect, usize)> {
     // A program that ends as it should has caught whatever it printed.
-    if run.actual.end == run.expected.end
-        || !matches!(run.actual.end, End::Exit(_) | End::Signal(_))
-    {
+    if run.actual.end == run.expected.end || run.actual.end == End::Exceeded(Limit::Output) {
         return None;
     }
     DIALECTS

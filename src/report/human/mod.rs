@@ -56,9 +56,8 @@ struct Room {
 fn faults(exercise: &ExerciseResult) -> Vec<Vec<&CaseResult>> {
     let (mut groups, mut known) = (Vec::<Vec<_>>::new(), HashMap::new());
     for case in exercise.cases.iter().filter(|case| case.judgement.verdict != Verdict::Pass) {
-        let Judgement { verdict, message, evidence, .. } = &case.judgement;
-        let cause = if evidence.cause.is_empty() { message } else { &evidence.cause };
-        let nth = *known.entry((verdict, cause)).or_insert(groups.len());
+        let nth =
+            *known.entry((case.judgement.verdict, case.judgement.cause())).or_insert(groups.len());
         groups.resize_with(groups.len().max(nth + 1), Vec::new);
         groups[nth].push(case);
     }
@@ -138,7 +137,7 @@ fn fault(
     }
     if !others.is_empty() {
         let names = text::some_of(others.iter().map(|case| case.name.clone()), 36);
-        page.prose("  ", PLAIN, &format!("The same fault fails {names}."));
+        page.prose("  ", PLAIN, &format!("Failing in the same way: {names}."));
     }
     if let Some(repeat) = view.repeat {
         page.prose("  ", DIM, "To run this case alone, and see all of it:");

@@ -1,0 +1,135 @@
+//! Runs a failing case again, to explain it better. A second look never changes a mark.
+//!
+//! On a terminal, typed input falls into place and output from before a crash is kept. Under the
+//! sanitizers, a C or C++ fault gets its line.
+
+use bstr::ByteSlice;
+
+use super::{Engine, Plan};
+use crate::judge::{Judgement, Run, Verdict, explain};
+use crate::run::{End, Job, Limit, Limits, Outcome, Stdin};
+use crate::submission::{Language, Subject};
+use crate::suite::Exercise;
+
+/// Input beyond these is not something that a person would type.
+const MOST_LINES: usize = 500;
+const LONGEST_LINE: usize = 1000;
+
+/// How much time an explanation is worth.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// One of a class: no second timeout, and no second build except for a crash.
+    Least,
+    Usual,
+    /// The user picked the case, and sees its whole transcript.
+    Most,
+}
+
+impl Engine {
+    /// Gives `first` the words and the evidence of a second run, if that run fails in the same way.
+    pub fn second_look(
+        &self,
+        plan: &Plan,
+        subject: &Subject,
+        run: &Run,
+        first: Judgement,
+        effort: Effort,
+    ) -> Judgement {
+        let has_crashed = matches!(run.actual.end, End::Signal(_));
+        if run.case.input.call.is_some() || (run.case.statistics.is_some() && !has_crashed) {
+            return first;
+        }
+        let mut judgement = first.clone();
+        let on_terminal = self.on_terminal(subject, run, effort);
+        let run = Run { actual: on_terminal.as_ref().unwrap_or(run.actual), ..*run };
+        if on_terminal.is_some() {
+            let second = self.judge(plan, subject, run.case, run.expected, run.actual);
+            judgement = if second.verdict == first.verdict { second } else { judgement };
+        }
+        let is_worth_a_build = has_crashed
+            || (effort != Effort::Least
+                && first.verdict == Verdict::WrongOutput
+                && first.share == 0.0);
+        if is_worth_a_build
+            && let Some(report) = self.under_sanitizers(&plan.exercise, subject, &run)
+        {
+            judgement = explain::with_sanitizer(&run, judgement, &report.stderr);
+        }
+        if effort == Effort::Most {
+            judgement = explain::in_full(&run, judgement);
+        }
+        // It still folds with the cases that got no second look.
+        judgement.evidence.cause = first.cause().to_owned();
+        judgement.evidence.output_digest.clone_from(&first.evidence.output_digest);
+        Judgement { message: judgement.message, evidence: judgement.evidence, ..first }
+    }
+
+    fn on_terminal(&self, subject: &Subject, run: &Run, effort: Effort) -> Option<Outcome> {
+        let Run { case, actual, expected, .. } = run;
+        let is_quick = match actual.end {
+            End::Exceeded(limit) => limit == Limit::Time && effort != Effort::Least,
+            _ => true,
+        };
+        let may_read_past_end = match case.input.stdin {
+            Stdin::Piped(_) => true,
+            Stdin::Dialogue { terminal: false, .. } => expected.read_past_end,
+            Stdin::Dialogue { .. } => return None,
+        };
+        let lines = typeable(&case.input.stdin.bytes()).filter(|_| is_quick)?;
+        if lines.is_empty() && matches!(actual.end, End::Exit(_)) {
+            return None;
+        }
+        let stdin = Stdin::Dialogue { lines, terminal: true };
+        let job = Job { stdin: &stdin, may_read_past_end, ..case.job(&subject.program) };
+        let second = self.runner.run(&job).ok()?;
+        let is_same_output = match actual.end {
+            End::Exit(_) => second.stdout == actual.stdout && second.stderr == actual.stderr,
+            _ => second.stdout.starts_with(&actual.stdout),
+        };
+        (second.end == actual.end && is_same_output && second.files == actual.files)
+            .then_some(second)
+    }
+
+    /// Nothing if they are not installed, or the suite builds in its own way.
+    fn under_sanitizers(
+        &self,
+        exercise: &Exercise,
+        subject: &Subject,
+        run: &Run,
+    ) -> Option<Outcome> {
+        let is_ours = exercise.build.is_none() && exercise.run.is_none();
+        let main = subject.sources.first().filter(|_| is_ours)?;
+        if !matches!(subject.language?, Language::C | Language::Cpp) {
+            return None;
+        }
+        let own =
+            exercise.flags.iter().filter(|_| Language::of(&exercise.file) == subject.language);
+        let flags =
+            own.cloned().chain(["-g", "-O0", "-fsanitize=address,undefined"].map(String::from));
+        let exercise =
+            Exercise { flags: flags.collect(), file: main.path.clone(), ..exercise.clone() };
+        let mut program =
+            self.builder().build(&exercise, subject.sources.clone()).ok()?.ok()?.program;
+        let options = "detect_leaks=0:handle_abort=1:handle_sigill=1:color=never";
+        program.env.push(("ASAN_OPTIONS".into(), options.into()));
+        program.readable.extend(self.grants.iter().cloned());
+        let Limits { time, wall, memory, output, .. } = run.case.limits;
+        let limits = Limits {
+            time: time * 3,
+            wall: wall * 3,
+            memory: memory * 2 + (256 << 20),
+            output: output + (256 << 10),
+            ..run.case.limits
+        };
+        self.runner.run(&Job { limits, ..run.case.job(&program) }).ok()
+    }
+}
+
+/// The lines of an input, if a terminal would pass them on unchanged.
+fn typeable(input: &[u8]) -> Option<Vec<String>> {
+    let is_plain = |c: char| !c.is_control() || c == '\n' || c == '\t';
+    let lines = input.to_str().ok().filter(|text| text.chars().all(is_plain))?.lines();
+    let lines: Vec<_> = lines.take(MOST_LINES + 1).map(str::to_owned).collect();
+    (lines.len() <= MOST_LINES && lines.iter().all(|line| line.len() <= LONGEST_LINE))
+        .then_some(lines)
+}

@@ -1,0 +1,67 @@
+//! Chooses the failures that get a second look: the first case of each of the first few causes.
+//!
+//! Those are the ones that a report explains. The choice does not depend on the order in which
+//! runs finish, and only the chosen outcomes are kept in memory.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::Effort;
+use crate::judge::Judgement;
+use crate::run::Outcome;
+
+pub struct Failure {
+    /// Of its case.
+    pub index: usize,
+    pub judgement: Judgement,
+    pub actual: Outcome,
+}
+
+pub struct Shortlist {
+    room: usize,
+    kept: Mutex<Vec<Failure>>,
+}
+
+impl Shortlist {
+    pub fn new(effort: Effort) -> Self {
+        Self { room: if effort == Effort::Most { 20 } else { 3 }, kept: Mutex::default() }
+    }
+
+    /// Gives back the failure that there is no place for, which may be an earlier offer.
+    pub fn offer(&self, failure: Failure) -> Option<Failure> {
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let cause = failure.judgement.cause().to_owned();
+        kept.push(failure);
+        kept.sort_by_key(|failure| failure.index);
+        let mut alike = (0..kept.len()).filter(|nth| kept[*nth].judgement.cause() == cause);
+        let surplus = alike.nth(1).or((kept.len() > self.room).then_some(self.room))?;
+        Some(kept.remove(surplus))
+    }
+
+    pub fn into_failures(self) -> Vec<Failure> {
+        self.kept.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::judge::Verdict;
+
+    proptest! {
+        #![proptest_config(crate::seeded(200))]
+
+        #[test]
+        fn the_choice_is_the_same_in_any_order(order in Just(Vec::from_iter(0..9)).prop_shuffle()) {
+            let (causes, list) = (b"aababcdcb", Shortlist::new(Effort::Usual));
+            let given_back = order.into_iter().filter_map(|index: usize| {
+                let judgement = Judgement::new(Verdict::Crash, char::from(causes[index]));
+                list.offer(Failure { index, judgement, actual: Outcome::default() })
+            });
+            prop_assert_eq!(given_back.count(), 6);
+            let kept = Vec::from_iter(list.into_failures().iter().map(|failure| failure.index));
+            prop_assert_eq!(kept, [0, 2, 5]);
+        }
+    }
+}
