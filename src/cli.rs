@@ -39,6 +39,8 @@ enum Command {
     Record(commands::record::Args),
     /// Accept or reject pending snapshots
     Review(commands::review::Args),
+    /// Print the JSON Schema of a case file, for editors
+    Schema,
 }
 
 #[derive(Args, Clone)]
@@ -72,6 +74,7 @@ impl Command {
             Self::Show(args) => commands::show::run(&args, global),
             Self::Record(args) => commands::record::run(&args, global),
             Self::Review(args) => commands::review::run(&args, global),
+            Self::Schema => commands::schema::run(),
         }
     }
 }

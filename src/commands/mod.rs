@@ -4,6 +4,7 @@ pub mod check;
 pub mod list;
 pub mod record;
 pub mod review;
+pub mod schema;
 pub mod show;
 pub mod source;
 mod watch;

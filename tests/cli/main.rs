@@ -1,4 +1,9 @@
 //! Tests of the command line, as one binary so that it is linked once.
 
+mod builds;
+mod check;
+#[cfg(unix)]
+mod docs;
+mod recording;
 mod statistics;
 mod support;

@@ -1,4 +1,7 @@
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
+use regex::Regex;
 
 use super::*;
 
@@ -114,18 +117,21 @@ fn any_flags() -> impl Strategy<Value = Leniency> {
 
 /// The flags, applied the plain way: by rewriting the text.
 fn rewritten(text: &str, leniency: &Leniency) -> String {
+    static REGEXES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+        let sources = ["\r\n", r" +(\r?\n|\z)", r"\n+\z", r"\A\s+|\s+\z", r"\s+", "A", "’"];
+        sources.map(|source| Regex::new(source).unwrap())
+    });
     let edits = [
-        (leniency.ignore_line_endings, "\r\n", "\n"),
-        (leniency.ignore_trailing_blanks, r" +(\r?\n|\z)", "$1"),
-        (leniency.ignore_final_newline, r"\n+\z", ""),
-        (leniency.tokens, r"\A\s+|\s+\z", ""),
-        (leniency.tokens, r"\s+", " "),
-        (leniency.ignore_case, "A", "a"),
-        (leniency.ignore_quote_style, "’", "'"),
+        (leniency.ignore_line_endings, "\n"),
+        (leniency.ignore_trailing_blanks, "$1"),
+        (leniency.ignore_final_newline, ""),
+        (leniency.tokens, ""),
+        (leniency.tokens, " "),
+        (leniency.ignore_case, "a"),
+        (leniency.ignore_quote_style, "'"),
     ];
-    edits.iter().filter(|edit| edit.0).fold(text.to_owned(), |text, (_, old, new)| {
-        regex::Regex::new(old).unwrap().replace_all(&text, *new).into_owned()
-    })
+    let declared = REGEXES.iter().zip(edits).filter(|(_, (is_on, _))| *is_on);
+    declared.fold(text.to_owned(), |text, (old, (_, new))| old.replace_all(&text, new).into_owned())
 }
 
 const TEXT: &str = "([aA'’ \n]|\r\n){0,4}";

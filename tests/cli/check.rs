@@ -1,0 +1,155 @@
+//! `check`: its result, its exit status, and what it says about bad input.
+
+use predicates::prelude::*;
+use predicates::str::contains;
+use serde_json::json;
+
+use crate::support::{Project, cases, verdicts};
+
+const DOUBLE: &str = "read n; echo $((n * 2))";
+const TWO_CASES: &str = "points = 10
+    [[case]]
+    name = 'small'
+    stdin = ['1']
+    [[case]]
+    name = 'MARKER-name'
+    title = 'MARKER title'
+    hint = 'MARKER hint'
+    stdin = ['4040']
+    hidden = true";
+
+#[test]
+fn the_json_result_has_its_fixed_keys() {
+    let project = Project::recorded(DOUBLE, TWO_CASES);
+    let (status, result) = project.write("ex.sh", "echo 2").json("check ex");
+    assert_eq!(
+        (status, &result["format"], &result["score"], &result["max"]),
+        (1, &json!(1), &json!(5.0), &json!(10.0))
+    );
+    assert_eq!(result["exercises"][0]["id"], "ex");
+    let cases = cases(&result);
+    assert_eq!(verdicts(&cases), ["pass", "wrong-output"]);
+    assert_eq!((&cases[1]["score"], &cases[1]["max"]), (&json!(0.0), &json!(5.0)));
+    assert!(cases[1]["message"].as_str().unwrap().contains("8080"));
+}
+
+#[test]
+fn the_public_view_counts_hidden_points_and_shows_nothing_else_of_them() {
+    let project = Project::recorded(DOUBLE, TWO_CASES);
+    let (status, result) = project.write("ex.sh", "echo 2").json("check ex --public");
+    assert_eq!((status, &result["score"], &result["max"]), (0, &json!(5.0), &json!(10.0)));
+    assert_eq!(result["hidden_points"], 5.0);
+    for args in
+        ["check ex --public", "check ex --public --format json", "show ex", "show ex --format json"]
+    {
+        project.fairmark(args).assert().stdout(contains("MARKER").or(contains("4040")).not());
+    }
+}
+
+#[test]
+fn each_way_of_ending_has_its_verdict() {
+    let project = Project::recorded(
+        "echo ok",
+        "limits = { time = '200ms', output = '10KB' }\n[[case]]\nname = 'a'",
+    );
+    for (script, verdict) in [
+        ("echo ok", "pass"),
+        ("sleep 30 & echo ok", "pass"),
+        ("printf 'ok'", "wrong-output"),
+        ("printf '\\205\\377'", "wrong-output"),
+        ("echo ok; echo noise >&2", "wrong-output"),
+        ("echo ok; exit 3", "wrong-status"),
+        ("echo ok; kill -SEGV $$", "crash"),
+        ("while :; do :; done", "timeout"),
+        ("while :; do echo; done", "output-limit"),
+    ] {
+        assert_eq!(verdicts(&project.check_script(script)), [verdict], "{script}");
+    }
+}
+
+#[test]
+fn demands_need_no_match_with_the_snapshot() {
+    let project = Project::recorded(
+        "echo 'Total: 42'",
+        "[[case]]\nname = 'has'\ncompare.stdout = { contains = ['TOTAL', '42'], ignore_case = true }
+         [[case]]\nname = 'lacks'\ncompare.stdout = { ignore = true, not_contains = ['41'] }
+         [[case]]\nname = 'pattern'\ncompare.stdout.regex = '.*: \\d+'
+         [[case]]\nname = 'status'\ncompare = { ignore = true, ignore_status = true }",
+    );
+    assert_eq!(verdicts(&project.check_script("echo 'The total: 42'")), ["pass"; 4]);
+    let wrong = project.check_script("echo 'Total: 41!'; exit 1");
+    assert_eq!(verdicts(&wrong), ["wrong-output", "wrong-output", "wrong-output", "pass"]);
+    assert_eq!(wrong[0]["message"], "The output does not contain \"42\".");
+}
+
+#[test]
+fn a_near_miss_earns_its_declared_share() {
+    let project =
+        Project::recorded("echo 'X won!'", "near_miss = 0.5\n[[case]]\nname = 'a'\npoints = 4");
+    for (script, score) in
+        [("echo 'x  won!'", 2.0), ("echo 'O won!'", 0.0), ("echo 'x won!'; exit 1", 0.0)]
+    {
+        assert_eq!(project.check_script(script)[0]["score"], score, "{script}");
+    }
+}
+
+#[test]
+fn an_assignment_checks_each_exercise_even_when_one_is_missing() {
+    let project = Project::new();
+    project
+        .copy("samples/ttt4a/right/solution.c", "ttt4a.c")
+        .write("ttt4b.c", "int main(void) { return 0 }");
+    let (status, result) = project.json("check hw4");
+    assert_eq!((status, &result["score"], &result["max"]), (1, &json!(25.0), &json!(100.0)));
+    let first_verdicts = (0..3).map(|n| result["exercises"][n]["cases"][0]["verdict"].clone());
+    assert_eq!(first_verdicts.collect::<Vec<_>>(), ["pass", "not-built", "missing"]);
+}
+
+#[test]
+fn with_no_target_the_files_pick_the_exercises() {
+    let project = Project::new();
+    project.fairmark("check").assert().code(2).stderr(contains("no exercise's file was found"));
+    project.copy("samples/ttt4a/right/solution.c", "work/ttt4a.c");
+    for args in ["check", "check work", "check work/ttt4a.c", "check hw4 work/ttt4a.c"] {
+        let (status, result) = project.json(args);
+        assert_eq!((status, &result["max"]), (0, &json!(25.0)), "{args}");
+    }
+}
+
+#[test]
+fn a_command_runs_what_it_names() {
+    let project = Project::new();
+    // The argument `ttt4a` is no path, although a file has that name.
+    project
+        .write("ttt4a", "")
+        .fairmark("check ttt4a -- fairmark-reference ttt4a")
+        .assert()
+        .success();
+    let project = Project::recorded(DOUBLE, TWO_CASES);
+    project
+        .write("elsewhere/mine.sh", DOUBLE)
+        .fairmark("check ex -- sh elsewhere/mine.sh")
+        .assert()
+        .success();
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_its_cause() {
+    let project = Project::new();
+    project.write("odd.go", "").write("empty/.keep", "");
+    for (args, cause) in [
+        ("check tt4a", "did you mean `ttt4a`"),
+        ("check ttt4a nowhere.c", "nowhere.c does not exist"),
+        ("check ttt4a --case nine", "there is no case `nine`"),
+        ("check ttt4a -- no-such-program", "`no-such-program` was not found"),
+        ("check hw4 -- sh", "name one of ttt4a, ttt4b, bday"),
+        ("list --suite empty", "has no cases/*.toml"),
+        ("record", "needs a suite on disk"),
+    ] {
+        project.fairmark(args).assert().code(2).stderr(contains(cause));
+    }
+    project.write("cases/ex.toml", "file = 'a.c'\n[[case]]\nname = 'a'\nstdn = '1'");
+    let shown =
+        contains("cases/ex.toml:4: unknown key `stdn`").and(contains("did you mean `stdin`"));
+    project.fairmark("check ex").assert().code(2).stderr(shown);
+}
