@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// A regular file, held in memory. The path is relative and uses `/`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     pub path: String,
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     pub executable: bool,
 }
@@ -72,10 +75,10 @@ impl<'a> Job<'a> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stdin {
     /// All there from the start, followed by end of input.
-    Piped(Vec<u8>),
+    Piped(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Each line is sent, with a newline, once the program is blocked reading.
     Dialogue { lines: Vec<String>, terminal: bool },
 }
@@ -100,7 +103,7 @@ pub enum Collect<'a> {
     New,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time, over all processes.
     pub time: Duration,

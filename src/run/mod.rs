@@ -6,24 +6,26 @@ mod capture;
 mod environment;
 mod folder;
 mod job;
+#[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
+mod linux;
 mod outcome;
 mod portable;
+mod python;
+mod runner;
 #[cfg(all(test, unix))]
 mod tests;
 mod tool;
 
+use std::fmt;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 pub use job::{Collect, File, Job, Limits, Program, Stdin};
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
+pub use runner::Runner;
 pub use tool::Tool;
-
-use crate::fault::{Context, Result};
-use portable::Portable;
 
 /// How a submission is confined, from the strongest way to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -35,7 +37,14 @@ pub enum Isolation {
     Portable,
 }
 
-/// Call this first in `main`.
+impl fmt::Display for Isolation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Call this first in `main`. The sandbox starts copies of the harness, and in those it never
+/// returns. Without it, only the portable level works.
 pub fn init() {
     // A caller may leave SIGCHLD ignored, and no child could then be waited for.
     #[cfg(unix)]
@@ -43,53 +52,7 @@ pub fn init() {
     unsafe {
         libc::signal(libc::SIGCHLD, libc::SIG_DFL)
     };
-}
-
-/// Runs jobs from any number of threads.
-pub struct Runner {
-    isolation: Isolation,
-    portable: Portable,
-    /// Every job shares this, but for one that is being tried again alone.
-    machine: RwLock<()>,
-}
-
-impl Runner {
-    /// Uses the level asked for, or else the strongest that works here. No job can read `secrets`
-    /// unless its program lists them as readable.
-    pub fn new(_wanted: Option<Isolation>, _secrets: Vec<PathBuf>) -> Result<Self> {
-        let portable = Portable::new().context(|| "cannot make a temporary folder")?;
-        Ok(Self { isolation: Isolation::Portable, portable, machine: RwLock::new(()) })
-    }
-
-    pub fn isolation(&self) -> Isolation {
-        self.isolation
-    }
-
-    /// Whether a submission is kept from the suite, the results and other people's files.
-    pub fn isolates_files(&self) -> bool {
-        false
-    }
-
-    /// One sentence on what is not enforced here, if anything.
-    pub fn caveat(&self) -> Option<String> {
-        Some("Programs are not confined here, and their memory is not limited.".into())
-    }
-
-    /// `Err` is a fault of the sandbox or the machine, never of the program.
-    pub fn run(&self, job: &Job) -> Result<Outcome> {
-        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let outcome = self.attempt(job)?;
-        drop(shared);
-        if outcome.end != End::Exceeded(Limit::Wall) {
-            return Ok(outcome);
-        }
-        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        self.attempt(job)
-    }
-
-    fn attempt(&self, job: &Job) -> Result<Outcome> {
-        self.portable.run(job).context(|| format!("cannot run {}", job.program.name().display()))
-    }
+    linux::serve_if_asked();
 }
 
 /// A submitted file that the system cannot execute fails as it would in a shell. Any other failure

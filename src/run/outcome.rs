@@ -1,6 +1,7 @@
 //! What a run did. The runner measures, and never judges.
 
 use std::collections::BTreeMap;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,9 @@ use super::File;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub end: End,
+    #[serde(with = "serde_bytes")]
     pub stdout: Vec<u8>,
+    #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
     /// The order in which output and typed lines passed. Only a dialogue has `Typed` events.
     pub events: Vec<Event>,
@@ -49,6 +52,31 @@ pub enum End {
     Exceeded(Limit),
 }
 
+impl From<ExitStatus> for End {
+    #[cfg(unix)]
+    fn from(status: ExitStatus) -> Self {
+        match std::os::unix::process::ExitStatusExt::signal(&status) {
+            Some(libc::SIGXCPU) => Self::Exceeded(Limit::Time),
+            Some(libc::SIGXFSZ) => Self::Exceeded(Limit::Disk),
+            Some(signal) => Self::Signal(signal),
+            None => Self::Exit(status.code().unwrap_or(1)),
+        }
+    }
+
+    /// A crash is an exit status here. It is given the number of the matching Unix signal.
+    #[cfg(windows)]
+    fn from(status: ExitStatus) -> Self {
+        let code = status.code().unwrap_or(1);
+        match code.cast_unsigned() {
+            0xC000_0005 | 0xC000_00FD => Self::Signal(11), // access violation, stack overflow
+            0xC000_008E..=0xC000_0095 => Self::Signal(8),  // arithmetic
+            0xC000_001D => Self::Signal(4),                // illegal instruction
+            0xC000_0374 | 0xC000_0409 => Self::Signal(6),  // damaged heap, abort
+            _ => Self::Exit(code),
+        }
+    }
+}
+
 impl Default for End {
     fn default() -> Self {
         Self::Exit(0)
@@ -83,6 +111,7 @@ pub enum Channel {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Written {
     Regular {
+        #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
         executable: bool,
     },

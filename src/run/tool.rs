@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
 use crate::disk::is_executable;
@@ -45,15 +45,23 @@ impl Tool {
     }
 }
 
+/// Set where jobs cannot run just any file. A later entry of PATH may then serve better.
+pub static USABLE: OnceLock<fn(&Path) -> bool> = OnceLock::new();
+
 fn locate(name: &str) -> Option<PathBuf> {
     if Path::new(name).components().count() > 1 {
         return std::path::absolute(name).ok().filter(|path| is_executable(path));
     }
-    on_path(name).into_iter().find_map(|path| past_shim(path, name))
+    let mut found = on_path(name).into_iter().filter_map(|path| past_shim(path, name));
+    let first = found.next()?;
+    match USABLE.get() {
+        Some(is_usable) if !is_usable(&first) => found.find(|path| is_usable(path)).or(Some(first)),
+        _ => Some(first),
+    }
 }
 
 /// Relative entries of PATH are passed over: the working folder may be a submission.
-fn on_path(name: &str) -> Vec<PathBuf> {
+pub fn on_path(name: &str) -> Vec<PathBuf> {
     let file = format!("{}{}", name.trim_end_matches(".exe"), env::consts::EXE_SUFFIX);
     let folders = env::var_os("PATH").unwrap_or_else(|| super::environment::SYSTEM_PATH.into());
     let candidates = env::split_paths(&folders).map(|folder| folder.join(&file));

@@ -14,7 +14,7 @@ use std::{env, fs, thread};
 
 use wait_timeout::ChildExt;
 
-use super::{End, Job, Limit, Outcome, Stdin, environment, folder};
+use super::{End, Job, Limit, Outcome, Stdin, environment, folder, python};
 use group::Groups;
 use streams::Streams;
 
@@ -32,6 +32,7 @@ pub struct Portable {
 impl Portable {
     pub fn new() -> io::Result<Self> {
         let scratch = tempfile::Builder::new().prefix("fairmark-").tempdir()?;
+        folder::write(scratch.path(), &python::hook())?;
         Ok(Self { groups: Groups::new(scratch.path())?, scratch })
     }
 
@@ -42,10 +43,11 @@ impl Portable {
         fs::create_dir(&temporary)?;
         folder::given(job).try_for_each(|file| folder::write(&work, file))?;
 
-        let mut child = match self.spawn(&mut command(job, &work, &temporary)?, job) {
-            Ok(child) => child,
-            Err(error) => return super::not_started(job.program, error),
-        };
+        let mut child =
+            match self.spawn(&mut command(job, self.scratch.path(), &work, &temporary)?, job) {
+                Ok(child) => child,
+                Err(error) => return super::not_started(job.program, error),
+            };
         let streams = Streams::attach(&mut child, job);
         let end = streams.as_ref().ok().map(|streams| wait(&mut child, job, streams));
         self.groups.end(&mut child);
@@ -75,9 +77,12 @@ impl Portable {
     }
 }
 
-fn command(job: &Job, work: &Path, temporary: &Path) -> io::Result<Command> {
+fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<Command> {
     let (program, words) = job.program.command.split_first().ok_or(ErrorKind::InvalidInput)?;
     let mut environment = environment::of(job.program, &job.limits, temporary);
+    if matches!(job.stdin, Stdin::Dialogue { .. }) {
+        python::use_hook(&mut environment, hook);
+    }
     let paths = [environment.remove("PATH"), env::var_os("PATH")];
     let path = env::join_paths(paths.iter().flatten().flat_map(env::split_paths));
 
@@ -98,7 +103,7 @@ fn wait(child: &mut Child, job: &Job, streams: &Streams) -> io::Result<(End, Dur
     let (started, mut cpu) = (Instant::now(), Duration::ZERO);
     loop {
         if let Some(status) = child.wait_timeout(TICK)? {
-            return Ok((group::end_of(status), cpu));
+            return Ok((status.into(), cpu));
         }
         cpu = group::cpu_time(child).unwrap_or(cpu);
         let exceeded = [

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit, setsid};
 
-use crate::run::{End, Limit, Limits};
+use crate::run::Limits;
 
 /// Reads lists of the running groups. Its input ends when the harness does, however that happens,
 /// and it then clears up. No signal handler could do that after SIGKILL.
@@ -73,15 +73,6 @@ pub fn prepare(command: &mut Command, limits: Limits) {
     };
     // SAFETY: between fork and exec the closure only makes system calls. It takes no lock.
     unsafe { command.pre_exec(confine) };
-}
-
-pub fn end_of(status: ExitStatus) -> End {
-    match status.signal() {
-        Some(libc::SIGXCPU) => End::Exceeded(Limit::Time),
-        Some(libc::SIGXFSZ) => End::Exceeded(Limit::Disk),
-        Some(signal) => End::Signal(signal),
-        None => End::Exit(status.code().unwrap_or(1)),
-    }
 }
 
 /// Where there is no /proc, the limit set above counts whole seconds instead.

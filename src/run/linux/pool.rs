@@ -1,0 +1,172 @@
+//! The harness's side of the sandbox: starts wardens, and keeps a few idle ones for the next job.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::confine::landlock;
+use super::view::View;
+use super::warden::CAN_SERVE;
+use super::wire::{Plan, Reply, Request, WARDEN, Wire};
+use crate::run::{File, Isolation, Job, Limits, Outcome, Program};
+
+/// A worker goes back and forth between a few toolchains, and each needs a warden of its own.
+const IDLE_FOR_EACH_WORKER: usize = 4;
+
+pub struct Pool {
+    level: Isolation,
+    secrets: Vec<PathBuf>,
+    wardens: Mutex<Wardens>,
+}
+
+#[derive(Default)]
+struct Wardens {
+    /// The most recently used is last.
+    idle: Vec<Warden>,
+    busy: usize,
+    most_busy: usize,
+}
+
+impl Pool {
+    /// Fails if the level does not work here. Systems refuse one step or another, so the test is a
+    /// whole job.
+    pub fn new(level: Isolation, secrets: Vec<PathBuf>) -> io::Result<Self> {
+        if !CAN_SERVE.load(Ordering::Relaxed) {
+            return Err(io::Error::other("this program has not called `init`"));
+        }
+        let pool = Self { level, secrets, wardens: Mutex::default() };
+        let script = "#!/bin/sh\necho works > file && read -r word < file && echo $word";
+        let files = [File { executable: true, ..File::new("test", script) }].into();
+        let program = Program { command: vec!["./test".into()], files, ..Program::default() };
+        match pool.run(&Job::new(&program, Limits::CASE))? {
+            outcome if outcome.stdout == b"works\n" => Ok(pool),
+            outcome => {
+                let said = String::from_utf8_lossy(&outcome.stderr);
+                Err(io::Error::other(format!("a test program failed inside: {}", said.trim())))
+            }
+        }
+    }
+
+    /// Whether a job can send signals to the user's other processes.
+    pub fn lets_signals_out(&self) -> bool {
+        self.shares_the_user() && !landlock::confines_signals()
+    }
+
+    /// Whether a job has the caller's user id, with the machine's real files in sight.
+    pub fn shares_the_user(&self) -> bool {
+        self.level == Isolation::Landlock && !super::confine::Identity::can_have_own_user()
+    }
+
+    pub fn run(&self, job: &Job) -> io::Result<Outcome> {
+        let mut wardens = self.wardens();
+        wardens.busy += 1;
+        wardens.most_busy = wardens.most_busy.max(wardens.busy);
+        drop(wardens);
+
+        // An idle warden may have retired, so its silence is not yet a fault.
+        let reused = self.idle_warden(job.program).and_then(|warden| self.ask(warden, job).ok());
+        let fresh = || self.ask(Warden::start(self.plan(job.program))?, job);
+        let reply = reused.map_or_else(fresh, Ok);
+        self.wardens().busy -= 1;
+        reply?.map_err(io::Error::other)
+    }
+
+    fn ask(&self, mut warden: Warden, job: &Job) -> io::Result<Reply<Outcome>> {
+        let reply = warden.ask(job).map_err(stopped)?;
+        if reply.is_ok() {
+            let mut wardens = self.wardens();
+            wardens.idle.push(warden);
+            let is_full = wardens.idle.len() > IDLE_FOR_EACH_WORKER * wardens.most_busy;
+            let oldest = is_full.then(|| wardens.idle.remove(0));
+            drop(wardens);
+            drop(oldest);
+        }
+        Ok(reply)
+    }
+
+    /// One that holds the program already, or else one with the right walls.
+    fn idle_warden(&self, program: &Program) -> Option<Warden> {
+        let take = |fits: &dyn Fn(&Warden) -> bool| {
+            let idle = &mut self.wardens().idle;
+            idle.iter().rposition(fits).map(|place| idle.remove(place))
+        };
+        take(&|warden| warden.holds(program)).or_else(|| {
+            let plan = self.plan(program);
+            take(&|warden| warden.plan == plan)
+        })
+    }
+
+    fn plan(&self, program: &Program) -> Plan {
+        let view = View::new(&program.readable, &self.secrets);
+        let temp_dir = std::env::temp_dir().into();
+        Plan { level: self.level, view, keeps_python_warm: program.forkable_python, temp_dir }
+    }
+
+    fn wardens(&self) -> MutexGuard<'_, Wardens> {
+        self.wardens.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Pool {
+    /// Lets them all clear up at once, before each is waited for.
+    fn drop(&mut self) {
+        self.wardens().idle.iter().for_each(|warden| warden.wire.hang_up());
+    }
+}
+
+struct Warden {
+    process: Child,
+    wire: Wire,
+    plan: Plan,
+    program: Option<Program>,
+}
+
+impl Warden {
+    fn start(plan: Plan) -> io::Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        // This name of the executable stays good even if its file is replaced during a run.
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0(WARDEN).env_clear().stdin(OwnedFd::from(theirs));
+        let process = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        drop(command);
+
+        let mut warden = Self { process, wire: Wire::new(ours), plan, program: None };
+        warden.wire.send(&warden.plan).map_err(stopped)?;
+        warden.wire.receive::<Reply<()>>().map_err(stopped)?.map_err(io::Error::other)?;
+        Ok(warden)
+    }
+
+    fn holds(&self, program: &Program) -> bool {
+        self.program.as_ref().is_some_and(|held| {
+            Arc::ptr_eq(&held.files, &program.files)
+                && (&held.command, &held.env) == (&program.command, &program.env)
+                && (&held.readable, held.forkable_python)
+                    == (&program.readable, program.forkable_python)
+        })
+    }
+
+    fn ask(&mut self, job: &Job) -> io::Result<Reply<Outcome>> {
+        let is_new = !self.holds(job.program);
+        if is_new {
+            self.program = Some(job.program.clone());
+        }
+        self.wire.send(&Request::new(job, is_new))?;
+        self.wire.receive()
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        self.wire.hang_up();
+        let _ = self.process.wait();
+    }
+}
+
+fn stopped(error: io::Error) -> io::Error {
+    io::Error::other(format!("the sandbox stopped unexpectedly ({error})"))
+}

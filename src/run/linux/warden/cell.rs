@@ -1,0 +1,136 @@
+//! Puts together the walls of each level, and starts processes inside them.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use rustix::fs::Mode;
+use rustix::process::{self, DumpableBehavior, Pid, Resource};
+use seccompiler::BpfProgram;
+
+use super::console::Console;
+use super::scratch::{self, Scratch};
+use crate::run::environment::{self, Environment};
+use crate::run::linux::confine::{Identity, Spawn, Step, landlock, mounts, namespaces, seccomp};
+use crate::run::linux::wire::Plan;
+use crate::run::{Collect, Isolation, Job, Stdin, python};
+
+pub struct Cell {
+    pub level: Isolation,
+    pub scratch: Scratch,
+    identity: Identity,
+    landlock: Option<(landlock::Rules, OwnedFd)>,
+    /// For jobs that have the caller's id among the caller's files.
+    against_metadata: Option<BpfProgram>,
+    /// The kernel counts the job's processes apart from everyone else's.
+    counted_apart: bool,
+}
+
+impl Cell {
+    pub fn build(plan: &Plan) -> io::Result<Self> {
+        let level = plan.level;
+        // With no other wall around the files, their modes must bind.
+        let identity = Identity::choose(plan.view.ignores_modes && level != Isolation::User);
+        process::setsid()?;
+        process::umask(Mode::from_raw_mode(0o022));
+        // If the machine runs out of memory, let the kernel pick a job.
+        let _ = fs::write("/proc/self/oom_score_adj", "1000");
+
+        let scratch = match level {
+            Isolation::Namespaces => {
+                namespaces::enter(&identity)?;
+                Scratch::mounted(mounts::build(&plan.view)?, identity.own)?
+            }
+            Isolation::User if identity.own.is_none() => {
+                return Err("only root can").step("run programs as another user");
+            }
+            _ => Scratch::plain(plan.temp_dir.as_ref(), identity.own).step("make a folder")?,
+        };
+        let mut cell = Self {
+            level,
+            scratch,
+            identity,
+            landlock: None,
+            against_metadata: None,
+            counted_apart: identity.own.is_some()
+                || level == Isolation::Namespaces && is_linux_5_14(),
+        };
+        if level == Isolation::Landlock {
+            let Scratch { store, work, temporary, .. } = &cell.scratch;
+            let rules = landlock::Rules::new(&plan.view, store, [work, temporary]);
+            let compiled = rules.compile(None)?;
+            cell.landlock = Some((rules, compiled));
+            cell.against_metadata =
+                identity.own.is_none().then(seccomp::against_metadata).transpose()?;
+        }
+        identity.lend_to_warden()?;
+        // This closes the warden's memory and executable, which holds the built-in suite.
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        seccomp::install(level)?;
+        Ok(cell)
+    }
+
+    pub fn environment(&self, job: &Job) -> Environment {
+        environment::of(job.program, &job.limits, &self.scratch.temporary)
+    }
+
+    /// The inner error is that of `exec`.
+    pub fn start(&self, job: &Job, console: &Console) -> io::Result<io::Result<Pid>> {
+        let mut environment = self.environment(job);
+        if matches!(job.stdin, Stdin::Dialogue { .. }) {
+            python::use_hook(&mut environment, &self.scratch.store);
+        }
+        let stdio = console.job_ends();
+        let own_rules = match &self.landlock {
+            Some((rules, _)) if console.is_terminal() => Some(rules.compile(Some(stdio[0]))?),
+            _ => None,
+        };
+        let mut spawn = self.spawn(job, &environment, stdio);
+        spawn.command.extend(job.args.iter().map(OsString::from));
+        spawn.on_terminal = console.is_terminal();
+        spawn.landlock = own_rules.as_ref().map(AsFd::as_fd).or(spawn.landlock);
+        spawn.start()
+    }
+
+    /// The job's program without its arguments, in this cell and under the job's limits.
+    pub fn spawn<'a>(
+        &'a self,
+        job: &Job,
+        environment: &'a Environment,
+        stdio: [BorrowedFd<'a>; 3],
+    ) -> Spawn<'a> {
+        let is_build = matches!(job.collect, Collect::New);
+        // The kernel's limits are a little above the job's, so that passing those can be seen.
+        let others = if self.counted_apart { 4 } else { tasks_on_machine() + 1024 };
+        let limits = vec![
+            (Resource::Nproc, u64::from(job.limits.processes) + others),
+            (Resource::Fsize, scratch::allowance(job) + 1),
+            (Resource::Nofile, 1024),
+            (Resource::Stack, 8 << 20),
+            // Unlike 0, this also stops a dump from being piped to the system's crash reporter.
+            (Resource::Core, 1),
+        ];
+        Spawn {
+            command: job.program.command.clone(),
+            environment,
+            stdio,
+            on_terminal: false,
+            limits,
+            identity: self.identity,
+            landlock: self.landlock.as_ref().map(|(_, compiled)| compiled.as_fd()),
+            filters: self.against_metadata.iter().filter(|_| !is_build).collect(),
+        }
+    }
+}
+
+/// Since then, a user's processes are counted in each namespace by itself.
+fn is_linux_5_14() -> bool {
+    let release = rustix::system::uname().release().to_string_lossy().into_owned();
+    release.split(['.', '-']).map_while(|number| number.parse::<u32>().ok()).ge([5, 14])
+}
+
+fn tasks_on_machine() -> u64 {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    load.split([' ', '/']).nth(4).and_then(|tasks| tasks.parse().ok()).unwrap_or(1 << 15)
+}

@@ -1,0 +1,219 @@
+//! The warden's descendants: finding them, measuring them and ending them.
+//!
+//! Orphans are handed to the warden, so no process can leave the family, whatever its group or
+//! session.
+
+use std::fs;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{self, Pid, Signal};
+
+use crate::run::linux::confine::{Step, checked};
+
+pub struct Family {
+    /// Readable when a child has ended.
+    deaths: fs::File,
+    own_id: i32,
+}
+
+/// One thread, and the process that it belongs to.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub process: i32,
+    pub thread: i32,
+}
+
+impl Task {
+    /// One of its files in /proc.
+    pub fn path(self, file: &str) -> String {
+        format!("/proc/{}/task/{}/{file}", self.process, self.thread)
+    }
+
+    pub fn read(self, file: &str) -> io::Result<String> {
+        read_text(&self.path(file))
+    }
+}
+
+/// What some processes use, or used.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub tasks: u32,
+}
+
+pub struct Death {
+    pub pid: i32,
+    pub status: i32,
+    pub usage: Usage,
+}
+
+impl Family {
+    pub fn new() -> io::Result<Self> {
+        let own = process::getpid();
+        process::set_child_subreaper(Some(own))?;
+        let own_id = own.as_raw_pid();
+        Task { process: own_id, thread: own_id }.read("children").step("list processes")?;
+        Ok(Self { deaths: take_over_signals()?, own_id })
+    }
+
+    /// Every thread of every descendant, but for those of the process that is `spared`.
+    pub fn tasks(&self, spared: Option<Pid>) -> Vec<Task> {
+        let mut tasks = vec![Task { process: self.own_id, thread: self.own_id }];
+        let mut next = 0;
+        while let Some(task) = tasks.get(next) {
+            for process in numbers(&task.read("children").unwrap_or_default()) {
+                let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten();
+                let threads = entries.filter_map(|e| e.ok()?.file_name().to_str()?.parse().ok());
+                tasks.extend(threads.map(|thread| Task { process, thread }));
+            }
+            next += 1;
+        }
+        tasks.retain(|task| task.process != self.own_id && task.process != Pid::as_raw(spared));
+        tasks
+    }
+
+    /// The children that have ended since last time. `None` if there were no children at all.
+    pub fn reap(&mut self) -> Option<Vec<Death>> {
+        let _ = self.deaths.read(&mut [0; 128]);
+        let mut deaths = Vec::new();
+        loop {
+            match reap_one() {
+                Ok(Some(death)) => deaths.push(death),
+                Err(_) if deaths.is_empty() => return None,
+                _ => return Some(deaths),
+            }
+        }
+    }
+
+    /// Ends every descendant, and returns what they used. `spared` lives on if it is the only one.
+    pub fn end(&mut self, spared: Option<Pid>) -> Vec<Death> {
+        let mut all = Vec::new();
+        if spared.is_some() && self.tasks(spared).is_empty() {
+            return all;
+        }
+        while let Some(deaths) = self.reap() {
+            if deaths.is_empty() {
+                self.kill_all();
+                let briefly = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+                let _ = poll(&mut [PollFd::new(&self.deaths, PollFlags::IN)], Some(&briefly));
+            }
+            all.extend(deaths);
+        }
+        all
+    }
+
+    /// Each of these fails only if its target has gone.
+    fn kill_all(&self) {
+        if self.own_id == 1 {
+            // "Group 1" is every other process in this namespace, all in one step.
+            let _ = process::kill_process_group(Pid::INIT, Signal::KILL);
+            return;
+        }
+        for pid in self.tasks(None).iter().filter_map(|task| Pid::from_raw(task.process)) {
+            let _ = process::kill_process_group(pid, Signal::KILL);
+            let _ = process::kill_process(pid, Signal::KILL);
+        }
+    }
+}
+
+impl AsFd for Family {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.deaths.as_fd()
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.end(None);
+    }
+}
+
+/// What these tasks use now, with the CPU time of the children that they have waited for.
+pub fn measure(tasks: &[Task], memory_limit: u64) -> Usage {
+    let mut usage = Usage { tasks: tasks.len() as u32, ..Usage::default() };
+    let leaders = || tasks.iter().filter(|task| task.process == task.thread);
+    for leader in leaders() {
+        let Ok(stat) = read_text(&format!("/proc/{}/stat", leader.process)) else { continue };
+        let times = stat_fields(&stat).skip(11).take(4).filter_map(|n| n.parse::<u32>().ok());
+        usage.cpu += Duration::from_secs(times.sum::<u32>().into())
+            / rustix::param::clock_ticks_per_second() as u32;
+    }
+    // A process whose first thread has ended shows its memory only through another.
+    let processes = || tasks.chunk_by(|a, b| a.process == b.process).filter_map(<[Task]>::last);
+    usage.memory = processes().filter_map(|task| resident(*task)).sum();
+    if usage.memory > memory_limit && leaders().count() > 1 {
+        // Pages that they share were counted once for each. The exact figure is slower to get.
+        usage.memory = processes().filter_map(|&task| share(task).or(resident(task))).sum();
+    }
+    usage
+}
+
+/// The longest that any of these tasks has spent ready to run, but waiting for a processor.
+pub fn time_kept_waiting(tasks: &[Task]) -> Duration {
+    let waited = |task: &Task| task.read("schedstat").ok()?.split(' ').nth(1)?.parse().ok();
+    Duration::from_nanos(tasks.iter().filter_map(waited).max().unwrap_or(0))
+}
+
+/// The fields after the name, which may itself hold spaces and brackets. The state is first.
+pub fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
+    stat.rsplit(')').next().unwrap_or_default().split_whitespace()
+}
+
+fn resident(task: Task) -> Option<u64> {
+    let pages: u64 = task.read("statm").ok()?.split(' ').nth(1)?.parse().ok()?;
+    Some(pages * rustix::param::page_size() as u64)
+}
+
+fn share(task: Task) -> Option<u64> {
+    let report = task.read("smaps_rollup").ok()?;
+    let kilobytes: u64 = report.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kilobytes << 10)
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = i32> {
+    text.split_whitespace().filter_map(|number| number.parse().ok())
+}
+
+/// A process chooses its own name, which need not be UTF-8.
+fn read_text(path: &str) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(1024);
+    fs::File::open(path)?.take(u64::MAX).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Blocks every signal, and restores the default actions for jobs to inherit.
+fn take_over_signals() -> io::Result<fs::File> {
+    // SAFETY: both sets are initialised before use, a default action runs none of our code, and
+    // nothing else owns the new descriptor.
+    unsafe {
+        let (mut all, mut child) = (std::mem::zeroed(), std::mem::zeroed());
+        libc::sigfillset(&mut all);
+        libc::sigaddset(&mut child, libc::SIGCHLD);
+        libc::sigprocmask(libc::SIG_SETMASK, &all, std::ptr::null_mut());
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let fd = checked(libc::signalfd(-1, &child, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?;
+        Ok(fs::File::from_raw_fd(fd))
+    }
+}
+
+fn reap_one() -> io::Result<Option<Death>> {
+    // SAFETY: `rusage` is plain numbers, and the calls write only through the pointers given.
+    let (pid, status, used, own) = unsafe {
+        let (mut status, mut used, mut own) = (0, std::mem::zeroed(), std::mem::zeroed());
+        let pid = checked(libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut used))?;
+        libc::getrusage(libc::RUSAGE_SELF, &mut own);
+        (pid, status, used, own)
+    };
+    let time = |t: libc::timeval| Duration::from_micros((t.tv_sec * 1_000_000 + t.tv_usec) as u64);
+    // A child's peak starts out as the warden's, whose memory it borrowed.
+    let peak = if used.ru_maxrss > own.ru_maxrss { used.ru_maxrss as u64 } else { 0 };
+    let usage =
+        Usage { cpu: time(used.ru_utime) + time(used.ru_stime), memory: peak << 10, tasks: 1 };
+    Ok((pid != 0).then_some(Death { pid, status, usage }))
+}

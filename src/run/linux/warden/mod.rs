@@ -1,0 +1,114 @@
+//! A warden: the process that builds one set of walls, and runs jobs inside them one at a time.
+//!
+//! It has one thread and no signal handlers, which is what makes its way of spawning sound.
+
+mod blocked;
+mod cell;
+mod console;
+mod dialogue;
+mod family;
+mod scratch;
+mod warm;
+mod watch;
+
+use std::fs;
+use std::io;
+use std::os::fd::AsFd;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::wire::{Plan, Reply, Request, WARDEN, Wire};
+use crate::run::{Job, Outcome, Program, folder};
+use cell::Cell;
+use console::Console;
+use family::Family;
+use warm::Warm;
+use watch::{First, Watch};
+
+/// Whether a copy of this executable would act as a warden. That of a test would not.
+pub static CAN_SERVE: AtomicBool = AtomicBool::new(false);
+
+/// If this process was started as a warden, acts as one and exits.
+pub fn serve_if_asked() {
+    if std::env::args_os().next().is_some_and(|name| name == WARDEN) {
+        std::process::exit(serve().is_err().into());
+    }
+    CAN_SERVE.store(true, Ordering::Relaxed);
+}
+
+fn serve() -> io::Result<()> {
+    close_inherited_files();
+    let mut wire = Wire::new(io::stdin().as_fd().try_clone_to_owned()?.into());
+    let plan: Plan = wire.receive()?;
+    let mut warden = match Warden::new(&plan) {
+        Ok(warden) => warden,
+        Err(error) => return wire.send(&Reply::<()>::Err(error.to_string())),
+    };
+    wire.send(&Reply::Ok(()))?;
+
+    let mut program = Program::default();
+    loop {
+        let mut request: Request = wire.receive()?;
+        if let Some(next) = request.take_program() {
+            program = next;
+            warden.cell.scratch.forget_program()?;
+        }
+        let outcome = warden.run(&request.job(&program), &wire);
+        wire.send(&outcome.map_err(|error| error.to_string()))?;
+        // If this fails the warden retires, and the harness starts another.
+        warden.cell.scratch.wipe()?;
+    }
+}
+
+/// Whatever the harness's caller left open would otherwise reach every job.
+fn close_inherited_files() {
+    let entries = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let numbers: Vec<i32> = entries.filter_map(|e| e.file_name().to_str()?.parse().ok()).collect();
+    for number in numbers.into_iter().filter(|&number| number > 2) {
+        // SAFETY: the process has just started, so nothing in it owns this descriptor.
+        unsafe { libc::close(number) };
+    }
+}
+
+struct Warden {
+    // The order is that of dropping: processes end before their folders go.
+    family: Family,
+    warm: Warm,
+    cell: Cell,
+}
+
+impl Warden {
+    fn new(plan: &Plan) -> io::Result<Self> {
+        let cell = Cell::build(plan)?;
+        Ok(Self { family: Family::new()?, warm: Warm::default(), cell })
+    }
+
+    fn run(&mut self, job: &Job, harness: &Wire) -> io::Result<Outcome> {
+        if self.warm.prepare(job, &self.cell, &mut self.family)? {
+            if let Some(outcome) = self.attempt(job, harness, true)? {
+                return Ok(outcome);
+            }
+            // The job killed the warm interpreter, which a fresh start does not have.
+            self.cell.scratch.wipe()?;
+        }
+        let outcome = self.attempt(job, harness, false)?;
+        outcome.ok_or_else(|| io::Error::other("the job's process was lost"))
+    }
+
+    fn attempt(&mut self, job: &Job, harness: &Wire, warm: bool) -> io::Result<Option<Outcome>> {
+        self.cell.scratch.fill(job)?;
+        let console = Console::open(job)?;
+        let first = match self.warm.interpreter().filter(|_| warm) {
+            Some(interpreter) => First::Forked(interpreter.fork(job, &console)?),
+            None => {
+                self.family.end(None);
+                match self.cell.start(job, &console)? {
+                    Ok(pid) => First::Child(pid),
+                    Err(error) => return crate::run::not_started(job.program, error).map(Some),
+                }
+            }
+        };
+        let scratch = &self.cell.scratch;
+        let outcome = Watch::new(job, first, console, &mut self.family, scratch).run(harness)?;
+        Ok(outcome.map(|outcome| outcome.with_files(folder::collect(&scratch.work, job))))
+    }
+}

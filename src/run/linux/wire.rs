@@ -1,0 +1,156 @@
+//! What the harness and a warden say to each other: a [`Plan`], and then any number of
+//! [`Request`]s. Each gets a [`Reply`].
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::io::{self, BufReader, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::view::View;
+use crate::run::{Collect, File, Isolation, Job, Limits, Program, Stdin};
+
+/// The name under which the harness's own executable acts as a warden.
+pub const WARDEN: &str = "fairmark-warden";
+
+/// The error is a fault of the sandbox or the machine.
+pub type Reply<T> = Result<T, String>;
+
+/// The walls that a warden builds. Programs with equal plans can share it, one after another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    pub level: Isolation,
+    pub view: View,
+    /// Any other job would end the warm interpreter, so those get a warden of their own.
+    pub keeps_python_warm: bool,
+    /// Where job folders go, at the levels that have no file system of their own.
+    pub temp_dir: OsString,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Request<'a> {
+    /// Absent if it is the same as last time.
+    program: Option<Sent<'a>>,
+    args: Cow<'a, [String]>,
+    files: Cow<'a, [File]>,
+    stdin: Cow<'a, Stdin>,
+    may_read_past_end: bool,
+    limits: Limits,
+    collect: Option<Cow<'a, [String]>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sent<'a> {
+    command: Cow<'a, [OsString]>,
+    files: Cow<'a, [File]>,
+    env: Cow<'a, [(String, OsString)]>,
+    readable: Vec<OsString>,
+    forkable_python: bool,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(job: &Job<'a>, is_new_program: bool) -> Self {
+        let program = job.program;
+        Self {
+            program: is_new_program.then(|| Sent {
+                command: program.command[..].into(),
+                files: program.files[..].into(),
+                env: program.env[..].into(),
+                readable: program.readable.iter().map(Into::into).collect(),
+                forkable_python: program.forkable_python,
+            }),
+            args: job.args.into(),
+            files: job.files.into(),
+            stdin: Cow::Borrowed(job.stdin),
+            may_read_past_end: job.may_read_past_end,
+            limits: job.limits,
+            collect: match job.collect {
+                Collect::Named(names) => Some(names.into()),
+                Collect::New => None,
+            },
+        }
+    }
+
+    pub fn take_program(&mut self) -> Option<Program> {
+        self.program.take().map(|sent| Program {
+            command: sent.command.into_owned(),
+            files: sent.files.into_owned().into(),
+            env: sent.env.into_owned(),
+            readable: sent.readable.into_iter().map(Into::into).collect(),
+            forkable_python: sent.forkable_python,
+        })
+    }
+
+    pub fn job(&'a self, program: &'a Program) -> Job<'a> {
+        Job {
+            program,
+            args: &self.args,
+            files: &self.files,
+            stdin: &self.stdin,
+            may_read_past_end: self.may_read_past_end,
+            limits: self.limits,
+            collect: self.collect.as_deref().map_or(Collect::New, Collect::Named),
+        }
+    }
+}
+
+/// Carries messages, each after its length.
+pub struct Wire(BufReader<UnixStream>);
+
+impl Wire {
+    pub fn new(socket: UnixStream) -> Self {
+        Self(BufReader::new(socket))
+    }
+
+    pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        let mut frame = postcard::to_extend(message, vec![0; 8]).map_err(io::Error::other)?;
+        let len = frame.len() as u64 - 8;
+        frame[..8].copy_from_slice(&len.to_le_bytes());
+        self.0.get_mut().write_all(&frame)
+    }
+
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let mut len = [0; 8];
+        self.0.read_exact(&mut len)?;
+        let mut frame = vec![0; u64::from_le_bytes(len) as usize];
+        self.0.read_exact(&mut frame)?;
+        postcard::from_bytes(&frame).map_err(io::Error::other)
+    }
+
+    pub fn hang_up(&self) {
+        // This fails only if the other side has gone already.
+        let _ = self.0.get_ref().shutdown(std::net::Shutdown::Both);
+    }
+}
+
+impl AsFd for Wire {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.get_ref().as_fd()
+    }
+}
+
+/// Maps keyed by paths. Serde's own form of a path refuses one that is not UTF-8.
+pub mod paths {
+    use std::collections::BTreeMap;
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer, V: Serialize>(
+        map: &BTreeMap<PathBuf, V>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(map.iter().map(|(path, value)| (path.as_os_str(), value)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, V: Deserialize<'de>>(
+        deserializer: D,
+    ) -> Result<BTreeMap<PathBuf, V>, D::Error> {
+        let pairs = Vec::<(OsString, V)>::deserialize(deserializer)?;
+        Ok(pairs.into_iter().map(|(path, value)| (path.into(), value)).collect())
+    }
+}

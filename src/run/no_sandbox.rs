@@ -1,0 +1,32 @@
+//! Stands in for the Linux sandbox on other systems.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{Isolation, Job, Outcome};
+
+pub enum Pool {}
+
+impl Pool {
+    pub fn new(_level: Isolation, _secrets: Vec<PathBuf>) -> io::Result<Self> {
+        Err(io::Error::other("it needs Linux"))
+    }
+
+    pub fn lets_signals_out(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn shares_the_user(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn run(&self, _job: &Job) -> io::Result<Outcome> {
+        match *self {}
+    }
+}
+
+pub fn is_public(_path: &Path) -> bool {
+    true
+}
+
+pub fn serve_if_asked() {}

@@ -1,0 +1,23 @@
+//! The start-up hook that adapts Python to dialogues and keeps an interpreter warm.
+//!
+//! It is found through PYTHONPATH, so it works however the interpreter comes to be started, and
+//! the submission itself is not touched.
+
+use std::path::Path;
+
+use super::File;
+use super::environment::Environment;
+
+pub fn hook() -> File {
+    File::new("sitecustomize.py", include_str!("sitecustomize.py"))
+}
+
+/// `folder` holds the [`hook`].
+pub fn use_hook(environment: &mut Environment, folder: &Path) {
+    let mut path = folder.as_os_str().to_owned();
+    if let Some(rest) = environment.get("PYTHONPATH") {
+        path.push(if cfg!(windows) { ";" } else { ":" });
+        path.push(rest);
+    }
+    environment.insert("PYTHONPATH".into(), path);
+}

@@ -1,0 +1,144 @@
+"""Python runs this as it starts, before it opens the submission.
+
+In a dialogue, it makes prompts go to stdout. With FAIRMARK_WARM set, it also stays here and forks
+a child for each case. The child returns from this import and the interpreter carries on as usual,
+so the main guard, tracebacks and exit statuses are Python's own and not an imitation.
+"""
+
+import _thread
+import io
+import os
+import sys
+from _weakref import ref
+
+# Finalizers of these modules' objects are not in the garbage collector's sight.
+NEED_SHUTDOWN = ("ctypes", "_cffi_backend", "_sqlite3", "_dbm", "_gdbm", "_tkinter")
+
+
+def adapt_to_dialogue() -> None:
+    if os.isatty(0):
+        # On a terminal, input() sends its prompt to stderr, but only if stdin is descriptor 0.
+        twin = os.dup(0)
+        vars(sys.stdin)["fileno"] = lambda: twin
+    else:
+        import getpass
+
+        def ask(prompt: str = "Password: ", stream: object = None, **_: object) -> str:
+            return input(prompt)
+
+        getpass.getpass = ask
+
+
+def serve() -> "list[str]":
+    """Forks for each request on stdin, and reports how the child ended. Only children return."""
+    loaded = set(sys.modules)
+    import _socket
+    import atexit
+    import fcntl
+    import gc
+    import termios
+
+    # The submission may have modules of its own with these names.
+    for name in set(sys.modules) - loaded - {"atexit"}:
+        del sys.modules[name]
+
+    def exit_early() -> None:
+        if has_ended_plainly() and not any_finalizer(gc.get_objects()) and flushed():
+            os._exit(0)
+        gc.unfreeze()
+
+    warden = _socket.socket(fileno=os.dup(0))
+    atexit.register(exit_early)
+    sys.stdout.flush()
+    gc.collect()
+    gc.freeze()
+    warden.send(b"ready")
+    while True:
+        request, attached, _, _ = warden.recvmsg(1 << 16, 64)
+        streams = memoryview(attached[0][2]).cast("i").tolist()
+        child = os.fork()
+        if child == 0:
+            break
+        for stream in streams:
+            os.close(stream)
+        _, status, used = os.wait4(child, 0)
+        micros = (used.ru_utime + used.ru_stime) * 1e6
+        warden.send(b"%d %d %d" % (status, micros, used.ru_maxrss))
+
+    warden.close()
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    if os.isatty(0):
+        os.setsid()
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+        for text in (sys.stdin, sys.stdout):
+            if isinstance(text, io.TextIOWrapper):
+                text.reconfigure(line_buffering=True)
+    else:
+        os.setpgid(0, 0)
+    return request.decode().split("\0")
+
+
+def has_ended_plainly() -> bool:
+    """Whether the script ran off its end, and so has status 0.
+
+    Shutting the interpreter down costs more than the rest of a small case. It is skipped only when
+    it could change nothing.
+    """
+    # Python removes __file__ after the last line, but not on the way out through sys.exit.
+    return (
+        sys.version_info < (3, 15)
+        and not hasattr(sys.modules.get("__main__", os), "__file__")
+        and not hasattr(sys, "last_value")
+        and _thread._count() == 0
+        and (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__)
+        and not any(name in sys.modules for name in NEED_SHUTDOWN)
+    )
+
+
+def flushed() -> bool:
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def any_finalizer(objects: "list[object]") -> bool:
+    """Whether shutdown would run code: an open file's flush, a __del__ or a weak callback."""
+    if any(hasattr(kind, "__del__") for kind in set(map(type, objects))):
+        return True
+    return any(hasattr(o.__callback__, "__code__") for o in objects if type(o) is ref)
+
+
+def become_a_case() -> None:
+    try:
+        kind, *arguments = serve()
+    except BaseException:  # noqa: BLE001 - the warm interpreter must never run a submission itself
+        os._exit(1)
+    sys.argv += arguments
+    getattr(sys, "orig_argv", []).extend(arguments)
+    if kind == "dialogue":
+        adapt_to_dialogue()
+        return
+    _, _, rest = os.environ.pop("PYTHONPATH").partition(os.pathsep)
+    if rest:
+        os.environ["PYTHONPATH"] = rest
+
+
+def main() -> None:
+    sys.path.remove(os.path.dirname(__file__))
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)  # the installation may have a hook of its own
+    except ImportError:
+        sys.modules[__name__] = this
+    if os.environ.pop("FAIRMARK_WARM", None):
+        become_a_case()
+    else:
+        adapt_to_dialogue()
+
+
+main()

@@ -1,0 +1,148 @@
+//! Chooses a level of isolation, and keeps the machine's load out of the outcomes.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::{env, io};
+
+use super::linux::{self, Pool};
+use super::portable::Portable;
+use super::{End, Isolation, Job, Limit, Outcome, Program, tool};
+use crate::digest::Digest;
+use crate::fault::{Context, Fault, Result};
+
+/// Runs jobs from any number of threads.
+pub struct Runner {
+    isolation: Isolation,
+    backend: Backend,
+    isolates_files: bool,
+    /// Every job shares this, but for one that is being tried again alone.
+    machine: RwLock<()>,
+    /// Programs that ran out of wall time even alone.
+    sleepers: Mutex<HashSet<String>>,
+}
+
+enum Backend {
+    Sandbox(Pool),
+    Portable(Portable),
+}
+
+impl Runner {
+    /// Uses the level asked for, or else the strongest that works here. No job can read `secrets`
+    /// unless its program lists them as readable.
+    pub fn new(wanted: Option<Isolation>, secrets: Vec<PathBuf>) -> Result<Self> {
+        let sandboxes = [Isolation::Namespaces, Isolation::Landlock, Isolation::User];
+        let strongest = || sandboxes.iter().find_map(|&level| Self::at(level, &secrets).ok());
+        let runner = match wanted {
+            Some(level) => Self::at(level, &secrets).map_err(|error| {
+                Fault::new(format!("the {level} level of isolation does not work here: {error}"))
+                    .help("`fairmark doctor` shows the levels that do")
+            })?,
+            None => strongest()
+                .map_or_else(|| Self::at(Isolation::Portable, &secrets), Ok)
+                .context(|| format!("cannot work in {}", env::temp_dir().display()))?,
+        };
+        if runner.isolation == Isolation::User {
+            tool::USABLE.get_or_init(|| linux::is_public);
+        }
+        Ok(runner)
+    }
+
+    /// Uses this level, or says what the system refused.
+    pub(super) fn at(isolation: Isolation, secrets: &[PathBuf]) -> io::Result<Self> {
+        let absolute = secrets.iter().filter_map(|path| std::path::absolute(path).ok());
+        let secrets: Vec<_> = absolute.chain(env::home_dir()).chain(own_binaries()).collect();
+        let isolates_files = match isolation {
+            Isolation::Namespaces | Isolation::Landlock => true,
+            Isolation::User => !secrets.iter().any(|secret| could_be_read(secret)),
+            Isolation::Portable => false,
+        };
+        let backend = match isolation {
+            Isolation::Portable => Backend::Portable(Portable::new()?),
+            level => Backend::Sandbox(Pool::new(level, secrets)?),
+        };
+        let (machine, sleepers) = Default::default();
+        Ok(Self { isolation, backend, isolates_files, machine, sleepers })
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.isolation
+    }
+
+    /// Whether a submission is kept from the suite, the results and other people's files.
+    pub fn isolates_files(&self) -> bool {
+        self.isolates_files
+    }
+
+    /// One sentence on what is not enforced here, if anything.
+    pub fn caveat(&self) -> Option<String> {
+        let Backend::Sandbox(pool) = &self.backend else {
+            return Some("Programs are not confined here, and their memory is not limited.".into());
+        };
+        let caveat = match self.isolation {
+            Isolation::User => "Programs can read and write whatever any user of this machine can.",
+            _ if pool.lets_signals_out() => {
+                "Programs can signal your other processes, and builds can change your files' modes."
+            }
+            _ if pool.shares_the_user() => "Builds can change the modes and times of your files.",
+            _ => return None,
+        };
+        Some(caveat.into())
+    }
+
+    /// `Err` is a fault of the sandbox or the machine, never of the program.
+    pub fn run(&self, job: &Job) -> Result<Outcome> {
+        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let outcome = self.attempt(job)?;
+        drop(shared);
+        if outcome.end != End::Exceeded(Limit::Wall) {
+            return Ok(outcome);
+        }
+        // Everyone waits for a job that runs alone, so a program that sleeps gets one such turn.
+        // The sandbox's clock stops while a job queues for a processor, so that loses it nothing.
+        let name = fingerprint(job.program);
+        let sleepers = || self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_known = || matches!(self.backend, Backend::Sandbox(_)) && sleepers().contains(&name);
+        if is_known() {
+            return Ok(outcome);
+        }
+        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        let outcome = if is_known() { outcome } else { self.attempt(job)? };
+        if outcome.end == End::Exceeded(Limit::Wall) {
+            sleepers().insert(name);
+        }
+        Ok(outcome)
+    }
+
+    fn attempt(&self, job: &Job) -> Result<Outcome> {
+        let name = job.program.name();
+        let outcome = match &self.backend {
+            Backend::Sandbox(pool) => pool.run(job),
+            Backend::Portable(portable) => portable.run(job),
+        };
+        outcome.context(|| format!("cannot run {}", name.display())).map_err(|fault| {
+            if self.isolation == Isolation::User && name.is_absolute() && !linux::is_public(name) {
+                return fault
+                    .help("jobs run as another user here: put it where any user can run it");
+            }
+            fault
+        })
+    }
+}
+
+/// The harness holds the built-in suite, and the reference holds its answers.
+fn own_binaries() -> Vec<PathBuf> {
+    let harness = env::current_exe().unwrap_or_default();
+    let beside = [harness.with_file_name("fairmark-reference"), harness];
+    ["fairmark", "fairmark-reference"].into_iter().flat_map(tool::on_path).chain(beside).collect()
+}
+
+/// By another user. A secret that does not exist yet will be as open as its folder is.
+fn could_be_read(secret: &Path) -> bool {
+    secret.ancestors().find(|path| path.exists()).is_some_and(linux::is_public)
+}
+
+fn fingerprint(program: &Program) -> String {
+    let words = program.command.iter().map(|word| word.as_encoded_bytes());
+    Digest::default().parts(words).parts(program.files.iter().map(|file| &file.bytes)).finish()
+}
