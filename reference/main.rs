@@ -4,6 +4,7 @@
 
 mod bday;
 mod board;
+mod call;
 mod console;
 mod dedup;
 mod full_house;
@@ -13,6 +14,8 @@ mod password;
 mod ttt4a;
 mod ttt4b;
 mod ttt_winner;
+mod wordlock;
+mod wordlock_game;
 
 use std::process::ExitCode;
 use std::{env, io};
@@ -29,25 +32,36 @@ const SOLUTIONS: &[(&str, Solution)] = &[
     ("ttt4a", ttt4a::run),
     ("ttt4b", ttt4b::run),
     ("bday", bday::run),
+    ("wordlock", wordlock::run),
 ];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let Some((name, solution)) = SOLUTIONS.iter().find(|(name, _)| arguments == [*name]) else {
-        let names: Vec<_> = SOLUTIONS.iter().map(|(name, _)| *name).collect();
-        eprintln!("usage: fairmark-reference EXERCISE\nexercises: {}", names.join(", "));
-        return ExitCode::from(2);
-    };
+    let arguments: Vec<_> = arguments.iter().map(|word| word.to_str().unwrap_or_default()).collect();
     let mut console = Console {
         stdin: &mut io::stdin().lock(),
         stdout: &mut io::stdout().lock(),
         stderr: &mut io::stderr().lock(),
     };
-    match solution(&mut console) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{name}: {error}");
-            ExitCode::from(2)
+    match run(&arguments, &mut console) {
+        Some(Ok(())) => return ExitCode::SUCCESS,
+        Some(Err(error)) => eprintln!("{}: {error}", arguments[0]),
+        None => {
+            let names: Vec<_> = SOLUTIONS.iter().map(|(name, _)| *name).collect();
+            eprintln!("usage: fairmark-reference EXERCISE");
+            eprintln!("       fairmark-reference wordlock-game [--seed NUMBER]");
+            eprintln!("exercises: {}", names.join(", "));
         }
     }
+    ExitCode::from(2)
+}
+
+/// `None` if the arguments name nothing to run.
+fn run(arguments: &[&str], console: &mut Console) -> Option<io::Result<()>> {
+    Some(match *arguments {
+        ["wordlock-game"] => wordlock_game::run(console, None),
+        ["wordlock-game", "--seed", seed] => wordlock_game::run(console, Some(seed.parse().ok()?)),
+        [exercise] => SOLUTIONS.iter().find(|(name, _)| *name == exercise)?.1(console),
+        _ => return None,
+    })
 }
