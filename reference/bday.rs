@@ -11,14 +11,20 @@ const DAYS: u16 = 365;
 const TRIALS: u32 = 5000;
 
 pub fn run(console: &mut Console) -> io::Result<()> {
-    if call::is_requested() { call::answer(dispatch) } else { print_table(console, &mut rand::rng()) }
+    if call::is_requested() {
+        call::answer(dispatch)
+    } else {
+        print_table(console, &mut rand::rng())
+    }
 }
 
 /// Truth is 1 or 0 here, as in C.
 fn dispatch(call: &Call) -> Option<serde_json::Value> {
     let rng = &mut rand::rng();
     match call.name.as_str() {
-        "hasduplicates" => call.to(|(days, len): (Vec<u16>, _)| u8::from(hasduplicates(&days[..len]))),
+        "hasduplicates" => {
+            call.to(|(days, len): (Vec<u16>, _)| u8::from(hasduplicates(&days[..len])))
+        }
         "onetest" => call.to(|(count,)| u8::from(onetest(count, rng))),
         "probab" => call.to(|(count, num)| probab(count, num, rng)),
         _ => None,

@@ -37,7 +37,8 @@ const SOLUTIONS: &[(&str, Solution)] = &[
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let arguments: Vec<_> = arguments.iter().map(|word| word.to_str().unwrap_or_default()).collect();
+    let arguments: Vec<_> =
+        arguments.iter().map(|word| word.to_str().unwrap_or_default()).collect();
     let mut console = Console {
         stdin: &mut io::stdin().lock(),
         stdout: &mut io::stdout().lock(),

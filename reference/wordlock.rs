@@ -82,10 +82,11 @@ fn dispatch(call: &Call) -> Option<Value> {
         "get_section_start" => call.to(|(num, len)| get_section_start(num, len)),
         "is_valid_move" => call.to(|(name,): (String,)| is_valid_move(&name)),
         "get_num_sections" => call.to(|(Word(answer), len)| get_num_sections(&answer, len)),
-        "is_valid_section" => call.to(|(num, Word(answer), len)| is_valid_section(num, &answer, len)),
-        "check_section" => {
-            call.to(|(Word(state), Word(answer), num, len)| check_section(&state, &answer, num, len))
+        "is_valid_section" => {
+            call.to(|(num, Word(answer), len)| is_valid_section(num, &answer, len))
         }
+        "check_section" => call
+            .to(|(Word(state), Word(answer), num, len)| check_section(&state, &answer, num, len)),
         "modify_section" => call.to(|(Word(state), name, num, len): (_, String, _, _)| {
             String::from_iter(modify_section(&state, &name, num, len))
         }),
@@ -139,8 +140,9 @@ mod tests {
     fn three_hints_solve_any_section() {
         let answer = letters("CAT");
         for start in ["TCA", "ATC", "ACT", "TAC", "CTA"] {
-            let follow =
-                |state: &Vec<char>| Some(modify_section(state, get_move_hint(state, &answer, 1), 1, 3));
+            let follow = |state: &Vec<char>| {
+                Some(modify_section(state, get_move_hint(state, &answer, 1), 1, 3))
+            };
             let mut states = std::iter::successors(Some(letters(start)), follow).take(4);
             assert!(states.any(|state| state == answer), "{start}");
         }

@@ -69,7 +69,8 @@ impl Game {
     fn play(mut self, console: &mut Console, rng: &mut impl Rng) -> io::Result<()> {
         let answer = String::from_iter(&self.answer);
         while self.state != self.answer {
-            let sections: Vec<_> = self.state.chunks(self.section_len).map(String::from_iter).collect();
+            let sections: Vec<_> =
+                self.state.chunks(self.section_len).map(String::from_iter).collect();
             writeln!(console.stdout, "\nState: {}", sections.join(" "))?;
             match self.mode {
                 Mode::Test => writeln!(console.stdout, "Answer: {answer}")?,

@@ -64,6 +64,9 @@ pub struct Global {
     /// Let programs read and run what is at this path too; may be repeated
     #[arg(long, global = true, value_name = "PATH")]
     pub allow_read: Vec<PathBuf>,
+    /// The submitted program answers function cases itself, by the call protocol
+    #[arg(long, global = true)]
+    pub calls: bool,
 }
 
 impl Command {

@@ -10,6 +10,7 @@ mod fault;
 mod generate;
 mod judge;
 mod parallel;
+mod protocol;
 mod recordings;
 mod report;
 mod results;

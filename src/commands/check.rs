@@ -154,6 +154,7 @@ impl Args {
         words.extend(["--case", case].map(Path::new));
         words.extend(global.suite.iter().flat_map(|path| [Path::new("--suite"), path]));
         words.extend(global.allow_read.iter().flat_map(|path| [Path::new("--allow-read"), path]));
+        words.extend(global.calls.then_some(Path::new("--calls")));
         words.extend((!self.source.command.is_empty()).then_some(Path::new("--")));
         words.extend(self.source.command.iter().map(Path::new));
         let words: Vec<_> = words.into_iter().map(Path::to_string_lossy).collect();

@@ -36,6 +36,7 @@ impl Global {
     pub fn engine(&self, suite: Suite, secrets: Vec<PathBuf>) -> Result<Engine> {
         let mut engine = Engine::new(suite, self.isolation, secrets)?;
         engine.jobs = self.jobs.map_or(engine.jobs, usize::from);
+        engine.calls = self.calls;
         for path in &self.allow_read {
             let cannot = || format!("cannot allow reading {}", path.display());
             path.metadata().context(cannot)?;

@@ -64,6 +64,11 @@ impl Engine {
     /// Goes in rounds, so that a case runs only after those that it needs.
     fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &Ledger) {
         let jobs = if ledger.grading.serial { 1 } else { self.jobs };
+        for index in ledger.open() {
+            if let Some(reason) = subject.cannot_take(&plan.exercise, &ledger.cases[index]) {
+                ledger.enter(index, Judgement::new(Verdict::Skipped, reason));
+            }
+        }
         let effort = match ledger.grading {
             Grading { serial: true, .. } => Effort::Least,
             Grading { in_full: true, .. } => Effort::Most,

@@ -1,7 +1,9 @@
 //! Joins the stages: builds a submission, runs its cases and has each one judged.
 
+mod call;
 mod checker;
 mod grade;
+mod inspect;
 mod plan;
 mod record;
 mod second_look;
@@ -27,6 +29,8 @@ pub struct Engine {
     pub jobs: usize,
     /// What the user lets every submission read.
     pub grants: Vec<PathBuf>,
+    /// Every submission speaks the call protocol itself.
+    pub calls: bool,
     cache: Cache,
 }
 
@@ -41,7 +45,7 @@ impl Engine {
         secrets.extend(suite.secrets().into_iter().chain(cache.folder().map(PathBuf::from)));
         let runner = Runner::new(isolation, secrets)?;
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Self { suite, runner, jobs, grants: Vec::new(), cache })
+        Ok(Self { suite, runner, jobs, grants: Vec::new(), calls: false, cache })
     }
 
     pub fn builder(&self) -> Builder<'_> {
@@ -55,6 +59,12 @@ impl Engine {
         case: &Case,
         expected: Option<&Outcome>,
     ) -> Result<Outcome> {
+        if let Some(inspection) = &case.inspection {
+            return self.inspect(subject, case, inspection);
+        }
+        if let Some(call) = &case.input.call {
+            return self.call(subject, case, call);
+        }
         let may_read_past_end = expected.is_none_or(|expected| expected.read_past_end);
         self.runner.run(&Job { may_read_past_end, ..case.job(&subject.program) })
     }

@@ -38,10 +38,11 @@ impl Plan {
     /// For each case, a name for all that decides its judgement of a given submission. Points,
     /// titles and hints are left out, so changing them calls for no new run.
     pub fn fingerprints(&self) -> Vec<String> {
-        let Exercise { file, extra_files, support, flags, build, run, cases, .. } = &self.exercise;
+        let Exercise { file, extra_files, support, flags, build, run, calls, cases, .. } =
+            &self.exercise;
         let building = format!(
             "{:?}",
-            (env!("CARGO_PKG_VERSION"), file, extra_files, support, flags, build, run)
+            (env!("CARGO_PKG_VERSION"), file, extra_files, support, flags, build, run, calls)
         );
         let building = Digest::default().part(building);
         let mut known: HashMap<&str, String> = HashMap::new();

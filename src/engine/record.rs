@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::fault::{Fault, Result};
 use crate::parallel;
+use crate::protocol;
 use crate::run::{End, Outcome};
 use crate::submission::Subject;
 use crate::suite::{Case, Exercise};
@@ -16,10 +17,19 @@ impl Engine {
     ) -> Result<Vec<(&'a Case, Outcome)>> {
         let cases: Vec<_> = exercise.cases.iter().filter(|case| case.has_snapshot()).collect();
         let outcomes = parallel::map(&cases, self.jobs, |&case| {
-            let outcome = self.run(reference, case, None)?;
+            let mut outcome = self.run(reference, case, None)?;
             if !matches!(outcome.end, End::Exit(_)) {
                 return Err(Fault::new(format!("the reference {} on {}/{}", outcome.end, exercise.id, case.name))
                     .help("a snapshot needs a run that ends by itself; mend the reference, the case or its limits"));
+            }
+            if let Some(call) = &case.input.call {
+                protocol::keep_for_snapshot(&mut outcome).map_err(|why| {
+                    Fault::new(format!(
+                        "the reference did not answer {call} in {}/{}",
+                        exercise.id, case.name
+                    ))
+                    .help(why)
+                })?;
             }
             Ok((case, outcome))
         });

@@ -24,11 +24,19 @@ impl Engine {
         };
         if let Ok(subject) = &mut built {
             subject.program.readable.extend(self.grants.iter().cloned());
+            subject.calls.speaks = self.calls || exercise.calls;
         }
         Ok(built)
     }
 
+    /// A reference that no driver fits is taken to answer function cases itself.
     pub fn reference(&self, exercise: &Exercise) -> Result<Subject> {
+        let mut reference = self.build_reference(exercise)?;
+        reference.calls.speaks = exercise.calls || !reference.has_driver();
+        Ok(reference)
+    }
+
+    fn build_reference(&self, exercise: &Exercise) -> Result<Subject> {
         let id = &exercise.id;
         let work = match &exercise.reference {
             None => {

@@ -1,7 +1,9 @@
 //! Turns what a run did into a verdict and its explanation. Everything here is pure.
 
+mod call;
 mod demands;
 pub mod explain;
+pub mod findings;
 pub mod matcher;
 mod statistics;
 mod streams;
@@ -50,6 +52,14 @@ pub struct Mismatch {
 }
 
 pub fn judge(run: &Run) -> Judgement {
+    match (&run.case.inspection, &run.case.input.call) {
+        (Some(inspection), _) => findings::judge(run, inspection),
+        (None, Some(call)) => call::judge(run, call),
+        (None, None) => program(run),
+    }
+}
+
+fn program(run: &Run) -> Judgement {
     match &run.case.statistics {
         Some(statistics) => statistics::judge(run, statistics),
         None => compare(run),

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::cache::Cache;
+use super::driver::{self, Calls};
 use super::language::Language;
 use super::recipe::{Command, Recipe, executable_name};
 use super::{java, named, names};
@@ -21,6 +22,7 @@ pub struct Subject {
     pub language: Option<Language>,
     /// What the user called the main file, if it was built under another name.
     pub own_name: Option<String>,
+    pub calls: Calls,
 }
 
 /// A subject, or the one judgement that all its cases get.
@@ -51,6 +53,7 @@ impl Builder<'_> {
         main.executable = main.bytes.starts_with(b"#!");
         let language = Language::of(&main.path);
         let mut files = with_support(sources.clone(), exercise);
+        files.extend(driver::spare_main(exercise, language));
         let Recipe { build, run } = Recipe::new(exercise, &files)?;
         if let Some(build) = build {
             match self.compile(build, &files, &sources)? {
@@ -67,7 +70,7 @@ impl Builder<'_> {
             let message = format!("The build finished, but it did not make {absent}.");
             return Ok(Err(Box::new(Judgement::new(Verdict::NotBuilt, message))));
         }
-        Ok(Ok(Subject { program, sources, language, own_name }))
+        Ok(Ok(Subject { program, sources, language, own_name, calls: Calls::new(exercise) }))
     }
 
     /// The files that a build command makes, from the cache if it has them.

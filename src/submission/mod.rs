@@ -2,8 +2,10 @@
 
 pub mod archive;
 mod build;
+mod c_stub;
 mod cache;
 pub mod command;
+mod driver;
 mod extras;
 mod find;
 mod java;

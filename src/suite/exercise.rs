@@ -27,6 +27,7 @@ pub struct Exercise {
     pub flags: Vec<String>,
     pub build: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
+    pub calls: bool,
     pub hidden_feedback: HiddenFeedback,
     /// The points of hidden cases that are not among `cases`.
     pub hidden_points: f64,

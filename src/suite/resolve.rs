@@ -82,6 +82,7 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         flags: table.flags,
         build: table.build.map(|words| words.0),
         run: table.run.map(|words| words.0),
+        calls: table.calls,
         hidden_feedback: table.hidden_feedback.unwrap_or_default(),
         hidden_points: table.hidden_points.map_or(0.0, |points| points.0),
         generator: generator.transpose()?,
@@ -178,6 +179,12 @@ impl Resolver<'_> {
         if input.args.iter().any(|arg| arg.contains('\0')) {
             return Err(Fault::new("an argument cannot hold a NUL character"));
         }
+        let inspection = Inspection::of(table)?;
+        // The exercise's limits are for the student's program, and not for a linter.
+        let limits = match inspection {
+            Some(_) => table.limits.over(table.limits, Limits::TOOL),
+            None => table.limits.over(self.exercise.limits, Limits::CASE),
+        };
         Ok(Case {
             name: table.name.clone(),
             title: table.title.clone(),
@@ -186,16 +193,16 @@ impl Resolver<'_> {
             hidden: table.hidden,
             needs: table.needs.clone(),
             input,
-            limits: table.limits.over(self.exercise.limits, Limits::CASE),
+            limits,
             compare,
             near_miss: self.near_miss,
             checker: table
                 .checker
                 .clone()
                 .or_else(|| self.exercise.checker.clone())
-                .filter(|_| table.statistics.is_none()),
+                .filter(|_| table.statistics.is_none() && inspection.is_none()),
             transcript,
-            inspection: Inspection::of(table)?,
+            inspection,
             statistics: Statistics::of(table, self.exercise)?.map(Arc::new),
         })
     }

@@ -53,6 +53,9 @@ pub struct ExerciseTable {
     pub build: Option<Words>,
     /// The command that runs a submission. `{file}` stands for the main file.
     pub run: Option<Words>,
+    /// Submissions speak the call protocol themselves, as with `--calls`.
+    #[serde(default)]
+    pub calls: bool,
     /// The share of the points for output that is wrong only in whitespace or letter case.
     #[schemars(with = "Option<f64>", range(min = 0, max = 1))]
     pub near_miss: Option<Spanned<Amount>>,

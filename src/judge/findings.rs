@@ -1,0 +1,150 @@
+//! Judges what a linter, or the checker of source rules, found in a submission.
+//!
+//! Silence is not proof of good style: full marks need a linter that also ended well.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::{Captures, Regex};
+
+use super::{Judgement, Location, Run, Verdict};
+use crate::run::{End, Outcome};
+use crate::suite::{Inspection, Linter};
+use crate::text::{self, clip};
+
+const MOST_SHOWN: usize = 25;
+
+/// A shell's status for a command that does not exist.
+const NOT_FOUND: End = End::Exit(127);
+
+/// `file:line: message` or `file:line:column: message`, as most linters can print.
+static FINDING: LazyLock<Regex> = LazyLock::new(|| {
+    let source = r"(?m)^(?<file>[^\s:][^:\n]*):(?<line>\d+):(?:\d+:)? *(?<message>.*)$";
+    Regex::new(source).expect("a fixed pattern is valid")
+});
+
+/// The words with which comments switch off the common linters.
+static SUPPRESSION: LazyLock<Regex> = LazyLock::new(|| {
+    let source = r"(?ix-u) \b(pylint|ruff|checkstyle)\s*: | \#\s*(mypy|pyright)\s*: | \#\s*type\s*:\s*ignore
+        | \b(noqa|nopep8|nosec|nolint\w*|nopmd|eslint|cppcheck-suppress)\b";
+    Regex::new(source).expect("a fixed pattern is valid")
+});
+
+struct Finding {
+    place: Option<Location>,
+    message: String,
+}
+
+pub fn judge(run: &Run, inspection: &Inspection) -> Judgement {
+    match inspection {
+        Inspection::Source(_) => source(run),
+        Inspection::Style(linter) => style(run, linter),
+    }
+}
+
+pub fn absent_linter() -> Outcome {
+    Outcome { end: NOT_FOUND, ..Outcome::default() }
+}
+
+/// The source with each switch-off word spelled wrong. Lines and columns stay as they were.
+pub fn disarm(source: &[u8], linter: &Linter) -> Vec<u8> {
+    let mut disarmed = source.to_vec();
+    for found in suppressions(linter).flat_map(|pattern| pattern.find_iter(source)) {
+        let letters = disarmed[found.range()].iter_mut().filter(|byte| byte.is_ascii_alphabetic());
+        letters.for_each(|letter| *letter = b'x');
+    }
+    disarmed
+}
+
+fn suppressions(linter: &Linter) -> impl Iterator<Item = &Regex> {
+    [&*SUPPRESSION].into_iter().chain(linter.suppression.iter().map(|own| &own.0))
+}
+
+fn source(run: &Run) -> Judgement {
+    if run.actual.end != End::Exit(0) {
+        return broken("The check of the source rules", run.actual);
+    }
+    let findings = read(run, &FINDING, &run.actual.stdout);
+    let Some(Finding { place: Some(place), message }) = findings.first() else {
+        return Judgement::pass();
+    };
+    let mut judgement = failure(format!("Line {} {message}.", place.line), &findings);
+    if findings.len() == 1 {
+        judgement.evidence.details.clear();
+    }
+    judgement
+}
+
+fn style(run: &Run, linter: &Linter) -> Judgement {
+    let Outcome { end, stdout, stderr, .. } = run.actual;
+    let output = [stdout.as_slice(), b"\n", stderr].concat();
+    let has_crashed = stderr.contains_str("Traceback (most recent call last)");
+    let findings = read(run, linter.finding.as_ref().map_or(&FINDING, |own| &own.0), &output);
+    let lacks_module = findings.is_empty() && stderr.contains_str("No module named");
+    if *end == NOT_FOUND || (lacks_module && *end != End::Exit(0)) {
+        let cure = linter.install.as_ref().map(|install| format!(" Install it with: {install}"));
+        let message = format!("The linter is not installed.{}", cure.unwrap_or_default());
+        return Judgement::new(Verdict::Skipped, text::visible(message));
+    }
+    // Linters exit with a status of their own choice when they find something.
+    let ended_well = matches!(*end, End::Exit(status) if status == 0 || !findings.is_empty());
+    let has_finished = linter.finished.iter().all(|proof| proof.0.is_match(&output));
+    if has_crashed || !ended_well || !has_finished {
+        return broken("The linter", run.actual);
+    }
+    let mut judgement = deduct(&findings, linter.deduction.0);
+    if let Some(line) = run.sources.first().and_then(|main| suppressed_line(&main.bytes, linter)) {
+        let notice = format!("Line {line} tries to switch findings off, which has no effect.");
+        judgement.message = format!("{} {notice}", judgement.message).trim_start().to_owned();
+    }
+    judgement
+}
+
+fn deduct(findings: &[Finding], each: f64) -> Judgement {
+    if findings.is_empty() {
+        return Judgement::pass();
+    }
+    let (found, unit) =
+        (text::count(findings.len(), "finding"), if each == 1.0 { "point" } else { "points" });
+    let message = format!("The linter has {found}, at {} {unit} each.", text::points(each));
+    Judgement { share: 1.0, deduction: each * findings.len() as f64, ..failure(message, findings) }
+}
+
+fn failure(message: String, findings: &[Finding]) -> Judgement {
+    let mut judgement = Judgement::new(Verdict::WrongOutput, message);
+    let line = |Finding { place, message }: &Finding| match place {
+        Some(place) => format!("line {}: {message}", place.line),
+        None => message.clone(),
+    };
+    let more = findings.len().checked_sub(MOST_SHOWN + 1).map(|n| format!("and {} more", n + 1));
+    judgement.evidence.details = findings.iter().take(MOST_SHOWN).map(line).chain(more).collect();
+    judgement.evidence.location = findings.iter().find_map(|finding| finding.place.clone());
+    judgement
+}
+
+fn read(run: &Run, pattern: &Regex, output: &[u8]) -> Vec<Finding> {
+    let finding = |found: Captures| {
+        let group = |name| found.name(name).map(|group| group.as_bytes());
+        let line = group("line").and_then(|digits| digits.to_str().ok()?.parse().ok());
+        let named = run.sources.iter().find(|file| Some(file.path.as_bytes()) == group("file"));
+        let file = named.or(run.sources.first()).map(|file| text::visible(&file.path));
+        let place = file.zip(line).map(|(file, line)| Location { file, line });
+        Finding { place, message: clip(group("message").unwrap_or(&found[0]).trim(), 200) }
+    };
+    let mut findings: Vec<_> = pattern.captures_iter(output).map(finding).collect();
+    findings.sort_by_key(|finding| finding.place.as_ref().map(|place| place.line));
+    findings
+}
+
+fn suppressed_line(source: &[u8], linter: &Linter) -> Option<usize> {
+    let first =
+        suppressions(linter).filter_map(|pattern| Some(pattern.find(source)?.start())).min()?;
+    Some(source[..first].find_iter("\n").count() + 1)
+}
+
+fn broken(tool: &str, outcome: &Outcome) -> Judgement {
+    let last_words = outcome.stderr.trim().lines().last().map(|line| clip(line, 200));
+    let last_words = last_words.map_or_else(|| ".".into(), |words| format!(": {words}"));
+    let message = format!("{tool} {} without checking the whole file{last_words}", outcome.end);
+    Judgement::new(Verdict::GraderError, message)
+}
