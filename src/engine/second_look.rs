@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::{Engine, Plan};
 use crate::judge::{Judgement, Run, Verdict, explain};
-use crate::run::{End, Job, Limit, Limits, Outcome, Stdin};
+use crate::run::{End, Isolation, Job, Limit, Limits, Outcome, Stdin};
 use crate::submission::{Language, Subject};
 use crate::suite::Exercise;
 
@@ -75,7 +75,8 @@ impl Engine {
             Stdin::Dialogue { terminal: false, .. } => expected.read_past_end,
             Stdin::Dialogue { .. } => return None,
         };
-        let lines = typeable(&case.input.stdin.bytes()).filter(|_| is_quick)?;
+        let has_terminal = self.runner.isolation() != Isolation::Portable;
+        let lines = typeable(&case.input.stdin.bytes()).filter(|_| is_quick && has_terminal)?;
         if lines.is_empty() && matches!(actual.end, End::Exit(_)) {
             return None;
         }

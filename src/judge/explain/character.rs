@@ -98,7 +98,7 @@ pub fn cell(sides: &Sides) -> Option<Finding> {
     let (want, got) = (&want[sides.lead().len()..], &got[sides.lead().len()..]);
     Some(match (is_blank(want), is_blank(got)) {
         (true, true) => return None,
-        (false, true) => Finding::line("is too short")
+        (false, true) if got.is_empty() => Finding::line("is too short")
             .detail(format!(": {} is missing from column {column} on", quote(want))),
         (true, false) if want.is_empty() => Finding::line("is too long")
             .detail(format!(": {} is extra from column {column} on", quote(got))),

@@ -19,13 +19,13 @@ pub fn draw(stream: String, sides: &Sides) -> Difference {
     let (want, got) = sides.rest();
     let (missing, extra) = layout::shift(sides);
     let pairs = padded(want, extra).zip(padded(got, missing));
-    let mut pairs: Vec<_> = pairs.take(MOST_LATER_ROWS + 2).collect();
+    let mut pairs: Vec<_> = pairs.take(super::reconcile::LINES).collect();
     let is_same = |nth: usize, (want, got): (&[u8], &[u8])| {
         nth > 0 && want.is_empty() == got.is_empty() && sides.tolerates(want, got)
     };
     let same: Vec<_> = pairs.iter().enumerate().map(|(nth, pair)| is_same(nth, *pair)).collect();
-    let last = same.iter().rposition(|same| !same).unwrap_or_default();
-    pairs.truncate(last.min(MOST_LATER_ROWS) + 1);
+    let last = same[..=MOST_LATER_ROWS].iter().rposition(|same| !same).unwrap_or_default();
+    pairs.truncate(last + 1);
     let blanks = pairs.iter().zip(&same).any(|(pair, same)| !same && parts_at_a_blank(*pair));
     let mut drawn = pairs.iter().zip(&same).map(|(pair, same)| Pair::new(*pair, blanks, *same));
     let first = drawn.next().unwrap_or_default();
@@ -37,7 +37,7 @@ pub fn draw(stream: String, sides: &Sides) -> Difference {
         marker: first.marker,
         marked: first.marked,
         later: drawn.map(|pair| pair.row).collect(),
-        goes_on: last > MOST_LATER_ROWS,
+        goes_on: same[MOST_LATER_ROWS + 1..].contains(&false),
     }
 }
 

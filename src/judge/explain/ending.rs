@@ -4,7 +4,6 @@ use bstr::ByteSlice;
 
 use super::naming::is_prompt;
 use super::repetition::Repetition;
-use super::sides::{first_line, is_blank};
 use super::traceback::Traceback;
 use super::transcript::Transcript;
 use crate::judge::matcher::{self, Comparison};
@@ -35,11 +34,11 @@ pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
         judgement.evidence.location = traceback.location();
     }
     if judgement.verdict == Verdict::Timeout
-        && let Some(typed) = transcript.typed_before(transcript.end())
+        && let Some(turn) = transcript.turn_before(Channel::Stdout, run.actual.stdout.len())
     {
         judgement.evidence.cause.clone_from(&judgement.message);
         judgement.message.pop();
-        judgement.message += &format!("; its last input was {}.", quote(typed));
+        judgement.message += &format!("; its last input was {}.", quote(turn.typed));
     }
     judgement
 }
@@ -198,17 +197,8 @@ fn flooded(run: &Run) -> Judgement {
         let message = format!("Your program printed without end, and was stopped at {limit}.");
         return advised(Verdict::OutputLimit, message, "Look for a loop that never ends.");
     };
-    let unit = match found.unit(text) {
-        unit if is_blank(unit) => quote(unit),
-        unit => quote(unit.lines().find(|line| !is_blank(line)).unwrap_or(first_line(unit))),
-    };
-    let is_at_end = match actual.events.iter().any(|event| event.channel == Channel::Typed) {
-        true => actual.read_past_end,
-        false => {
-            printed_all(run)
-                && (is_prompt(found.unit(text)) || !run.case.input.stdin.bytes().is_empty())
-        }
-    };
+    let has_input = is_prompt(found.unit(text)) || !run.case.input.stdin.bytes().is_empty();
+    let (unit, is_at_end) = (found.quoted(text), has_input && printed_all(run));
     let (fault, advice) = match is_at_end {
         true => ("does not stop at the end of its input", CHECK_FOR_END),
         false => (

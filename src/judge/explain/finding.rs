@@ -9,9 +9,10 @@ pub struct Finding {
     /// What follows in the sentence, and is true of this case alone.
     detail: String,
     pub advice: Option<&'static str>,
+    /// Whether the input that came just before helps to find it.
+    names_input: bool,
 }
 
-#[derive(PartialEq)]
 enum Subject {
     /// The first line that differs.
     Line,
@@ -22,21 +23,31 @@ enum Subject {
 impl Finding {
     /// "Line 3 …"
     pub fn line(fault: impl Into<String>) -> Self {
-        Self { subject: Subject::Line, fault: fault.into(), detail: String::new(), advice: None }
+        Self {
+            subject: Subject::Line,
+            fault: fault.into(),
+            detail: String::new(),
+            advice: None,
+            names_input: true,
+        }
     }
 
     /// "The output …"
     pub fn output(fault: impl Into<String>) -> Self {
-        Self { subject: Subject::Output, ..Self::line(fault) }
+        Self { subject: Subject::Output, names_input: false, ..Self::line(fault) }
     }
 
     /// "Your program …"
     pub fn program(fault: impl Into<String>) -> Self {
-        Self { subject: Subject::Program, ..Self::line(fault) }
+        Self { subject: Subject::Program, ..Self::output(fault) }
     }
 
     pub fn detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
+    }
+
+    pub fn after_input(self) -> Self {
+        Self { names_input: true, ..self }
     }
 
     pub fn advice(self, advice: &'static str) -> Self {
@@ -45,7 +56,8 @@ impl Finding {
 
     /// Adds a graver fault on a later line, so that mending the first does not disappoint.
     pub fn and(self, line: usize, Self { fault, detail, .. }: Self) -> Self {
-        Self { detail: format!("{}, and line {line} {fault}{detail}", self.detail), ..self }
+        let detail = format!("{}, and line {line} {fault}{detail}", self.detail);
+        Self { detail, names_input: false, ..self }
     }
 
     pub fn cause(&self, stream: &Stream) -> String {
@@ -63,7 +75,7 @@ impl Finding {
             (Subject::Output, Stream::Stderr) => "The output on stderr".to_owned(),
             (Subject::Output, Stream::File(_)) => format!("The file {name}"),
         };
-        let typed = typed.filter(|_| self.subject == Subject::Line);
+        let typed = typed.filter(|_| self.names_input);
         let typed = typed.map_or_else(String::new, |typed| format!(", after the input {typed}"));
         format!("{subject} {}{}{typed}.", self.fault, self.detail)
     }

@@ -137,16 +137,19 @@ pub fn shift(sides: &Sides) -> (usize, usize) {
 /// Lines added or left out in the middle.
 pub fn shifted(sides: &Sides) -> Option<Finding> {
     let ((want, got), line) = (sides.rest(), sides.line_number());
-    Some(match shift(sides) {
+    let finding = match shift(sides) {
         (0, 0) => return None,
         (0, _) if is_prompt(first_line(got)) && has_words(first_line(got)) => {
             unwanted_label(first_line(got))
         }
         (0, count) => Finding::output(format!("has {}", extra(count, "line")))
             .detail(format!(" at line {line}{}", opening(count, got))),
-        (count, _) if line == 1 => Finding::output(format!("is missing {}", some(count, "line")))
-            .detail(format!(" at the start{}", opening(count, want))),
+        (count, _) if sides.line_start() == 0 => {
+            Finding::output(format!("is missing {}", some(count, "line")))
+                .detail(format!(" at the start{}", opening(count, want)))
+        }
         (count, _) => Finding::output(format!("is missing {}", some(count, "line")))
-            .detail(format!(" before line {line}{}", opening(count, want))),
-    })
+            .detail(format!(" at line {line}{}", opening(count, want))),
+    };
+    Some(finding.after_input())
 }

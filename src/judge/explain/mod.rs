@@ -1,18 +1,19 @@
 //! Puts a failure into words, and gathers what a report shows under them.
 //!
-//! A wrong output is compared with the nearest acceptable text, which the matcher found while it
-//! reached the verdict. Each kind of difference has a function that recognises it; the first that
-//! does gives the sentence. No step takes more than a few passes over the text.
+//! `output` explains a wrong output, `ending` a crash or a limit, and `compiler` a failed build.
+//! What they return is bounded in size and safe to print, whatever the program printed.
 
 mod character;
 mod compiler;
 mod difference;
 mod ending;
+mod excerpt;
 mod finding;
 mod layout;
 mod misplaced;
 mod naming;
 mod number;
+mod output;
 mod reconcile;
 mod repetition;
 mod sanitizer;
@@ -25,37 +26,17 @@ mod traceback;
 mod transcript;
 mod wording;
 
-use bstr::ByteSlice;
-use finding::Finding;
-use sides::{Sides, is_blank};
 use transcript::Transcript;
 
-use super::{Judgement, Mismatch, Run, Stream, Verdict};
+use super::{Judgement, Mismatch, Run, Stream};
 use crate::digest::Digest;
-use crate::run::{Channel, End, File, Outcome};
+use crate::run::{End, File, Outcome};
 use crate::suite::Leniency;
-use crate::text::{self, quote};
+use crate::text;
 
 pub fn wrong_output(run: &Run, mismatch: &Mismatch) -> Judgement {
-    let stream = &mismatch.stream;
-    let sides = Sides::new(&mismatch.closest, printed(run.actual, stream), leniency(run, stream));
-    let want = reconcile::reconcile(&sides);
-    let sides = Sides::new(&want, sides.got, sides.leniency);
     let transcript = Transcript::new(run);
-    let place = match stream {
-        Stream::Stdout => transcript.place(Channel::Stdout, sides.at),
-        Stream::Stderr => transcript.place(Channel::Stderr, sides.at),
-        Stream::File(_) => transcript.end(),
-    };
-    let finding = misplaced::find(run, stream, sides.lines())
-        .or_else(|| ended_too_soon(run, &sides, &transcript, place))
-        .unwrap_or_else(|| diagnose(&sides));
-    let typed = transcript.typed_before(place).filter(|_| !matches!(stream, Stream::File(_)));
-    let sentence = finding.sentence(stream, sides.line_number(), typed.map(quote));
-    let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
-    judgement.evidence.cause = finding.cause(stream);
-    judgement.evidence.advice = finding.advice.map(str::to_owned);
-    judgement.evidence.difference = Some(difference::draw(name(stream), &sides));
+    let (judgement, place) = output::explain(run, mismatch, &transcript);
     show(run, &transcript, place, judgement)
 }
 
@@ -97,48 +78,6 @@ pub fn untouched(files: &[File], starter: &File) -> Option<String> {
 
 pub fn not_built(compiler_output: &[u8], sources: &[File]) -> Judgement {
     compiler::explain(compiler_output, sources)
-}
-
-/// From the kinds that explain the most to those that explain the least.
-fn diagnose(sides: &Sides) -> Finding {
-    let is_spacing = sides::ink(sides.want).eq(sides::ink(sides.got));
-    let kinds = [
-        layout::absent,
-        character::stray,
-        layout::length,
-        layout::order,
-        spacing::alone,
-        layout::shifted,
-        character::lookalike,
-        character::cell,
-        wording::first_change,
-        spacing::at_parting,
-    ];
-    let spacing = is_spacing.then(|| spacing::at_parting(sides)).flatten();
-    spacing.or_else(|| kinds.iter().find_map(|kind| kind(sides))).unwrap_or_else(|| {
-        let (want, got) = (&sides.want[sides.at..], &sides.got[sides.at..]);
-        Finding::line(format!("has {}", wording::contrast(want, got)))
-    })
-}
-
-/// The program left a dialogue in which the reference went on to prompt again.
-fn ended_too_soon(
-    run: &Run,
-    sides: &Sides,
-    transcript: &Transcript,
-    place: usize,
-) -> Option<Finding> {
-    let typed = run.actual.events.iter().filter(|event| event.channel == Channel::Typed);
-    let has_unread =
-        typed.map(|event| event.len).sum::<usize>() < run.case.input.stdin.bytes().len();
-    let [prompt, typed, after] = transcript.last_turn()?;
-    let is_asked_again =
-        !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt.trim_ascii());
-    let is_last_turn = place + after.len() >= transcript.end();
-    (has_unread && is_asked_again && is_last_turn).then(|| {
-        Finding::program("ended when it should have asked again")
-            .detail(format!(", after the input {}", quote(typed)))
-    })
 }
 
 fn show(run: &Run, transcript: &Transcript, place: usize, mut judgement: Judgement) -> Judgement {

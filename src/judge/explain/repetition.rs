@@ -1,5 +1,9 @@
 //! Finds the text that an endless loop prints, so that it can be shown once.
 
+use bstr::ByteSlice;
+
+use crate::text::quote;
+
 /// A longer unit, such as a board and its prompt, still fits three times in this.
 const TAIL: usize = 12 * 1024;
 const FEWEST_TIMES: usize = 20;
@@ -31,6 +35,18 @@ impl Repetition {
 
     pub fn unit<'a>(&self, text: &'a [u8]) -> &'a [u8] {
         &text[self.start..self.start + self.len]
+    }
+
+    /// The unit in quotes or, if it has several lines, the first that says something.
+    pub fn quoted(&self, text: &[u8]) -> String {
+        let unit = self.unit(text);
+        match unit.lines().find(|line| !line.trim_ascii().is_empty()) {
+            Some(line) if unit.trim_ascii().contains(&b'\n') => {
+                format!("the lines from {}", quote(line))
+            }
+            Some(line) => quote(line),
+            None => quote(unit),
+        }
     }
 }
 

@@ -13,16 +13,24 @@ pub struct Sides<'a> {
     /// Where they first part, moved back to the start of a character.
     pub at: usize,
     pub leniency: &'a Leniency,
+    line_start: usize,
 }
 
 impl<'a> Sides<'a> {
     pub fn new(want: &'a [u8], got: &'a [u8], leniency: &'a Leniency) -> Self {
-        Self { want, got, at: parting(want, got), leniency }
+        let at = parting(want, got);
+        let line_start = got[..at].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
+        Self { want, got, at, leniency, line_start }
+    }
+
+    /// On a terminal, what follows typed input is on a new line, although the prompt had no newline.
+    pub fn start_line_at(&mut self, offset: usize) {
+        self.line_start = offset.clamp(self.line_start, self.at);
     }
 
     /// Where the first line that differs starts, on both sides.
     pub fn line_start(&self) -> usize {
-        self.got[..self.at].rfind_byte(b'\n').map_or(0, |newline| newline + 1)
+        self.line_start
     }
 
     pub fn line_number(&self) -> usize {

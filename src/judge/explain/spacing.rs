@@ -88,7 +88,10 @@ fn blank_lines(sides: &Sides, wanted: usize, printed: usize, is_last: bool) -> F
     };
     match sides.line_number() {
         _ if is_last => Finding::output(fault + " at the end"),
-        1 => Finding::output(fault + " at the start"),
+        _ if sides.line_start() == 0 => Finding::output(fault + " at the start"),
+        _ if !sides.got[..sides.line_start()].ends_with(b"\n") => {
+            Finding::output(fault).after_input()
+        }
         line => Finding::output(fault).detail(format!(" after line {}", line - 1)),
     }
 }

@@ -108,7 +108,7 @@ fn whole_lines_are_named() {
             ("Name: Hi Al\n", "Hi Al\n", "missing the prompt"),
             ("a\nb\nc\n", "c\na\nb\n", "right lines in the wrong order"),
             ("a\nb\nc\n", "a\nhere\nb\nhere\nc\n", "one extra line at line 2: \"here\""),
-            ("a\nb\nc\n", "a\nc\n", "missing a line before line 2: \"b\""),
+            ("a\nb\nc\n", "a\nc\n", "missing a line at line 2: \"b\""),
         ],
     );
 }

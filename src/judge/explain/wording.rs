@@ -32,8 +32,8 @@ pub fn first_change(sides: &Sides) -> Option<Finding> {
         }
         ([], _) => change.addition(),
         (_, []) => change.omission(),
-        _ => (change.letter_case())
-            .or_else(|| change.order())
+        _ => (change.order())
+            .or_else(|| change.letter_case())
             .or_else(|| change.punctuation())
             .or_else(|| change.label())
             .or_else(|| change.numbers())

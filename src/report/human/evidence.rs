@@ -19,6 +19,9 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
     }
     if !evidence.details.is_empty() {
         page.gap();
+        if evidence.location.is_some() && !evidence.transcript.is_empty() {
+            page.prose("  ", DIM, "In your code:");
+        }
         for line in &evidence.details {
             page.line(format!("  {} {}", paint(DIM, "│"), text::visible(line)));
         }

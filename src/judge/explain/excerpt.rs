@@ -1,0 +1,104 @@
+//! Cuts a transcript down to the lines around what went wrong, and makes them safe to show.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::sides::first_line;
+use super::transcript::{Stretch, Transcript};
+use crate::judge::Passage;
+use crate::run::Channel;
+use crate::text::{self, quote};
+
+const COLUMNS: usize = 72;
+/// A transcript of no more lines than this is shown whole.
+const BRIEF: usize = 10;
+const WHOLE: usize = 1000;
+
+impl Transcript {
+    pub fn whole(&self) -> Option<Vec<Passage>> {
+        let lines = self.lines();
+        (lines.len() <= WHOLE).then(|| self.passages(&lines, (0..lines.len()).collect(), 1000))
+    }
+
+    /// The lines around a place, with the input that led to it.
+    pub fn around(&self, place: usize) -> Vec<Passage> {
+        let lines = self.lines();
+        let line_at = |place| lines.partition_point(|line| line.end <= place);
+        let last = (line_at(place) + 3).min(lines.len());
+        let mut kept: BTreeSet<_> = (last.saturating_sub(5)..last).collect();
+        if let Some(typed) = self.typed().rfind(|typed| typed.start <= place) {
+            kept.extend((line_at(typed.start)..=line_at(typed.end - 1)).take(3));
+        }
+        if lines.len() <= BRIEF {
+            kept.extend(0..lines.len());
+        }
+        self.passages(&lines, kept, COLUMNS)
+    }
+
+    fn lines(&self) -> Vec<Range<usize>> {
+        let mut start = 0;
+        let range = |line: &[u8]| {
+            start += line.len();
+            start - line.len()..start
+        };
+        self.text.lines_with_terminator().map(range).collect()
+    }
+
+    fn passages(&self, lines: &[Range<usize>], kept: BTreeSet<usize>, room: usize) -> Vec<Passage> {
+        let mut passages: Vec<_> = self.opening.iter().cloned().map(remark).collect();
+        let mut next = 0;
+        for nth in kept.into_iter().chain([lines.len()]) {
+            match &lines[next..nth] {
+                [] => {}
+                [only] => self.draw(only, room, &mut passages),
+                [first, .., last] => passages.push(self.gap(nth - next, first.start..last.end)),
+            }
+            if let Some(line) = lines.get(nth) {
+                self.draw(line, room, &mut passages);
+            }
+            next = nth + 1;
+        }
+        passages.extend(self.closing.iter().cloned().map(remark));
+        passages
+    }
+
+    /// The stretches that lie in a range, cut to it.
+    fn within(&self, range: Range<usize>) -> impl Iterator<Item = (Channel, &[u8])> {
+        let first = self.stretches.partition_point(|stretch| stretch.place.end <= range.start);
+        let stretches =
+            self.stretches[first..].iter().take_while(move |s| s.place.start < range.end);
+        stretches.map(move |Stretch { channel, place, .. }| {
+            (*channel, &self.text[place.start.max(range.start)..place.end.min(range.end)])
+        })
+    }
+
+    fn gap(&self, count: usize, range: Range<usize>) -> Passage {
+        let typed = self.within(range).filter(|(channel, _)| *channel == Channel::Typed);
+        let typed: Vec<_> = typed.flat_map(|(_, text)| text.lines()).collect();
+        let input = match typed.is_empty() {
+            true => String::new(),
+            false => {
+                format!(", with the input {}", text::some_of(typed.into_iter().map(quote), 100))
+            }
+        };
+        remark(format!("{} left out{input}", text::count(count, "line")))
+    }
+
+    fn draw(&self, line: &Range<usize>, room: usize, passages: &mut Vec<Passage>) {
+        let mut column = 0;
+        for (channel, piece) in self.within(line.clone()) {
+            let mut drawn = text::on_terminal(first_line(piece), &mut column, room);
+            drawn.extend(piece.ends_with(b"\n").then_some('\n'));
+            match passages.last_mut() {
+                Some(last) if last.channel == Some(channel) => last.text += &drawn,
+                _ => passages.push(Passage { channel: Some(channel), text: drawn }),
+            }
+        }
+    }
+}
+
+fn remark(text: String) -> Passage {
+    Passage { channel: None, text }
+}

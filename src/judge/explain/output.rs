@@ -1,0 +1,103 @@
+//! Explains a wrong output.
+//!
+//! It is compared with the nearest acceptable text, which the matcher found on the way to the
+//! verdict. Each kind of difference has a function that recognises it, and the first that does
+//! gives the sentence. None takes more than a few passes over the text.
+
+use bstr::ByteSlice;
+
+use super::finding::Finding;
+use super::sides::{self, Sides, is_blank};
+use super::transcript::{Transcript, Turn};
+use super::{
+    character, difference, layout, leniency, misplaced, name, printed, reconcile, spacing, wording,
+};
+use crate::judge::matcher::{self, Comparison};
+use crate::judge::{Judgement, Mismatch, Run, Stream, Verdict};
+use crate::run::Channel;
+use crate::text::quote;
+
+/// The judgement, and the place in the transcript where the output goes wrong.
+pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judgement, usize) {
+    let Mismatch { stream, closest } = mismatch;
+    let nearest = Sides::new(closest, printed(run.actual, stream), leniency(run, stream));
+    let want = reconcile::reconcile(&nearest);
+    let mut sides = Sides::new(&want, nearest.got, nearest.leniency);
+    let channel = match stream {
+        Stream::Stdout => Some(Channel::Stdout),
+        Stream::Stderr => Some(Channel::Stderr),
+        Stream::File(_) => None,
+    };
+    let turn = channel.and_then(|channel| turn_of(&sides, channel, transcript));
+    if let Some(turn) = &turn {
+        sides.start_line_at(turn.resumes_at);
+    }
+    let misplaced = misplaced::find(run, stream, sides.lines());
+    let also =
+        (misplaced.is_none() && *stream == Stream::Stdout).then(|| stderr_too(run)).flatten();
+    let finding = misplaced
+        .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
+        .unwrap_or_else(|| diagnose(&sides));
+    let sentence =
+        finding.sentence(stream, sides.line_number(), turn.map(|turn| quote(turn.typed)));
+    let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
+    judgement.evidence.cause = finding.cause(stream);
+    judgement.evidence.advice = also.or(finding.advice.map(str::to_owned));
+    judgement.evidence.difference = Some(difference::draw(name(stream), &sides));
+    (judgement, channel.map_or(transcript.end(), |channel| transcript.place(channel, sides.at)))
+}
+
+/// The input that the wrong output answers. A stream that lacks something has no place for it.
+fn turn_of<'a>(sides: &Sides, channel: Channel, transcript: &'a Transcript) -> Option<Turn<'a>> {
+    if channel == Channel::Stderr && sides.at == sides.got.len() {
+        return None;
+    }
+    // A prompt that lacks its last space is wrong before the line that is typed at it.
+    let is_in_prompt = sides.lead().last().is_some_and(|last| *last != b' ')
+        && sides.want[sides.at..].starts_with(b" ");
+    transcript.turn_before(channel, sides.at - usize::from(is_in_prompt))
+}
+
+/// From the kinds that explain the most to those that explain the least.
+fn diagnose(sides: &Sides) -> Finding {
+    let is_spacing = sides::ink(sides.want).eq(sides::ink(sides.got));
+    let kinds = [
+        layout::absent,
+        character::stray,
+        layout::length,
+        layout::order,
+        spacing::alone,
+        layout::shifted,
+        character::lookalike,
+        character::cell,
+        wording::first_change,
+        spacing::at_parting,
+    ];
+    let spacing = is_spacing.then(|| spacing::at_parting(sides)).flatten();
+    spacing.or_else(|| kinds.iter().find_map(|kind| kind(sides))).unwrap_or_else(|| {
+        let (want, got) = (&sides.want[sides.at..], &sides.got[sides.at..]);
+        Finding::line(format!("has {}", wording::contrast(want, got)))
+    })
+}
+
+/// The program left a dialogue in which the reference went on to prompt again.
+fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Finding> {
+    let typed = run.actual.events.iter().filter(|event| event.channel == Channel::Typed);
+    let has_unread = typed.count() < run.case.input.stdin.bytes().lines().count();
+    let prompt = turn.prompt.trim_ascii();
+    let is_asked_again = !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt);
+    (turn.is_last && has_unread && is_asked_again)
+        .then(|| Finding::program("ended when it should have asked again").after_input())
+}
+
+/// A missing or unwanted error message is often the reason for what went wrong on stdout.
+fn stderr_too(run: &Run) -> Option<String> {
+    let (got, leniency) = (&run.actual.stderr, &run.case.compare.stderr);
+    let compared =
+        leniency.uses_snapshot().then(|| matcher::compare(&run.expected.stderr, got, leniency));
+    let Some(Comparison::Closest(closest)) = compared else { return None };
+    let want = reconcile::reconcile(&Sides::new(&closest, got, leniency));
+    let sides = Sides::new(&want, got, leniency);
+    let sentence = diagnose(&sides).sentence(&Stream::Stderr, sides.line_number(), None);
+    Some(format!("Also: {sentence}"))
+}
