@@ -41,6 +41,12 @@ enum Command {
     Review(commands::review::Args),
     /// Print the JSON Schema of a case file, for editors
     Schema,
+    /// Package a suite for students, or for a grading service
+    Export(commands::export::Args),
+    /// Print a script that completes commands in a shell
+    Completions(commands::manual::CompletionsArgs),
+    /// Print a man page
+    Man(commands::manual::ManArgs),
 }
 
 #[derive(Args, Clone)]
@@ -78,6 +84,9 @@ impl Command {
             Self::Record(args) => commands::record::run(&args, global),
             Self::Review(args) => commands::review::run(&args, global),
             Self::Schema => commands::schema::run(),
+            Self::Export(args) => commands::export::run(&args, global),
+            Self::Completions(args) => commands::manual::completions(&args),
+            Self::Man(args) => commands::manual::man(&args),
         }
     }
 }

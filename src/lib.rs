@@ -6,6 +6,7 @@ mod commands;
 mod digest;
 mod disk;
 mod engine;
+mod export;
 mod fault;
 mod generate;
 mod judge;

@@ -10,7 +10,7 @@ pub struct Results {
     pub exercises: Vec<ExerciseResult>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ExerciseResult {
     pub id: String,
     pub title: String,

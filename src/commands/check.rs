@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::reports::Reports;
 use super::source::Source;
 use super::{Status, print, remark, watch};
 use crate::cli::Global;
 use crate::engine::{Engine, Grading};
 use crate::fault::{Fault, Result};
-use crate::judge::Verdict;
-use crate::report::{self, View};
+use crate::judge::{Judgement, Verdict};
+use crate::report::{self, Format, View};
 use crate::results::Results;
 use crate::submission::{Submission, Work, names};
 use crate::suite::{Exercise, Suite};
@@ -25,9 +26,12 @@ pub struct Args {
     /// Check again each time the work is saved
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    reports: Reports,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    args.reports.begin()?;
     let suite = global.suite()?;
     let args = args.clone().with_path_for_target(&suite);
     if !args.watch {
@@ -42,33 +46,46 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
 
 fn check(args: &Args, global: &Global, suite: Suite) -> Result<Status> {
     let work = args.find_work(&suite, global)?;
-    let engine = global.engine(suite, Vec::new())?;
+    let engine = global.engine(suite, args.reports.paths())?;
     if let Some(caveat) = engine.runner.caveat() {
         remark(format_args!("note: {caveat}"));
     }
     let full = !global.cases.is_empty();
-    let results = grade(&engine, work, Grading { in_full: full, ..Grading::default() })?;
+    let results = grade(&engine, work, &args.reports, full)?;
     let repeat = |exercise: &str, case: &str| args.repeat(global, exercise, case);
     print(report::render(
         global.format,
         &results,
         View { full, repeat: (!full).then_some(&repeat) },
     ))?;
+    if global.format == Format::Github {
+        report::github::append_summary(&results)?;
+    }
     Ok(status(&results))
 }
 
-fn grade(engine: &Engine, work: Vec<(Exercise, Submission)>, grading: Grading) -> Result<Results> {
+fn grade(
+    engine: &Engine,
+    work: Vec<(Exercise, Submission)>,
+    reports: &Reports,
+    in_full: bool,
+) -> Result<Results> {
     let plans =
         work.into_iter().map(|(exercise, submission)| Ok((engine.plan(exercise)?, submission)));
-    let mut exercises = Vec::new();
-    for (plan, submission) in plans.collect::<Result<Vec<_>>>()? {
-        let mut result = engine.grade(&plan, &submission, grading);
-        if let Some(misnamed) = submission.misnamed.filter(|_| plan.exercise.exact_name) {
-            result.forfeit(&misnamed);
+    let (plans, isolation) = (plans.collect::<Result<Vec<_>>>()?, engine.runner.isolation());
+    reports.follow(&plans, isolation, |listener| {
+        let mut exercises = Vec::new();
+        for (nth, (plan, submission)) in plans.iter().enumerate() {
+            let on_case = |case, judgement: &Judgement| listener(nth, case, judgement);
+            let grading = Grading { on_case: Some(&on_case), in_full, ..Grading::default() };
+            let mut result = engine.grade(plan, submission, grading);
+            if let Some(name) = submission.misnamed.as_ref().filter(|_| plan.exercise.exact_name) {
+                result.forfeit(name);
+            }
+            exercises.push(result);
         }
-        exercises.push(result);
-    }
-    Ok(Results { isolation: engine.runner.isolation(), exercises })
+        Results { isolation, exercises }
+    })
 }
 
 /// Says on stderr why, when the status is 2.

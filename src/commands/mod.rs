@@ -1,8 +1,11 @@
 //! One file for each subcommand, and what they share.
 
 pub mod check;
+pub mod export;
 pub mod list;
+pub mod manual;
 pub mod record;
+pub mod reports;
 pub mod review;
 pub mod schema;
 pub mod show;

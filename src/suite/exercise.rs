@@ -144,6 +144,16 @@ pub enum Runnable {
     },
 }
 
+impl Runnable {
+    /// Its path, or its command: every word that may name a file of the suite.
+    pub fn words(&self) -> &[String] {
+        match self {
+            Self::Path(path) => std::slice::from_ref(path),
+            Self::Command { command } => command,
+        }
+    }
+}
+
 /// What a student learns of a hidden case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -4,6 +4,8 @@ mod builds;
 mod check;
 #[cfg(unix)]
 mod docs;
+mod export;
 mod recording;
+mod reports;
 mod statistics;
 mod support;

@@ -44,6 +44,13 @@ pub fn judgement(judgement: &Judgement) -> String {
     page.finish()
 }
 
+/// The closing lines on their own.
+pub fn summary(results: &Results) -> String {
+    let mut page = Page::default();
+    summary::show(&mut page, &results.exercises);
+    page.finish()
+}
+
 #[derive(Clone, Copy)]
 struct Room {
     /// Faults in the whole report that are shown with their evidence.

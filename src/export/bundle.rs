@@ -1,0 +1,69 @@
+//! Writes exported files as a zip or into a folder, and never over someone's work.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use zip::ZipWriter;
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+
+use crate::disk;
+use crate::fault::{Context, Fault, Result};
+use crate::run::File;
+
+pub struct Bundle {
+    pub files: Vec<File>,
+    /// Something that the instructor should know before using it.
+    pub caveat: Option<String>,
+}
+
+impl Bundle {
+    pub fn new(files: Vec<File>) -> Self {
+        Self { files, caveat: None }
+    }
+
+    /// Replaces an earlier zip, but no other kind of file.
+    pub fn write_zip(&self, path: &Path) -> Result<()> {
+        if path.is_dir()
+            || std::fs::read(path).is_ok_and(|old| !old.starts_with(b"PK") && !old.is_empty())
+        {
+            return Err(Fault::new(format!("{} exists, and is not a zip", path.display()))
+                .help("name a new file, such as --out autograder.zip"));
+        }
+        disk::write(path, self.zip().context(|| "cannot make the zip")?)
+    }
+
+    fn zip(&self) -> ZipResult<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for file in &self.files {
+            let mode = if file.executable { 0o755 } else { 0o644 };
+            zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
+            zip.write_all(&file.bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    }
+
+    /// The folder may hold other things, as a repository does, but no part of an earlier export:
+    /// a case that has since become hidden would stay behind.
+    pub fn write_folder(&self, folder: &Path) -> Result<()> {
+        for file in &self.files {
+            let top = file.path.split('/').next().filter(|top| *top != ".github");
+            let ours = folder.join(top.unwrap_or(&file.path));
+            if ours.symlink_metadata().is_ok() {
+                return Err(Fault::new(format!("{} exists already", ours.display()))
+                    .help("name a new folder with --out, or remove the earlier export"));
+            }
+        }
+        for file in &self.files {
+            let path = folder.join(&file.path);
+            disk::write(&path, &file.bytes)?;
+            #[cfg(unix)]
+            if file.executable {
+                let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+                std::fs::set_permissions(&path, mode)
+                    .context(|| format!("cannot make {} executable", path.display()))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! A copy of part of a suite that can grade by itself, and holds no solution.
+//!
+//! Only what the remaining cases name is copied, and each case file is written afresh, since a
+//! comment may speak of a hidden case.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+use toml::{Table, Value};
+
+use crate::fault::{Context, Fault, Result};
+use crate::run::File;
+use crate::snapshot;
+use crate::suite::{Exercise, Runnable, Suite, parse_toml};
+
+/// Keys that lead to a solution, or are of no use without one.
+const AUTHORS_KEYS: [&str; 3] = ["reference", "sample", "generator"];
+
+/// Keys whose values are paths in the suite.
+const PATH_KEYS: [&str; 6] = ["statement", "starter", "support", "checker", "stdin_file", "files"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cases {
+    Public,
+    All,
+}
+
+pub fn suite(suite: &Suite, exercises: &[Exercise], cases: Cases) -> Result<Vec<File>> {
+    let mut copy = Copy { suite, files: BTreeMap::new() };
+    for exercise in exercises {
+        match cases {
+            Cases::Public => copy.exercise(&exercise.clone().public(), cases)?,
+            Cases::All => copy.exercise(exercise, cases)?,
+        }
+    }
+    if cases == Cases::Public {
+        copy.refuse_solutions(exercises)?;
+    }
+    Ok(copy.files.into_values().collect())
+}
+
+struct Copy<'a> {
+    suite: &'a Suite,
+    files: BTreeMap<String, File>,
+}
+
+impl Copy<'_> {
+    fn exercise(&mut self, exercise: &Exercise, cases: Cases) -> Result<()> {
+        let path = format!("cases/{}.toml", exercise.id);
+        let mut table: Table = parse_toml(&path, &self.suite.case_file(&exercise.id)?)?;
+        table.retain(|key, _| !AUTHORS_KEYS.contains(&key));
+        if cases == Cases::Public {
+            drop_hidden(&mut table, exercise);
+        }
+        self.named_files(&mut table)?;
+        for case in exercise.cases.iter().filter(|case| case.has_snapshot()) {
+            // A stale snapshot is better found now than by a student.
+            snapshot::expected(self.suite, &exercise.id, case)?;
+            self.file(&snapshot::path(&exercise.id, &case.name))?;
+        }
+        let text = toml::to_string(&table).context(|| format!("cannot rewrite {path}"))?;
+        self.files.insert(path.clone(), File::new(path, text));
+        Ok(())
+    }
+
+    /// Copies the files that an exercise's table names, and those of its cases.
+    fn named_files(&mut self, table: &mut Table) -> Result<()> {
+        for (key, value) in table.iter_mut() {
+            if key == "case" {
+                let cases = value.as_array_mut().into_iter().flatten();
+                cases
+                    .filter_map(Value::as_table_mut)
+                    .try_for_each(|case| self.named_files(case))?;
+            } else if let ("checker", Some(command)) = (key.as_str(), value.get_mut("command")) {
+                for word in paths(key, command) {
+                    if Path::new(word).is_relative() && self.suite.read(word).is_ok() {
+                        *word = self.file(word)?;
+                    }
+                }
+            } else if PATH_KEYS.contains(&key.as_str()) {
+                for path in paths(key, value) {
+                    *path = self.file(path)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns its path in the copy, which differs for a file from outside the suite.
+    fn file(&mut self, path: &str) -> Result<String> {
+        let inside = |part| match part {
+            Component::Normal(name) => Some(name.to_string_lossy()),
+            Component::CurDir => None,
+            _ => Some("outside".into()),
+        };
+        let moved = Path::new(path).components().filter_map(inside).collect::<Vec<_>>().join("/");
+        self.files.insert(moved.clone(), File { path: moved.clone(), ..self.suite.file(path)? });
+        Ok(moved)
+    }
+
+    fn refuse_solutions(&self, exercises: &[Exercise]) -> Result<()> {
+        for exercise in exercises {
+            let right = exercise.samples.iter().filter(|sample| sample.fails.is_empty());
+            let reference = exercise.reference.iter().flat_map(Runnable::words);
+            for path in reference.chain(right.map(|sample| &sample.path)) {
+                let Ok(solution) = self.suite.read(path) else { continue };
+                if let Some(file) = self.files.values().find(|file| file.bytes == solution) {
+                    let id = &exercise.id;
+                    return Err(Fault::new(format!(
+                        "{} would be handed out, and it is a solution of `{id}`",
+                        file.path
+                    ))
+                    .help("take it out of `starter`, `support` or `checker`"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `public` is the exercise without its hidden cases.
+fn drop_hidden(table: &mut Table, public: &Exercise) {
+    if let Some(Value::Array(cases)) = table.get_mut("case") {
+        cases.retain(|case| case.get("hidden") != Some(&Value::Boolean(true)));
+    }
+    if public.hidden_points > 0.0 {
+        table.insert("hidden_points".into(), ((public.hidden_points * 1e9).round() / 1e9).into());
+    }
+    // Defaults that no public case uses were written for hidden ones.
+    if public.cases.iter().all(|case| case.statistics.is_none()) {
+        table.remove("statistics");
+    }
+    if public.cases.iter().all(|case| case.checker.is_none()) {
+        table.remove("checker");
+    }
+}
+
+fn paths<'a>(key: &str, value: &'a mut Value) -> Vec<&'a mut String> {
+    match value {
+        Value::String(path) => vec![path],
+        Value::Array(list) => list.iter_mut().flat_map(|item| paths(key, item)).collect(),
+        Value::Table(files) if key == "files" => {
+            let stored = files.iter_mut().filter_map(|(_, contents)| contents.get_mut("path"));
+            stored.flat_map(|path| paths(key, path)).collect()
+        }
+        _ => Vec::new(),
+    }
+}

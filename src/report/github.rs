@@ -1,0 +1,61 @@
+//! A GitHub Actions log: readable failures, annotations, and the step's summary.
+//!
+//! The runner obeys commands that it finds in the log, so no student's text may look like one.
+
+use std::collections::HashSet;
+use std::fs::OpenOptions;
+use std::io::Write;
+
+use super::markdown;
+use super::sheet::{Row, Sheet};
+use crate::fault::{Context, Result};
+use crate::judge::Verdict;
+use crate::results::Results;
+
+/// GitHub drops any more in one step.
+const MOST_ANNOTATIONS: usize = 10;
+
+pub fn render(results: &Results) -> String {
+    let sheet = Sheet::feedback(results);
+    let (mut log, mut annotated) = (String::new(), HashSet::new());
+    for row in sheet.rows.iter().filter(|row| row.verdict != Verdict::Pass) {
+        log +=
+            &inert(&format!("{} ({})\n{}", row.full_name(), row.verdict.name(), row.explanation));
+        let has_room = row.verdict != Verdict::Skipped && annotated.len() < MOST_ANNOTATIONS;
+        if has_room && annotated.insert((&row.exercise, &row.message)) {
+            log += &annotation(row);
+        }
+        log.push('\n');
+    }
+    // The older form of a command counts anywhere in a line.
+    (log + &inert(&sheet.summary)).replace("##[", r"##\[")
+}
+
+/// Does nothing outside GitHub Actions.
+pub fn append_summary(results: &Results) -> Result<()> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let file = OpenOptions::new().create(true).append(true).open(&path);
+    file.and_then(|mut file| file.write_all(markdown::render(results).as_bytes()))
+        .context(|| format!("cannot write the step summary {}", path.display()))
+}
+
+/// The runner skips blanks before `::`, so indenting would not be enough.
+fn inert(text: &str) -> String {
+    text.lines().map(|line| format!("| {line}\n")).collect()
+}
+
+fn annotation(row: &Row) -> String {
+    let line = row.line.map(|line| format!(",line={line}")).unwrap_or_default();
+    let (file, title) = (property(&row.file), property(&row.full_name()));
+    format!("::error file={file}{line},title={title}::{}\n", data(&row.message))
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,35 @@
+//! JUnit XML, as CI systems read it: a suite for each exercise, and points as properties.
+
+use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::sheet::{Row, Sheet};
+use crate::judge::Verdict;
+use crate::results::Results;
+use crate::text::points;
+
+pub fn render(results: &Results) -> String {
+    let sheet = Sheet::feedback(results);
+    let mut report = Report::new("fairmark");
+    for rows in sheet.exercises() {
+        let mut suite = TestSuite::new(&rows[0].exercise);
+        suite.add_test_cases(rows.iter().map(test_case));
+        report.add_test_suite(suite);
+    }
+    report.to_string().expect("writing to memory cannot fail")
+}
+
+fn test_case(row: &Row) -> TestCase {
+    let mut status = match row.verdict {
+        Verdict::Pass => TestCaseStatus::success(),
+        Verdict::Skipped => TestCaseStatus::skipped(),
+        Verdict::GraderError => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    status.set_type(row.verdict.name());
+    status.set_message(&row.message).set_description(&row.explanation);
+    let mut case = TestCase::new(&row.name, status);
+    case.set_classname(&row.exercise);
+    case.add_property(Property::new("score", points(row.score)));
+    case.add_property(Property::new("max", points(row.max)));
+    case
+}

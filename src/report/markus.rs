@@ -1,0 +1,32 @@
+//! What MarkUs's custom tester prints: JSON objects one after another, each of them a test.
+
+use serde_json::json;
+
+use super::sheet::{Row, Sheet};
+use crate::judge::Verdict;
+use crate::results::Results;
+
+pub fn render(results: &Results) -> String {
+    let sheet = Sheet::marks(results);
+    sheet.rows.iter().map(test).collect()
+}
+
+fn test(row: &Row) -> String {
+    // MarkUs has no status for a skipped test. One that is worth points needs staff's attention.
+    let status = match row.verdict {
+        Verdict::Pass => "pass",
+        Verdict::Skipped if row.max == 0.0 => "pass",
+        Verdict::Skipped | Verdict::GraderError => "error",
+        _ if row.score > 0.0 => "partial",
+        _ => "fail",
+    };
+    let test = json!({
+        "name": row.full_name(),
+        "output": row.explanation,
+        "marks_earned": row.score,
+        "marks_total": row.max,
+        "status": status,
+        "time": null,
+    });
+    format!("{test}\n")
+}

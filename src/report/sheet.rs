@@ -1,0 +1,151 @@
+//! Results as plain rows, for the formats that other services read.
+//!
+//! Students see what those services show, so hidden cases are redacted here, once. The text is
+//! bounded, and holds no control character but the newline.
+
+use std::collections::HashMap;
+
+use anstream::adapter::strip_str;
+
+use super::human;
+use crate::judge::{Judgement, Verdict};
+use crate::results::{CaseResult, ExerciseResult, Results, total};
+use crate::suite::HiddenFeedback;
+use crate::text::{clip, visible};
+
+/// Bytes of explanation in one report. Cases past it keep only their verdict.
+const BUDGET: usize = 400_000;
+const LONGEST_MESSAGE: usize = 500;
+
+pub struct Sheet {
+    pub rows: Vec<Row>,
+    /// Notes on the submission, and what it earned.
+    pub summary: String,
+}
+
+pub struct Row {
+    pub exercise: String,
+    pub name: String,
+    pub hidden: bool,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub max: f64,
+    pub file: String,
+    pub line: Option<usize>,
+    /// One line.
+    pub message: String,
+    /// The message, with its evidence and the hint.
+    pub explanation: String,
+}
+
+impl Sheet {
+    /// Only what a student may learn.
+    pub fn feedback(results: &Results) -> Self {
+        Self::new(&results.clone().redacted())
+    }
+
+    /// For a service that keeps the mark, and so needs the points of every hidden case.
+    pub fn marks(results: &Results) -> Self {
+        let mut shown = results.clone().redacted();
+        for (shown, whole) in shown.exercises.iter_mut().zip(&results.exercises) {
+            if whole.hidden_feedback == HiddenFeedback::Nothing {
+                shown.cases.extend(hidden_total(whole));
+                shown.hidden_points = whole.hidden_points;
+            }
+        }
+        Self::new(&shown)
+    }
+
+    pub fn exercises(&self) -> impl Iterator<Item = &[Row]> {
+        self.rows.chunk_by(|a, b| a.exercise == b.exercise)
+    }
+
+    fn new(results: &Results) -> Self {
+        let (mut rows, mut room) = (Vec::new(), BUDGET);
+        for exercise in &results.exercises {
+            let mut explained = HashMap::new();
+            for case in &exercise.cases {
+                let mut row = Row::new(exercise, case);
+                if row.verdict != Verdict::Pass && room > 0 {
+                    row.message = clip(&case.judgement.message, LONGEST_MESSAGE);
+                    // A compiler's error is shown once, and not under every case.
+                    let text = plain(&human::judgement(&case.judgement));
+                    row.explanation = match *explained.entry(text.clone()).or_insert(&case.name) {
+                        first if *first == case.name => with_hint(text, case),
+                        _ if case.judgement.evidence.details.is_empty() => with_hint(text, case),
+                        first => format!("{}\nThe details are under {first}.", row.message),
+                    };
+                    room = room.saturating_sub(row.message.len() + row.explanation.len());
+                }
+                rows.push(row);
+            }
+        }
+        Self { rows, summary: summary(results) }
+    }
+}
+
+impl Row {
+    fn new(exercise: &ExerciseResult, case: &CaseResult) -> Self {
+        let Judgement { verdict, evidence, .. } = &case.judgement;
+        let message = if *verdict == Verdict::Pass { String::new() } else { verdict.name() };
+        Self {
+            exercise: visible(&exercise.id),
+            name: case.name.clone(),
+            hidden: case.hidden,
+            verdict: *verdict,
+            score: case.score(),
+            max: case.max,
+            file: visible(evidence.location.as_ref().map_or(&exercise.file, |place| &place.file)),
+            line: evidence.location.as_ref().map(|place| place.line),
+            explanation: message.clone(),
+            message,
+        }
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("{}/{}", self.exercise, self.name)
+    }
+}
+
+pub fn summary(results: &Results) -> String {
+    let notes = results.exercises.iter().flat_map(|exercise| {
+        let note = |note| format!("Note on {}: {}\n", exercise.id, clip(note, LONGEST_MESSAGE));
+        exercise.notes.iter().take(10).map(note)
+    });
+    plain(&(notes.collect::<String>() + &human::summary(results)))
+}
+
+/// One case that stands for all the hidden ones.
+fn hidden_total(exercise: &ExerciseResult) -> Option<CaseResult> {
+    let hidden = || exercise.cases.iter().filter(|case| case.hidden);
+    let (score, max) = (total(hidden().map(CaseResult::score)), total(hidden().map(|c| c.max)));
+    let verdict =
+        hidden().map(|case| case.judgement.verdict).max_by_key(|verdict| match verdict {
+            Verdict::Pass => 0,
+            Verdict::Skipped => 1,
+            Verdict::GraderError => 3,
+            _ => 2,
+        })?;
+    let verdict = if verdict.is_failure() { Verdict::WrongOutput } else { verdict };
+    let judgement = Judgement::new(verdict, "This is the total of the hidden cases.");
+    let judgement = Judgement { share: if max > 0.0 { score / max } else { 0.0 }, ..judgement };
+    let name = "hidden cases".to_owned();
+    Some(CaseResult { name, title: None, hint: None, hidden: true, max, judgement })
+}
+
+fn with_hint(text: String, case: &CaseResult) -> String {
+    let has_run = !matches!(case.judgement.verdict, Verdict::NotBuilt | Verdict::Missing);
+    if !has_run || !case.judgement.verdict.is_failure() {
+        return text;
+    }
+    let title = case.title.as_ref().map(|title| format!("Checked: {}", visible(title)));
+    let hint = case.hint.as_ref().map(|hint| format!("Hint: {}", visible(hint)));
+    [Some(text), title, hint].into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// A page of the human report, without its styles and its margin.
+fn plain(page: &str) -> String {
+    let page = strip_str(page).to_string();
+    let lines = page.lines().map(|line| visible(line.strip_prefix("  ").unwrap_or(line)));
+    lines.collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
+}

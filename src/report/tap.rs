@@ -1,0 +1,42 @@
+//! The Test Anything Protocol. Version 13, which `prove` knows and every newer reader accepts.
+
+use std::fmt::Write;
+
+use super::sheet::Sheet;
+use crate::judge::Verdict;
+use crate::results::Results;
+use crate::text::points;
+
+pub fn render(results: &Results) -> String {
+    let sheet = Sheet::feedback(results);
+    let mut tap = format!("TAP version 13\n1..{}\n", sheet.rows.len());
+    for (number, row) in (1..).zip(&sheet.rows) {
+        let name = escape(&row.full_name());
+        let _ = match row.verdict {
+            Verdict::Pass => writeln!(tap, "ok {number} - {name}"),
+            Verdict::Skipped => {
+                writeln!(tap, "ok {number} - {name} # SKIP {}", escape(&row.message))
+            }
+            verdict => writeln!(
+                tap,
+                "not ok {number} - {name}\n  ---\n  verdict: {}\n  score: {}\n  max: {}\n  \
+                 message: {}\n  ...\n{}",
+                verdict.name(),
+                points(row.score),
+                points(row.max),
+                serde_json::Value::from(row.message.as_str()),
+                comment(&row.explanation)
+            ),
+        };
+    }
+    tap + &comment(&sheet.summary) + "\n"
+}
+
+/// An unescaped `# TODO` would turn a failure into a pass.
+fn escape(text: &str) -> String {
+    text.replace('\\', r"\\").replace('#', r"\#")
+}
+
+fn comment(text: &str) -> String {
+    text.split('\n').map(|line| format!("# | {line}")).collect::<Vec<_>>().join("\n")
+}
