@@ -31,6 +31,8 @@ const EXIT_STATUS: &str =
 enum Command {
     /// Grade one submission
     Check(commands::check::Args),
+    /// Find the smallest input on which a submission and the reference differ
+    Fuzz(commands::fuzz::Args),
     /// List the exercises and assignments
     List(commands::list::Args),
     /// Show an exercise's statement, examples and starter
@@ -39,6 +41,8 @@ enum Command {
     Record(commands::record::Args),
     /// Accept or reject pending snapshots
     Review(commands::review::Args),
+    /// Test the suite itself
+    Verify(commands::verify::Args),
     /// Print the JSON Schema of a case file, for editors
     Schema,
     /// Package a suite for students, or for a grading service
@@ -79,6 +83,8 @@ impl Command {
     fn run(self, global: &Global) -> Result<Status> {
         match self {
             Self::Check(args) => commands::check::run(&args, global),
+            Self::Fuzz(args) => commands::fuzz::run(&args, global),
+            Self::Verify(args) => commands::verify::run(&args, global),
             Self::List(args) => commands::list::run(&args, global),
             Self::Show(args) => commands::show::run(&args, global),
             Self::Record(args) => commands::record::run(&args, global),

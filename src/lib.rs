@@ -8,6 +8,7 @@ mod disk;
 mod engine;
 mod export;
 mod fault;
+mod fuzz;
 mod generate;
 mod judge;
 mod parallel;
@@ -20,6 +21,7 @@ mod snapshot;
 mod submission;
 mod suite;
 mod text;
+mod verify;
 
 pub use cli::main;
 pub use recordings::{Recording, recordings};

@@ -52,7 +52,8 @@ fn check(args: &Args, global: &Global, suite: Suite) -> Result<Status> {
     }
     let full = !global.cases.is_empty();
     let results = grade(&engine, work, &args.reports, full)?;
-    let repeat = |exercise: &str, case: &str| args.repeat(global, exercise, case);
+    let repeat =
+        |id: &str, case: &str| args.source.command_line(global, ["check", id], &["--case", case]);
     print(report::render(
         global.format,
         &results,
@@ -162,19 +163,5 @@ impl Args {
             ))
         };
         exercises.pop().filter(|_| exercises.is_empty()).ok_or_else(unclear)
-    }
-
-    /// A command to paste that repeats one case.
-    fn repeat(&self, global: &Global, exercise: &str, case: &str) -> String {
-        let mut words = vec![Path::new("fairmark"), Path::new("check"), Path::new(exercise)];
-        words.extend(self.source.path.as_deref());
-        words.extend(["--case", case].map(Path::new));
-        words.extend(global.suite.iter().flat_map(|path| [Path::new("--suite"), path]));
-        words.extend(global.allow_read.iter().flat_map(|path| [Path::new("--allow-read"), path]));
-        words.extend(global.calls.then_some(Path::new("--calls")));
-        words.extend((!self.source.command.is_empty()).then_some(Path::new("--")));
-        words.extend(self.source.command.iter().map(Path::new));
-        let words: Vec<_> = words.into_iter().map(Path::to_string_lossy).collect();
-        shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
     }
 }

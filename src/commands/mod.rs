@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod export;
+pub mod fuzz;
 pub mod list;
 pub mod manual;
 pub mod record;
@@ -10,6 +11,7 @@ pub mod review;
 pub mod schema;
 pub mod show;
 pub mod source;
+pub mod verify;
 mod watch;
 
 use std::fmt::Display;

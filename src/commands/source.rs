@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::cli::Global;
 use crate::fault::{Fault, Result};
 use crate::submission::{Submission, Tree, Work, archive, named};
 use crate::suite::Exercise;
@@ -40,5 +41,20 @@ impl Source {
             None if self.command.is_empty() => named::file(self.path(), exercise),
             None => Ok(Work::Command(self.command.clone()).into()),
         }
+    }
+
+    /// A command to paste: a subcommand and its target, on this submission and in this suite.
+    pub fn command_line(&self, global: &Global, start: [&str; 2], flags: &[&str]) -> String {
+        let mut words = vec![Path::new("fairmark")];
+        words.extend(start.map(Path::new));
+        words.extend(self.path.as_deref());
+        words.extend(flags.iter().map(Path::new));
+        words.extend(global.suite.iter().flat_map(|path| [Path::new("--suite"), path]));
+        words.extend(global.allow_read.iter().flat_map(|path| [Path::new("--allow-read"), path]));
+        words.extend(global.calls.then_some(Path::new("--calls")));
+        words.extend((!self.command.is_empty()).then_some(Path::new("--")));
+        words.extend(self.command.iter().map(Path::new));
+        let words: Vec<_> = words.into_iter().map(Path::to_string_lossy).collect();
+        shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
     }
 }

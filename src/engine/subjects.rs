@@ -6,7 +6,7 @@ use super::Engine;
 use crate::fault::{Fault, Result};
 use crate::judge::{Judgement, Verdict};
 use crate::run::Program;
-use crate::submission::{Built, Subject, Tree, Work, command, named, repair_source};
+use crate::submission::{Built, Subject, Submission, Tree, Work, command, named, repair_source};
 use crate::suite::{Exercise, Runnable};
 use crate::text::visible;
 
@@ -47,17 +47,21 @@ impl Engine {
                 return Ok(with_support(self.command(command, id, "reference")?, exercise));
             }
             Some(Runnable::Path(path)) => {
-                let path = self.suite.folder()?.join(path);
-                let found = if path.is_dir() {
-                    Tree::open(&path).map(|tree| tree.find(exercise))
-                } else {
-                    named::file(&path, exercise)
-                };
-                found.map_err(|fault| about("reference", fault))?.work
+                self.stored(exercise, path).map_err(|fault| about("reference", fault))?.work
             }
         };
         self.build(exercise, &work)?
             .map_err(|failure| unusable(&format!("reference of `{id}`"), &failure))
+    }
+
+    /// A solution that the suite holds, as a file or a folder.
+    pub fn stored(&self, exercise: &Exercise, path: &str) -> Result<Submission> {
+        let path = self.suite.folder()?.join(path);
+        if path.is_dir() {
+            Tree::open(&path).map(|tree| tree.find(exercise))
+        } else {
+            named::file(&path, exercise)
+        }
     }
 
     /// A checker or a generator, built with its language's defaults. `role` is for errors.

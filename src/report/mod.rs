@@ -1,6 +1,7 @@
 //! Renders [`Results`] in each output format.
 
 mod classroom50;
+pub mod fuzz;
 pub mod github;
 mod gradescope;
 pub mod human;
@@ -10,6 +11,7 @@ mod markdown;
 mod markus;
 mod sheet;
 mod tap;
+pub mod verify;
 
 pub use human::View;
 

@@ -1,5 +1,6 @@
 //! A suite: its case files, read and checked, as [`Exercise`]s.
 
+mod append;
 mod call;
 mod compare;
 mod diagnose;

@@ -4,7 +4,7 @@
 //! as much room as two screens leave.
 
 mod evidence;
-mod page;
+pub(super) mod page;
 mod summary;
 
 use std::collections::HashMap;
@@ -156,7 +156,7 @@ fn has_evidence(Judgement { evidence, .. }: &Judgement) -> bool {
     !evidence.transcript.is_empty() || !evidence.details.is_empty() || evidence.difference.is_some()
 }
 
-fn explain(page: &mut Page, judgement: &Judgement) {
+pub(super) fn explain(page: &mut Page, judgement: &Judgement) {
     page.prose("  ", BOLD, &judgement.message);
     evidence::show(page, &judgement.evidence);
     if let Some(advice) = &judgement.evidence.advice {

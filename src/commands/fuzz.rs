@@ -1,0 +1,121 @@
+//! `fairmark fuzz`: finds and shrinks an input on which a submission and the reference differ.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish};
+
+use super::source::Source;
+use super::{Status, print, print_json, remark};
+use crate::cli::Global;
+use crate::engine::Engine;
+use crate::fault::{Fault, Result};
+use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, Find, Fuzzer};
+use crate::report::fuzz::Report;
+use crate::snapshot::Pending;
+use crate::submission::{Subject, named};
+use crate::suite::Exercise;
+use crate::text::visible;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The exercise
+    exercise: String,
+    #[command(flatten)]
+    source: Source,
+    /// Try the same inputs as the run that printed this seed [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_INPUTS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    inputs: u32,
+    /// Stop looking after this long
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    seconds: u64,
+    /// Compare with this program, such as a sample executable, in place of the suite's reference
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// Add the input to the suite as a case, with its snapshot
+    #[arg(long)]
+    save: bool,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let as_json = global.wants_json()?;
+    let engine = global.engine(global.suite()?, Vec::new())?;
+    if args.save {
+        engine.suite.folder()?;
+    }
+    // With no cases, the plan needs no snapshots.
+    let plan = engine.plan(engine.suite.exercise(&args.exercise)?.only(&[]))?;
+    let exercise = &plan.exercise;
+    let submission = args.source.submission(args.source.tree()?.as_ref(), exercise)?;
+    let reference = reference(&engine, exercise, args.reference.as_deref())?;
+    let fuzzer = Fuzzer::new(&engine, &plan, &reference)?;
+    for note in engine.runner.caveat().iter().chain(&submission.repairs) {
+        remark(format_args!("note: {}", visible(note)));
+    }
+    let seed = args.seed.unwrap_or_else(|| rand::random_range(0..1_000_000));
+    let budget = Budget { seed, inputs: args.inputs, time: Duration::from_secs(args.seconds) };
+    let search = match engine.build(exercise, &submission.work)? {
+        Ok(subject) => {
+            let bar = ProgressBar::new(args.inputs.into()).with_finish(ProgressFinish::AndClear);
+            let mut search = fuzzer.search(&subject, budget, &|| bar.inc(1))?;
+            if let Some(find) = &mut search.find {
+                find.judgement = fuzzer.explain(&subject, find);
+            }
+            Ok(search)
+        }
+        Err(refusal) if refusal.verdict.is_graded() => Err(*refusal),
+        Err(refusal) => return Err(Fault::new(refusal.message)),
+    };
+    let find = search.as_ref().ok().and_then(|search| search.find.as_ref());
+    let saved = find.filter(|_| args.save).map(|find| save(&engine, &exercise.id, find));
+    let repeat = args.repeat(global, seed);
+    let report = Report {
+        exercise: &exercise.id,
+        seed,
+        search: &search,
+        repeat,
+        saved: saved == Some(Ok(())),
+    };
+    if as_json { print_json(&report.json()) } else { print(report.human()) }?;
+    saved.transpose()?;
+    Ok(if search.is_ok() && find.is_none() { Status::Success } else { Status::Failed })
+}
+
+fn reference(engine: &Engine, exercise: &Exercise, file: Option<&Path>) -> Result<Subject> {
+    let Some(file) = file else {
+        let other_way = "if you were given a sample executable, pass it with --reference FILE";
+        return engine.reference(exercise).map_err(|fault| match &fault.help {
+            Some(help) => fault.clone().help(format!("{help}; {other_way}")),
+            None => fault,
+        });
+    };
+    engine.build(exercise, &named::file(file, exercise)?.work)?.map_err(|refusal| {
+        Fault::new(format!("{} cannot be the reference: {}", file.display(), refusal.message))
+    })
+}
+
+fn save(engine: &Engine, id: &str, Find { case, expected, .. }: &Find) -> Result<()> {
+    if engine.suite.exercise(id)?.cases.iter().all(|other| other.name != case.name) {
+        engine.suite.append(id, &case.to_toml()?)?;
+    }
+    Pending::propose(&engine.suite, id, case, expected)?.iter().try_for_each(Pending::accept)
+}
+
+impl Args {
+    /// A command to paste that tries the same inputs.
+    fn repeat(&self, global: &Global, seed: u64) -> String {
+        let (seed, inputs) = (seed.to_string(), self.inputs.to_string());
+        let reference = self.reference.as_deref().map(Path::to_string_lossy);
+        let mut flags = vec!["--seed", &seed];
+        if self.inputs > DEFAULT_INPUTS {
+            flags.extend(["--inputs", &inputs]);
+        }
+        flags.extend(reference.iter().flat_map(|file| ["--reference", file]));
+        visible(self.source.command_line(global, ["fuzz", &self.exercise], &flags))
+    }
+}

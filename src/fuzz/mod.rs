@@ -1,0 +1,205 @@
+//! Differential testing: runs a program and the reference on generated inputs until they differ.
+
+mod reduce;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use bstr::ByteSlice;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use crate::engine::{Effort, Engine, Plan};
+use crate::fault::{Fault, Result};
+use crate::generate::{Draft, Grammar};
+use crate::judge::{Judgement, Run};
+use crate::parallel;
+use crate::run::{End, Job, Limit, Limits, Outcome, Program};
+use crate::submission::Subject;
+use crate::suite::{Case, Generator, Origin};
+use crate::text::{count, visible};
+
+pub const DEFAULT_INPUTS: u32 = 1000;
+pub const DEFAULT_SECONDS: u64 = 60;
+/// A generator program is asked for sizes from 1 to this.
+const LARGEST_SIZE: usize = 100;
+
+pub struct Fuzzer<'a> {
+    engine: &'a Engine,
+    plan: &'a Plan,
+    reference: &'a Subject,
+    generator: &'a Generator,
+    source: Source<'a>,
+}
+
+enum Source<'a> {
+    Grammar(&'a Grammar),
+    Program(Program),
+}
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub seed: u64,
+    pub inputs: u32,
+    /// No input is started after this long.
+    pub time: Duration,
+}
+
+pub struct Search {
+    /// The valid inputs that were run, up to the first difference.
+    pub tried: usize,
+    pub discarded: usize,
+    pub find: Option<Find>,
+}
+
+/// An input on which the two programs differ.
+#[derive(Clone)]
+pub struct Find {
+    pub case: Case,
+    pub expected: Outcome,
+    pub actual: Outcome,
+    pub judgement: Judgement,
+}
+
+enum Trial {
+    Same,
+    /// The reference does not take this input: it ended in this way.
+    Invalid(End),
+    Differs(Box<Find>),
+}
+
+impl<'a> Fuzzer<'a> {
+    pub fn new(engine: &'a Engine, plan: &'a Plan, reference: &'a Subject) -> Result<Self> {
+        let id = &plan.exercise.id;
+        let generator = plan.exercise.generator.as_ref().ok_or_else(|| {
+            Fault::new(format!("`{id}` has no generator, so there are no inputs to try"))
+                .help(format!("describe its valid inputs under [generator] in cases/{id}.toml"))
+        })?;
+        let source = match &generator.origin {
+            Origin::Grammar(grammar) => Source::Grammar(grammar),
+            Origin::Program(program) => Source::Program(engine.tool(program, "generator")?),
+        };
+        Ok(Self { engine, plan, reference, generator, source })
+    }
+
+    /// Finds the first input that fails, whichever thread gets to it, and shrinks it.
+    pub fn search(
+        &self,
+        subject: &Subject,
+        budget: Budget,
+        tick: &(dyn Fn() + Sync),
+    ) -> Result<Search> {
+        let seeds: Vec<_> = seeds(budget.seed).take(budget.inputs as usize).enumerate().collect();
+        let (start, last_wanted) = (Instant::now(), AtomicUsize::new(usize::MAX));
+        let trials = parallel::map(&seeds, self.engine.jobs, |&(nth, seed)| {
+            if nth > last_wanted.load(Relaxed) || start.elapsed() > budget.time {
+                return None;
+            }
+            let generated = self.generate(seed, 1 + nth % LARGEST_SIZE);
+            let trial = generated.and_then(|case| self.trial(subject, case));
+            if !matches!(trial, Ok(Trial::Same | Trial::Invalid(_))) {
+                last_wanted.fetch_min(nth, Relaxed);
+            }
+            tick();
+            Some((seed, trial))
+        });
+        let (mut tried, mut refusals) = (0, Vec::new());
+        for (seed, trial) in trials.into_iter().flatten() {
+            match trial? {
+                Trial::Same => tried += 1,
+                Trial::Invalid(end) => refusals.push(end),
+                Trial::Differs(find) => {
+                    let find = Some(self.reduce(subject, seed, *find)?);
+                    return Ok(Search { tried: tried + 1, discarded: refusals.len(), find });
+                }
+            }
+        }
+        if let (0, Some(end)) = (tried, refusals.first()) {
+            let all = count(refusals.len(), "generated input");
+            return Err(Fault::new(format!("the reference took none of {all}: it {end}"))
+                .help("mend the generator; if that exit status is right, add it to `statuses`"));
+        }
+        Ok(Search { tried, discarded: refusals.len(), find: None })
+    }
+
+    /// A grammar states its own sizes, so `size` is only for a program.
+    fn generate(&self, seed: u32, size: usize) -> Result<Case> {
+        match &self.source {
+            Source::Grammar(grammar) => self.case_of(&self.draw(grammar, seed)?),
+            Source::Program(program) => {
+                let args = [seed.to_string(), size.to_string()];
+                let job = Job { args: &args, ..Job::new(program, Limits::TOOL) };
+                let Outcome { end, stdout, stderr, .. } = self.engine.runner.run(&job)?;
+                if end != End::Exit(0) {
+                    let said =
+                        stderr.trim().lines().last().map(|line| format!(": {}", visible(line)));
+                    let cause = format!("it {end} on seed {seed}{}", said.unwrap_or_default());
+                    return Err(self.broken(Fault::new(cause)));
+                }
+                self.generator.case(&self.plan.exercise.blank_case, &[stdout])
+            }
+        }
+    }
+
+    fn draw(&self, grammar: &Grammar, seed: u32) -> Result<Draft> {
+        grammar.draw(seed.into()).map_err(|fault| self.broken(fault))
+    }
+
+    fn case_of(&self, draft: &Draft) -> Result<Case> {
+        let case = self.generator.case(&self.plan.exercise.blank_case, &draft.texts);
+        case.map_err(|fault| self.broken(fault))
+    }
+
+    fn broken(&self, fault: Fault) -> Fault {
+        let id = &self.plan.exercise.id;
+        Fault {
+            cause: format!("the generator in cases/{id}.toml failed: {}", fault.cause),
+            ..fault
+        }
+    }
+
+    fn trial(&self, subject: &Subject, case: Case) -> Result<Trial> {
+        let expected = self.engine.run(self.reference, &case, None)?;
+        if !matches!(expected.end, End::Exit(status) if self.generator.statuses.contains(&status)) {
+            return Ok(Trial::Invalid(expected.end));
+        }
+        let find = self.compare(subject, case, expected)?;
+        Ok(find.map_or(Trial::Same, |find| Trial::Differs(Box::new(find))))
+    }
+
+    /// A judgement that says nothing about the program is a fault: it is no difference.
+    pub fn compare(
+        &self,
+        subject: &Subject,
+        case: Case,
+        expected: Outcome,
+    ) -> Result<Option<Find>> {
+        let run = || self.engine.run(subject, &case, Some(&expected));
+        // A busy machine can use up the time on the clock.
+        let actual = match run()? {
+            Outcome { end: End::Exceeded(Limit::Wall), .. } => run()?,
+            actual => actual,
+        };
+        let judgement = self.engine.judge(self.plan, subject, &case, &expected, &actual);
+        if !judgement.verdict.is_graded() {
+            return Err(Fault::new(judgement.message));
+        }
+        Ok(judgement.verdict.is_failure().then_some(Find { case, expected, actual, judgement }))
+    }
+
+    /// The find's judgement, explained as fully as `check` would.
+    pub fn explain(&self, subject: &Subject, find: &Find) -> Judgement {
+        let Find { case, expected, actual, judgement } = find;
+        let run = Run { case, expected, actual, sources: &subject.sources };
+        let built_as = subject.sources.first().map_or("", |main| &main.path);
+        self.engine
+            .second_look(self.plan, subject, &run, judgement.clone(), Effort::Usual)
+            .renamed(built_as, subject.own_name.as_deref())
+    }
+}
+
+/// They fit a C `int`, for the sake of generator programs.
+fn seeds(seed: u64) -> impl Iterator<Item = u32> {
+    let mut random = Pcg64::seed_from_u64(seed);
+    std::iter::repeat_with(move || random.random_range(0..1 << 31))
+}

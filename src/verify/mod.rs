@@ -1,0 +1,112 @@
+//! Tests a suite itself: its files, its reference, its known solutions and its power to catch faults.
+
+mod files;
+mod mutant;
+mod mutation;
+mod runs;
+mod samples;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+pub use files::{orphaned_folders, unreadable};
+
+use crate::engine::Engine;
+use crate::fault::Result;
+use crate::judge::Location;
+use crate::suite::Exercise;
+use crate::text::some_of;
+
+/// One thing that was learnt about an exercise, good or bad.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub level: Level,
+    pub check: Check,
+    pub message: String,
+    /// Lines to show as they are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// A `[[case]]` table that would close the gap.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Ok,
+    /// Nothing that needs mending.
+    Note,
+    /// It may be meant, or true only of this machine.
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    CaseFile,
+    Points,
+    DuplicateCase,
+    OrphanedSnapshot,
+    StaleSnapshot,
+    PendingSnapshot,
+    CurlyQuotes,
+    TrailingBlanks,
+    Reference,
+    TimeLimit,
+    DoNothing,
+    Starter,
+    Sample,
+    Generator,
+    Mutant,
+}
+
+impl Check {
+    fn finds(self, level: Level, message: impl Into<String>) -> Finding {
+        let (message, details) = (message.into(), Vec::new());
+        Finding { level, check: self, message, details, location: None, case: None }
+    }
+}
+
+/// Whether to mutate a solution, and which one.
+#[derive(Clone, Copy)]
+pub enum Mutate<'a> {
+    No,
+    /// The reference or a right sample, whichever is first in C or Python.
+    Known,
+    Solution(&'a Path),
+}
+
+/// Adds to `findings`, so that a fault, such as a missing reference, loses none of them.
+pub fn exercise(
+    engine: &Engine,
+    exercise: Exercise,
+    mutate: Mutate,
+    findings: &mut Vec<Finding>,
+) -> Result<()> {
+    findings.extend(files::check(&engine.suite, &exercise)?);
+    if exercise.cases.is_empty() || findings.iter().any(|found| found.check == Check::StaleSnapshot)
+    {
+        return Ok(());
+    }
+    let plan = engine.plan(exercise)?;
+    findings.extend(files::expected_text(&plan));
+    findings.push(runs::doing_nothing(engine, &plan));
+    findings.extend(samples::starter(engine, &plan));
+    findings.extend(samples::check(engine, &plan));
+    let reference = engine.reference(&plan.exercise)?;
+    findings.extend(runs::reference(engine, &plan, &reference)?);
+    findings.extend(runs::generator(engine, &plan, &reference));
+    findings.extend(mutation::check(engine, &plan, &reference, mutate)?);
+    Ok(())
+}
+
+/// "`a`, `b` and 7 more"
+fn names<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    let quoted = Vec::from_iter(names.into_iter().map(|name| format!("`{}`", name.as_ref())));
+    some_of(quoted.into_iter(), 120)
+}

@@ -1,0 +1,179 @@
+//! Measures the cases by the faults that they miss, and finds the inputs that would catch those.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish};
+
+use super::mutant::{Mutant, mutants};
+use super::runs::running;
+use super::{Check, Finding, Level, Mutate};
+use crate::engine::{Engine, Plan};
+use crate::fault::{Fault, Result};
+use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, Find, Fuzzer};
+use crate::judge::{Judgement, Location, Verdict};
+use crate::parallel;
+use crate::run::File;
+use crate::submission::{Subject, Work, named};
+use crate::suite::Runnable;
+use crate::text::count;
+
+/// The seed is fixed, so that a suite's report is the same on every run.
+const BUDGET: Budget =
+    Budget { seed: 0, inputs: DEFAULT_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
+
+struct Solution {
+    path: String,
+    /// The first is the one to mutate.
+    files: Vec<File>,
+    mutants: Vec<Mutant>,
+}
+
+enum Fate {
+    NotBuilt,
+    Caught,
+    Survived(Box<Subject>),
+}
+
+pub fn check(
+    engine: &Engine,
+    plan: &Plan,
+    reference: &Subject,
+    mutate: Mutate,
+) -> Result<Vec<Finding>> {
+    let solution = match mutate {
+        Mutate::No => return Ok(Vec::new()),
+        Mutate::Known => known_solution(engine, plan),
+        Mutate::Solution(path) => {
+            solution(path.display().to_string(), named::file(path, &plan.exercise)?.work)
+        }
+    };
+    let solution = solution.ok_or_else(|| {
+        Fault::new(format!("`{}` has no solution in C or Python to mutate", plan.exercise.id))
+            .help("name one with --solution FILE, or add it as a right [[sample]]")
+    })?;
+    let fuzzer = plan.exercise.generator.as_ref().map(|_| Fuzzer::new(engine, plan, reference));
+    Mutation { engine, plan, solution, fuzzer: fuzzer.transpose()? }.run()
+}
+
+fn known_solution(engine: &Engine, Plan { exercise, .. }: &Plan) -> Option<Solution> {
+    let reference = exercise.reference.iter().filter_map(|reference| match reference {
+        Runnable::Path(path) => Some(path),
+        Runnable::Command { .. } => None,
+    });
+    let right = exercise.samples.iter().filter(|sample| sample.fails.is_empty());
+    let mut paths = reference.chain(right.map(|sample| &sample.path));
+    paths.find_map(|path| solution(path.clone(), engine.stored(exercise, path).ok()?.work))
+}
+
+fn solution(path: String, work: Work) -> Option<Solution> {
+    let Work::Files(files) = work else { return None };
+    let main = files.first()?;
+    let mutants = mutants(&main.path, str::from_utf8(&main.bytes).ok()?)?;
+    Some(Solution { path, files, mutants })
+}
+
+/// The first case that costs the program points. Source rules and linters are left out: a mutant
+/// that only they notice still behaves as no case can tell.
+pub fn first_failure(engine: &Engine, plan: &Plan, subject: &Subject) -> Result<Option<Judgement>> {
+    for (case, expected) in running(plan).filter(|(case, _)| case.points > 0.0) {
+        let actual = engine.run(subject, case, Some(expected))?;
+        match engine.judge(plan, subject, case, expected, &actual) {
+            judgement if judgement.verdict == Verdict::Pass => {}
+            judgement if judgement.verdict.is_failure() => return Ok(Some(judgement)),
+            judgement => return Err(Fault::new(judgement.message)),
+        }
+    }
+    Ok(None)
+}
+
+struct Mutation<'a> {
+    engine: &'a Engine,
+    plan: &'a Plan,
+    solution: Solution,
+    fuzzer: Option<Fuzzer<'a>>,
+}
+
+impl Mutation<'_> {
+    fn run(&self) -> Result<Vec<Finding>> {
+        let Solution { path, files, mutants } = &self.solution;
+        let is_right = match self.fate(&files[0].bytes)? {
+            Fate::Survived(original) => self.expose(&original, &mut Vec::new())?.is_none(),
+            _ => false,
+        };
+        if !is_right {
+            let message = format!(
+                "{path} is not right as it stands, so it was not mutated. `fairmark check` or `fairmark fuzz` will show why."
+            );
+            return Ok(vec![Check::Mutant.finds(Level::Error, message)]);
+        }
+        let bar = ProgressBar::new(mutants.len() as u64).with_finish(ProgressFinish::AndClear);
+        let fates = parallel::map(mutants, self.engine.jobs, |mutant| {
+            let fate = self.fate(mutant.source.as_bytes());
+            bar.inc(matches!(fate, Ok(Fate::NotBuilt | Fate::Caught)).into());
+            fate
+        });
+        let (mut findings, mut finds, mut caught) = (Vec::new(), Vec::new(), 0);
+        for (mutant, fate) in mutants.iter().zip(fates) {
+            match fate? {
+                Fate::NotBuilt => {}
+                Fate::Caught => caught += 1,
+                Fate::Survived(subject) => {
+                    findings.push(self.survivor(mutant, self.expose(&subject, &mut finds)?));
+                    bar.inc(1);
+                }
+            }
+        }
+        let has_gaps = findings.iter().any(|finding| finding.level == Level::Error);
+        let all = count(caught + findings.len(), "mutant");
+        let message = format!("The cases catch {caught} of {all} of {path}.");
+        findings.push(Check::Mutant.finds(if has_gaps { Level::Note } else { Level::Ok }, message));
+        Ok(findings)
+    }
+
+    fn fate(&self, source: &[u8]) -> Result<Fate> {
+        let mut files = self.solution.files.clone();
+        files[0].bytes = source.to_vec();
+        let Ok(subject) = self.engine.build(&self.plan.exercise, &Work::Files(files))? else {
+            return Ok(Fate::NotBuilt);
+        };
+        Ok(match first_failure(self.engine, self.plan, &subject)? {
+            Some(failure) if failure.verdict == Verdict::NotBuilt => Fate::NotBuilt,
+            Some(_) => Fate::Caught,
+            None => Fate::Survived(Box::new(subject)),
+        })
+    }
+
+    /// An input that tells a survivor from the reference. Earlier finds come first, so that there
+    /// are few cases to add.
+    fn expose(&self, subject: &Subject, finds: &mut Vec<Find>) -> Result<Option<Find>> {
+        let Some(fuzzer) = &self.fuzzer else { return Ok(None) };
+        for find in finds.iter() {
+            if fuzzer.compare(subject, find.case.clone(), find.expected.clone())?.is_some() {
+                return Ok(Some(find.clone()));
+            }
+        }
+        let find = fuzzer.search(subject, BUDGET, &|| ())?.find;
+        finds.extend(find.clone());
+        Ok(find)
+    }
+
+    fn survivor(&self, Mutant { line, before, after, .. }: &Mutant, find: Option<Find>) -> Finding {
+        let is_random = self.plan.exercise.cases.iter().any(|case| case.statistics.is_some());
+        let (level, rest) = match &find {
+            Some(find) => (Level::Error, format!("Add the case `{}` to catch it.", find.case.name)),
+            None if self.fuzzer.is_some() => {
+                (Level::Note, "No generated input shows a fault.".into())
+            }
+            None if is_random => (Level::Note, "The statistical checks see no fault.".into()),
+            None => (Level::Error, "Add a case, or a [generator] to look for one.".into()),
+        };
+        let file = self.solution.path.clone();
+        let message = format!("{file}, line {line}: this mutant still gets full marks. {rest}");
+        Finding {
+            details: vec![format!("- {before}"), format!("+ {after}")],
+            location: Some(Location { file, line: *line }),
+            case: find.and_then(|find| find.case.to_toml().ok()),
+            ..Check::Mutant.finds(level, message)
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The two ends of the scale: the reference must always pass, and doing nothing must not.
+
+use std::time::{Duration, Instant};
+
+use super::{Check, Finding, Level, names};
+use crate::engine::{Engine, Plan};
+use crate::fault::Result;
+use crate::fuzz::{Budget, DEFAULT_SECONDS, Fuzzer};
+use crate::judge::{Judgement, Verdict};
+use crate::parallel;
+use crate::results::total;
+use crate::run::Outcome;
+use crate::submission::Subject;
+use crate::suite::Case;
+use crate::text::{count, points, seconds};
+
+const ROUNDS: usize = 5;
+/// A time limit should leave a slower machine, or a slower solution, this many times as long.
+const HEADROOM: u32 = 4;
+/// Doing nothing may rightly earn a little, as on an empty input.
+const MOST_FOR_NOTHING: f64 = 0.25;
+const GENERATED_INPUTS: u32 = 30;
+
+struct Attempt {
+    judgement: Judgement,
+    cpu: Duration,
+    wall: Duration,
+}
+
+/// The cases that run the program, as opposed to reading its source.
+pub fn running(plan: &Plan) -> impl Iterator<Item = (&Case, &Outcome)> {
+    plan.exercise.cases.iter().zip(&plan.expected).filter(|(case, _)| case.inspection.is_none())
+}
+
+pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Vec<Finding>> {
+    let cases: Vec<_> = running(plan).collect();
+    let rounds = parallel::map(&cases, engine.jobs, |&(case, expected)| {
+        let attempt = |_| {
+            let start = Instant::now();
+            let actual = engine.run(reference, case, Some(expected))?;
+            let wall = start.elapsed();
+            let judgement = engine.judge(plan, reference, case, expected, &actual);
+            Ok(Attempt { judgement, cpu: actual.cpu, wall })
+        };
+        (0..ROUNDS).map(attempt).collect::<Result<Vec<_>>>()
+    });
+    let (mut findings, mut tight) = (Vec::new(), Vec::new());
+    for ((case, _), attempts) in cases.iter().zip(rounds) {
+        let attempts = attempts?;
+        findings.extend(failure(&plan.exercise.id, case, &attempts));
+        tight.extend(tight_limit(case, &attempts));
+    }
+    if findings.is_empty() {
+        let message =
+            format!("The reference passes {}, {ROUNDS} times over.", count(cases.len(), "case"));
+        findings.push(Check::Reference.finds(Level::Ok, message));
+    }
+    if !tight.is_empty() {
+        let message = format!(
+            "The time limit is close to the reference's own time. Allow at least {HEADROOM} times as long."
+        );
+        findings
+            .push(Finding { details: tight, ..Check::TimeLimit.finds(Level::Warning, message) });
+    }
+    Ok(findings)
+}
+
+fn failure(id: &str, Case { name, .. }: &Case, attempts: &[Attempt]) -> Option<Finding> {
+    let failures: Vec<_> =
+        attempts.iter().filter(|a| a.judgement.verdict != Verdict::Pass).collect();
+    let message = &failures.first()?.judgement.message;
+    let is_steady =
+        failures.len() == ROUNDS && failures.iter().all(|a| a.judgement.message == *message);
+    let meaning = match is_steady {
+        true => {
+            format!("If it was meant to change, the snapshot is stale: run `fairmark record {id}`.")
+        }
+        false => "It is not stable: its result varies from run to run.".to_owned(),
+    };
+    let summary =
+        format!("The reference fails `{name}` in {} of {ROUNDS} runs. {meaning}", failures.len());
+    Some(Finding {
+        details: vec![message.clone()],
+        ..Check::Reference.finds(Level::Error, summary)
+    })
+}
+
+/// The quickest run counts, since a busy machine only ever adds time.
+fn tight_limit(Case { name, limits, .. }: &Case, attempts: &[Attempt]) -> Option<String> {
+    let least =
+        |time: fn(&Attempt) -> Duration| attempts.iter().map(time).min().unwrap_or_default();
+    let times = [("time", least(|a| a.cpu), limits.time), ("wall", least(|a| a.wall), limits.wall)];
+    let (key, used, limit) =
+        times.into_iter().find(|(_, used, limit)| *used * HEADROOM > *limit)?;
+    Some(format!("`{name}` takes {}, and `{key}` is {}", seconds(used), seconds(limit)))
+}
+
+/// Needs no program: in any language, doing nothing prints nothing and exits with 0.
+pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
+    let (mut passed, mut score) = (Vec::new(), 0.0);
+    for (case, expected) in running(plan) {
+        let judgement =
+            engine.judge(plan, &Subject::default(), case, expected, &Outcome::default());
+        if judgement.score(case.points) > 0.0
+            && case.needs.iter().all(|name| passed.contains(&name))
+        {
+            score += judgement.score(case.points);
+            passed.push(&case.name);
+        }
+    }
+    let (score, max) = (total([score]), total(running(plan).map(|(case, _)| case.points)));
+    let level = match score / max {
+        1.0.. => Level::Error,
+        share if share > MOST_FOR_NOTHING => Level::Warning,
+        _ => Level::Ok,
+    };
+    let from = if passed.is_empty() { String::new() } else { format!(", from {}", names(passed)) };
+    let message = format!(
+        "A program that does nothing earns {} of {} points{from}.",
+        points(score),
+        points(max)
+    );
+    Check::DoNothing.finds(level, message)
+}
+
+pub fn generator(engine: &Engine, plan: &Plan, reference: &Subject) -> Option<Finding> {
+    plan.exercise.generator.as_ref()?;
+    let budget =
+        Budget { seed: 0, inputs: GENERATED_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
+    let fuzzer = Fuzzer::new(engine, plan, reference);
+    Some(match fuzzer.and_then(|fuzzer| fuzzer.search(reference, budget, &|| ())) {
+        Ok(search) if search.find.is_some() => {
+            Check::Generator.finds(Level::Error, "The reference is not stable on generated inputs.")
+        }
+        Ok(search) => {
+            let level = if search.discarded > search.tried { Level::Warning } else { Level::Ok };
+            let all = count(search.tried + search.discarded, "generated input");
+            Check::Generator.finds(level, format!("The reference takes {} of {all}.", search.tried))
+        }
+        Err(fault) => {
+            Check::Generator.finds(Level::Error, format!("Fuzzing does not work: {fault}."))
+        }
+    })
+}
