@@ -37,6 +37,10 @@ enum Command {
     List(commands::list::Args),
     /// Show an exercise's statement, examples and starter
     Show(commands::show::Args),
+    /// Grade a class, from the LMS's download to its gradebook
+    Grade(commands::grade::Args),
+    /// Join the shards of a class that `grade --shard` made
+    Merge(commands::merge::Args),
     /// Run the reference, and write snapshots for review
     Record(commands::record::Args),
     /// Accept or reject pending snapshots
@@ -87,6 +91,8 @@ impl Command {
             Self::Verify(args) => commands::verify::run(&args, global),
             Self::List(args) => commands::list::run(&args, global),
             Self::Show(args) => commands::show::run(&args, global),
+            Self::Grade(args) => commands::grade::run(&args, global),
+            Self::Merge(args) => commands::merge::run(&args, global),
             Self::Record(args) => commands::record::run(&args, global),
             Self::Review(args) => commands::review::run(&args, global),
             Self::Schema => commands::schema::run(),

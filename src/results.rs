@@ -1,16 +1,20 @@
 //! The marks of one submission: what every report format is rendered from.
+//!
+//! A class's store holds these as they are, so a new field needs `#[serde(default)]`.
+
+use serde::{Deserialize, Serialize};
 
 use crate::judge::{Evidence, Judgement, Verdict};
 use crate::run::{Channel, Isolation};
 use crate::suite::{Case, Exercise, HiddenFeedback};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
     pub isolation: Isolation,
     pub exercises: Vec<ExerciseResult>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ExerciseResult {
     pub id: String,
     pub title: String,
@@ -24,7 +28,7 @@ pub struct ExerciseResult {
     pub cases: Vec<CaseResult>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
     pub title: Option<String>,

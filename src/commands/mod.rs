@@ -3,8 +3,10 @@
 pub mod check;
 pub mod export;
 pub mod fuzz;
+pub mod grade;
 pub mod list;
 pub mod manual;
+pub mod merge;
 pub mod record;
 pub mod reports;
 pub mod review;

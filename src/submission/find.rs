@@ -7,8 +7,9 @@ use super::tree::{Entry, Problem, Tree};
 use super::{Submission, Work, extras, source};
 use crate::run::File;
 use crate::suite::Exercise;
+use crate::text;
 
-const MOST_LISTED: usize = 5;
+const LONGEST_LIST: usize = 160;
 const MOST_COMPARED: usize = 20;
 
 impl Tree {
@@ -156,10 +157,6 @@ fn nothing(work: Work) -> Submission {
     Submission { work, repairs: Vec::new(), misnamed: None }
 }
 
-fn listed(mut paths: Vec<String>) -> String {
-    let more = paths.len().saturating_sub(MOST_LISTED);
-    paths.truncate(MOST_LISTED);
-    paths.iter_mut().for_each(|path| path.truncate(path.floor_char_boundary(120)));
-    let list = paths.join(", ");
-    if more > 0 { format!("{list} and {more} more") } else { list }
+fn listed(paths: Vec<String>) -> String {
+    text::some_of(paths.iter().map(|path| text::clip(path, LONGEST_LIST)), LONGEST_LIST)
 }

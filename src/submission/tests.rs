@@ -75,7 +75,7 @@ fn numbers_from_an_lms_come_off_every_file() {
 #[test]
 fn two_different_candidates_go_to_a_person() {
     assert!(found(&[("example.c", b"1"), ("example-1.c", b"2")]).starts_with("Ambiguous"));
-    assert!(found(&[("a/example.c", b"1"), ("b/example.c", b"2")]).contains("a/example.c, b/"));
+    assert!(found(&[("a/example.c", b"1"), ("b/example.c", b"2")]).contains("a/example.c and b/"));
     assert_eq!(found(&[("example.c", b"1\n"), ("old/example.c", b"1\r\n")]), "example.c=1\n");
 }
 
@@ -88,7 +88,7 @@ fn in_ones_own_folder_the_right_name_wins() {
 
 #[test]
 fn an_absence_says_what_was_there() {
-    assert!(found(&[("a.txt", b""), ("example.docx", b"")]).contains("example.docx, a.txt"));
+    assert!(found(&[("a.txt", b""), ("example.docx", b"")]).contains("example.docx and a.txt"));
     assert!(found(&[("example.c", b"%PDF-1.4")]).starts_with("Missing(\"example.c is a PDF"));
 }
 

@@ -3,6 +3,8 @@
 mod builds;
 mod check;
 #[cfg(unix)]
+mod class;
+#[cfg(unix)]
 mod docs;
 mod export;
 mod recording;

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 use page::{BAD, BOLD, DIM, PLAIN, Page, WARNING};
 
-use crate::judge::{Judgement, Verdict};
+use crate::judge::{Evidence, Judgement, Verdict};
 use crate::results::{CaseResult, ExerciseResult, Results};
 use crate::text;
 
@@ -51,6 +51,13 @@ pub fn summary(results: &Results) -> String {
     page.finish()
 }
 
+/// Only what stands under the sentence.
+pub fn evidence(evidence: &Evidence) -> String {
+    let mut page = Page::default();
+    evidence::show(&mut page, evidence);
+    page.finish()
+}
+
 #[derive(Clone, Copy)]
 struct Room {
     /// Faults in the whole report that are shown with their evidence.
@@ -60,7 +67,7 @@ struct Room {
 }
 
 /// The cases that did not pass, grouped by cause, in the order of each group's first case.
-fn faults(exercise: &ExerciseResult) -> Vec<Vec<&CaseResult>> {
+pub fn faults(exercise: &ExerciseResult) -> Vec<Vec<&CaseResult>> {
     let (mut groups, mut known) = (Vec::<Vec<_>>::new(), HashMap::new());
     for case in exercise.cases.iter().filter(|case| case.judgement.verdict != Verdict::Pass) {
         let nth =

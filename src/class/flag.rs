@@ -1,0 +1,58 @@
+//! The reasons for which staff should look at a student.
+
+use serde::{Deserialize, Serialize};
+
+/// Its message may name a hidden case, so no student sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    pub kind: Kind,
+    pub message: String,
+}
+
+/// From the most pressing to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    GraderError,
+    Skipped,
+    Ambiguous,
+    LatenessUnknown,
+    CheckTime,
+    Missing,
+    Misnamed,
+    NotBuilt,
+    NoSubmission,
+}
+
+impl Kind {
+    pub fn flag(self, message: impl Into<String>) -> Flag {
+        Flag { kind: self, message: message.into() }
+    }
+
+    /// Whether no mark can be worked out until someone acts.
+    pub fn blocks(self) -> bool {
+        self <= Self::LatenessUnknown
+    }
+
+    pub fn name(self) -> &'static str {
+        self.wording().0
+    }
+
+    pub fn advice(self) -> &'static str {
+        self.wording().1
+    }
+
+    fn wording(self) -> (&'static str, &'static str) {
+        match self {
+            Self::GraderError => ("grader-error", "mend the cause, and run the same command again"),
+            Self::Skipped => ("skipped", "install what is lacking, and run the same command again"),
+            Self::Ambiguous => ("ambiguous", "choose the `file` in the adjustments"),
+            Self::LatenessUnknown => ("lateness-unknown", "give the time with --times"),
+            Self::CheckTime => ("check-time", "the time of submission is in doubt"),
+            Self::Missing => ("missing", "a file was not found, and earned 0"),
+            Self::Misnamed => ("misnamed", "a file had another name"),
+            Self::NotBuilt => ("not-built", "a file did not compile, and earned 0"),
+            Self::NoSubmission => ("no-submission", "there are no files, so there is no mark"),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Grades each student, and runs only the cases whose stored judgement no longer holds.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::adjustments::{self, Adjustments};
+use super::flag::{Flag, Kind};
+use super::intake::{Download, Student};
+use super::late::Rules;
+use super::mark::{Mark, rounded};
+use super::publish::{Publisher, Row};
+use super::store::{Keys, Record};
+use super::{CaseInfo, Class, Shard, collect};
+use crate::digest::Digest;
+use crate::engine::{Engine, Grading, Plan};
+use crate::fault::Result;
+use crate::judge::Judgement;
+use crate::parallel;
+use crate::results::{ExerciseResult, Results};
+use crate::submission::names::{self, Likeness};
+use crate::submission::{Submission, Work};
+use crate::suite::Exercise;
+
+/// What staff decide, as against what the suite does.
+pub struct Policy {
+    pub late: Rules,
+    pub times: Vec<PathBuf>,
+    pub adjustments: Option<PathBuf>,
+    pub keep_higher: bool,
+    /// Trust no stored judgement.
+    pub rerun: bool,
+}
+
+pub struct Grader<'a> {
+    engine: &'a Engine,
+    /// Each with the fingerprints of its cases.
+    plans: Vec<(Vec<String>, Plan)>,
+    download: Download,
+    policy: Policy,
+    adjustments: Adjustments,
+    strangers: Vec<String>,
+    suite_files: Vec<String>,
+    judged: AtomicUsize,
+}
+
+impl<'a> Grader<'a> {
+    /// Reads every file of the suite and of staff, so that their faults show before any grading.
+    pub fn new(
+        engine: &'a Engine,
+        exercises: Vec<Exercise>,
+        download: Download,
+        mut policy: Policy,
+    ) -> Result<Self> {
+        let people: Vec<_> = download.students.iter().map(|student| &student.person).collect();
+        let mut strangers = Vec::new();
+        for path in &policy.times {
+            strangers.extend(policy.late.read_times(path, download.layout, &people)?);
+        }
+        policy.late.check(&download.students)?;
+        let read = |path: &PathBuf| {
+            adjustments::read(path, &Vec::from_iter(&exercises), download.layout, &people)
+        };
+        let adjustments = policy.adjustments.as_ref().map(read).transpose()?.unwrap_or_default();
+        let plan = |exercise| engine.plan(exercise).map(|plan| (plan.fingerprints(), plan));
+        let plans = exercises.into_iter().map(plan).collect::<Result<_>>()?;
+        // A fault in another exercise's case file is no reason to stop this one.
+        let others = engine.suite.ids().into_iter().flat_map(|id| engine.suite.exercise(&id));
+        let suite_files = others.map(|exercise| exercise.file).collect();
+        let judged = AtomicUsize::new(0);
+        Ok(Self { engine, plans, download, policy, adjustments, strangers, suite_files, judged })
+    }
+
+    pub fn class(&self, target: &str, shard: Shard) -> Class {
+        let cases = self.exercises().flat_map(|exercise| {
+            exercise.cases.iter().map(|case| CaseInfo {
+                exercise: exercise.id.clone(),
+                name: case.name.clone(),
+                title: case.title.clone().unwrap_or_default(),
+                hidden: case.hidden,
+                points: case.points,
+            })
+        });
+        let cases: Vec<_> = cases.collect();
+        let Policy { late, keep_higher, .. } = &self.policy;
+        let digest = Digest::default()
+            .parts(self.plans.iter().flat_map(|(fingerprints, _)| fingerprints))
+            .parts(cases.iter().map(|case| format!("{} {}", case.label(), case.points)))
+            .parts(self.download.students.iter().map(|student| &student.person.id))
+            .part(format!("{:?}", (target, late, keep_higher, &self.adjustments)));
+        Class {
+            target: target.into(),
+            layout: self.download.layout,
+            shard,
+            digest: digest.finish(),
+            max: self.full_mark(),
+            exercises: self.exercises().map(|exercise| exercise.id.clone()).collect(),
+            cases,
+            strays: self.download.strays.clone(),
+            strangers: self.strangers.clone(),
+            adjustments: self.policy.adjustments.clone(),
+        }
+    }
+
+    /// `progress` hears how many students there are, each time one is done. A fault of the store
+    /// ends the run, since nothing more could be kept.
+    pub fn run(&self, publisher: &Publisher, progress: impl Fn(usize) + Sync) -> Result<Vec<Row>> {
+        let is_ours = |student: &&Student| publisher.class.shard.holds(&student.person.id);
+        let students: Vec<_> = self.download.students.iter().filter(is_ours).collect();
+        let fault = OnceLock::new();
+        let rows = parallel::map(&students, self.engine.jobs, |student| {
+            let record = fault.get().is_none().then(|| self.record(student, publisher))?;
+            let row = record.and_then(|record| publisher.add(record));
+            progress(students.len());
+            row.map_err(|first| fault.set(first)).ok()
+        });
+        fault.into_inner().map_or(Ok(rows.into_iter().flatten().collect()), Err)
+    }
+
+    /// How many judgements were made in this run, and not taken from the store.
+    pub fn judged(&self) -> usize {
+        self.judged.load(Ordering::Relaxed)
+    }
+
+    fn exercises(&self) -> impl Iterator<Item = &Exercise> {
+        self.plans.iter().map(|(_, plan)| &plan.exercise)
+    }
+
+    fn full_mark(&self) -> f64 {
+        rounded(self.exercises().map(Exercise::points).sum())
+    }
+
+    fn record(&self, student: &Student, publisher: &Publisher) -> Result<Record> {
+        let id = &student.person.id;
+        let adjustments = self.adjustments.get(id).map_or(&[][..], Vec::as_slice);
+        let (attempt, timing) = self.policy.late.apply(student, self.full_mark());
+        let (tree, wanted) = (attempt.tree(), Vec::from_iter(self.exercises()));
+        let submissions = collect::submissions(&tree, &wanted, &self.suite_files, adjustments);
+        let stored = publisher.store.record(id)?.filter(|_| !self.policy.rerun);
+        let (exercises, keys) = self.judge(&submissions, stored);
+
+        let mut flags: Vec<_> = wanted.iter().zip(&submissions).filter_map(flag).collect();
+        if tree.outer().is_empty() {
+            flags.push(Kind::NoSubmission.flag("Nothing was handed in."));
+        }
+        let mut mark = Mark::of(&exercises, flags);
+        for ((exercise, submission), result) in wanted.iter().zip(&submissions).zip(&exercises) {
+            if let Some(name) = submission.misnamed.as_ref().filter(|_| exercise.exact_name) {
+                mark.forfeit(result, name);
+            }
+        }
+        if !tree.outer().is_empty() {
+            mark.charge(timing);
+        }
+        if let Some(earlier) = publisher.earlier(id).and_then(|standing| standing.earned) {
+            mark.hold(earlier, self.policy.keep_higher);
+        }
+        mark.adjust(adjustments);
+        let results = Results { isolation: self.engine.runner.isolation(), exercises };
+        Ok(Record { person: student.person.clone(), mark, results, keys })
+    }
+
+    fn judge(
+        &self,
+        found: &[Submission],
+        stored: Option<Record>,
+    ) -> (Vec<ExerciseResult>, Vec<Keys>) {
+        let remembered = stored.iter().flat_map(Record::judgements).collect::<HashMap<_, _>>();
+        let count = |_, _: &Judgement| _ = self.judged.fetch_add(1, Ordering::Relaxed);
+        let one = |((fingerprints, plan), submission): (&(Vec<String>, Plan), &Submission)| {
+            let keys = Keys { work: self.digest(&submission.work), cases: fingerprints.clone() };
+            let recall = |case| remembered.get(&(&keys.work, case)).copied().cloned();
+            let known: Vec<_> = keys.cases.iter().map(recall).collect();
+            let grading =
+                Grading { known: &known, on_case: Some(&count), serial: true, in_full: false };
+            (self.engine.grade(plan, submission, grading), keys)
+        };
+        self.plans.iter().zip(found).map(one).unzip()
+    }
+
+    /// A judgement made under other isolation is not trusted: the work may have read the answers.
+    fn digest(&self, work: &Work) -> String {
+        let digest = Digest::default().part(format!("{:?}", self.engine.runner.isolation()));
+        match work {
+            Work::Files(files) => digest.parts(files.iter().flat_map(|file| {
+                [file.path.as_bytes(), &file.bytes, if file.executable { b"x" } else { b"" }]
+            })),
+            other => digest.part(format!("{other:?}")),
+        }
+        .finish()
+    }
+}
+
+/// Letter case and a stray `.txt` are only logged, unless the suite insists on the name.
+fn flag((exercise, submission): (&&Exercise, &Submission)) -> Option<Flag> {
+    if let Work::Ambiguous(doubt) = &submission.work {
+        return Some(Kind::Ambiguous.flag(doubt));
+    }
+    let name = submission.misnamed.as_ref()?;
+    let is_slip = names::likeness(name, &exercise.file).is_some_and(|l| l < Likeness::Reworded);
+    let flag = Kind::Misnamed.flag(format!("{name} was handed in for {}.", exercise.file));
+    (exercise.exact_name || !is_slip).then_some(flag)
+}

@@ -1,0 +1,203 @@
+//! Sorts a download into students, whichever LMS made it. No student's file is read here.
+
+mod gradescope;
+mod item;
+mod lms;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::fault::{Fault, Result};
+use crate::submission::{Tree, archive, names};
+use item::Item;
+
+/// How many folders may be wrapped around a whole download.
+const MOST_WRAPPERS: usize = 3;
+
+pub struct Download {
+    pub layout: Layout,
+    pub students: Vec<Student>,
+    /// Names at the top that belong to nobody.
+    pub strays: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    Canvas,
+    Gradescope,
+    Moodle,
+    Folders,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Person {
+    /// Unique in the class, and always text.
+    pub id: String,
+    pub name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub email: String,
+}
+
+pub struct Student {
+    pub person: Person,
+    /// Never empty. Only Gradescope gives more than one.
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Clone, Default)]
+pub struct Attempt {
+    parts: Vec<Item>,
+    pub time: Option<Timestamp>,
+    /// Whether it is late, where the download says so without saying when.
+    pub marked_late: Option<bool>,
+    /// The times of earlier attempts whose files the download lacks.
+    pub superseded: Vec<Timestamp>,
+}
+
+impl Attempt {
+    pub fn tree(&self) -> Tree {
+        Tree::new(self.parts.iter().flat_map(Item::entries).collect())
+    }
+}
+
+impl Layout {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Canvas => "a Canvas download",
+            Self::Gradescope => "a Gradescope export",
+            Self::Moodle => "a Moodle download",
+            Self::Folders => "a folder for each student",
+        }
+    }
+}
+
+impl Download {
+    /// `wanted` are the files that students hand in. `out` is no student, even if it lies here.
+    pub fn open(path: &Path, wanted: &[&str], out: &Path) -> Result<Self> {
+        let mut items = Item::open(path)?;
+        items.retain(|item| !item.is_at(out));
+        for _ in 0..MOST_WRAPPERS {
+            let Some(inner) = unwrapped(&items, wanted) else { break };
+            items = inner;
+        }
+        let mut download = match detect(&items) {
+            Layout::Gradescope => gradescope::sort(items)?,
+            Layout::Folders => sort_folders(items, wanted),
+            layout => sort_by_name(layout, items),
+        };
+        if download.students.is_empty() {
+            return Err(Fault::new(format!("{} holds no class", path.display())).help(
+                "name a download from Canvas, Gradescope or Moodle, or a folder with a folder \
+                 for each student; `fairmark check` grades one submission",
+            ));
+        }
+        download.students.sort_by_cached_key(|student| student.person.order());
+        Ok(download)
+    }
+}
+
+impl Person {
+    /// What a class is sorted by.
+    pub fn order(&self) -> (String, String) {
+        (self.name.to_lowercase(), self.id.clone())
+    }
+
+    /// The name, with the id where that says more.
+    pub fn label(&self) -> String {
+        if self.name == self.id { self.id.clone() } else { format!("{} ({})", self.name, self.id) }
+    }
+}
+
+fn detect(items: &[Item]) -> Layout {
+    let count = |layout| items.iter().filter(|item| lms::parse(layout, item).is_some()).count();
+    let folders = items.iter().filter(|item| item.is_folder()).count();
+    if items.iter().any(gradescope::is_metadata) {
+        Layout::Gradescope
+    } else if count(Layout::Moodle) > 0 {
+        Layout::Moodle
+    } else if count(Layout::Canvas) >= folders.max(1) {
+        Layout::Canvas
+    } else {
+        Layout::Folders
+    }
+}
+
+/// What the only folder or archive holds, if that is a class and not one student's work.
+fn unwrapped(items: &[Item], wanted: &[&str]) -> Option<Vec<Item>> {
+    let containers: Vec<_> = items.iter().filter(|item| item.is_container()).collect();
+    let ([only], Layout::Folders) = (&containers[..], detect(items)) else { return None };
+    let inner = only.children().ok()?;
+    let is_class = match inner.iter().filter(|item| item.is_container()).count() {
+        _ if detect(&inner) != Layout::Folders => true,
+        _ if inner.iter().any(|item| is_wanted(item, wanted)) => false,
+        1 => only.is_folder() && unwrapped(&inner, wanted).is_some(),
+        several => several > 1,
+    };
+    is_class.then_some(inner)
+}
+
+fn is_wanted(item: &Item, wanted: &[&str]) -> bool {
+    !item.is_folder() && wanted.iter().any(|file| names::likeness(&item.name, file).is_some())
+}
+
+fn sort_by_name(layout: Layout, items: Vec<Item>) -> Download {
+    let mut sorter = Sorter::default();
+    for item in items {
+        let Some(name) = lms::parse(layout, &item) else {
+            sorter.strays.push(item.name);
+            continue;
+        };
+        let attempt = sorter.attempt_of(name.id, name.student);
+        attempt.marked_late = attempt.marked_late.max(name.is_late);
+        attempt.parts.push(item.renamed(&name.file));
+    }
+    sorter.finish(layout)
+}
+
+/// A folder or an archive for each student or, where there are none, a source file for each.
+fn sort_folders(items: Vec<Item>, wanted: &[&str]) -> Download {
+    let is_flat = !items.iter().any(|item| item.is_container() || item.is_named(wanted));
+    let is_source = |extension| wanted.iter().any(|file| names::split(file).1 == extension);
+    let mut sorter = Sorter::default();
+    for item in items.iter() {
+        let (stem, extension) = names::split(&item.name);
+        let owner = match archive::stem(&item.name) {
+            _ if item.is_folder() => Some(item.name.as_str()),
+            None => (is_flat && is_source(extension)).then_some(stem),
+            stem => stem,
+        };
+        match owner {
+            Some(id) => sorter.attempt_of(id.into(), id.into()).parts.push(item.clone()),
+            None => sorter.strays.push(item.name.clone()),
+        }
+    }
+    sorter.finish(Layout::Folders)
+}
+
+#[derive(Default)]
+struct Sorter {
+    students: BTreeMap<String, Student>,
+    strays: Vec<String>,
+}
+
+impl Sorter {
+    fn student(&mut self, person: Person) -> &mut Student {
+        self.students.entry(person.id.clone()).or_insert(Student { person, attempts: Vec::new() })
+    }
+
+    /// The one attempt of a student who can have no more.
+    fn attempt_of(&mut self, id: String, name: String) -> &mut Attempt {
+        let attempts = &mut self.student(Person { id, name, ..Person::default() }).attempts;
+        attempts.resize_with(1, Attempt::default);
+        &mut attempts[0]
+    }
+
+    fn finish(self, layout: Layout) -> Download {
+        Download { layout, students: self.students.into_values().collect(), strays: self.strays }
+    }
+}

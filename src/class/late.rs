@@ -1,0 +1,180 @@
+//! Which attempt counts, and whether it was in time. A file's own date is never evidence.
+
+use std::path::Path;
+
+use jiff::{Timestamp, ZonedDateTime};
+
+use super::intake::{Attempt, Layout, Person, Student};
+use super::penalty::{Penalty, Period};
+use super::time;
+use super::times::Times;
+use crate::fault::{Fault, Result};
+use crate::text::count;
+
+#[derive(Debug, Default)]
+pub struct Rules {
+    pub due: Option<ZonedDateTime>,
+    /// Work after this earns nothing.
+    pub late_until: Option<ZonedDateTime>,
+    pub penalty: Option<Penalty>,
+    pub times: Times,
+}
+
+#[derive(Debug, Default)]
+pub struct Timing {
+    pub submitted: String,
+    /// `2 days`, `yes` where that is all that is known, or nothing.
+    pub late: String,
+    pub cost: Cost,
+    /// For the student to read.
+    pub notes: Vec<String>,
+    /// For staff to look into.
+    pub doubts: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Cost {
+    #[default]
+    Nothing,
+    Points(f64),
+    Everything,
+    Unknown,
+}
+
+/// One student's dates. An extension moves both.
+struct Dates {
+    due: ZonedDateTime,
+    late_until: Option<ZonedDateTime>,
+}
+
+impl Rules {
+    pub fn new(due: Option<&str>, until: Option<&str>, penalty: Option<Penalty>) -> Result<Self> {
+        let read = |flag: &str, text, zone| {
+            let blame = |fault: Fault| Fault { cause: format!("{flag} {}", fault.cause), ..fault };
+            time::deadline(text, zone).map_err(blame)
+        };
+        let due = due.map(|text| read("--due", text, None)).transpose()?;
+        let zone = due.as_ref().map(ZonedDateTime::time_zone);
+        let late_until = until.map(|text| read("--late-until", text, zone)).transpose()?;
+        if late_until.is_some() && late_until < due {
+            return Err(Fault::new("--late-until is before --due")
+                .help("it is the last moment at which late work is accepted"));
+        }
+        Ok(Self { due, late_until, penalty, times: Times::default() })
+    }
+
+    /// Returns the people in the file who are not in the download.
+    pub fn read_times(
+        &mut self,
+        path: &Path,
+        layout: Layout,
+        people: &[&Person],
+    ) -> Result<Vec<String>> {
+        let Some(due) = &self.due else {
+            return Err(Fault::new("times and extensions need a due date").help("pass --due"));
+        };
+        self.times.read(path, due, layout, people)
+    }
+
+    /// Refuses rules that nothing in the download could trigger.
+    pub fn check(&self, students: &[Student]) -> Result<()> {
+        let mut attempts = students.iter().flat_map(|student| &student.attempts);
+        let has_times =
+            !self.times.submitted.is_empty() || attempts.clone().any(|a| a.time.is_some());
+        match (&self.due, self.penalty) {
+            _ if attempts.any(|attempt| attempt.marked_late.is_some()) => Ok(()),
+            (None, Some(_)) => Err(Fault::new("--penalty needs a due date").help("pass --due")),
+            (Some(_), _) if !has_times => Err(Fault::new("nothing says when work was handed in")
+                .help("pass --times, with Moodle's worksheet or a CSV of `student,submitted`")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn apply<'a>(&self, student: &'a Student, full_mark: f64) -> (&'a Attempt, Timing) {
+        let id = &student.person.id;
+        let dates = self.dates(id);
+        let cutoff = dates.as_ref().map(|d| d.late_until.as_ref().unwrap_or(&d.due).timestamp());
+        let (attempt, choice) = counted(&student.attempts, cutoff);
+        let submitted = self.times.submitted.get(id).map(ZonedDateTime::timestamp).or(attempt.time);
+        let zone = self.due.as_ref().map_or(jiff::tz::TimeZone::UTC, |due| due.time_zone().clone());
+        let submitted = submitted.map(|time| time.to_zoned_datetime(zone.clone()));
+        let mut timing = match (&dates, &submitted, attempt.marked_late) {
+            (Some(dates), Some(submitted), _) => self.timed(dates, submitted, full_mark),
+            (_, _, Some(true)) => self.untimed(id, full_mark),
+            (Some(_), None, None) => Timing {
+                doubts: vec!["No time of submission is known, so it was taken as in time.".into()],
+                ..Timing::default()
+            },
+            _ => Timing::default(),
+        };
+        timing.submitted = submitted.as_ref().map(time::show).unwrap_or_default();
+        timing.notes.extend(choice);
+        let in_time = attempt.superseded.iter().filter(|time| Some(**time) <= cutoff).max();
+        if let Some(earlier) = in_time.filter(|_| attempt.time > cutoff) {
+            timing.doubts.push(format!(
+                "An attempt of {} met the deadline, but the export lacks its files. Make it the \
+                 active one and export again.",
+                time::show(&earlier.to_zoned_datetime(zone))
+            ));
+        }
+        (attempt, timing)
+    }
+
+    fn dates(&self, id: &str) -> Option<Dates> {
+        let usual = self.due.as_ref()?;
+        let due =
+            self.times.extended.get(id).unwrap_or(usual).with_time_zone(usual.time_zone().clone());
+        let moved = |until: &ZonedDateTime| until.saturating_add(usual.duration_until(&due));
+        Some(Dates { late_until: self.late_until.as_ref().map(moved), due })
+    }
+
+    fn timed(&self, dates: &Dates, submitted: &ZonedDateTime, full_mark: f64) -> Timing {
+        if *submitted <= dates.due {
+            return Timing::default();
+        }
+        let period = self.penalty.and_then(Penalty::period).unwrap_or(Period::Day);
+        let periods = period.begun(&dates.due, submitted);
+        let late = count(periods as usize, period.noun());
+        let mut notes = vec![format!(
+            "Handed in {} and due {}, which counts as {late} late.",
+            time::show(submitted),
+            time::show(&dates.due)
+        )];
+        let cost = match (&dates.late_until, self.penalty) {
+            (Some(until), _) if submitted > until => {
+                notes.push(format!("Late work was accepted until {}.", time::show(until)));
+                Cost::Everything
+            }
+            (_, Some(penalty)) => Cost::Points(penalty.points(periods, full_mark)),
+            (_, None) => Cost::Nothing,
+        };
+        Timing { late, cost, notes, ..Timing::default() }
+    }
+
+    /// Canvas says that the work is late, and not by how much.
+    fn untimed(&self, id: &str, full_mark: f64) -> Timing {
+        let needs_time = self.late_until.is_some()
+            || self.penalty.is_some_and(|penalty| {
+                penalty.period().is_some() || self.times.extended.contains_key(id)
+            });
+        let mut timing = Timing { late: "yes".into(), ..Timing::default() };
+        timing.notes.push("Canvas marked this work as late.".into());
+        if needs_time {
+            timing.cost = Cost::Unknown;
+            timing.doubts.push("Canvas does not say how late. Give the time with --times.".into());
+        } else if let Some(penalty) = self.penalty {
+            timing.cost = Cost::Points(penalty.points(1, full_mark));
+        }
+        timing
+    }
+}
+
+/// The last attempt that met the cutoff, or else the last of all.
+fn counted(attempts: &[Attempt], cutoff: Option<Timestamp>) -> (&Attempt, Option<String>) {
+    let in_time = |attempt: &Attempt| cutoff.is_some() && attempt.time <= cutoff;
+    let best = attempts.iter().max_by_key(|attempt| (in_time(attempt), attempt.time));
+    let best = best.expect("a student has an attempt");
+    let which = if in_time(best) { "the last before the deadline" } else { "the last" };
+    let note = format!("Of {} submissions, {which} was graded.", attempts.len());
+    (best, (attempts.len() > 1).then_some(note))
+}

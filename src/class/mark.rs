@@ -1,0 +1,195 @@
+//! From judgements to a total. Every output takes its numbers from here.
+//!
+//! `total = raw - misnamed - penalty + kept + adjustment`, each rounded first, so that the columns
+//! add up as they are printed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::adjustments::{Action, Adjustment};
+use super::flag::{Flag, Kind};
+use super::late::{Cost, Timing};
+use crate::judge::Verdict;
+use crate::results::{CaseResult, ExerciseResult};
+use crate::text::points;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mark {
+    /// `None` is a blank, never a zero.
+    pub total: Option<f64>,
+    pub max: f64,
+    /// What the cases gave, in all and for each exercise.
+    pub raw: Option<f64>,
+    pub exercises: Vec<Option<f64>>,
+    /// Taken off for a file's name, where the suite insists on it.
+    pub misnamed: f64,
+    pub penalty: f64,
+    /// Added to hold an earlier mark.
+    pub kept: f64,
+    pub adjustment: f64,
+    pub submitted: String,
+    pub late: String,
+    /// For the student too.
+    pub notes: Vec<String>,
+    pub flags: Vec<Flag>,
+    /// Staff set the total, so nothing is left to settle.
+    pub is_overridden: bool,
+}
+
+impl Mark {
+    /// The sum of the cases, if each one that counts could be graded.
+    pub fn of(exercises: &[ExerciseResult], mut flags: Vec<Flag>) -> Self {
+        let is_empty = flags.iter().any(|flag| flag.kind == Kind::NoSubmission);
+        let is_explained = is_empty || flags.iter().any(|flag| flag.kind == Kind::Ambiguous);
+        let found = exercises.iter().flat_map(trouble);
+        flags.extend(found.filter(|flag| !(is_explained && flag.kind <= Kind::Missing)));
+        let score = |exercise: &ExerciseResult| {
+            let is_whole = !is_empty && !exercise.cases.iter().any(is_unsettled);
+            is_whole.then(|| exercise.score())
+        };
+        let raw = exercises.iter().map(score).sum::<Option<f64>>().map(rounded);
+        Self {
+            total: raw,
+            max: rounded(exercises.iter().map(ExerciseResult::max).sum()),
+            raw,
+            exercises: exercises.iter().map(|exercise| score(exercise).map(rounded)).collect(),
+            flags,
+            ..Self::default()
+        }
+    }
+
+    /// The points stay in `raw`, so that staff see what the work would have had.
+    pub fn forfeit(&mut self, exercise: &ExerciseResult, name: &str) {
+        self.misnamed = rounded(self.misnamed + self.take(exercise.score()));
+        let file = &exercise.file;
+        self.notes.push(format!("{name} earns no points: it must be named exactly {file}."));
+    }
+
+    pub fn charge(&mut self, timing: Timing) {
+        let doubt =
+            if timing.cost == Cost::Unknown { Kind::LatenessUnknown } else { Kind::CheckTime };
+        self.flags.extend(timing.doubts.into_iter().map(|message| doubt.flag(message)));
+        (self.submitted, self.late) = (timing.submitted, timing.late);
+        self.notes.extend(timing.notes);
+        match timing.cost {
+            Cost::Nothing => {}
+            Cost::Points(points) => self.penalty = self.take(points),
+            Cost::Everything => self.penalty = self.take(f64::INFINITY),
+            Cost::Unknown => self.total = None,
+        }
+    }
+
+    /// An earlier mark stands through a fault of the grader and, if asked, against a lower one.
+    pub fn hold(&mut self, earlier: f64, keep_higher: bool) {
+        let is_fault = self.flags.iter().any(|flag| flag.kind == Kind::GraderError);
+        let reason = match self.total {
+            None if is_fault => "since this run could not finish",
+            Some(total) if keep_higher && total < earlier => "as the higher of the two",
+            _ => return,
+        };
+        self.kept = rounded(earlier - self.total.unwrap_or(0.0));
+        self.total = Some(earlier);
+        self.notes.push(format!("The earlier mark of {} stands, {reason}.", points(earlier)));
+    }
+
+    /// A total that staff set is final, whatever else they added.
+    pub fn adjust(&mut self, adjustments: &[Adjustment]) {
+        let (mut added, mut set) = (0.0, None);
+        for Adjustment { action, reason } in adjustments {
+            let what = match action {
+                Action::Add(amount) => {
+                    added += amount;
+                    format!("adjusted the mark by {}", signed(*amount))
+                }
+                Action::SetTotal(total) => {
+                    set = Some(*total);
+                    format!("set the total to {}", points(*total))
+                }
+                Action::Choose { path, .. } => format!("chose {path}"),
+            };
+            self.notes.push(format!("Staff {what}: {reason}"));
+        }
+        let total = set.or(self.total.map(|total| (total + added).max(0.0))).map(rounded);
+        self.adjustment = rounded(total.unwrap_or(0.0) - self.total.unwrap_or(0.0));
+        (self.total, self.is_overridden) = (total, set.is_some());
+    }
+
+    /// Whether the student is still to be graded.
+    pub fn is_pending(&self) -> bool {
+        !self.is_overridden && self.flags.iter().any(|flag| flag.kind.blocks())
+    }
+
+    pub fn flag_names(&self) -> Vec<&'static str> {
+        let kinds: BTreeMap<_, _> = self.flags.iter().map(|f| (f.kind, f.kind.name())).collect();
+        kinds.into_values().collect()
+    }
+
+    pub fn headline(&self) -> String {
+        match self.total {
+            Some(total) => format!("Mark: {} of {}", points(total), points(self.max)),
+            None if self.is_pending() => "No mark yet: staff will look at this work".into(),
+            None => "No mark: nothing was handed in".into(),
+        }
+    }
+
+    /// What stands between the cases and the total, signed.
+    pub fn corrections(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        let all = [
+            ("file name", -self.misnamed),
+            ("late penalty", -self.penalty),
+            ("earlier mark", self.kept),
+            ("adjustment", self.adjustment),
+        ];
+        all.into_iter().filter(|(_, amount)| *amount != 0.0)
+    }
+
+    /// The lines of the sum, where there is more to it than the cases.
+    pub fn account(&self) -> Vec<(&'static str, String)> {
+        let lines: Vec<_> = self.corrections().map(|(why, amount)| (why, signed(amount))).collect();
+        let raw = self.raw.filter(|_| !lines.is_empty());
+        raw.map_or(Vec::new(), |raw| [vec![("cases", points(raw))], lines].concat())
+    }
+
+    /// Takes off as much of `points` as there is, and says how much that was.
+    fn take(&mut self, points: f64) -> f64 {
+        let taken = rounded(points.min(self.total.unwrap_or(0.0)));
+        self.total = self.total.map(|total| rounded(total - taken));
+        taken
+    }
+}
+
+fn is_unsettled(case: &CaseResult) -> bool {
+    let verdict = case.judgement.verdict;
+    verdict == Verdict::GraderError || (verdict == Verdict::Skipped && case.max > 0.0)
+}
+
+/// The first case of each verdict that staff should know of.
+fn trouble(exercise: &ExerciseResult) -> impl Iterator<Item = Flag> {
+    let kinds = [
+        (Verdict::GraderError, Kind::GraderError),
+        (Verdict::Skipped, Kind::Skipped),
+        (Verdict::Missing, Kind::Missing),
+        (Verdict::NotBuilt, Kind::NotBuilt),
+    ];
+    kinds.into_iter().filter_map(|(verdict, kind)| {
+        let mut cases = exercise.cases.iter().filter(|case| !kind.blocks() || is_unsettled(case));
+        let case = cases.find(|case| case.judgement.verdict == verdict)?;
+        let place = if kind.blocks() { format!("/{}", case.name) } else { String::new() };
+        Some(kind.flag(format!("{}{place}: {}", exercise.id, case.judgement.message)))
+    })
+}
+
+pub fn rounded(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+pub fn signed(amount: f64) -> String {
+    format!("{}{}", if amount > 0.0 { "+" } else { "" }, points(amount))
+}
+
+/// A mark as a cell of a table.
+pub fn cell(mark: Option<f64>) -> String {
+    mark.map(points).unwrap_or_default()
+}

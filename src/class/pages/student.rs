@@ -1,0 +1,139 @@
+//! One student's mark and failures: alone as their feedback, and inside the report for staff.
+
+use askama::Template;
+
+use super::{STYLE, render};
+use crate::class::flag::Flag;
+use crate::class::intake::Person;
+use crate::class::mark::Mark;
+use crate::class::store::Record;
+use crate::fault::Result;
+use crate::judge::Verdict;
+use crate::report::human;
+use crate::results::{CaseResult, ExerciseResult, Results};
+use crate::text::{count, points};
+
+/// For each exercise. Later faults keep their sentence, so that a page for a class stays light.
+const MOST_EXPLAINED: usize = 5;
+
+#[derive(Template)]
+#[template(path = "feedback.html")]
+struct Feedback<'a> {
+    target: &'a str,
+    student: Student<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "student.html")]
+struct Student<'a> {
+    person: &'a Person,
+    mark: &'a Mark,
+    flags: &'a [Flag],
+    parts: Vec<Part<'a>>,
+}
+
+struct Part<'a> {
+    exercise: &'a ExerciseResult,
+    failures: Vec<Failure<'a>>,
+}
+
+#[derive(Template)]
+#[template(path = "failure.html")]
+pub struct Failure<'a> {
+    case: &'a CaseResult,
+    alike: Vec<&'a CaseResult>,
+    runs: Vec<(&'static str, String)>,
+}
+
+/// `redacted` stands in for the record's own results.
+pub fn feedback(target: &str, record: &Record, redacted: &Results) -> Result<String> {
+    render(&Feedback { target, student: Student::new(record, redacted, &[]) })
+}
+
+pub fn evidence(record: &Record) -> Result<String> {
+    render(&Student::new(record, &record.results, &record.mark.flags))
+}
+
+impl<'a> Student<'a> {
+    fn new(record: &'a Record, results: &'a Results, flags: &'a [Flag]) -> Self {
+        let part = |exercise| {
+            let faults = human::faults(exercise).into_iter().enumerate();
+            let failures = faults.map(|(nth, cases)| Failure::new(&cases, nth < MOST_EXPLAINED));
+            Part { exercise, failures: failures.collect() }
+        };
+        let parts = results.exercises.iter().map(part).collect();
+        Self { person: &record.person, mark: &record.mark, flags, parts }
+    }
+}
+
+impl Part<'_> {
+    fn score(&self) -> String {
+        let max = self.exercise.cases.iter().map(|case| case.max).sum();
+        format!("{} of {}", points(self.exercise.score()), points(max))
+    }
+
+    fn tally(&self) -> String {
+        let ExerciseResult { cases, hidden_points, .. } = self.exercise;
+        let passed = cases.iter().filter(|case| case.judgement.verdict == Verdict::Pass).count();
+        let tally = format!("{passed} of {} passed.", count(cases.len(), "case"));
+        if *hidden_points == 0.0 {
+            return tally;
+        }
+        format!("{tally} The mark also covers hidden cases worth {}.", points(*hidden_points))
+    }
+}
+
+impl<'a> Failure<'a> {
+    /// `cases` have one cause, and the first speaks for them.
+    pub fn new(cases: &[&'a CaseResult], is_explained: bool) -> Self {
+        let drawn = is_explained.then(|| human::evidence(&cases[0].judgement.evidence));
+        Self { case: cases[0], alike: cases[1..].to_vec(), runs: runs(&drawn.unwrap_or_default()) }
+    }
+
+    fn has_run(&self) -> bool {
+        let verdict = self.case.judgement.verdict;
+        verdict.is_failure() && !matches!(verdict, Verdict::NotBuilt | Verdict::Missing)
+    }
+
+    fn subject(&self) -> String {
+        match &self.case.title {
+            _ if !self.has_run() && !self.alike.is_empty() => count(self.alike.len() + 1, "case"),
+            Some(title) => format!("{}: {title}", self.case.name),
+            None => self.case.name.clone(),
+        }
+    }
+
+    fn worth(&self) -> String {
+        let lost = self.alike.iter().chain([&self.case]).map(|case| case.max - case.score()).sum();
+        if self.case.judgement.verdict.is_graded() {
+            format!("−{}", points(lost))
+        } else {
+            "not graded".into()
+        }
+    }
+
+    fn hint(&self) -> Option<&str> {
+        self.case.hint.as_deref().filter(|_| self.has_run())
+    }
+}
+
+/// Evidence is drawn once, for the terminal. This cuts it where its colour changes.
+fn runs(styled: &str) -> Vec<(&'static str, String)> {
+    let mut runs = Vec::new();
+    let mut class = "";
+    for (nth, piece) in styled.trim_matches('\n').split("\x1b[").enumerate() {
+        let (code, text) = piece.split_once('m').filter(|_| nth > 0).unwrap_or(("", piece));
+        class = match code {
+            "0" => "",
+            "2" => "faint",
+            "31" | "33" => "bad",
+            "32" => "good",
+            "34" | "36" => "typed",
+            _ => class,
+        };
+        if !text.is_empty() {
+            runs.push((class, text.to_owned()));
+        }
+    }
+    runs
+}

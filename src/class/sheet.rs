@@ -1,0 +1,175 @@
+//! CSV files, read as a spreadsheet may have saved them, and written so that none runs a cell.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use crate::disk;
+use crate::fault::{Context, Fault, Result};
+
+/// Titles and blank rows may stand above the header.
+const HEADER_WITHIN: usize = 20;
+
+pub struct Sheet {
+    path: String,
+    pub header: Vec<String>,
+    /// Those below the header that hold anything, each at least as wide as the header.
+    pub rows: Vec<Row>,
+    /// Cells were not parted by commas, so a comma in a number is its decimal mark.
+    pub has_decimal_commas: bool,
+}
+
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+impl Sheet {
+    /// The header is the first row of several cells that has one of `headings`.
+    pub fn read(path: &Path, headings: &[&str]) -> Result<Self> {
+        let (bytes, path) = (disk::read(path)?, path.display().to_string());
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(Fault::new(format!("{path} is a workbook")).help("save it as CSV"));
+        }
+        let text = disk::decode(&bytes).replace('\r', "\n");
+        let is_header = |row: &Row| {
+            let known = |cell: &String| headings.iter().any(|heading| same_heading(cell, heading));
+            row.cells.len() > 1 && row.cells.iter().any(known)
+        };
+        let reading = |delimiter| {
+            let mut rows = rows(&text, delimiter);
+            let header = rows.by_ref().take(HEADER_WITHIN).find(is_header)?;
+            Some((header.cells, rows, delimiter))
+        };
+        let readings = b"|\t;,".iter().copied().filter_map(reading);
+        let Some((header, rows, delimiter)) = readings.max_by_key(|(header, ..)| header.len())
+        else {
+            return Err(Fault::new(format!("{path} has no header row that names its columns"))
+                .help(format!("it must be CSV, with a column such as `{}`", headings[0])));
+        };
+        let mut rows: Vec<_> = rows.collect();
+        for row in &mut rows {
+            row.cells.resize(header.len().max(row.cells.len()), String::new());
+        }
+        Ok(Self { path, header, rows, has_decimal_commas: delimiter != b',' })
+    }
+
+    /// The column of the first of these headings that is there.
+    pub fn column(&self, headings: &[&str]) -> Option<usize> {
+        let position = |heading: &&str| self.header.iter().position(|h| same_heading(h, heading));
+        headings.iter().find_map(position)
+    }
+
+    /// Refuses a row with more cells than headings, whose values are then in the wrong columns.
+    pub fn check_width(&self, row: &Row) -> Result<()> {
+        if row.cells[self.header.len()..].iter().all(|cell| cell.trim().is_empty()) {
+            return Ok(());
+        }
+        let fault = Fault::new("this row has more cells than the header")
+            .help("put double quotes around a cell that holds a comma");
+        Err(self.at(row, fault))
+    }
+
+    pub fn fault(&self, lack: &str) -> Fault {
+        Fault::new(format!("{} {lack}", self.path))
+    }
+
+    pub fn at(&self, row: &Row, fault: Fault) -> Fault {
+        Fault { cause: format!("{}:{}: {}", self.path, row.line, fault.cause), ..fault }
+    }
+}
+
+impl Row {
+    /// Without blanks around it or the mark that keeps it text; empty if there is no such column.
+    pub fn cell(&self, column: Option<usize>) -> &str {
+        let cell = column.and_then(|column| self.cells.get(column)).map_or("", |cell| cell.trim());
+        let formula = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+        formula.or(cell.strip_prefix('\'')).unwrap_or(cell)
+    }
+}
+
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.has_headers(false).flexible(true).delimiter(delimiter);
+    let row = |record: csv::StringRecord| {
+        // A record's position is before any empty lines that lead up to it.
+        let (line, byte) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
+        let empty = text.bytes().skip(byte as usize).take_while(|byte| *byte == b'\n').count();
+        Row { line: line as usize + empty, cells: record.iter().map(Into::into).collect() }
+    };
+    let rows = reader.from_reader(text.as_bytes()).into_records().flatten().map(row);
+    rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+}
+
+/// Only letters and digits, in lower case: what is left of a name or a heading however it is typed.
+pub fn squash(text: &str) -> String {
+    text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+pub fn same_heading(a: &str, b: &str) -> bool {
+    squash(a) == squash(b)
+}
+
+/// A number with either decimal mark. `1,000` could be read two ways, so it is none.
+pub fn number(cell: &str) -> Option<f64> {
+    let is_unclear = cell.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3);
+    let number = cell.replace(',', ".").replace(['\u{2212}', '\u{2013}'], "-").parse::<f64>().ok();
+    number.filter(|number| number.is_finite() && !is_unclear)
+}
+
+/// UTF-8 with commas, which every LMS takes.
+pub fn render(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    for row in rows {
+        let cells = row.iter().map(|cell| inert(cell).into_owned());
+        writer.write_record(cells).context(|| "cannot write CSV")?;
+    }
+    writer.into_inner().context(|| "cannot write CSV")
+}
+
+/// A spreadsheet takes an apostrophe to mean that text follows.
+fn inert(cell: &str) -> Cow<'_, str> {
+    let could_run = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with('\t');
+    if could_run && cell != "-" && number(cell).is_none() {
+        return format!("'{cell}").into();
+    }
+    cell.into()
+}
+
+#[cfg(test)]
+pub fn example(bytes: impl AsRef<[u8]>) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    file
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sheet_saved_again_reads_the_same() {
+        let wide = "\u{feff}Student\tPoints\r\nZoë, A\t1,5\r\n".encode_utf16();
+        for bytes in [
+            b"student,points\n\"Zo\xc3\xab, A\",1.5\n".to_vec(),
+            b"sep=;\r\nMarks, autumn;\r\n\r\n STUDENT ;Points\r\n;\r\nZo\xeb, A;1,5\r\n".to_vec(),
+            wide.flat_map(u16::to_le_bytes).collect(),
+        ] {
+            let sheet = Sheet::read(example(bytes).path(), &["student"]).unwrap();
+            let [row] = &sheet.rows[..] else { panic!("there is one row") };
+            assert_eq!(row.cell(sheet.column(&["student"])), "Zoë, A");
+            assert_eq!(number(row.cell(sheet.column(&["points"]))), Some(1.5));
+        }
+    }
+
+    #[test]
+    fn rows_know_their_lines() {
+        let sheet = Sheet::read(example("id,x\n\n\n1,2\n,\n3,4").path(), &["id"]).unwrap();
+        assert_eq!(sheet.rows.iter().map(|row| row.line).collect::<Vec<_>>(), [4, 6]);
+    }
+
+    #[test]
+    fn no_text_becomes_a_formula() {
+        let row = ["=1+1", " @a", "-2+3", "-2.5", "-", "00123"].map(String::from).to_vec();
+        assert_eq!(render([row]).unwrap(), b"'=1+1,' @a,'-2+3,-2.5,-,00123\n");
+    }
+}

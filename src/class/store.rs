@@ -1,0 +1,218 @@
+//! The output folder, which is also the memory of earlier runs.
+//!
+//! Each student's record is replaced in one step as soon as it is known, so a killed run loses only
+//! the students in hand. `class.json` is written last, and so always describes a finished run.
+
+use std::collections::BTreeMap;
+use std::fs::{self, TryLockError};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Class;
+use super::changes::Standing;
+use super::intake::Person;
+use super::mark::Mark;
+use crate::digest::Digest;
+use crate::disk;
+use crate::fault::{Context, Fault, Result};
+use crate::judge::Judgement;
+use crate::results::Results;
+
+/// Raised only for a change that an older release would misread.
+const FORMAT: u32 = 1;
+const LEDGER: &str = "store/class.json";
+const UNFINISHED: &str = "store/unfinished";
+
+pub struct Store {
+    folder: PathBuf,
+    /// The system releases it when the process ends, however it ends.
+    _lock: fs::File,
+}
+
+/// One student's results, with what decides whether they still hold.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub person: Person,
+    pub mark: Mark,
+    pub results: Results,
+    /// One for each exercise of `results`.
+    pub keys: Vec<Keys>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Keys {
+    pub work: String,
+    pub cases: Vec<String>,
+}
+
+/// The last finished run.
+#[derive(Serialize, Deserialize)]
+pub struct Ledger {
+    pub class: Class,
+    /// By student id.
+    pub standings: BTreeMap<String, Standing>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    content: T,
+}
+
+impl Record {
+    /// Those that say something of the work, by the digests of the work and of the case.
+    pub fn judgements(&self) -> impl Iterator<Item = ((&String, &String), &Judgement)> {
+        let all = self.keys.iter().zip(&self.results.exercises).flat_map(|(keys, exercise)| {
+            let cases = keys.cases.iter().zip(&exercise.cases);
+            cases.map(|(key, case)| ((&keys.work, key), &case.judgement))
+        });
+        all.filter(|(_, judgement)| judgement.verdict.is_graded())
+    }
+}
+
+impl Store {
+    /// Waits for any other run on this folder, after calling `waiting`.
+    pub fn open(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
+        let lock = || {
+            fs::create_dir_all(folder.join("store"))?;
+            let file = fs::File::create(folder.join("store/lock"))?;
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    waiting();
+                    file.lock()?;
+                }
+                other => other?,
+            }
+            std::io::Result::Ok(file)
+        };
+        let _lock = lock().context(|| format!("cannot use {} for results", folder.display()))?;
+        Ok(Self { folder: folder.into(), _lock })
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join("store").is_dir()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    pub fn ledger(&self) -> Result<Option<Ledger>> {
+        let path = self.path(LEDGER);
+        match self.load(LEDGER)? {
+            None if path.exists() => Err(Fault::new(format!("{} is damaged", path.display()))
+                .help("remove it; the next run then cannot say who moved, or keep a mark")),
+            ledger => Ok(ledger),
+        }
+    }
+
+    /// A damaged record counts as none, and its student is graded again.
+    pub fn record(&self, id: &str) -> Result<Option<Record>> {
+        self.load(&record_name(id))
+    }
+
+    pub fn save(&self, record: &Record) -> Result<()> {
+        self.write(&record_name(&record.person.id), encode(record)?)
+    }
+
+    /// Notes that records may now be newer than the ledger, and clears a killed run's drafts.
+    pub fn begin(&self) -> Result<()> {
+        if !self.is_finished() {
+            let folders = ["", "store", "store/students", "feedback"].map(|name| self.path(name));
+            for file in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
+                let name = file.file_name();
+                if name.len() == 10 && name.as_encoded_bytes().starts_with(b".tmp") {
+                    fs::remove_file(file.path()).ok();
+                }
+            }
+        }
+        self.write(UNFINISHED, "")
+    }
+
+    pub fn finish(&self, ledger: &Ledger) -> Result<()> {
+        self.write(LEDGER, encode(ledger)?)?;
+        self.remove(UNFINISHED)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        !self.path(UNFINISHED).exists()
+    }
+
+    /// Copies the last run's marks, and the digests behind them, to the next folder of `history`.
+    pub fn archive(&self) -> Result<()> {
+        let folders = (1..).map(|number| format!("history/{number}"));
+        let folder =
+            folders.into_iter().find(|folder| !self.path(folder).exists()).unwrap_or_default();
+        for name in ["grades.csv", "gradebook.csv", "changes.csv", LEDGER] {
+            if let Ok(bytes) = fs::read(self.path(name)) {
+                self.write(&format!("{folder}/{}", name.trim_start_matches("store/")), bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn holds(&self, name: &str, bytes: &[u8]) -> bool {
+        fs::read(self.path(name)).is_ok_and(|present| present == bytes)
+    }
+
+    /// Leaves a file that is already right alone, which is most of a regrade's speed.
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        if self.holds(name, bytes.as_ref()) {
+            return Ok(());
+        }
+        disk::write(&self.path(name), bytes).map_err(|fault| {
+            fault.help("earlier marks are safe; mend this and run the same command to resume")
+        })
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        match fs::remove_file(self.path(name)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+            other => other.context(|| format!("cannot remove {}", self.path(name).display())),
+        }
+    }
+
+    fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let path = self.path(name);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let bytes = disk::read(&path)?;
+        let (format, content) = match serde_json::from_slice::<Versioned<T>>(&bytes) {
+            Ok(stored) => (stored.format, Some(stored.content)),
+            Err(_) => {
+                let any = serde_json::from_slice::<serde_json::Value>(&bytes).unwrap_or_default();
+                (any["format"].as_u64().map_or(FORMAT, |format| format as u32), None)
+            }
+        };
+        if format > FORMAT {
+            return Err(Fault::new(format!(
+                "{} has format {format}, and this release reads up to {FORMAT}",
+                path.display()
+            ))
+            .help("use the newer fairmark that wrote it, or another --out"));
+        }
+        Ok(content)
+    }
+}
+
+fn encode(content: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(&Versioned { format: FORMAT, content }).context(|| "cannot store results")
+}
+
+fn record_name(id: &str) -> String {
+    format!("store/students/{}.json", file_name(id))
+}
+
+/// A name that is safe on every system. Different texts get different names.
+pub fn file_name(text: &str) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || "-_.@".contains(c);
+    let mut name = text.replace(|c| !is_safe(c), "_").trim_start_matches(['.', '-']).to_owned();
+    name.truncate(name.floor_char_boundary(100));
+    if name != text || name.is_empty() {
+        name = format!("{name}+{}", &Digest::default().part(text).finish()[..8]);
+    }
+    name
+}

@@ -1,0 +1,128 @@
+//! What `grade` and `merge` say when they are done.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::mark::cell;
+use super::publish::{Outcome, Row};
+use super::{changes, overview};
+use crate::report::json::FORMAT;
+use crate::text::{count, points, visible};
+
+/// The files hold the rest.
+const MOST_SHOWN: usize = 8;
+
+pub fn human(outcome: &Outcome, out: &Path) -> String {
+    let sections =
+        [marks(outcome), moves(outcome), flags(&outcome.rows), lists(outcome), files(outcome, out)];
+    let section =
+        |lines: Vec<String>| lines.iter().map(|line| visible(line) + "\n").collect::<String>();
+    sections
+        .into_iter()
+        .filter(|lines| !lines.is_empty())
+        .map(section)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn json(outcome: &Outcome) -> Value {
+    let student = |Row { person, mark, repairs, .. }: &Row| {
+        let exercises = outcome.class.exercises.iter().zip(&mark.exercises);
+        json!({
+            "id": person.id, "name": person.name, "email": person.email,
+            "total": mark.total, "raw": mark.raw, "penalty": mark.penalty,
+            "misnamed": mark.misnamed, "kept": mark.kept, "adjustment": mark.adjustment,
+            "exercises": exercises.map(|(id, raw)| json!({"id": id, "raw": raw})).collect::<Value>(),
+            "submitted": mark.submitted, "late": mark.late,
+            "flags": mark.flags, "notes": mark.notes, "repairs": repairs,
+        })
+    };
+    let gradebook = outcome.gradebook.as_ref().map(|filled| {
+        json!({
+            "filled": filled.count, "not_in_download": filled.absent,
+            "not_in_gradebook": filled.unlisted, "matched_by_name": filled.matched_by_name,
+            "excused": filled.excused,
+        })
+    });
+    json!({
+        "format": FORMAT,
+        "target": outcome.class.target,
+        "layout": outcome.class.layout,
+        "max": outcome.class.max,
+        "students": outcome.rows.iter().map(student).collect::<Value>(),
+        "moves": outcome.moves.as_deref().unwrap_or_default(),
+        "strays": outcome.class.strays,
+        "gradebook": gradebook,
+    })
+}
+
+fn marks(Outcome { class, rows, .. }: &Outcome) -> Vec<String> {
+    let marked = rows.iter().filter(|row| row.mark.total.is_some()).count();
+    let mut line = format!("{marked} of {} marked", count(rows.len(), "student"));
+    if let Some((median, mean)) = overview::averages(rows) {
+        let [median, mean, max] = [median, mean, class.max].map(points);
+        line += &format!(": median {median} and mean {mean}, out of {max}");
+    }
+    vec![class.describe() + ".", line + "."]
+}
+
+fn moves(outcome: &Outcome) -> Vec<String> {
+    let Some(moves) = &outcome.moves else { return Vec::new() };
+    if moves.is_empty() {
+        return vec!["No mark moved since the last run.".into()];
+    }
+    let mark = |mark: Option<f64>| if mark.is_some() { cell(mark) } else { "none".into() };
+    let lines = moves.iter().map(|change| {
+        let (who, why) = (change.person.label(), &change.why);
+        format!("{who}: {} to {} ({why})", mark(change.before), mark(change.after))
+    });
+    listed(format!("Since the last run: {}", changes::tally(moves)), lines, "changes.csv")
+}
+
+fn flags(rows: &[Row]) -> Vec<String> {
+    let kinds = overview::flags(rows).into_iter().flat_map(|(kind, flagged)| {
+        let heading =
+            format!("{}, {}: {}", kind.name(), count(flagged.len(), "student"), kind.advice());
+        let line = |(at, messages): (usize, Vec<&str>)| {
+            format!("{}: {}", rows[at].person.label(), messages[0])
+        };
+        listed(heading, flagged.into_iter().map(line), "report.html")
+    });
+    kinds.collect()
+}
+
+fn lists(outcome: &Outcome) -> Vec<String> {
+    let list = |(heading, names): (&str, &[String])| {
+        listed(format!("{heading}: {}", names.len()), names.iter().cloned(), "report.html")
+    };
+    outcome.lists().into_iter().flat_map(list).collect()
+}
+
+fn files(outcome: &Outcome, out: &Path) -> Vec<String> {
+    let line = |label: &str, name: &str| format!("{label:11}{}", out.join(name).display());
+    let mut lines = vec![line("Report", "report.html"), line("Marks", "grades.csv")];
+    lines.push(line("Feedback", "feedback"));
+    if let Some(filled) = &outcome.gradebook {
+        let marks = count(filled.count, "mark");
+        lines.push(format!("{} ({marks} filled in)", line("Gradebook", "gradebook.csv")));
+        if let Some(theirs) = filled.full_mark.filter(|theirs| *theirs != outcome.class.max) {
+            let [theirs, ours] = [theirs, outcome.class.max].map(points);
+            lines.push(format!(
+                "Warning: that column is out of {theirs}, and these marks of {ours}."
+            ));
+        }
+    }
+    lines
+}
+
+fn listed(
+    heading: String,
+    lines: impl ExactSizeIterator<Item = String>,
+    file: &str,
+) -> Vec<String> {
+    let more = lines.len().saturating_sub(MOST_SHOWN);
+    let rest = (more > 0).then(|| format!("and {more} more, in {file}"));
+    let lines = lines.take(MOST_SHOWN).chain(rest).map(|line| format!("  {line}"));
+    std::iter::once(heading).chain(lines).collect()
+}

@@ -1,0 +1,41 @@
+//! The marks as `grades.csv`, and the moves as `changes.csv`.
+
+use super::changes::Move;
+use super::mark::cell;
+use super::publish::{Outcome, Row};
+use super::sheet;
+use crate::fault::Result;
+use crate::text::points;
+
+const BEFORE_EXERCISES: [&str; 10] =
+    ["id", "name", "email", "total", "max", "raw", "penalty", "misnamed", "kept", "adjustment"];
+const AFTER_EXERCISES: [&str; 4] = ["submitted", "late", "flags", "notes"];
+
+pub fn grades(outcome: &Outcome) -> Result<Vec<u8>> {
+    // The prefix keeps an exercise called `total` apart from the total.
+    let exercises = outcome.class.exercises.iter().map(|id| format!("raw:{id}"));
+    let header = BEFORE_EXERCISES.map(String::from).into_iter().chain(exercises);
+    let header = header.chain(AFTER_EXERCISES.map(String::from)).collect();
+    sheet::render(std::iter::once(header).chain(outcome.rows.iter().map(grade)))
+}
+
+fn grade(Row { person, mark, repairs, .. }: &Row) -> Vec<String> {
+    let mut cells = vec![person.id.clone(), person.name.clone(), person.email.clone()];
+    cells.extend([cell(mark.total), points(mark.max), cell(mark.raw)]);
+    let corrections = [mark.penalty, mark.misnamed, mark.kept, mark.adjustment];
+    cells.extend(corrections.map(|amount| cell(mark.total.and(Some(amount)))));
+    cells.extend(mark.exercises.iter().copied().map(cell));
+    let flags = mark.flags.iter().map(|flag| &flag.message);
+    let notes: Vec<_> = flags.chain(&mark.notes).chain(repairs).map(String::as_str).collect();
+    cells.extend([mark.submitted.clone(), mark.late.clone()]);
+    cells.extend([mark.flag_names().join(" "), notes.join(" ")]);
+    cells
+}
+
+pub fn changes(moves: &[Move]) -> Result<Vec<u8>> {
+    let header = ["id", "name", "before", "after", "why"].map(String::from).to_vec();
+    let row = |Move { person, before, after, why }: &Move| {
+        vec![person.id.clone(), person.name.clone(), cell(*before), cell(*after), why.clone()]
+    };
+    sheet::render(std::iter::once(header).chain(moves.iter().map(row)))
+}

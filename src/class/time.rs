@@ -1,0 +1,174 @@
+//! Times as people, spreadsheets and LMSs write them. One that could be read two ways is refused.
+
+use std::sync::LazyLock;
+
+use jiff::ZonedDateTime;
+use jiff::civil::{Date, Time};
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::TimeZone;
+use regex::Regex;
+
+use crate::fault::{Fault, Result};
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    let clock = r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?(?:\s*([ap])\.?m\b\.?)?";
+    Regex::new(&format!(r"(?i)(?:T|\b){clock}")).expect("the pattern is valid")
+});
+
+/// When something happened. `zone` serves if the text names none.
+pub fn moment(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
+    match parts(text)? {
+        (date, Some((time, _)), named) => place(text, date, time, named, zone),
+        _ => Err(unreadable(text, "has no time of day")),
+    }
+}
+
+/// The last second that is in time. A bare date lasts all day, and 23:59 a whole minute.
+pub fn deadline(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
+    let (date, clock, named) = parts(text)?;
+    let time = match clock {
+        Some((time, false)) if time.minute() == 59 => jiff::civil::time(time.hour(), 59, 59, 0),
+        Some((time, _)) => time,
+        None => jiff::civil::time(23, 59, 59, 0),
+    };
+    place(text, date, time, named, zone)
+}
+
+pub fn show(time: &ZonedDateTime) -> String {
+    time.strftime("%Y-%m-%d %H:%M:%S %:z").to_string()
+}
+
+/// The date, the time of day with whether it gave seconds, and the zone's text.
+type Parts<'a> = (Date, Option<(Time, bool)>, &'a str);
+
+fn parts(text: &str) -> Result<Parts<'_>> {
+    let Some(clock) = CLOCK.captures(text) else {
+        let is_zone = |word: &str| word.starts_with(char::is_alphabetic) && zone(word).is_some();
+        let split = text.trim().rsplit_once(' ').filter(|(_, last)| is_zone(last));
+        let (day, zone) = split.unwrap_or((text, ""));
+        return Ok((date(day).map_err(|why| unreadable(text, why))?, None, zone));
+    };
+    let field = |index| clock.get(index).and_then(|digits| digits.as_str().parse::<i8>().ok());
+    let hour = match (field(1), clock.get(4).map(|half| half.as_str().eq_ignore_ascii_case("p"))) {
+        (Some(hour @ 1..=12), Some(is_afternoon)) => hour % 12 + 12 * i8::from(is_afternoon),
+        (hour, _) => hour.unwrap_or_default(),
+    };
+    let time = Time::new(hour, field(2).unwrap_or_default(), field(3).unwrap_or_default(), 0)
+        .map_err(|_| unreadable(text, "is not a time of day"))?;
+    let span = clock.get_match();
+    let date = date(&text[..span.start()]).map_err(|why| unreadable(text, why))?;
+    Ok((date, Some((time, field(3).is_some())), text[span.end()..].trim()))
+}
+
+fn date(text: &str) -> Result<Date, &'static str> {
+    let lower = text.to_lowercase();
+    let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() >= 3);
+    let month = words.find_map(|word| MONTHS.iter().position(|month| month.starts_with(word)));
+    let digits = lower.split(|c: char| !c.is_ascii_digit());
+    let numbers: Vec<i16> = digits.filter_map(|number| number.parse().ok()).collect();
+    let (year, month, day) = match (&numbers[..], month) {
+        (&[year @ 1000..=9999, day] | &[day, year], Some(month)) => (year, month as i16 + 1, day),
+        (&[year @ 1000..=9999, month, day], None) => (year, month, day),
+        (&[day, month, year], None) if day > 12 || day == month || text.contains('.') => {
+            (year, month, day)
+        }
+        (&[month, day @ 13..=31, year], None) => (year, month, day),
+        ([_, _, _], None) => return Err("could have the day or the month first"),
+        _ => return Err("is not a date that can be read"),
+    };
+    let year = if year < 100 { year + 2000 } else { year };
+    let small = |number| i8::try_from(number).unwrap_or_default();
+    Date::new(year, small(month), small(day)).map_err(|_| "is not a day of the calendar")
+}
+
+/// An offset or a place. `EST` is neither: people write it in summer too.
+fn zone(text: &str) -> Option<TimeZone> {
+    let text = text.trim_start_matches("UTC").trim_start_matches("GMT").trim();
+    if matches!(text, "" | "Z" | "z") {
+        return Some(TimeZone::UTC);
+    }
+    let is_clear = text.starts_with(['+', '-']) || text.contains('/');
+    is_clear.then(|| DateTimeParser::new().parse_time_zone(text).ok()).flatten()
+}
+
+fn place(
+    text: &str,
+    date: Date,
+    time: Time,
+    named: &str,
+    usual: Option<&TimeZone>,
+) -> Result<ZonedDateTime> {
+    // In `-05:00[America/Toronto]` the place says more.
+    let named = named.split_once('[').map_or(named, |(_, place)| place.trim_end_matches(']'));
+    let zone = match named {
+        "" => usual.cloned().ok_or_else(|| unreadable(text, "has no time zone"))?,
+        _ => zone(named).ok_or_else(|| unreadable(text, "has a time zone that is not known"))?,
+    };
+    date.to_datetime(time).to_zoned_datetime(zone).map_err(|_| unreadable(text, "is out of range"))
+}
+
+fn unreadable(text: &str, why: &str) -> Fault {
+    Fault::new(format!("`{}` {why}", text.escape_debug()))
+        .help("write it like 2026-03-02 17:00 America/Toronto, or 2026-03-02T17:00-05:00")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_spellings_name_one_moment() {
+        let toronto = zone("America/Toronto");
+        for text in [
+            "2026-03-14T17:05:00-04:00",
+            "2026-03-14 21:05:00.123456000 Z",
+            "2026-03-14 14:05 -0700",
+            "2026-03-14T17:05-04:00[America/Toronto]",
+            "2026/3/14 21:05 UTC",
+            "Saturday, 14 March 2026, 5:05 PM",
+            "Mar 14, 2026 at 5:05pm",
+            "3/14/26 17:05",
+            "14.03.2026 22:05 Europe/Berlin",
+        ] {
+            let read = moment(text, toronto.as_ref()).unwrap().timestamp();
+            assert_eq!(read.to_string(), "2026-03-14T21:05:00Z", "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_unclear_is_refused() {
+        for (text, why) in [
+            ("03/04/2026 17:00 UTC", "day or the month"),
+            ("2026-07-01 17:00 EST", "not known"),
+            ("2026-07-01 17:00", "no time zone"),
+            ("2026-02-30 17:00 UTC", "calendar"),
+            ("2026-07-01 UTC", "no time of day"),
+        ] {
+            assert!(moment(text, None).unwrap_err().cause.contains(why), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_deadline_lasts_as_long_as_people_expect() {
+        let last = |text| deadline(text, None).unwrap().time().to_string();
+        assert_eq!(last("2026-03-02 Asia/Tokyo"), "23:59:59");
+        assert_eq!(last("2026-03-02 11:59 PM UTC"), "23:59:59");
+        assert_eq!(last("2026-03-02 23:59:00 UTC"), "23:59:00");
+        assert_eq!(last("2026-03-02 12:00 AM UTC"), "00:00:00");
+    }
+}

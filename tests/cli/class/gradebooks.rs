@@ -1,0 +1,86 @@
+//! Filling in each LMS's export, and staff's adjustments.
+
+use predicates::str::contains;
+
+use super::*;
+
+const BOOK: &str = "--gradebook book.csv --column";
+
+#[test]
+fn a_canvas_export_saved_by_a_spreadsheet_comes_back_ready_to_upload() {
+    let project = course();
+    project.write("class/one_1_91_ex.sh", RIGHT).write("class/two_2_92_ex.sh", PARTLY);
+    project.write("class/three_3_93_ex.sh", RIGHT).write("class/stranger_9_99_ex.sh", RIGHT);
+    project.write(
+        "book.csv",
+        b"Student;ID;SIS User ID;Section;Quiz (7);Sums (8)\r\n  Points Possible;;;;5,00;10,00\r\n\
+          Example, Zo\xeb;1;00123;A;4,5;\r\n;;;;;\r\n=1+1;2;9;A;;3\r\nExample, Three;3;;A;;EX\r\n\
+          Example, Four;4;;A;;\r\n",
+    );
+    grade(&project, &format!("{BOOK} Sums"))
+        .success()
+        .stdout(contains("not in the gradebook: 1\n  stranger (9)"))
+        .stdout(contains("not in the download: 1\n  Example, Four (4)"));
+    assert_eq!(
+        project.read("out/gradebook.csv"),
+        "Student,ID,SIS User ID,Section,Quiz (7),Sums (8)\n  Points Possible,,,,5.00,10.00\n\
+         \"Example, Zoë\",1,00123,A,4.5,10\n'=1+1,2,9,A,,4\n\"Example, Three\",3,,A,,EX\n\
+         \"Example, Four\",4,,A,,\n"
+    );
+    grade(&project, &format!("{BOOK} Summs")).code(2).stderr(contains("Quiz (7), Sums (8)"));
+}
+
+#[test]
+fn moodles_worksheet_gives_the_times_and_takes_a_groups_mark() {
+    let project = course();
+    project.write("class/Example One_11_assignsubmission_file/ex.sh", RIGHT);
+    project.write("class/Team B_14_assignsubmission_file/ex.sh", PARTLY);
+    project.write(
+        "book.csv",
+        "\u{feff}Identifier,Full name,Group,Grade,Last modified (submission)\n\
+         Participant 11,Example One,,,\"Tuesday, 3 March 2026, 1:00 AM\"\n\
+         Participant 12,Example Two,Team B,,\"Monday, 2 March 2026, 11:59 PM\"\n\
+         Participant 13,Example Three,Team B,,\"Monday, 2 March 2026, 11:59 PM\"\n\
+         Participant 14,Example Four,,,-\n",
+    );
+    grade(&project, &format!("{BOOK} Grade --due '2026-03-02 UTC' --penalty 1/hour")).success();
+    let grades = table(&project, "out/gradebook.csv").into_values().map(|row| row["Grade"].clone());
+    assert_eq!(grades.collect::<Vec<_>>(), ["8", "4", "4", ""]);
+}
+
+#[test]
+fn markus_is_matched_by_user_name_and_a_shared_name_matches_nobody() {
+    let project = course();
+    project.write("class/exone/ex.sh", RIGHT).write("class/Example Twin/ex.sh", RIGHT);
+    project.write(
+        "book.csv",
+        "User name,Last name,First name,Section,Id number,Email,Sums\n,,,,,Out of,10\n\
+         exone,One,Example,,007,,\ntwin1,Twin,Example,,008,,\ntwin2,Twin,Example,,009,,\n",
+    );
+    grade(&project, &format!("{BOOK} Sums"))
+        .success()
+        .stdout(contains("gradebook: 1\n  Example Twin"));
+    let filled = project.read("out/gradebook.csv");
+    assert!(filled.ends_with(
+        "10\nexone,One,Example,,007,,10\ntwin1,Twin,Example,,008,,\ntwin2,Twin,Example,,009,,\n"
+    ));
+}
+
+#[test]
+fn adjustments_survive_a_regrade_that_forgets_them() {
+    let project = course();
+    project.write("class/a/ex.sh", PARTLY).write("class/b/ex.sh", RIGHT);
+    project.write(
+        "staff.csv",
+        "student;points;total;reason\na;1,5;;Docstrings\na;-1;;Style\nb;;0;Copied\n",
+    );
+    for flags in ["--adjustments staff.csv", "--rerun"] {
+        grade(&project, flags).success();
+        assert_eq!(marks(&project, "raw adjustment total"), "a=4/0.5/4.5 b=10/-10/0");
+    }
+    assert!(project.read("out/feedback/a.txt").contains("+1.5: Docstrings"));
+    for (row, why) in [("z,1,x", "nobody"), ("a,1,", "no reason"), ("a,1,5,x", "more cells")] {
+        project.write("staff.csv", format!("student,points,reason\n{row}\n"));
+        grade(&project, "").code(2).stderr(contains("staff.csv:2:")).stderr(contains(why));
+    }
+}

@@ -1,0 +1,71 @@
+//! `grade` and `merge`, on a small suite of shell scripts.
+
+mod downloads;
+mod gradebooks;
+mod late;
+mod regrades;
+mod report;
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+
+use assert_cmd::assert::Assert;
+
+use crate::support::Project;
+
+const RIGHT: &str = "read a b\necho $((a + b))\n";
+/// Right only when the second number is 0: 4 points of 10.
+const PARTLY: &str = "read a b\necho $((a - b))\n";
+const CASES: &str = "
+[[case]]
+name = 'zero'
+stdin = ['5 0']
+points = 4
+
+[[case]]
+name = 'secret-name'
+hint = 'secret-hint'
+stdin = ['77700 77']
+points = 6
+hidden = true
+";
+
+type Table = BTreeMap<String, BTreeMap<String, String>>;
+
+fn course() -> Project {
+    Project::recorded(RIGHT, CASES)
+}
+
+/// Grades `class` into `out`. These scripts are ours, so any isolation will do.
+fn grade(project: &Project, flags: &str) -> Assert {
+    project.fairmark(&format!("grade ex class --out out --allow-unisolated {flags}")).assert()
+}
+
+/// A CSV file, by each row's first cell and then by heading.
+fn table(project: &Project, path: &str) -> Table {
+    let mut reader = csv::Reader::from_path(project.path(path)).unwrap();
+    let header = reader.headers().unwrap().clone();
+    let row = |row: csv::StringRecord| {
+        let cells = header.iter().zip(&row).map(|(heading, cell)| (heading.into(), cell.into()));
+        (row[0].to_owned(), cells.collect())
+    };
+    reader.records().map(Result::unwrap).map(row).collect()
+}
+
+/// Columns of `grades.csv`, as `id=cell/cell` for each student in the order of the ids.
+fn marks(project: &Project, columns: &str) -> String {
+    let rows = table(project, "out/grades.csv").into_iter().map(|(id, row)| {
+        let cells: Vec<_> = columns.split(' ').map(|column| row[column].as_str()).collect();
+        format!("{id}={}", cells.join("/"))
+    });
+    rows.collect::<Vec<_>>().join(" ")
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
