@@ -9,12 +9,11 @@ use super::source::Source;
 use super::{Status, print, print_json, remark};
 use crate::cli::Global;
 use crate::engine::Engine;
-use crate::fault::{Fault, Result};
+use crate::fault::{Context, Fault, Result};
 use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, Find, Fuzzer};
 use crate::report::fuzz::Report;
 use crate::snapshot::Pending;
-use crate::submission::{Subject, named};
-use crate::suite::Exercise;
+use crate::suite::{Exercise, Runnable, Suite};
 use crate::text::visible;
 
 #[derive(clap::Args)]
@@ -48,11 +47,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     if args.save {
         engine.suite.folder()?;
     }
-    // With no cases, the plan needs no snapshots.
-    let plan = engine.plan(engine.suite.exercise(&args.exercise)?.only(&[]))?;
+    let plan = engine.plan(args.exercise(&engine.suite)?)?;
     let exercise = &plan.exercise;
     let submission = args.source.submission(args.source.tree()?.as_ref(), exercise)?;
-    let reference = reference(&engine, exercise, args.reference.as_deref())?;
+    let reference = engine.reference(exercise).map_err(|fault| args.with_other_way(fault))?;
     let fuzzer = Fuzzer::new(&engine, &plan, &reference)?;
     for note in engine.runner.caveat().iter().chain(&submission.repairs) {
         remark(format_args!("note: {}", visible(note)));
@@ -86,19 +84,6 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     Ok(if search.is_ok() && find.is_none() { Status::Success } else { Status::Failed })
 }
 
-fn reference(engine: &Engine, exercise: &Exercise, file: Option<&Path>) -> Result<Subject> {
-    let Some(file) = file else {
-        let other_way = "if you were given a sample executable, pass it with --reference FILE";
-        return engine.reference(exercise).map_err(|fault| match &fault.help {
-            Some(help) => fault.clone().help(format!("{help}; {other_way}")),
-            None => fault,
-        });
-    };
-    engine.build(exercise, &named::file(file, exercise)?.work)?.map_err(|refusal| {
-        Fault::new(format!("{} cannot be the reference: {}", file.display(), refusal.message))
-    })
-}
-
 fn save(engine: &Engine, id: &str, Find { case, expected, .. }: &Find) -> Result<()> {
     if engine.suite.exercise(id)?.cases.iter().all(|other| other.name != case.name) {
         engine.suite.append(id, &case.to_toml()?)?;
@@ -107,6 +92,24 @@ fn save(engine: &Engine, id: &str, Find { case, expected, .. }: &Find) -> Result
 }
 
 impl Args {
+    /// It has no cases, so no snapshot is needed.
+    fn exercise(&self, suite: &Suite) -> Result<Exercise> {
+        let mut exercise = suite.exercise(&self.exercise)?.only(&[]);
+        if let Some(file) = &self.reference {
+            let path = std::path::absolute(file).context(|| "cannot find the reference")?;
+            exercise.reference = Some(Runnable::Path(path.to_string_lossy().into_owned()));
+        }
+        Ok(exercise)
+    }
+
+    /// A student's copy of a suite has no reference of its own.
+    fn with_other_way(&self, mut fault: Fault) -> Fault {
+        if let (None, Some(help)) = (&self.reference, &mut fault.help) {
+            help.push_str("; or pass a sample executable with --reference FILE");
+        }
+        fault
+    }
+
     /// A command to paste that tries the same inputs.
     fn repeat(&self, global: &Global, seed: u64) -> String {
         let (seed, inputs) = (seed.to_string(), self.inputs.to_string());

@@ -54,9 +54,12 @@ impl Engine {
             .map_err(|failure| unusable(&format!("reference of `{id}`"), &failure))
     }
 
-    /// A solution that the suite holds, as a file or a folder.
+    /// A solution in a file or a folder. A relative path is taken from the suite.
     pub fn stored(&self, exercise: &Exercise, path: &str) -> Result<Submission> {
-        let path = self.suite.folder()?.join(path);
+        let path = match Path::new(path) {
+            path if path.is_absolute() => path.to_owned(),
+            path => self.suite.folder()?.join(path),
+        };
         if path.is_dir() {
             Tree::open(&path).map(|tree| tree.find(exercise))
         } else {

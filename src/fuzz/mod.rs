@@ -13,11 +13,11 @@ use crate::engine::{Effort, Engine, Plan};
 use crate::fault::{Fault, Result};
 use crate::generate::{Draft, Grammar};
 use crate::judge::{Judgement, Run};
-use crate::parallel;
 use crate::run::{End, Job, Limit, Limits, Outcome, Program};
 use crate::submission::Subject;
 use crate::suite::{Case, Generator, Origin};
 use crate::text::{count, visible};
+use crate::{parallel, protocol};
 
 pub const DEFAULT_INPUTS: u32 = 1000;
 pub const DEFAULT_SECONDS: u64 = 60;
@@ -159,9 +159,14 @@ impl<'a> Fuzzer<'a> {
     }
 
     fn trial(&self, subject: &Subject, case: Case) -> Result<Trial> {
-        let expected = self.engine.run(self.reference, &case, None)?;
+        let mut expected = self.engine.run(self.reference, &case, None)?;
         if !matches!(expected.end, End::Exit(status) if self.generator.statuses.contains(&status)) {
             return Ok(Trial::Invalid(expected.end));
+        }
+        if let Some(call) = &case.input.call {
+            let unanswered =
+                |why| Fault::new(format!("the reference did not answer {call}")).help(why);
+            protocol::keep_for_snapshot(&mut expected).map_err(unanswered)?;
         }
         let find = self.compare(subject, case, expected)?;
         Ok(find.map_or(Trial::Same, |find| Trial::Differs(Box::new(find))))

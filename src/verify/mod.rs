@@ -108,5 +108,5 @@ pub fn exercise(
 /// "`a`, `b` and 7 more"
 fn names<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     let quoted = Vec::from_iter(names.into_iter().map(|name| format!("`{}`", name.as_ref())));
-    some_of(quoted.into_iter(), 120)
+    some_of(quoted.into_iter(), 70)
 }

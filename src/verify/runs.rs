@@ -33,7 +33,9 @@ pub fn running(plan: &Plan) -> impl Iterator<Item = (&Case, &Outcome)> {
 }
 
 pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Vec<Finding>> {
-    let cases: Vec<_> = running(plan).collect();
+    let cases = plan.exercise.cases.iter().zip(&plan.expected);
+    let cases: Vec<_> =
+        cases.filter(|(case, _)| reference.cannot_take(&plan.exercise, case).is_none()).collect();
     let rounds = parallel::map(&cases, engine.jobs, |&(case, expected)| {
         let attempt = |_| {
             let start = Instant::now();
@@ -66,8 +68,10 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
 }
 
 fn failure(id: &str, Case { name, .. }: &Case, attempts: &[Attempt]) -> Option<Finding> {
-    let failures: Vec<_> =
-        attempts.iter().filter(|a| a.judgement.verdict != Verdict::Pass).collect();
+    let failures: Vec<_> = attempts
+        .iter()
+        .filter(|a| !matches!(a.judgement.verdict, Verdict::Pass | Verdict::Skipped))
+        .collect();
     let message = &failures.first()?.judgement.message;
     let is_steady =
         failures.len() == ROUNDS && failures.iter().all(|a| a.judgement.message == *message);
@@ -77,12 +81,10 @@ fn failure(id: &str, Case { name, .. }: &Case, attempts: &[Attempt]) -> Option<F
         }
         false => "It is not stable: its result varies from run to run.".to_owned(),
     };
+    let times = failures.len();
     let summary =
-        format!("The reference fails `{name}` in {} of {ROUNDS} runs. {meaning}", failures.len());
-    Some(Finding {
-        details: vec![message.clone()],
-        ..Check::Reference.finds(Level::Error, summary)
-    })
+        format!("The reference fails `{name}` in {times} of {ROUNDS} runs: {message} {meaning}");
+    Some(Check::Reference.finds(Level::Error, summary))
 }
 
 /// The quickest run counts, since a busy machine only ever adds time.

@@ -1,12 +1,15 @@
 //! Solutions whose mark is known: the right ones, the wrong ones and the untouched starter.
 
+use std::collections::HashSet;
+
+use super::mutation::first_failure;
 use super::{Check, Finding, Level, names};
 use crate::engine::{Engine, Grading, Plan};
 use crate::fault::{Fault, Result};
 use crate::judge::Verdict;
 use crate::parallel;
 use crate::results::CaseResult;
-use crate::submission::{Submission, Work};
+use crate::submission::Work;
 use crate::suite::{Sample, suggestion};
 use crate::text::count;
 
@@ -19,57 +22,75 @@ pub fn check(engine: &Engine, plan: &Plan) -> Vec<Finding> {
         let message = "The samples are not built into fairmark, so they were not checked.";
         return vec![Check::Sample.finds(Level::Note, message)];
     }
-    let findings = parallel::map(samples, engine.jobs, |sample| {
-        let broken = |fault| format!("The sample {} cannot be used: {fault}.", sample.path);
-        judge(engine, plan, sample)
-            .unwrap_or_else(|f| Some(Check::Sample.finds(Level::Error, broken(f))))
-    });
-    let as_said = samples.iter().zip(&findings).filter(|(_, finding)| finding.is_none());
-    let (right, wrong): (Vec<_>, Vec<_>) = as_said.partition(|(sample, _)| sample.fails.is_empty());
-    let summary = (right.len() + wrong.len() > 0).then(|| {
-        let (right, wrong) = (count(right.len(), "right sample"), count(wrong.len(), "wrong one"));
-        Check::Sample.finds(Level::Ok, format!("Marks are as stated for {right} and {wrong}."))
-    });
-    summary.into_iter().chain(findings.into_iter().flatten()).collect()
+    let graded = parallel::map(samples, engine.jobs, |sample| grade(engine, plan, sample));
+    let (mut findings, mut right, mut wrong) = (Vec::new(), 0, 0);
+    for (sample, cases) in samples.iter().zip(&graded) {
+        match surprise(sample, cases) {
+            Some(finding) => findings.push(finding),
+            None if sample.fails.is_empty() => right += 1,
+            None => wrong += 1,
+        }
+    }
+    if right + wrong > 0 {
+        let (right, wrong) = (count(right, "right sample"), count(wrong, "wrong one"));
+        let message = format!("Marks are as stated for {right} and {wrong}.");
+        findings.push(Check::Sample.finds(Level::Ok, message));
+    }
+    let cases = graded.iter().flatten().flatten();
+    let skipped = about(cases.filter(|case| case.judgement.verdict == Verdict::Skipped));
+    findings.extend(
+        skipped.map(|which| Check::Sample.finds(Level::Note, format!("Some samples skip {which}"))),
+    );
+    findings
 }
 
 /// A wrong sample is run only on the cases that it is said to fail.
-fn judge(engine: &Engine, plan: &Plan, Sample { path, fails }: &Sample) -> Result<Option<Finding>> {
+fn grade(engine: &Engine, plan: &Plan, Sample { path, fails }: &Sample) -> Result<Vec<CaseResult>> {
     let known = || plan.exercise.cases.iter().map(|case| case.name.as_str());
     if let Some(unknown) = fails.iter().find(|name| !known().any(|known| known == *name)) {
-        let guess = suggestion(unknown, known());
-        return Err(Fault::new(format!("there is no case `{unknown}`"))
-            .help(format!("{guess}see its `fails`")));
+        let help = format!("{}see its `fails`", suggestion(unknown, known()));
+        return Err(Fault::new(format!("there is no case `{unknown}`")).help(help));
     }
     let submission = engine.stored(&plan.exercise, path)?;
     let part =
         (!fails.is_empty()).then(|| engine.plan(plan.exercise.clone().only(fails))).transpose()?;
     let serial = Grading { serial: true, ..Grading::default() };
-    let cases = engine.grade(part.as_ref().unwrap_or(plan), &submission, serial).cases;
-    let finding = |level, what: &str, is_it: &dyn Fn(&CaseResult) -> bool| {
-        let cases: Vec<_> = cases.iter().filter(|case| is_it(case)).collect();
-        let reason = Some(cases.first()?.judgement.message.clone()).filter(|text| !text.is_empty());
-        let message = format!("{path} {what} {}.", names(cases.iter().map(|case| &case.name)));
-        Some(Finding {
-            details: reason.into_iter().collect(),
-            ..Check::Sample.finds(level, message)
-        })
+    Ok(engine.grade(part.as_ref().unwrap_or(plan), &submission, serial).cases)
+}
+
+fn surprise(Sample { path, fails }: &Sample, cases: &Result<Vec<CaseResult>>) -> Option<Finding> {
+    let finding = |level, words: String| Check::Sample.finds(level, format!("{path} {words}"));
+    let cases = match cases {
+        Ok(cases) => cases,
+        Err(fault) => return Some(finding(Level::Error, format!("cannot be used: {fault}."))),
     };
-    let surprise = match fails.is_empty() {
-        true => finding(Level::Error, "is said to be right, but it fails", &|case| {
-            case.judgement.verdict.is_failure()
-        }),
-        false => finding(Level::Error, "is said to fail, but it passes", &|case| {
-            case.judgement.verdict == Verdict::Pass && fails.contains(&case.name)
-        }),
+    let with =
+        |is_it: fn(Verdict) -> bool| cases.iter().filter(move |c| is_it(c.judgement.verdict));
+    let untrue = match fails.is_empty() {
+        true => about(with(Verdict::is_failure))
+            .map(|which| format!("is said to be right, but it fails {which}")),
+        false => about(
+            with(|verdict| verdict == Verdict::Pass).filter(|case| fails.contains(&case.name)),
+        )
+        .map(|which| format!("is said to be wrong, but it passes {which}")),
     };
-    let ungraded = |case: &CaseResult| !case.judgement.verdict.is_graded();
-    Ok(surprise.or_else(|| finding(Level::Warning, "could not be checked here on", &ungraded)))
+    untrue.map(|words| finding(Level::Error, words)).or_else(|| {
+        let which = about(with(|verdict| verdict == Verdict::GraderError))?;
+        Some(finding(Level::Warning, format!("could not be graded here on {which}")))
+    })
+}
+
+/// The names of some cases, and what is said of the first.
+fn about<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Option<String> {
+    let (mut seen, mut cases) = (HashSet::new(), cases.peekable());
+    let message = &cases.peek().copied()?.judgement.message;
+    let which = names(cases.map(|case| &case.name).filter(|name| seen.insert(*name)));
+    Some(format!("{which}. {message}").trim_end().to_owned())
 }
 
 pub fn starter(engine: &Engine, plan: &Plan) -> Option<Finding> {
-    let submission = Submission::from(Work::Files(vec![plan.exercise.starter.clone()?]));
-    let subject = engine.build(&plan.exercise, &submission.work).ok()?.ok()?;
-    let passes = super::mutation::first_failure(engine, plan, &subject).ok()?.is_none();
+    let work = Work::Files(vec![plan.exercise.starter.clone()?]);
+    let subject = engine.build(&plan.exercise, &work).ok()?.ok()?;
+    let passes = first_failure(engine, plan, &subject).ok()?.is_none();
     passes.then(|| Check::Starter.finds(Level::Error, "The untouched starter passes every case."))
 }
