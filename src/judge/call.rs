@@ -26,7 +26,7 @@ pub fn judge(run: &Run, call: &Call) -> Judgement {
     let wanted = first_line(run.expected).strip_prefix(b"raised ").map(ByteSlice::to_str_lossy);
     let mut judgement = match (&result, wanted.as_deref()) {
         (CallResult::Missing(why), _) => {
-            let verdict = if call.optional { Verdict::Skipped } else { Verdict::Missing };
+            let verdict = if call.optional { Verdict::Skipped } else { Verdict::WrongOutput };
             Judgement::new(verdict, clip(why, 400))
         }
         (CallResult::Raised(name), Some(wanted))

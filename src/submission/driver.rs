@@ -131,6 +131,8 @@ fn python(subject: &Subject) -> Result<Program> {
     let driver = File::new(".fairmark/call.py", include_str!("drivers/call.py"));
     let mut program = Command::new(Some(Language::Python.tool()?), [&driver.path]).program;
     program.readable.extend(subject.program.readable.iter().cloned());
+    // Importing these takes longer than all the rest of a call, so a warm interpreter does it once.
+    program.env.push(("FAIRMARK_PRELOAD".into(), "__future__ ast json signal".into()));
     let files = subject.program.files.iter().cloned().chain([driver]).collect();
     Ok(Program { files, forkable_python: true, ..program })
 }

@@ -7,7 +7,10 @@ mod class;
 #[cfg(unix)]
 mod docs;
 mod export;
+mod functions;
+mod inspections;
 mod recording;
 mod reports;
 mod statistics;
 mod support;
+mod wordlock;

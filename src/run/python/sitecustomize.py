@@ -31,6 +31,8 @@ def adapt_to_dialogue() -> None:
 
 def serve() -> "list[str]":
     """Forks for each request on stdin, and reports how the child ended. Only children return."""
+    for name in os.environ.get("FAIRMARK_PRELOAD", "").split():
+        __import__(name)  # only the harness's own scripts ask for this
     loaded = set(sys.modules)
     import _socket
     import atexit
