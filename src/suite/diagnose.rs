@@ -23,7 +23,10 @@ pub fn parse_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let fault = unknown_key(error.message()).unwrap_or_else(|| Fault {
-            cause: error.message().replace("missing field", "missing key"),
+            cause: match error.message() {
+                deep if deep.contains("recursion") => "tables and lists nest too deep here".into(),
+                other => other.replace("missing field", "missing key"),
+            },
             help: lookalike(text, span.start),
         });
         at(path, text, span, fault)
@@ -66,6 +69,9 @@ fn unknown_key(message: &str) -> Option<Fault> {
 fn lookalike(text: &str, offset: usize) -> Option<String> {
     text.get(offset..)?;
     let line = &text[line_around(text, offset)];
+    if line.starts_with("```") {
+        return Some("this line is from Markdown, and no part of the file; delete it".into());
+    }
     let (_, name) = LOOKALIKES.iter().find(|(set, _)| line.contains(|c| set.contains(c)))?;
     Some(format!("this line has {name}, as a word processor types; retype it in a plain editor"))
 }

@@ -1,6 +1,7 @@
 //! Tests of the command line, as one binary so that it is linked once.
 
 mod builds;
+mod case_files;
 mod check;
 #[cfg(unix)]
 mod class;
@@ -11,6 +12,7 @@ mod functions;
 mod inspections;
 mod recording;
 mod reports;
+mod starters;
 mod statistics;
 mod support;
 mod wordlock;
