@@ -41,6 +41,10 @@ enum Command {
     Grade(commands::grade::Args),
     /// Join the shards of a class that `grade --shard` made
     Merge(commands::merge::Args),
+    /// Start an exercise from your solution
+    New(commands::new::Args),
+    /// Add a case by typing at the reference, or import NAME.in and NAME.out files
+    Add(commands::add::Args),
     /// Run the reference, and write snapshots for review
     Record(commands::record::Args),
     /// Accept or reject pending snapshots
@@ -93,6 +97,8 @@ impl Command {
             Self::Show(args) => commands::show::run(&args, global),
             Self::Grade(args) => commands::grade::run(&args, global),
             Self::Merge(args) => commands::merge::run(&args, global),
+            Self::New(args) => commands::new::run(&args, global),
+            Self::Add(args) => commands::add::run(&args, global),
             Self::Record(args) => commands::record::run(&args, global),
             Self::Review(args) => commands::review::run(&args, global),
             Self::Schema => commands::schema::run(),

@@ -1,6 +1,7 @@
 //! Fairmark's interface is its command line and its file formats. This library exports only what
 //! the `fairmark` binary and the snapshot test need.
 
+mod author;
 mod class;
 mod cli;
 mod commands;

@@ -1,5 +1,6 @@
 //! One file for each subcommand, and what they share.
 
+pub mod add;
 pub mod check;
 pub mod export;
 pub mod fuzz;
@@ -7,6 +8,7 @@ pub mod grade;
 pub mod list;
 pub mod manual;
 pub mod merge;
+pub mod new;
 pub mod record;
 pub mod reports;
 pub mod review;

@@ -26,7 +26,9 @@ pub use exercise::{Case, Exercise, HiddenFeedback, Input, Runnable, Sample};
 pub use generator::{Generator, Origin};
 pub use inspection::{Inspection, Linter, SourceRules};
 pub use rule::{Alternative, Rule};
+pub use store::LARGEST_FILE;
 use store::Store;
+pub use tables::RelativePath;
 pub use value::Value;
 
 use crate::disk;

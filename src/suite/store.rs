@@ -9,7 +9,7 @@ use crate::disk;
 use crate::fault::{Fault, Result};
 use crate::run::File;
 
-const LARGEST_FILE: u64 = 64 << 20;
+pub const LARGEST_FILE: u64 = 64 << 20;
 
 static BUILT_IN: [(&str, Dir); 4] = [
     ("cases", include_dir!("$CARGO_MANIFEST_DIR/cases")),

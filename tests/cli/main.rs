@@ -1,5 +1,6 @@
 //! Tests of the command line, as one binary so that it is linked once.
 
+mod authoring;
 mod builds;
 mod case_files;
 mod check;

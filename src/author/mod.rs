@@ -1,0 +1,69 @@
+//! Writes case files for an author: a new exercise, and cases at the end of one that exists.
+
+pub mod pairs;
+pub mod scaffold;
+pub mod trial;
+
+use std::path::Path;
+
+use crate::disk;
+use crate::fault::{Fault, Result};
+use crate::run::{Outcome, Stdin};
+use crate::snapshot::Pending;
+use crate::suite::{Case, Exercise, Suite};
+
+/// A longer input would bury the other cases, so it gets a file of its own.
+const LONGEST_INLINE: usize = 2048;
+
+/// A case that is not in its file yet, and what a right program does on it.
+pub struct Draft {
+    pub case: Case,
+    pub outcome: Outcome,
+}
+
+/// Appends the cases to the exercise's file, and writes their snapshots.
+pub fn add(suite: &Suite, exercise: &Exercise, drafts: &[Draft]) -> Result<Exercise> {
+    let tables = drafts.iter().map(|draft| table(suite, exercise, draft));
+    let longer = suite.append(&exercise.id, &tables.collect::<Result<Vec<_>>>()?.join("\n"))?;
+    for Draft { case, outcome } in drafts {
+        Pending::propose(suite, &exercise.id, case, outcome)?
+            .iter()
+            .try_for_each(Pending::accept)?;
+    }
+    Ok(longer)
+}
+
+/// The `[[case]]` table. Input that does not belong in one is saved beside the case files.
+fn table(suite: &Suite, exercise: &Exercise, draft: &Draft) -> Result<String> {
+    let (mut case, mut more) = (draft.case.clone(), String::new());
+    if let Stdin::Piped(bytes) = &mut case.input.stdin {
+        if bytes.len() > LONGEST_INLINE || str::from_utf8(bytes).is_err() {
+            let path = format!("inputs/{}/{}.in", exercise.id, case.name);
+            write_new(&suite.folder()?.join(&path), &std::mem::take(bytes))?;
+            more += &format!("stdin_file = {}\n", toml::Value::from(path));
+        }
+        if matches!(exercise.blank_case.input.stdin, Stdin::Dialogue { .. }) {
+            more += "terminal = false\n";
+        }
+    }
+    let room = 2 * draft.outcome.stdout.len() as u64;
+    if room > case.limits.output {
+        more += &format!("limits.output = \"{}MB\"\n", room.div_ceil(1 << 20));
+    }
+    if case.hidden {
+        more += "hidden = true\n";
+    }
+    Ok(case.to_toml()? + &more)
+}
+
+/// Writes a file, unless that would replace other contents.
+fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    if !path.exists() {
+        return disk::write(path, bytes);
+    }
+    if disk::read(path)? != bytes {
+        return Err(Fault::new(format!("{} is already there, and differs", path.display()))
+            .help("nothing is overwritten; move it away, or choose another name"));
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! The files that start an exercise, and those that start a suite.
+
+use std::fs;
+use std::path::Path;
+
+use toml::Value;
+
+use super::write_new;
+use crate::disk;
+use crate::fault::{Context, Fault, Result};
+
+/// `cargo insta review` works only in a package. This one has no binary, since a second binary
+/// anywhere in a repository breaks `cargo install --git`. Its empty workspace keeps it out of any
+/// around it.
+const MANIFEST: &str = r#"# Only for `cargo insta review`. `fairmark review` needs neither this file nor Rust.
+[package]
+name = "fairmark-suite"
+version = "0.0.0"
+edition = "2021"
+publish = false
+autobins = false
+
+[lib]
+path = "snapshots/never-built.rs"
+
+[workspace]
+"#;
+
+const ATTRIBUTES: &str =
+    "# Git must not change the line ends of these: they are input.\ninputs/** -text\n";
+
+const ADVICE: &str = r#"points = 10  # shared equally among the cases
+# extra_files = ["*.h", "*.c"]  # more files to take from each submission
+
+# Output must be right byte for byte, unless you allow more here.
+# compare.ignore_trailing_blanks = true
+# compare.ignore_final_newline = true
+# compare.tolerance = 0.001  # for numbers
+
+# Each [[case]] is one run. `stdin` lists the lines that are typed. A case may also have
+# `hidden = true`, a `title`, a `hint`, `points` and `args`: see Fairmark's docs/case-files.md.
+"#;
+
+/// Writes an exercise with no cases, and returns the files that it made, relative to `root`.
+pub fn create(root: &Path, id: &str, file: &str, reference: Option<&Path>) -> Result<Vec<String>> {
+    let case_file = format!("cases/{id}.toml");
+    if root.join(&case_file).symlink_metadata().is_ok() {
+        return Err(Fault::new(format!("{} is already there", root.join(case_file).display()))
+            .help(format!("add cases with `fairmark add {id}`, or choose another name")));
+    }
+    let mut made = Vec::new();
+    let mut text = format!(
+        "title = {}\nfile = {}  # what a student hands in\n",
+        Value::from(id),
+        Value::from(file)
+    );
+    if let Some(reference) = reference {
+        let path = match inside(root, reference) {
+            Some(path) => path,
+            None => copy_in(root, id, reference).inspect(|path| made.push(path.clone()))?,
+        };
+        text += &format!("reference = {}  # its output is the right answer\n", Value::from(path));
+    }
+    write_new(&root.join(&case_file), (text + ADVICE).as_bytes())?;
+    made.push(case_file);
+    for (name, contents) in [("Cargo.toml", MANIFEST), (".gitattributes", ATTRIBUTES)] {
+        if root.join(name).symlink_metadata().is_err() {
+            disk::write(&root.join(name), contents)?;
+            made.push(name.to_owned());
+        }
+    }
+    Ok(made)
+}
+
+/// The path of a file as the suite's case files would write it.
+fn inside(root: &Path, file: &Path) -> Option<String> {
+    let (root, file) = (root.canonicalize().ok()?, file.canonicalize().ok()?);
+    let parts = file.strip_prefix(root).ok()?.iter().map(|part| part.to_str());
+    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+/// Only inside the suite is a solution sure to be kept from submissions, and to move with it.
+fn copy_in(root: &Path, id: &str, reference: &Path) -> Result<String> {
+    let name = reference.file_name().unwrap_or_default().to_string_lossy();
+    let path = format!("solutions/{id}/{name}");
+    write_new(&root.join(&path), &disk::read(reference)?)?;
+    fs::metadata(reference)
+        .and_then(|about| fs::set_permissions(root.join(&path), about.permissions()))
+        .context(|| format!("cannot copy {}", reference.display()))?;
+    Ok(path)
+}
