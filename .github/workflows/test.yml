@@ -17,6 +17,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
       - run: rustup target add aarch64-apple-darwin x86_64-pc-windows-msvc
       - run: .ci/run
 

@@ -26,6 +26,9 @@ pub struct Args {
     /// Check again each time the work is saved
     #[arg(long)]
     watch: bool,
+    /// Refuse to grade where the submission could read the suite or the reports
+    #[arg(long)]
+    require_isolation: bool,
     #[command(flatten)]
     reports: Reports,
 }
@@ -47,6 +50,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
 fn check(args: &Args, global: &Global, suite: Suite) -> Result<Status> {
     let work = args.find_work(&suite, global)?;
     let engine = global.engine(suite, args.reports.paths())?;
+    if args.require_isolation && !engine.runner.isolates_files() {
+        return Err(Fault::new("a submission could read the suite here, so nothing was graded")
+            .help("`fairmark doctor` says why; to take the risk, leave out --require-isolation"));
+    }
     if let Some(caveat) = engine.runner.caveat() {
         remark(format_args!("note: {caveat}"));
     }

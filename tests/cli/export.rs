@@ -153,6 +153,12 @@ mod services {
         run(&project, "autograder", "AUTOGRADER_DIR=$PWD source/setup.sh");
         project.write("autograder/submission/my work/ex.sh", RIGHT);
         assert_eq!(grade()["score"], 10.0);
+        run(
+            &project,
+            "autograder",
+            "AUTOGRADER_DIR=$PWD FAIRMARK_ISOLATION=portable source/run_autograder",
+        );
+        assert!(project.read("autograder/results/results.json").contains("not your mark"));
         project.write("autograder/source/fairmark", "#!/bin/sh\nexit 127\n");
         assert!(grade()["output"].as_str().unwrap().contains("not your mark"));
     }

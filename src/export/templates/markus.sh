@@ -11,4 +11,5 @@ mkdir "$work/submission"
 tar -c --exclude=./fairmark-bundle . | tar -x -C "$work/submission"
 
 # Exit status 1 is a submission that failed a case.
-"$work/fairmark" check --suite "$bundle/suite" --format markus @TARGET@ "$work/submission" || [ $? -eq 1 ]
+"$work/fairmark" check --suite "$bundle/suite" @TARGET@ "$work/submission" \
+    --require-isolation --format markus || [ $? -eq 1 ]

@@ -3,6 +3,9 @@
 set -euo pipefail
 cd "${AUTOGRADER_DIR:-/autograder}/source"
 
+# A linter is installed for the whole image, which newer systems allow only with this.
+export PIP_BREAK_SYSTEM_PACKAGES=1
+
 # need PROGRAM PACKAGE...
 need() {
     command -v "$1" >/dev/null && return
