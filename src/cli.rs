@@ -59,6 +59,8 @@ enum Command {
     Completions(commands::manual::CompletionsArgs),
     /// Print a man page
     Man(commands::manual::ManArgs),
+    /// Show the toolchains found, and the isolation that works here
+    Doctor,
 }
 
 #[derive(Args, Clone)]
@@ -105,6 +107,7 @@ impl Command {
             Self::Export(args) => commands::export::run(&args, global),
             Self::Completions(args) => commands::manual::completions(&args),
             Self::Man(args) => commands::manual::man(&args),
+            Self::Doctor => commands::doctor::run(global),
         }
     }
 }

@@ -5,6 +5,7 @@ pub mod check;
 pub mod export;
 pub mod fuzz;
 pub mod grade;
+pub mod doctor;
 pub mod list;
 pub mod manual;
 pub mod merge;

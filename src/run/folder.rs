@@ -9,6 +9,24 @@ use walkdir::WalkDir;
 
 use super::{Collect, File, Job, Written};
 
+/// Disks count in whole pages.
+pub const PAGE: u64 = 4096;
+/// This many files count as a full disk.
+pub const MOST_FILES: usize = 20_000;
+
+/// How much a job may add to its folders.
+pub fn allowance(job: &Job) -> u64 {
+    job.limits.disk.next_multiple_of(PAGE)
+}
+
+pub fn size(folders: &[&Path]) -> u64 {
+    let entries = folders.iter().flat_map(WalkDir::new).flatten().take(MOST_FILES);
+    let found = entries.filter_map(|entry| fs::symlink_metadata(entry.path()).ok());
+    let sizes = found.map(|about| u64::from(about.is_file()) * about.len().next_multiple_of(PAGE));
+    let (files, bytes) = sizes.fold((0, 0_u64), |(n, sum), size| (n + 1, sum.saturating_add(size)));
+    if files < MOST_FILES { bytes } else { u64::MAX }
+}
+
 /// What a job starts with: its own files, and those of the program that they do not replace.
 pub fn given<'a>(job: &Job<'a>) -> impl Iterator<Item = &'a File> {
     let own = job.files;
@@ -45,7 +63,7 @@ pub fn collect(folder: &Path, job: &Job) -> Option<BTreeMap<String, Written>> {
         Collect::Named(names) => names.to_vec(),
         Collect::New => regular_files(folder),
     };
-    let mut room = job.limits.disk + given(job).map(|file| file.bytes.len() as u64).sum::<u64>();
+    let mut room = allowance(job) + given(job).map(|file| file.bytes.len() as u64).sum::<u64>();
     let mut found = BTreeMap::new();
     for name in names {
         let Some(written) = read(folder, &name, room + 1) else { continue };

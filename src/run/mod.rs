@@ -15,6 +15,7 @@ mod runner;
 #[cfg(all(test, unix))]
 mod tests;
 mod tool;
+mod trial;
 
 use std::fmt;
 use std::io;
@@ -26,6 +27,7 @@ pub use job::{Collect, File, Job, Limits, Program, Stdin};
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
 pub use runner::Runner;
 pub use tool::Tool;
+pub use trial::{Trial, try_all};
 
 /// How a submission is confined, from the strongest way to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -53,6 +55,7 @@ pub fn init() {
         libc::signal(libc::SIGCHLD, libc::SIG_DFL)
     };
     linux::serve_if_asked();
+    trial::misbehave_if_asked();
 }
 
 /// A submitted file that the system cannot execute fails as it would in a shell. Any other failure

@@ -49,7 +49,7 @@ impl Runner {
     }
 
     /// Uses this level, or says what the system refused.
-    pub(super) fn at(isolation: Isolation, secrets: &[PathBuf]) -> io::Result<Self> {
+    pub fn at(isolation: Isolation, secrets: &[PathBuf]) -> io::Result<Self> {
         let absolute = secrets.iter().filter_map(|path| std::path::absolute(path).ok());
         let secrets: Vec<_> = absolute.chain(env::home_dir()).chain(own_binaries()).collect();
         let isolates_files = match isolation {

@@ -4,6 +4,8 @@ mod authoring;
 mod builds;
 mod case_files;
 mod check;
+mod containment;
+mod dialogues;
 #[cfg(unix)]
 mod class;
 #[cfg(unix)]
@@ -11,9 +13,11 @@ mod docs;
 mod export;
 mod functions;
 mod inspections;
+mod limits;
 mod recording;
 mod reports;
 mod starters;
 mod statistics;
 mod support;
 mod wordlock;
+mod warm_python;

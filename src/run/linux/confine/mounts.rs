@@ -13,6 +13,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{chdir, pivot_root};
 
 use super::Step;
+use crate::run::folder::MOST_FILES;
 use crate::run::linux::view::{Sight, View};
 
 pub const WORK: &str = "/job-folder";
@@ -31,7 +32,6 @@ const DEVICE_LINKS: [(&str, &str); 5] = [
 ];
 
 const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
-pub const MOST_FILES: u64 = 20_000;
 
 /// Returns the one handle through which [`STORE`] can be written.
 pub fn build(view: &View) -> io::Result<fs::File> {

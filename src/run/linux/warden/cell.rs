@@ -10,11 +10,11 @@ use rustix::process::{self, DumpableBehavior, Pid, Resource};
 use seccompiler::BpfProgram;
 
 use super::console::Console;
-use super::scratch::{self, Scratch};
+use super::scratch::Scratch;
 use crate::run::environment::{self, Environment};
 use crate::run::linux::confine::{Identity, Spawn, Step, landlock, mounts, namespaces, seccomp};
 use crate::run::linux::wire::Plan;
-use crate::run::{Collect, Isolation, Job, Stdin, python};
+use crate::run::{Collect, Isolation, Job, Stdin, folder, python};
 
 pub struct Cell {
     pub level: Isolation,
@@ -105,7 +105,7 @@ impl Cell {
         let others = if self.counted_apart { 4 } else { tasks_on_machine() + 1024 };
         let limits = vec![
             (Resource::Nproc, u64::from(job.limits.processes) + others),
-            (Resource::Fsize, scratch::allowance(job) + 1),
+            (Resource::Fsize, folder::allowance(job) + 1),
             (Resource::Nofile, 1024),
             (Resource::Stack, 8 << 20),
             // Unlike 0, this also stops a dump from being piped to the system's crash reporter.

@@ -11,9 +11,9 @@ use walkdir::WalkDir;
 
 use crate::run::linux::confine::{Step, mounts};
 use crate::run::linux::is_public;
-use crate::run::{File, Job, folder, python};
+use crate::run::folder::{self, PAGE, allowance};
+use crate::run::{File, Job, python};
 
-const PAGE: u64 = 4096;
 /// An executable above this size is quicker to link into each job's folder than to copy.
 const WORTH_LINKING: usize = 128 << 10;
 
@@ -36,11 +36,6 @@ enum Disk {
         grants: Vec<OsString>,
     },
     Plain(tempfile::TempDir),
-}
-
-/// The job's limit, in the whole pages by which disks count.
-pub fn allowance(job: &Job) -> u64 {
-    job.limits.disk.next_multiple_of(PAGE)
 }
 
 impl Scratch {
@@ -140,22 +135,13 @@ impl Scratch {
         Ok(())
     }
 
-    /// Too many files count as a full disk.
     fn used(&self) -> io::Result<u64> {
-        let (bytes, files) = match &self.disk {
-            Disk::Mounted { .. } => {
-                let disk = rustix::fs::statvfs(&self.work)?;
-                ((disk.f_blocks - disk.f_bfree) * disk.f_frsize, disk.f_files - disk.f_ffree)
-            }
-            Disk::Plain(_) => {
-                let entries = [&self.work, &self.temporary].into_iter().flat_map(WalkDir::new);
-                let found = entries.flatten().filter_map(|e| fs::symlink_metadata(e.path()).ok());
-                let size = |about: fs::Metadata| u64::from(about.is_file()) * about.len();
-                let sizes = found.take(mounts::MOST_FILES as usize).map(size);
-                sizes.fold((0, 0), |(sum, n), size| (sum + size.next_multiple_of(PAGE), n + 1))
-            }
-        };
-        Ok(if files < mounts::MOST_FILES { bytes } else { u64::MAX })
+        if let Disk::Plain(_) = self.disk {
+            return Ok(folder::size(&[&self.work, &self.temporary]));
+        }
+        let disk = rustix::fs::statvfs(&self.work)?;
+        let bytes = (disk.f_blocks - disk.f_bfree) * disk.f_frsize;
+        Ok(if disk.f_ffree == 0 { u64::MAX } else { bytes })
     }
 }
 

@@ -1,0 +1,120 @@
+//! A Python program cannot tell that it was forked from a warm interpreter.
+//!
+//! The snapshots are recorded with a fresh interpreter for each case, and then checked with a warm one.
+#![cfg(target_os = "linux")]
+
+use crate::containment::sandboxes;
+use crate::support::{Project, cases, has, verdicts};
+
+const BEHAVIOURS: [(&str, &str); 32] = [
+    ("main-guard", "print(__name__, __file__, __spec__, type(__loader__), sorted(globals()))"),
+    ("arguments", "print(sys.argv, getattr(sys, 'orig_argv', 0), sys.path, sys.flags)"),
+    ("environment", "print(sorted(os.environ.items()), os.getcwd(), os.listdir(), os.umask(0))"),
+    ("descriptors", "print(os.listdir('/proc/self/fd'), os.getpgrp() == os.getpid())"),
+    (
+        "streams",
+        "print([(s.isatty(), s.seekable(), s.line_buffering, s.encoding, s.errors) for s in (sys.stdin, sys.stdout, sys.stderr)])",
+    ),
+    ("modules", "print(sorted(set(sys.modules) - {'atexit', 'sitecustomize'}))"),
+    ("own-module", "open('termios.py', 'w').write('print(1)'); import termios"),
+    ("stdin", "print(input('? '), repr(sys.stdin.read()))"),
+    ("end-of-input", "input(); input(); input()"),
+    ("exit-status", "sys.exit(3)"),
+    ("exit-message", "sys.exit('no')"),
+    ("exit-builtin", "print('a', end=''); exit(256 + 7)"),
+    ("hard-exit", "print('lost'); os._exit(4)"),
+    ("traceback", "(lambda: 1 / 0)()"),
+    ("excepthook", "sys.excepthook = lambda *a: print(a[0]); raise KeyError"),
+    ("stack", "import traceback; traceback.print_stack()"),
+    ("recursion", "f = lambda n: print(n) or f(n + 1); f(0)"),
+    ("atexit", "import atexit; atexit.register(print, 1); atexit.register(print, 2)"),
+    ("unflushed", "print('a', end=''); sys.stderr.write('b')"),
+    ("unclosed-file", "f = open('/dev/stdout', 'w'); f.write('kept'); g = lambda: f"),
+    ("finalizer", "x = type('X', (), {'__del__': lambda s: print('gone')})()"),
+    ("generator", "exec('def g():\\n try: yield\\n finally: print(1)'); x = g(); next(x)"),
+    ("weak-finalizer", "import weakref; weakref.finalize(os, print, 'gone')"),
+    ("thread", "import threading; threading.Timer(0.02, print, ['late']).start()"),
+    ("replaced-stdout", "print('a'); sys.stdout = open('/dev/stderr', 'w'); print('b')"),
+    ("closed-stdout", "print('a'); sys.stdout.close()"),
+    ("lost-stdout", "print('a'); os.close(1)"),
+    ("child", "import subprocess; print(subprocess.run([sys.executable, '-c', 'print(input())']))"),
+    ("hashes", "print({'a', 'b', 'c', 'd'}, hash('a'))"),
+    (
+        "signals",
+        "import signal; print([signal.getsignal(n) for n in range(1, 32)], signal.pthread_sigmask(0, []))",
+    ),
+    ("patch", "import builtins; builtins.left = os.left = 1"),
+    ("after-patch", "print(hasattr(os, 'left')); left"),
+];
+
+fn project(behaviours: &[(&str, &str)], settings: &str) -> Project {
+    let project = Project::new();
+    let branch = |(name, code): &(&str, &str)| format!("if sys.argv[1] == '{name}':\n    {code}\n");
+    let case = |(name, _): &(&str, &str)| {
+        format!("[[case]]\nname = '{name}'\nargs = ['{name}', 'é', '']\nstdin = ['1', '2']\n")
+    };
+    project.write(
+        "ex.py",
+        format!("import os, sys\n{}", String::from_iter(behaviours.iter().map(branch))),
+    );
+    let cases = String::from_iter(behaviours.iter().map(case));
+    project.write(
+        "cases/ex.toml",
+        format!("file = 'ex.py'\nreference = 'ex.py'\n{settings}\n{cases}"),
+    );
+    project
+}
+
+/// At the other levels, each warden's folder has another path.
+fn can_compare() -> bool {
+    has("python3") && sandboxes().any(|setup| setup.level == "namespaces")
+}
+
+/// The verdicts of a warm interpreter against a fresh one's snapshots.
+fn compare(behaviours: &[(&str, &str)], settings: &str) -> Vec<serde_json::Value> {
+    // A declared command is never forked.
+    let fresh = "run = ['python3', '{file}']\n";
+    let project = project(behaviours, &format!("{fresh}{settings}"));
+    project.fairmark("record --accept").assert().success();
+    project.write("cases/ex.toml", project.read("cases/ex.toml").replace(fresh, ""));
+    cases(&project.json("check ex ex.py --jobs 1").1)
+}
+
+#[test]
+fn nothing_shows() {
+    for settings in ["", "terminal = true"].iter().filter(|_| can_compare()) {
+        let cases = compare(&BEHAVIOURS, settings);
+        let failed: Vec<_> = cases.iter().filter(|case| case["verdict"] != "pass").collect();
+        assert!(failed.is_empty(), "{settings}: {failed:#?}");
+    }
+}
+
+#[test]
+fn the_comparison_is_of_two_different_things() {
+    if can_compare() {
+        let cases = compare(&[("parent", "print(os.getppid() == 1)")], "");
+        assert_eq!(verdicts(&cases), ["wrong-output"]);
+    }
+}
+
+#[test]
+fn a_case_that_kills_the_interpreter_harms_no_other() {
+    let behaviours = [("kills", "os.kill(os.getppid(), 9); print('on')"), ("next", "print(1)")];
+    if can_compare() {
+        assert_eq!(verdicts(&compare(&behaviours, "")), ["pass"; 2]);
+    }
+}
+
+#[test]
+fn random_numbers_differ_between_cases() {
+    let draw = "import random; print(random.getrandbits(64))";
+    if has("python3") {
+        let project = project(&[("a", draw), ("b", draw)], "");
+        project.fairmark("record --accept --jobs 1").assert().success();
+        let number = |case| {
+            let snapshot = project.read(&format!("snapshots/ex/{case}.snap"));
+            snapshot.lines().find(|line| line.starts_with("| ")).unwrap().to_owned()
+        };
+        assert_ne!(number("a"), number("b"));
+    }
+}
