@@ -90,7 +90,7 @@ impl Setup {
 
     fn passes(self, project: &Project, args: &str) {
         let cases = cases(&self.json(project, args));
-        assert!(verdicts(&cases).iter().all(|&verdict| verdict == "pass"), "{self:?}: {cases:#?}");
+        assert!(verdicts(&cases).iter().all(|&verdict| verdict == "pass"), "{self:?}: {cases:?}");
     }
 }
 

@@ -32,7 +32,7 @@ fn assert_right(setups: impl Iterator<Item = Setup>, tool: &str, name: &str, sou
     let project = suite(ASKS_TWICE, &["['Al', '']", &long]);
     for setup in setups.filter(|_| has(tool)) {
         let cases = check(setup, &project, name, source);
-        assert_eq!(verdicts(&cases), ["pass"; 4], "{setup:?}: {cases:#?}");
+        assert_eq!(verdicts(&cases), ["pass"; 4], "{setup:?}: {cases:?}");
     }
 }
 

@@ -85,7 +85,7 @@ fn nothing_shows() {
     for settings in ["", "terminal = true"].iter().filter(|_| can_compare()) {
         let cases = compare(&BEHAVIOURS, settings);
         let failed: Vec<_> = cases.iter().filter(|case| case["verdict"] != "pass").collect();
-        assert!(failed.is_empty(), "{settings}: {failed:#?}");
+        assert!(failed.is_empty(), "{settings}: {failed:?}");
     }
 }
 

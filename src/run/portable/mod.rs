@@ -43,13 +43,18 @@ impl Portable {
         fs::create_dir(&temporary)?;
         folder::given(job).try_for_each(|file| folder::write(&work, file))?;
 
+        let size = || folder::size(&[&work, &temporary]);
+        let room = size() + folder::allowance(job);
+        let is_overfull = || size() > room;
+
+        let mut command = command(job, self.scratch.path(), &work, &temporary)?;
         let mut child =
-            match self.spawn(&mut command(job, self.scratch.path(), &work, &temporary)?, job) {
+            match self.spawn(&mut command, job) {
                 Ok(child) => child,
                 Err(error) => return super::not_started(job.program, error),
             };
         let streams = Streams::attach(&mut child, job);
-        let end = streams.as_ref().ok().map(|streams| wait(&mut child, job, streams));
+        let end = streams.as_ref().ok().map(|streams| wait(&mut child, job, streams, is_overfull));
         self.groups.end(&mut child);
         let capture = streams?.finish();
         let (end, cpu) = end.transpose()?.unwrap_or_default();
@@ -86,9 +91,8 @@ fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<
     let paths = [environment.remove("PATH"), env::var_os("PATH")];
     let path = env::join_paths(paths.iter().flatten().flat_map(env::split_paths));
 
-    let mut command = Command::new(work.join(program));
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::arg0(&mut command, program);
+    // Windows would look for a relative path in the harness's folder.
+    let mut command = Command::new(if cfg!(windows) { work.join(program) } else { program.into() });
     command.args(words).args(job.args).current_dir(work).env_clear().envs(environment);
     command.env("PATH", path.map_err(io::Error::other)?);
     command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
@@ -99,15 +103,16 @@ fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<
     Ok(command)
 }
 
-fn wait(child: &mut Child, job: &Job, streams: &Streams) -> io::Result<(End, Duration)> {
+fn wait(child: &mut Child, job: &Job, streams: &Streams, is_overfull: impl Fn() -> bool) -> io::Result<(End, Duration)> {
     let (started, mut cpu) = (Instant::now(), Duration::ZERO);
     loop {
         if let Some(status) = child.wait_timeout(TICK)? {
-            return Ok((status.into(), cpu));
+            return Ok((if is_overfull() { End::Exceeded(Limit::Disk) } else { status.into() }, cpu));
         }
         cpu = group::cpu_time(child).unwrap_or(cpu);
         let exceeded = [
             (streams.overflowed(), Limit::Output),
+            (is_overfull(), Limit::Disk),
             (cpu > job.limits.time, Limit::Time),
             (started.elapsed() > job.limits.wall, Limit::Wall),
         ];

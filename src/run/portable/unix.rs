@@ -11,6 +11,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit, setsid};
 
 use crate::run::Limits;
+use crate::run::folder::PAGE;
 
 /// Reads lists of the running groups. Its input ends when the harness does, however that happens,
 /// and it then clears up. No signal handler could do that after SIGKILL.
@@ -59,11 +60,13 @@ impl Drop for Groups {
 
 pub fn prepare(command: &mut Command, limits: Limits) {
     let seconds = limits.time.as_secs_f64().ceil() as u64;
+    // A little above the job's limit, so that passing that can be seen.
+    let file_size = limits.disk.next_multiple_of(PAGE) + 1;
     let confine = move || {
         setsid()?;
         for (resource, soft, hard) in [
             (Resource::Cpu, seconds, seconds + 1),
-            (Resource::Fsize, limits.disk, limits.disk),
+            (Resource::Fsize, file_size, file_size),
             (Resource::Core, 0, 0),
         ] {
             // This fails where the caller's own limit is lower, which then stands.
