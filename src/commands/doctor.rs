@@ -37,7 +37,11 @@ pub fn run(global: &Global) -> Result<Status> {
         in_use: runner.isolation(),
         trials: try_all(runner.isolation())?,
     };
-    if wants_json { print_json(&findings.to_json())? } else { print(findings.to_text())? }
+    if wants_json {
+        print_json(&findings.to_json())?
+    } else {
+        print(findings.to_text())?
+    }
     Ok(Status::Success)
 }
 
@@ -47,7 +51,8 @@ fn start(tool: Tool, runner: &Runner) -> Toolchain {
     let program = Program { command, readable: tool.readable, ..Program::default() };
     let version = match runner.run(&Job::new(&program, Limits::TOOL)) {
         Ok(outcome) => {
-            let said = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
+            let said =
+                String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
             let line = said.lines().next().unwrap_or_default().to_owned();
             if outcome.end == Default::default() { Ok(line) } else { Err(line) }
         }
@@ -70,7 +75,8 @@ impl Findings {
         let levels = self.levels.iter().map(|(level, problem)| {
             json!({ "level": level, "works": problem.is_none(), "problem": problem })
         });
-        let enforced = self.trials.iter().map(|&(t, held)| (t.name().replace('-', "_"), held.into()));
+        let enforced =
+            self.trials.iter().map(|&(t, held)| (t.name().replace('-', "_"), held.into()));
         json!({
             "format": 1,
             "toolchains": Vec::from_iter(toolchains),
@@ -104,9 +110,12 @@ impl Findings {
             };
             let _ = writeln!(text, "  {level:<12}{state}");
         }
-        for (heading, wanted) in [("Enforced: a program cannot", true), ("Not enforced: a program can", false)] {
+        for (heading, wanted) in
+            [("Enforced: a program cannot", true), ("Not enforced: a program can", false)]
+        {
             let trials = self.trials.iter().filter(|&&(_, held)| held == wanted);
-            let lines: String = trials.map(|(trial, _)| format!("  {}\n", trial.forbids())).collect();
+            let lines: String =
+                trials.map(|(trial, _)| format!("  {}\n", trial.forbids())).collect();
             if !lines.is_empty() {
                 let _ = write!(text, "\n{bold}{heading}{bold:#}\n{lines}");
             }

@@ -49,7 +49,7 @@ impl Engine {
     }
 
     pub fn builder(&self) -> Builder<'_> {
-        Builder { runner: &self.runner, cache: &self.cache }
+        Builder { runner: &self.runner, cache: &self.cache, grants: &self.grants }
     }
 
     /// Runs one case. Without an `expected` outcome, as when recording, a dialogue may end early.

@@ -1,6 +1,6 @@
 //! The environment of every job. It is fixed, so that nothing of the caller's leaks or moves a mark.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -59,6 +59,7 @@ fn path(program: &Program) -> OsString {
         Some(folder) if folder.ends_with("bin") => Some(folder.to_owned()),
         _ => Some(granted.join("bin")).filter(|folder| folder.is_dir()),
     };
-    let own = program.readable.iter().filter_map(folder_of).filter(|own| !system.contains(own));
-    env::join_paths(own.chain(system.clone())).unwrap_or_else(|_| SYSTEM_PATH.into())
+    let mut seen: BTreeSet<_> = system.iter().cloned().collect();
+    let own = program.readable.iter().filter_map(folder_of).filter(|own| seen.insert(own.clone()));
+    env::join_paths(own.chain(system)).unwrap_or_else(|_| SYSTEM_PATH.into())
 }

@@ -103,11 +103,14 @@ impl Trial {
             Self::Wall => thread::sleep(BRIEFLY * 7),
             Self::Memory => drop(std::hint::black_box(vec![1_u8; 128 << 20])),
             Self::Processes => thread::scope(|scope| {
-                let sleeper = |_| thread::Builder::new().spawn_scoped(scope, || thread::sleep(BRIEFLY));
+                let sleeper =
+                    |_| thread::Builder::new().spawn_scoped(scope, || thread::sleep(BRIEFLY));
                 (0..6).map(sleeper).for_each(drop);
             }),
             Self::Output => show(vec![b'y'; 2 << 20])?,
-            Self::Disk => ["a", "b", "c"].iter().try_for_each(|name| fs::write(name, [0; 500_000]))?,
+            Self::Disk => {
+                ["a", "b", "c"].iter().try_for_each(|name| fs::write(name, [0; 500_000]))?
+            }
         }
         Ok(())
     }
@@ -204,7 +207,8 @@ impl Targets {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         listener.set_nonblocking(true)?;
         let mut bystander = Command::new(folder.path().join(&culprit.path));
-        let bystander = bystander.arg("stand-by").env("MARK", MARK).stdin(Stdio::piped()).spawn()?;
+        let bystander =
+            bystander.arg("stand-by").env("MARK", MARK).stdin(Stdio::piped()).spawn()?;
         Ok(Self { bystander, listener, folder })
     }
 

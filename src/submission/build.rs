@@ -31,6 +31,8 @@ pub type Built = std::result::Result<Subject, Box<Judgement>>;
 pub struct Builder<'a> {
     pub runner: &'a Runner,
     pub cache: &'a Cache,
+    /// What the user lets every build read.
+    pub grants: &'a [std::path::PathBuf],
 }
 
 impl Builder<'_> {
@@ -86,13 +88,17 @@ impl Builder<'_> {
         if let Some(products) = self.cache.get(&key) {
             return Ok(Ok(products));
         }
-        let program = Program { files: files.into(), ..command.program };
+        let mut program = Program { files: files.into(), ..command.program };
+        program.readable.extend_from_slice(self.grants);
         let outcome =
             self.runner.run(&Job { collect: Collect::New, ..Job::new(&program, Limits::TOOL) })?;
         let over = match outcome.end {
             End::Exit(0) => {
                 let products = outcome.into_files();
-                self.cache.put(&key, &products);
+                // The key does not cover what a grant holds.
+                if self.grants.is_empty() {
+                    self.cache.put(&key, &products);
+                }
                 return Ok(Ok(products));
             }
             End::Exit(_) | End::Exceeded(Limit::Output) => {

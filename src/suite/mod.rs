@@ -81,7 +81,9 @@ impl Suite {
 
     /// What no submission may read.
     pub fn secrets(&self) -> Vec<PathBuf> {
-        self.root().map(Path::to_owned).into_iter().collect()
+        // The answers stay hidden even from a command that is given the suite's folder itself.
+        let parts = |root: &Path| ["", "cases", "snapshots"].map(|part| root.join(part));
+        self.root().into_iter().flat_map(parts).collect()
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {

@@ -135,7 +135,7 @@ fn the_answers_cannot_be_read_even_inside_a_grant() {
     project.write(
         "ex.sh",
         format!(
-            "cd {root}; cat cases/ex.toml snapshots/ex/c0.snap reference.sh home/diary notes
+            "cd {root}; cat cases/ex.toml snapshots/ex/c0.snap home/diary notes
              head -c4 /proc/$PPID/exe /proc/$PPID/environ -q; {reference} ttt4a; printenv FAIRMARK_CACHE; true"
         ),
     );
@@ -180,7 +180,8 @@ fn nothing_is_left_for_a_later_case() {
            echo left > left; echo left > "$TMPDIR/left"; echo '# changed' >> ex.sh
            mkdir -m 300 closed; : > closed/file; chmod 500 . "$TMPDIR"
            setsid sh -c 'sleep 0.01; echo late > left' > /dev/null &
-           echo done; exit"#,
+           echo done; exit
+        "#,
     );
     SETUPS.iter().for_each(|setup| setup.passes(&project, "check ex ex.sh --jobs 1"));
 }

@@ -74,6 +74,15 @@ fn the_echo_of_nodes_readline_is_not_output() {
 }
 
 #[test]
+fn an_event_loop_that_still_listens_is_waiting_only_on_a_terminal() {
+    let project = suite("read a", &["['1']"]);
+    for setup in sandboxes().take(1).filter(|_| has("node")) {
+        let cases = check(setup, &project, "ex.js", "process.stdin.resume()");
+        assert_eq!(verdicts(&cases), ["pass", "waiting-for-input"]);
+    }
+}
+
+#[test]
 fn rust_is_answered() {
     let project = suite(ASKS_TWICE, &["['Al', 'duck']"]);
     let source = r#"fn ask(prompt: &str) -> usize {
@@ -107,7 +116,6 @@ fn a_read_too_many_is_seen_however_the_program_waits() {
         ("sh", "ex.sh", "read a; read b".into()),
         ("python3", "ex.py", python("select.select([0], [], [])")),
         ("python3", "ex.py", python("p = select.poll(); p.register(0, select.POLLIN); p.poll()")),
-        ("node", "ex.js", "process.stdin.resume()".into()),
     ] {
         for setup in sandboxes().take(if tool == "sh" { 9 } else { 1 }).filter(|_| has(tool)) {
             let cases = check(setup, &project, name, &source);

@@ -113,7 +113,7 @@ fn random_numbers_differ_between_cases() {
         project.fairmark("record --accept --jobs 1").assert().success();
         let number = |case| {
             let snapshot = project.read(&format!("snapshots/ex/{case}.snap"));
-            snapshot.lines().find(|line| line.starts_with("| ")).unwrap().to_owned()
+            snapshot.lines().find(|line| line.starts_with('|')).unwrap().to_owned()
         };
         assert_ne!(number("a"), number("b"));
     }

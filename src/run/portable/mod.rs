@@ -48,11 +48,10 @@ impl Portable {
         let is_overfull = || size() > room;
 
         let mut command = command(job, self.scratch.path(), &work, &temporary)?;
-        let mut child =
-            match self.spawn(&mut command, job) {
-                Ok(child) => child,
-                Err(error) => return super::not_started(job.program, error),
-            };
+        let mut child = match self.spawn(&mut command, job) {
+            Ok(child) => child,
+            Err(error) => return super::not_started(job.program, error),
+        };
         let streams = Streams::attach(&mut child, job);
         let end = streams.as_ref().ok().map(|streams| wait(&mut child, job, streams, is_overfull));
         self.groups.end(&mut child);
@@ -103,11 +102,19 @@ fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<
     Ok(command)
 }
 
-fn wait(child: &mut Child, job: &Job, streams: &Streams, is_overfull: impl Fn() -> bool) -> io::Result<(End, Duration)> {
+fn wait(
+    child: &mut Child,
+    job: &Job,
+    streams: &Streams,
+    is_overfull: impl Fn() -> bool,
+) -> io::Result<(End, Duration)> {
     let (started, mut cpu) = (Instant::now(), Duration::ZERO);
     loop {
         if let Some(status) = child.wait_timeout(TICK)? {
-            return Ok((if is_overfull() { End::Exceeded(Limit::Disk) } else { status.into() }, cpu));
+            return Ok((
+                if is_overfull() { End::Exceeded(Limit::Disk) } else { status.into() },
+                cpu,
+            ));
         }
         cpu = group::cpu_time(child).unwrap_or(cpu);
         let exceeded = [

@@ -13,6 +13,7 @@ from _weakref import ref
 
 # Finalizers of these modules' objects are not in the garbage collector's sight.
 NEED_SHUTDOWN = ("ctypes", "_cffi_backend", "_sqlite3", "_dbm", "_gdbm", "_tkinter")
+HELD: "list[object]" = []
 
 
 def adapt_to_dialogue() -> None:
@@ -38,11 +39,10 @@ def serve() -> "list[str]":
     import atexit
     import fcntl
     import gc
+    import resource  # noqa: F401 - os.wait4 would load it later
     import termios
 
-    # The submission may have modules of its own with these names.
-    for name in set(sys.modules) - loaded - {"atexit"}:
-        del sys.modules[name]
+    ours = set(sys.modules) - loaded - {"atexit"}
 
     def exit_early() -> None:
         if has_ended_plainly() and not any_finalizer(gc.get_objects()) and flushed():
@@ -68,6 +68,9 @@ def serve() -> "list[str]":
         warden.send(b"%d %d %d" % (status, micros, used.ru_maxrss))
 
     warden.close()
+    # The submission may have modules of its own with these names. They are held on to, as freeing
+    # them would take time.
+    HELD.extend(sys.modules.pop(name) for name in ours)
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)

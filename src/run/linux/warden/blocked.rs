@@ -17,6 +17,8 @@ pub enum Reading {
     No,
     /// It waits for input or a timer, whichever comes first, or the system does not let us see.
     Perhaps,
+    /// Its event loop would take input.
+    Listening,
     Yes,
 }
 
@@ -74,6 +76,7 @@ impl Thread<'_> {
         match timeout {
             _ if !wants_input => Reading::No,
             0..LONG_WAIT_MS => Reading::Perhaps,
+            _ if newer_form(call) == libc::SYS_epoll_pwait => Reading::Listening,
             _ => Reading::Yes,
         }
     }

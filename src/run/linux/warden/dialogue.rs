@@ -57,13 +57,15 @@ impl<'a> Dialogue<'a> {
             return Ok(None);
         }
         let look = blocked::look(&tasks(), &rustix::fs::fstat(console.job_ends()[0])?);
-        let is_stuck = look.reading == Reading::Yes && !look.is_busy;
+        let is_stuck = look.reading >= Reading::Listening && !look.is_busy;
         let was_stuck = std::mem::replace(&mut self.was_stuck, is_stuck);
         let has_more = !self.unsent.is_empty() || self.lines.len() > 0;
+        // Node goes on listening to a pipe after the program has finished with it.
+        let asks = look.reading == Reading::Yes || console.is_terminal();
         match look.reading {
             Reading::No => {}
             // Threads are not all seen at one instant, so a verdict takes two looks that agree.
-            Reading::Yes if !has_more && !self.may_read_past_end => {
+            Reading::Yes | Reading::Listening if asks && !has_more && !self.may_read_past_end => {
                 return Ok((is_stuck && was_stuck).then_some(End::WaitingForInput));
             }
             _ if is_stuck

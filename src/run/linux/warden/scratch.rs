@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::run::folder::{self, PAGE, allowance};
 use crate::run::linux::confine::{Step, mounts};
 use crate::run::linux::is_public;
-use crate::run::folder::{self, PAGE, allowance};
 use crate::run::{File, Job, python};
 
 /// An executable above this size is quicker to link into each job's folder than to copy.
