@@ -1,5 +1,5 @@
-//! Fairmark's interface is its command line and its file formats. This library exports only what
-//! the `fairmark` binary and the snapshot test need.
+//! Fairmark's interface is its command line and its file formats, so this library exports only
+//! the entry point of the `fairmark` binary.
 
 mod author;
 mod class;
@@ -15,7 +15,6 @@ mod generate;
 mod judge;
 mod parallel;
 mod protocol;
-mod recordings;
 mod report;
 mod results;
 mod run;
@@ -26,7 +25,6 @@ mod text;
 mod verify;
 
 pub use cli::main;
-pub use recordings::{Recording, recordings};
 
 /// Settings for a property test that tries the same inputs on every run.
 #[cfg(test)]

@@ -84,9 +84,10 @@ impl Rule {
         [&self.place].into_iter().chain(&self.after).flat_map(Regex::capture_names).flatten()
     }
 
-    /// Every offset at which a match of `pattern` that starts at `start` can end, in order.
-    pub fn pattern_ends(&self, actual: &[u8], start: usize) -> Vec<usize> {
-        let Some(pattern) = &self.pattern else { return Vec::new() };
+    /// Every offset at which a match of `pattern` that starts at `start` can end, in order, and
+    /// whether `except` ruled out a later one.
+    pub fn pattern_ends(&self, actual: &[u8], start: usize) -> (Vec<usize>, bool) {
+        let Some(pattern) = &self.pattern else { return Default::default() };
         let input = Input::new(actual).range(start..).anchored(Anchored::Yes);
         let (mut cache, mut state) = (pattern.create_cache(), OverlappingState::start());
         let mut ends: Vec<_> = std::iter::from_fn(|| {
@@ -98,8 +99,9 @@ impl Rule {
             && let Some(banned) = except.shortest_match(&actual[start..longest])
         {
             ends.retain(|end| *end < start + banned);
+            return (ends, true);
         }
-        ends
+        (ends, false)
     }
 }
 

@@ -61,6 +61,8 @@ struct Search<'a> {
     attempts: Vec<Attempt>,
     seen: HashSet<(usize, usize, usize)>,
     furthest: Option<(usize, Stuck)>,
+    /// Offsets in text that `except` bans. A failure there would blame only its last character.
+    cut_short: HashSet<usize>,
     steps: usize,
 }
 
@@ -73,6 +75,7 @@ pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Found {
         attempts: vec![Attempt::Follow(Position::default(), 0)],
         seen: HashSet::new(),
         furthest: None,
+        cut_short: HashSet::new(),
         steps: 0,
     };
     search.add_path(expected.to_vec(), None, Vec::new());
@@ -136,8 +139,10 @@ impl Search<'_> {
                 let mut starts = vec![printed, self.printed.skip(printed)];
                 starts.dedup();
                 for start in starts {
-                    let ends = self.leniency.also[*rule].pattern_ends(self.printed.bytes, start);
+                    let (ends, is_cut_short) =
+                        self.leniency.also[*rule].pattern_ends(self.printed.bytes, start);
                     self.steps += 64 + ends.last().map_or(0, |end| end - start);
+                    self.cut_short.extend(ends.iter().filter(|_| is_cut_short));
                     self.attempts.extend(ends.into_iter().map(|end| Attempt::Follow(rejoin, end)));
                 }
             }
@@ -172,7 +177,10 @@ impl Search<'_> {
 
     /// Keeps the failure that got furthest; of equals, the one on the plainest reading.
     fn fail(&mut self, path: usize, stuck: Stuck) -> bool {
-        if self.furthest.is_none_or(|(_, best)| stuck.at.printed > best.at.printed) {
+        let is_further = |(_, best): (_, Stuck)| {
+            stuck.at.printed > best.at.printed && !self.cut_short.contains(&stuck.at.printed)
+        };
+        if self.furthest.is_none_or(is_further) {
             self.furthest = Some((path, stuck));
         }
         false
