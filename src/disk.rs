@@ -34,6 +34,11 @@ pub fn decode(bytes: &[u8]) -> String {
     unmarked.decode(bytes).0.replace("\r\n", "\n")
 }
 
+/// Whether two paths lead to one file or folder that exists.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
 /// Whether a file's mode or, on Windows, its name says that it can be run.
 pub fn is_executable(path: &Path) -> bool {
     #[cfg(unix)]

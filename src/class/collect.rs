@@ -4,6 +4,8 @@ use super::adjustments::{Action, Adjustment};
 use crate::submission::{Submission, Tree, Work, names};
 use crate::suite::Exercise;
 
+const MOST_NOTED: usize = 3;
+
 /// One submission for each exercise. `suite_files` are the names that any exercise asks for.
 pub fn submissions(
     tree: &Tree,
@@ -22,6 +24,11 @@ pub fn submissions(
         && let Some(spare) = only_spare_file(tree, exercises[at], suite_files)
     {
         found[at] = spare;
+    }
+    // Where work is missing, its own sentence already names what could not be used.
+    if let Some(first) = found.iter_mut().find(|found| matches!(found.work, Work::Files(_))) {
+        let unused = tree.entries().iter().filter_map(|e| Some(e.problem()?.sentence(&e.path)));
+        first.repairs.extend(unused.take(MOST_NOTED).map(|why| format!("Left out: {why}")));
     }
     found
 }

@@ -101,7 +101,7 @@ impl Publisher {
             rows,
         };
         let grades = tables::grades(&outcome)?;
-        if earlier.is_some() && !store.holds("grades.csv", &grades) {
+        if store.path("grades.csv").exists() && !store.holds("grades.csv", &grades) {
             store.archive()?;
             // An upload of the old one would undo this run.
             store.remove("gradebook.csv")?;

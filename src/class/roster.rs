@@ -5,6 +5,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::intake::{Layout, Person};
 use super::sheet::{Row, Sheet, squash};
 use crate::fault::{Fault, Result};
@@ -35,7 +37,7 @@ pub fn headings() -> Vec<&'static str> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Basis {
     Id,
-    /// Equal but for letter case, or the leading zeros that a spreadsheet drops.
+    /// Equal but for letter case, or the zeros that a spreadsheet drops and adds.
     LooseId,
     Name,
 }
@@ -156,7 +158,7 @@ impl<'a> Roster<'a> {
 }
 
 fn loose(id: &str) -> String {
-    id.trim_start_matches('0').to_lowercase()
+    id.trim_end_matches(".0").trim_start_matches('0').nfkc().collect::<String>().to_lowercase()
 }
 
 /// Moodle translates the heading and the word, but the column stays first.

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::disk;
 use crate::fault::{Context, Fault, Result};
 
@@ -100,9 +102,9 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
 }
 
-/// Only letters and digits, in lower case: what is left of a name or a heading however it is typed.
+/// Bare letters and digits in lower case: what is left of a name or a heading however it is typed.
 pub fn squash(text: &str) -> String {
-    text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+    text.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 pub fn same_heading(a: &str, b: &str) -> bool {

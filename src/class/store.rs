@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -75,14 +76,17 @@ impl Record {
 impl Store {
     /// Waits for any other run on this folder, after calling `waiting`.
     pub fn open(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
+        let lock_file = folder.join("store/lock");
         let lock = || {
             fs::create_dir_all(folder.join("store"))?;
-            let file = fs::File::create(folder.join("store/lock"))?;
+            let file = fs::File::options().create(true).append(true).read(true).open(lock_file)?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => {
                     waiting();
                     file.lock()?;
                 }
+                // Some clusters' file systems have no locks. Each write is still whole there.
+                Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {}
                 other => other?,
             }
             std::io::Result::Ok(file)
@@ -169,7 +173,7 @@ impl Store {
 
     pub fn remove(&self, name: &str) -> Result<()> {
         match fs::remove_file(self.path(name)) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             other => other.context(|| format!("cannot remove {}", self.path(name).display())),
         }
     }

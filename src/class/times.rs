@@ -75,7 +75,13 @@ fn given(row: &Row, column: Option<usize>) -> Option<&str> {
 /// A new due date, or a length of time such as `2 days`.
 fn extended(text: &str, due: &ZonedDateTime) -> Result<ZonedDateTime> {
     // `48:00` is a length to the library, and may be a time of day to a person.
-    match text.to_lowercase().parse::<Span>().ok().filter(|_| !text.contains(':')) {
+    match text
+        .to_lowercase()
+        .replace(char::is_whitespace, " ")
+        .parse::<Span>()
+        .ok()
+        .filter(|_| !text.contains(':'))
+    {
         Some(span) => {
             due.checked_add(span).map_err(|_| Fault::new(format!("`{text}` is too long")))
         }

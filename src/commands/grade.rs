@@ -9,6 +9,7 @@ use crate::class::{
     Download, Gradebook, Grader, Outcome, Penalty, Policy, Publisher, Rules, Shard, Store, summary,
 };
 use crate::cli::{Global, complain};
+use crate::disk;
 use crate::engine::Engine;
 use crate::fault::{Fault, Result};
 use crate::suite::{Exercise, Suite};
@@ -151,8 +152,12 @@ impl Args {
 
 impl Output {
     pub fn gradebook(&self) -> Result<Option<Gradebook>> {
-        let named = self.gradebook.as_ref().zip(self.column.as_ref());
-        named.map(|(path, column)| Gradebook::read(path, column)).transpose()
+        let (Some(path), Some(column)) = (&self.gradebook, &self.column) else { return Ok(None) };
+        if disk::is_same(path, &self.out.join("gradebook.csv")) {
+            return Err(Fault::new(format!("{} would be written over", path.display()))
+                .help("give your export another name, or keep it outside --out"));
+        }
+        Gradebook::read(path, column).map(Some)
     }
 
     pub fn conclude(&self, outcome: &Outcome, as_json: bool) -> Result<Status> {

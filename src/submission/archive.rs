@@ -37,7 +37,7 @@ impl<T: Read + Seek + Send> Stream for T {}
 #[derive(Clone)]
 pub struct Member {
     place: Place,
-    size: u64,
+    pub size: u64,
     pub executable: bool,
 }
 
@@ -82,7 +82,7 @@ pub fn unpack(entries: &[Entry]) -> Vec<Entry> {
     let mut files = Vec::new();
     while let Some((entry, depth)) = queue.pop_front() {
         if stem(entry.name()).is_none() || entry.problem().is_some() {
-            files.push(entry);
+            files.push(entry.within_limit());
             continue;
         }
         opened += 1;

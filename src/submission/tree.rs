@@ -9,6 +9,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::archive::{self, Budget, Member};
 use crate::disk;
 use crate::fault::{Context, Fault, Result};
@@ -96,6 +98,8 @@ impl Tree {
 impl Entry {
     /// Takes a path in any system's spelling. One that would leave the tree is kept, as unusable.
     pub fn new(path: &str, source: Source) -> Self {
+        // macOS spells an accented letter as two characters.
+        let path: String = path.nfc().collect();
         let path = path.replace('\\', "/").replace(char::is_control, "\u{fffd}");
         let parts: Vec<_> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let has_drive = parts.len() > 1 && parts[0].len() == 2 && parts[0].ends_with(':');
@@ -118,6 +122,16 @@ impl Entry {
         match &self.source {
             Source::Unusable(problem) => Some(problem),
             _ => None,
+        }
+    }
+
+    /// Itself, or the reason that it could never be read, where an archive declares its size.
+    pub fn within_limit(self) -> Self {
+        match &self.source {
+            Source::Member(member) if member.size > LARGEST_FILE => {
+                Self { source: Source::Unusable(too_large(LARGEST_FILE)), ..self }
+            }
+            _ => self,
         }
     }
 

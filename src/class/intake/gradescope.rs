@@ -89,9 +89,10 @@ fn person(submitter: &Node) -> Person {
 
 /// Students type their own numbers, so one may be absent, or the same as another person's.
 fn identified(mut person: Person, folder: &str, sorter: &Sorter) -> Person {
+    let mark_of = |p: &Person| if p.email.is_empty() { p.name.clone() } else { p.email.clone() };
     let is_free = |id: &&str| {
         let holder = sorter.students.get(*id);
-        !id.is_empty() && holder.is_none_or(|holder| holder.person.email == person.email)
+        !id.is_empty() && holder.is_none_or(|holder| mark_of(&holder.person) == mark_of(&person))
     };
     let ids = [person.id.as_str(), &person.email, &person.name];
     let id = ids.into_iter().find(is_free).unwrap_or(folder).to_owned();

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::disk;
 use crate::fault::{Context, Fault, Result};
 use crate::submission::archive::{self, Budget};
 use crate::submission::tree::{self, Entry, Source};
@@ -83,8 +84,7 @@ impl Item {
 
     pub fn is_at(&self, other: &Path) -> bool {
         let Body::Folder(path) = &self.body else { return false };
-        path.file_name() == other.file_name()
-            && path.canonicalize().ok() == other.canonicalize().ok()
+        path.file_name() == other.file_name() && disk::is_same(path, other)
     }
 }
 

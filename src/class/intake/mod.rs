@@ -11,6 +11,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::disk;
 use crate::fault::{Fault, Result};
 use crate::submission::{Tree, archive, names};
 use item::Item;
@@ -79,6 +80,9 @@ impl Layout {
 impl Download {
     /// `wanted` are the files that students hand in. `out` is no student, even if it lies here.
     pub fn open(path: &Path, wanted: &[&str], out: &Path) -> Result<Self> {
+        if disk::is_same(path, out) {
+            return Err(Fault::new("--out is the folder of submissions").help("name a new folder"));
+        }
         let mut items = Item::open(path)?;
         items.retain(|item| !item.is_at(out));
         for _ in 0..MOST_WRAPPERS {

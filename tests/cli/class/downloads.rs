@@ -53,10 +53,12 @@ fn a_bad_archive_affects_its_student_alone() {
     project.write("class/bomb.zip", zipped(&[("ex.sh", &vec![b' '; 17 << 20])]));
     project.write("class/corrupt/work.zip", "PK\x03\x04 and no more");
     project.write("class/escape.zip", zipped(&[("../../ex.sh", RIGHT.as_bytes())]));
+    project.write("class/fine/old.zip", "");
     project.write("class/fine/ex.sh", RIGHT).write("class/none/.git/HEAD", "");
     grade(&project, "").success();
     assert_eq!(marks(&project, "total"), "bomb=0 corrupt=0 escape=0 fine=10 none=");
     let grades = table(&project, "out/grades.csv");
+    assert!(grades["fine"]["notes"].contains("Left out: old.zip is damaged"));
     for (id, note) in [("bomb", "limit of 16 MB"), ("corrupt", "damaged"), ("escape", "leads out")]
     {
         assert!(grades[id]["notes"].contains(note), "{:?}", grades[id]);

@@ -67,6 +67,16 @@ fn markus_is_matched_by_user_name_and_a_shared_name_matches_nobody() {
 }
 
 #[test]
+fn ids_match_as_macos_and_spreadsheets_respell_them() {
+    let project = course();
+    project.write("class/zoe\u{308}/ex.sh", RIGHT).write("class/00123/ex.sh", PARTLY);
+    project.write("book.csv", "User name,Id number,Sums\nzoë,1,\nother,123.0,\n");
+    grade(&project, &format!("{BOOK} Sums")).success();
+    assert!(project.read("out/gradebook.csv").ends_with("zoë,1,10\nother,123.0,4\n"));
+    grade(&project, "--gradebook out/gradebook.csv --column Sums").code(2);
+}
+
+#[test]
 fn adjustments_survive_a_regrade_that_forgets_them() {
     let project = course();
     project.write("class/a/ex.sh", PARTLY).write("class/b/ex.sh", RIGHT);
