@@ -1,5 +1,6 @@
 //! One job for each item, on a few threads.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
@@ -22,6 +23,25 @@ pub fn map<T: Sync, U: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> U + 
     });
     done.sort_unstable_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// As [`map`], up to and including the first item whose result is a `Break`.
+pub fn map_until<T: Sync, U: Send>(
+    items: &[T],
+    jobs: usize,
+    work: impl Fn(&T) -> ControlFlow<U, U> + Sync,
+) -> Vec<U> {
+    let last = AtomicUsize::new(usize::MAX);
+    let results = map(&Vec::from_iter(items.iter().enumerate()), jobs, |&(index, item)| {
+        (index <= last.load(Ordering::Relaxed)).then(|| match work(item) {
+            ControlFlow::Continue(result) => result,
+            ControlFlow::Break(result) => {
+                last.fetch_min(index, Ordering::Relaxed);
+                result
+            }
+        })
+    });
+    results.into_iter().flatten().take(last.into_inner().saturating_add(1)).collect()
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ pub struct Args {
     seed: Option<u64>,
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value_t = DEFAULT_INPUTS)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     inputs: u32,
     /// Stop looking after this long
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SECONDS)]
@@ -60,7 +60,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let search = match engine.build(exercise, &submission.work)? {
         Ok(subject) => {
             let bar = ProgressBar::new(args.inputs.into()).with_finish(ProgressFinish::AndClear);
-            let mut search = fuzzer.search(&subject, budget, &|| bar.inc(1))?;
+            let mut search = fuzzer.search(&subject, budget, |done| bar.inc(done as u64))?;
             if let Some(find) = &mut search.find {
                 find.judgement = fuzzer.explain(&subject, find);
             }

@@ -2,7 +2,8 @@
 
 mod reduce;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::collections::HashSet;
+use std::ops::ControlFlow::{Break, Continue};
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
@@ -23,6 +24,7 @@ pub const DEFAULT_INPUTS: u32 = 1000;
 pub const DEFAULT_SECONDS: u64 = 60;
 /// A generator program is asked for sizes from 1 to this.
 const LARGEST_SIZE: usize = 100;
+const BATCH: usize = 32;
 
 pub struct Fuzzer<'a> {
     engine: &'a Engine,
@@ -46,7 +48,7 @@ pub struct Budget {
 }
 
 pub struct Search {
-    /// The valid inputs that were run, up to the first difference.
+    /// The different valid inputs that were run, up to the first difference.
     pub tried: usize,
     pub discarded: usize,
     pub find: Option<Find>,
@@ -87,32 +89,35 @@ impl<'a> Fuzzer<'a> {
         &self,
         subject: &Subject,
         budget: Budget,
-        tick: &(dyn Fn() + Sync),
+        progress: impl Fn(usize),
     ) -> Result<Search> {
         let seeds: Vec<_> = seeds(budget.seed).take(budget.inputs as usize).enumerate().collect();
-        let (start, last_wanted) = (Instant::now(), AtomicUsize::new(usize::MAX));
-        let trials = parallel::map(&seeds, self.engine.jobs, |&(nth, seed)| {
-            if nth > last_wanted.load(Relaxed) || start.elapsed() > budget.time {
-                return None;
-            }
-            let generated = self.generate(seed, 1 + nth % LARGEST_SIZE);
-            let trial = generated.and_then(|case| self.trial(subject, case));
-            if !matches!(trial, Ok(Trial::Same | Trial::Invalid(_))) {
-                last_wanted.fetch_min(nth, Relaxed);
-            }
-            tick();
-            Some((seed, trial))
-        });
+        let (start, mut seen) = (Instant::now(), HashSet::new());
+        let has_time = || start.elapsed() < budget.time;
         let (mut tried, mut refusals) = (0, Vec::new());
-        for (seed, trial) in trials.into_iter().flatten() {
-            match trial? {
-                Trial::Same => tried += 1,
-                Trial::Invalid(end) => refusals.push(end),
-                Trial::Differs(find) => {
-                    let find = Some(self.reduce(subject, seed, *find)?);
-                    return Ok(Search { tried: tried + 1, discarded: refusals.len(), find });
+        for batch in seeds.chunks(BATCH).take_while(|_| has_time()) {
+            let cases = parallel::map(batch, self.engine.jobs, |&(nth, seed)| {
+                Ok((seed, self.generate(seed, 1 + nth % LARGEST_SIZE)?))
+            });
+            let mut cases = cases.into_iter().collect::<Result<Vec<_>>>()?;
+            cases.retain(|(_, case)| seen.insert(case.input_stamp()));
+            let trials = parallel::map_until(&cases, self.engine.jobs, |(_, case)| {
+                match self.trial(subject, case.clone()) {
+                    trial @ Ok(Trial::Same | Trial::Invalid(_)) if has_time() => Continue(trial),
+                    trial => Break(trial),
+                }
+            });
+            for ((seed, _), trial) in cases.iter().zip(trials) {
+                match trial? {
+                    Trial::Same => tried += 1,
+                    Trial::Invalid(end) => refusals.push(end),
+                    Trial::Differs(find) => {
+                        let find = Some(self.reduce(subject, *seed, *find)?);
+                        return Ok(Search { tried: tried + 1, discarded: refusals.len(), find });
+                    }
                 }
             }
+            progress(batch.len());
         }
         if let (0, Some(end)) = (tried, refusals.first()) {
             let all = count(refusals.len(), "generated input");

@@ -1,6 +1,5 @@
 //! From the first failing input to the smallest that can be found in a few seconds.
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::{Find, Fuzzer, LARGEST_SIZE, Source, Trial, seeds};
@@ -34,33 +33,27 @@ impl Fuzzer<'_> {
     }
 
     fn smallest(&self, subject: &Subject, seed: u32, mut best: Find) -> Result<Find> {
-        let (start, limits) = (Instant::now(), limits_for_shrinking(&best));
+        let (deadline, limits) = (Instant::now() + PATIENCE, limits_for_shrinking(&best));
+        // A fault on some smaller input is no reason to lose the find.
         let offer = |case: Result<Case>, best: &mut Find| {
-            match case.and_then(|case| self.trial(subject, Case { limits, ..case })) {
-                Ok(Trial::Differs(find)) => *best = *find,
-                Ok(_) if start.elapsed() < PATIENCE => return ControlFlow::Continue(false),
-                _ => return ControlFlow::Break(()),
-            }
-            if start.elapsed() < PATIENCE {
-                ControlFlow::Continue(true)
-            } else {
-                ControlFlow::Break(())
-            }
+            let trial = case.and_then(|case| self.trial(subject, Case { limits, ..case }));
+            let Ok(Trial::Differs(find)) = trial else { return false };
+            *best = *find;
+            true
         };
         if let Source::Grammar(grammar) = self.source {
-            shrink(grammar, self.draw(grammar, seed)?, |draft| {
-                offer(self.case_of(draft), &mut best)
-            });
+            let first = self.draw(grammar, seed)?;
+            shrink(grammar, first, deadline, |draft| offer(self.case_of(draft), &mut best));
             return Ok(best);
         }
         // Only the program knows what is valid, so its output is never edited.
         let length = |case: &Case| case.input.stdin.bytes().len();
-        for (nth, seed) in seeds(seed.into()).take(OTHER_INPUTS).enumerate() {
+        let others = seeds(seed.into()).take(OTHER_INPUTS).enumerate();
+        for (nth, seed) in others.take_while(|_| Instant::now() < deadline) {
             let size = 1 + LARGEST_SIZE * nth.pow(2) / OTHER_INPUTS.pow(2);
             let case = self.generate(seed, size)?;
-            let is_shorter = length(&case) < length(&best.case);
-            if start.elapsed() > PATIENCE || (is_shorter && offer(Ok(case), &mut best).is_break()) {
-                break;
+            if length(&case) < length(&best.case) {
+                offer(Ok(case), &mut best);
             }
         }
         Ok(best)

@@ -32,6 +32,12 @@ impl Choice {
         }
         &mut self.parts[index]
     }
+
+    /// The size of each decision, in the order in which they are made.
+    pub fn weights(&self) -> Vec<u64> {
+        let own = self.value.map(i64::unsigned_abs);
+        own.into_iter().chain(self.parts.iter().flat_map(Self::weights)).collect()
+    }
 }
 
 /// Keeps the decisions already made, and makes the others.

@@ -137,6 +137,11 @@ impl<'a> Drawing<'a> {
 
     fn repeat(&mut self, repeat: &'a Repeat, list: &mut Choice) -> Drawn {
         list.role = Role::List;
+        if matches!(repeat.count, Rule::Number { .. }) && list.parts.len() > 1 {
+            // These items were made by another alternative, whose count was fixed.
+            let kept = list.parts.len() as i64 - 1;
+            list.part(0).value.get_or_insert(kept);
+        }
         let count = whole(&self.text(&repeat.count, list.part(0))?)?.max(0) as usize;
         list.parts.truncate(count.saturating_add(1));
         let (mut text, mut seen) = (String::new(), HashSet::new());

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::iter::successors;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+use std::time::Instant;
 
 use super::choice::{Choice, Role};
 use super::{Draft, Grammar};
@@ -10,24 +11,31 @@ use super::{Draft, Grammar};
 /// The way from the root to one choice.
 type Path = Vec<usize>;
 
-/// Whether an input still fails, or `Break` to settle for the smallest so far.
+/// Whether a step made progress, or `Break` when time is up.
 type Answer = ControlFlow<(), bool>;
 
 /// Offers `fails` ever smaller inputs. The last one that it agrees to is the smallest found.
-pub fn shrink(grammar: &Grammar, best: Draft, fails: impl FnMut(&Draft) -> Answer) {
-    let mut shrinker = Shrinker { grammar, best, fails, tried: HashSet::new() };
+pub fn shrink(
+    grammar: &Grammar,
+    best: Draft,
+    deadline: Instant,
+    mut fails: impl FnMut(&Draft) -> bool,
+) {
+    let mut shrinker =
+        Shrinker { grammar, best, deadline, fails: &mut fails, tried: HashSet::new() };
     while shrinker.round() == ControlFlow::Continue(true) {}
 }
 
-struct Shrinker<'a, F> {
+struct Shrinker<'a> {
     grammar: &'a Grammar,
     best: Draft,
-    fails: F,
+    deadline: Instant,
+    fails: &'a mut dyn FnMut(&Draft) -> bool,
     tried: HashSet<Vec<String>>,
 }
 
-impl<F: FnMut(&Draft) -> Answer> Shrinker<'_, F> {
-    /// Whether it made any progress. The passes that remove most come first.
+impl Shrinker<'_> {
+    /// The passes that remove most come first.
     fn round(&mut self) -> Answer {
         let mut progressed = false;
         for pass in [Self::remove_items, Self::lower_equals, Self::simplify] {
@@ -62,7 +70,7 @@ impl<F: FnMut(&Draft) -> Answer> Shrinker<'_, F> {
     }
 
     /// A list's length is its own choice or, as in "n, then n numbers", a shared one.
-    fn remove(&mut self, list: &[usize], parts: std::ops::Range<usize>) -> Answer {
+    fn remove(&mut self, list: &[usize], parts: Range<usize>) -> Answer {
         let own = [list, &[0]].concat();
         let lengths = match self.value(&own) {
             Some(_) => vec![own],
@@ -120,13 +128,21 @@ impl<F: FnMut(&Draft) -> Answer> Shrinker<'_, F> {
 
     /// Keeps a change that gives a smaller input which still fails.
     fn attempt(&mut self, change: impl FnOnce(&mut Choice)) -> Answer {
+        if Instant::now() > self.deadline {
+            return ControlFlow::Break(());
+        }
         let mut choices = self.best.choices.clone();
         change(&mut choices);
-        let smaller = self.grammar.replay(choices).filter(|draft| draft.size() < self.best.size());
-        let Some(draft) = smaller.filter(|draft| self.tried.insert(draft.texts.clone())) else {
+        let Some(draft) = self.grammar.replay(choices) else { return ControlFlow::Continue(false) };
+        // The same input from simpler choices needs no run, and may open a way to a smaller one.
+        if draft.texts == self.best.texts && draft.choices.weights() < self.best.choices.weights() {
+            self.best = draft;
+            return ControlFlow::Continue(true);
+        }
+        if draft.size() >= self.best.size() || !self.tried.insert(draft.texts.clone()) {
             return ControlFlow::Continue(false);
-        };
-        let fails = (self.fails)(&draft)?;
+        }
+        let fails = (self.fails)(&draft);
         if fails {
             self.best = draft;
         }

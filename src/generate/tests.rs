@@ -1,5 +1,5 @@
 use std::collections::HashSet;
-use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use regex::Regex;
 
@@ -26,12 +26,12 @@ fn shrunk(rules: &str, fails: impl Fn(&str) -> bool) -> HashSet<String> {
     let drafts = (0..2000).map(|seed| grammar.draw(seed).unwrap());
     let smallest = |draft: Draft| {
         let mut best = draft.texts.concat();
-        shrink(&grammar, draft, |smaller| {
+        shrink(&grammar, draft, Instant::now() + Duration::from_secs(600), |smaller| {
             let failed = fails(&smaller.texts[0]);
             if failed {
                 best = smaller.texts.concat();
             }
-            ControlFlow::Continue(failed)
+            failed
         });
         best
     };
@@ -99,6 +99,13 @@ fn a_repeat_shrinks_as_a_pair() {
     let has_repeat =
         |text: &str| HashSet::<i64>::from_iter(numbers(text)).len() < numbers(text).len();
     assert_eq!(shrunk(rules, has_repeat), ["0 0".into()].into());
+}
+
+#[test]
+fn a_list_of_fixed_length_shrinks_by_way_of_an_earlier_alternative() {
+    let rules = "start = [{ repeat = '{n} ', max = 1 }, { repeat = '{n} ', max = 9 }, { repeat = '{n} ', count = 9 }]
+                 n = { from = 0, to = 9 }";
+    assert_eq!(shrunk(rules, |text| text.matches('7').count() > 1), ["7 7 ".into()].into());
 }
 
 #[test]

@@ -152,7 +152,7 @@ impl Mutation<'_> {
                 return Ok(Some(find.clone()));
             }
         }
-        let find = fuzzer.search(subject, BUDGET, &|| ())?.find;
+        let find = fuzzer.search(subject, BUDGET, drop)?.find;
         finds.extend(find.clone());
         Ok(find)
     }

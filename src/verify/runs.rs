@@ -130,7 +130,7 @@ pub fn generator(engine: &Engine, plan: &Plan, reference: &Subject) -> Option<Fi
     let budget =
         Budget { seed: 0, inputs: GENERATED_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
     let fuzzer = Fuzzer::new(engine, plan, reference);
-    Some(match fuzzer.and_then(|fuzzer| fuzzer.search(reference, budget, &|| ())) {
+    Some(match fuzzer.and_then(|fuzzer| fuzzer.search(reference, budget, drop)) {
         Ok(search) if search.find.is_some() => {
             Check::Generator.finds(Level::Error, "The reference is not stable on generated inputs.")
         }
