@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use unicode_width::UnicodeWidthStr;
 
 /// The most characters that a sentence quotes.
-pub const LONGEST_QUOTE: usize = 48;
+pub const LONGEST_QUOTE: usize = 64;
 
 /// Any bytes as one line, with an escape for each character that would be hidden or would act.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
@@ -70,7 +70,7 @@ pub fn quote(bytes: impl AsRef<[u8]>) -> String {
 
 /// The end of a text, in quotes.
 pub fn quote_end(bytes: &[u8]) -> String {
-    let start = bytes.len() - fitting(bytes, bytes.char_indices().rev(), LONGEST_QUOTE / 2);
+    let start = bytes.len() - fitting(bytes, bytes.char_indices().rev(), LONGEST_QUOTE * 3 / 8);
     let next_word = bytes[start..].trim_ascii_end().find_byte(b' ').filter(|_| start > 0);
     let start = start + next_word.map_or(0, |space| space + 1);
     format!("{}{}", if start > 0 { "…" } else { "" }, in_quotes(&visible(&bytes[start..])))

@@ -63,56 +63,47 @@ impl Engine {
 
     /// Goes in rounds, so that a case runs only after those that it needs.
     fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &Ledger) {
-        let jobs = if ledger.grading.serial { 1 } else { self.jobs };
         for index in ledger.open() {
             if let Some(reason) = subject.cannot_take(&plan.exercise, &ledger.cases[index]) {
                 ledger.enter(index, Judgement::new(Verdict::Skipped, reason));
             }
         }
-        let effort = match ledger.grading {
-            Grading { serial: true, .. } => Effort::Least,
-            Grading { in_full: true, .. } => Effort::Most,
-            _ => Effort::Usual,
+        while ledger.open().next().is_some() {
+            self.run_round(plan, subject, ledger);
+        }
+    }
+
+    /// A failure that is to get a second look is entered only after it.
+    fn run_round(&self, plan: &Plan, subject: &Subject, ledger: &Ledger) {
+        let (jobs, effort) = match ledger.grading {
+            Grading { serial: true, .. } => (1, Effort::Least),
+            Grading { in_full: true, .. } => (self.jobs, Effort::Most),
+            _ => (self.jobs, Effort::Usual),
         };
         let built_as = subject.sources.first().map_or("", |main| &main.path);
         let enter = |index, judgement: Judgement| {
             ledger.enter(index, judgement.renamed(built_as, subject.own_name.as_deref()));
         };
-        while ledger.open().next().is_some() {
-            let shortlist = Shortlist::new(effort);
-            parallel::map(&ledger.next_runs(), jobs, |sharing| {
-                let first = sharing[0];
-                let actual =
-                    match self.run(subject, &ledger.cases[first], Some(&plan.expected[first])) {
-                        Ok(actual) => actual,
-                        Err(fault) => {
-                            return sharing
-                                .iter()
-                                .for_each(|&index| enter(index, fault.clone().into()));
-                        }
-                    };
-                for &index in sharing {
-                    let judgement = self.judge(
-                        plan,
-                        subject,
-                        &ledger.cases[index],
-                        &plan.expected[index],
-                        &actual,
-                    );
-                    if !judgement.verdict.is_failure() {
-                        enter(index, judgement);
-                    } else if let Some(left) =
-                        shortlist.offer(Failure { index, judgement, actual: actual.clone() })
-                    {
-                        enter(left.index, left.judgement);
-                    }
-                }
-            });
-            for Failure { index, judgement, actual } in shortlist.into_failures() {
-                let (case, expected) = (&ledger.cases[index], &plan.expected[index]);
-                let run = Run { case, expected, actual: &actual, sources: &subject.sources };
-                enter(index, self.second_look(plan, subject, &run, judgement, effort));
+        let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
+        parallel::map(&ledger.next_runs(), jobs, |sharing| {
+            let actual = self.run(subject, &cases[sharing[0]], Some(&plan.expected[sharing[0]]));
+            for &index in sharing {
+                let (case, expected) = (&cases[index], &plan.expected[index]);
+                let settled = match &actual {
+                    Ok(actual) => shortlist.offer(
+                        index,
+                        self.judge(plan, subject, case, expected, actual),
+                        actual,
+                    ),
+                    Err(fault) => Some((index, fault.clone().into())),
+                };
+                settled.into_iter().for_each(|(index, judgement)| enter(index, judgement));
             }
+        });
+        for Failure { index, judgement, actual } in shortlist.into_failures() {
+            let (case, expected) = (&cases[index], &plan.expected[index]);
+            let run = Run { case, expected, actual: &actual, sources: &subject.sources };
+            enter(index, self.second_look(plan, subject, &run, judgement, effort));
         }
     }
 }

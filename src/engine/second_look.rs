@@ -6,7 +6,7 @@
 use bstr::ByteSlice;
 
 use super::{Engine, Plan};
-use crate::judge::{Judgement, Run, Verdict, explain};
+use crate::judge::{Judgement, Run, Verdict, explain, matcher};
 use crate::run::{End, Isolation, Job, Limit, Limits, Outcome, Stdin};
 use crate::submission::{Language, Subject};
 use crate::suite::Exercise;
@@ -36,7 +36,8 @@ impl Engine {
         effort: Effort,
     ) -> Judgement {
         let has_crashed = matches!(run.actual.end, End::Signal(_));
-        if run.case.input.call.is_some() || (run.case.statistics.is_some() && !has_crashed) {
+        let is_plain_run = run.case.input.call.is_none() && run.case.inspection.is_none();
+        if !is_plain_run || (run.case.statistics.is_some() && !has_crashed) {
             return first;
         }
         let mut judgement = first.clone();
@@ -46,10 +47,8 @@ impl Engine {
             let second = self.judge(plan, subject, run.case, run.expected, run.actual);
             judgement = if second.verdict == first.verdict { second } else { judgement };
         }
-        let is_worth_a_build = has_crashed
-            || (effort != Effort::Least
-                && first.verdict == Verdict::WrongOutput
-                && first.share == 0.0);
+        let is_worth_a_build =
+            has_crashed || (effort != Effort::Least && has_wrong_answer(&run, &first));
         if is_worth_a_build
             && let Some(report) = self.under_sanitizers(&plan.exercise, subject, &run)
         {
@@ -124,6 +123,15 @@ impl Engine {
         };
         self.runner.run(&Job { limits, ..run.case.job(&program) }).ok()
     }
+}
+
+/// No sanitizer explains a slip in spacing or letter case.
+fn has_wrong_answer(run: &Run, judgement: &Judgement) -> bool {
+    let (expected, actual) = (&run.expected.stdout, &run.actual.stdout);
+    judgement.verdict == Verdict::WrongOutput
+        && (run.expected.stderr != run.actual.stderr
+            || run.expected.files != run.actual.files
+            || !matcher::is_near_miss(expected, actual, &run.case.compare.stdout))
 }
 
 /// The lines of an input, if a terminal would pass them on unchanged.

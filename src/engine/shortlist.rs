@@ -26,15 +26,25 @@ impl Shortlist {
         Self { room: if effort == Effort::Most { 20 } else { 3 }, kept: Mutex::default() }
     }
 
-    /// Gives back the failure that there is no place for, which may be an earlier offer.
-    pub fn offer(&self, failure: Failure) -> Option<Failure> {
+    /// Gives back the judgement that there is no place for, which may be an earlier offer.
+    pub fn offer(
+        &self,
+        index: usize,
+        judgement: Judgement,
+        actual: &Outcome,
+    ) -> Option<(usize, Judgement)> {
+        if !judgement.verdict.is_failure() {
+            return Some((index, judgement));
+        }
+        let failure = Failure { index, judgement, actual: actual.clone() };
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let cause = failure.judgement.cause().to_owned();
         kept.push(failure);
         kept.sort_by_key(|failure| failure.index);
         let mut alike = (0..kept.len()).filter(|nth| kept[*nth].judgement.cause() == cause);
         let surplus = alike.nth(1).or((kept.len() > self.room).then_some(self.room))?;
-        Some(kept.remove(surplus))
+        let Failure { index, judgement, .. } = kept.remove(surplus);
+        Some((index, judgement))
     }
 
     pub fn into_failures(self) -> Vec<Failure> {
@@ -57,7 +67,7 @@ mod tests {
             let (causes, list) = (b"aababcdcb", Shortlist::new(Effort::Usual));
             let given_back = order.into_iter().filter_map(|index: usize| {
                 let judgement = Judgement::new(Verdict::Crash, char::from(causes[index]));
-                list.offer(Failure { index, judgement, actual: Outcome::default() })
+                list.offer(index, judgement, &Outcome::default())
             });
             prop_assert_eq!(given_back.count(), 6);
             let kept = Vec::from_iter(list.into_failures().iter().map(|failure| failure.index));

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::finding::Finding;
 use super::naming::{self, extra, has_words, is_label, is_prompt, some};
-use super::sides::{Sides, first_line, ink, is_blank, is_drawing, is_shuffled, span, tokens};
+use super::sides::{Kind, Sides, first_line, ink, is_blank, is_drawing, is_shuffled, span, tokens};
 use super::wording::{contrast, unwanted_label};
 use crate::text::{self, quote};
 
@@ -40,7 +40,10 @@ pub fn length(sides: &Sides) -> Option<Finding> {
         return None;
     }
     if let Some(missing) = wanted.strip_prefix(printed.as_slice()) {
-        return Some(stops_early(sides, span(want, missing)));
+        // A last full stop that is missing is better named as that.
+        let is_punctuation = missing.len() == 1 && missing[0].kind == Kind::Mark;
+        return (!is_punctuation || printed.is_empty())
+            .then(|| stops_early(sides, span(want, missing)));
     }
     if is_repeated(sides) {
         return Some(Finding::output("has the right text more than once; once is enough"));
@@ -96,8 +99,8 @@ pub fn order(sides: &Sides) -> Option<Finding> {
         [want, got].map(|text| Vec::from_iter(text.trim_ascii().lines().map(<[u8]>::trim_ascii)));
     let (wanted, printed) = (*want.first()?, *got.first()?);
     // A mark in the wrong row of a board also shuffles lines, and so can two wrong yes-or-no answers.
-    let is_distinct = || want.iter().filter(|line| **line == wanted).count() == 1;
-    let is_order = wanted != printed && !is_drawing(wanted) && is_distinct();
+    let is_once = |line| want.iter().filter(|other| **other == line).count() == 1;
+    let is_order = wanted != printed && !is_drawing(wanted) && is_once(wanted) && is_once(printed);
     (is_order && is_shuffled(want.iter().copied(), got.iter().copied())).then(|| {
         Finding::output("has the right lines in the wrong order").detail(format!(
             ": line {} has {}",

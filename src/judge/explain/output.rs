@@ -7,6 +7,7 @@
 use bstr::ByteSlice;
 
 use super::finding::Finding;
+use super::naming::is_prompt;
 use super::sides::{self, Sides, is_blank};
 use super::transcript::{Transcript, Turn};
 use super::{
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::judge::matcher::{self, Comparison};
 use crate::judge::{Judgement, Mismatch, Run, Stream, Verdict};
-use crate::run::Channel;
+use crate::run::{Channel, End};
 use crate::text::quote;
 
 /// The judgement, and the place in the transcript where the output goes wrong.
@@ -37,12 +38,15 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
         (misplaced.is_none() && *stream == Stream::Stdout).then(|| stderr_too(run)).flatten();
     let finding = misplaced
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
+        .or_else(|| wrong_prompt(&sides, turn.as_ref()?))
         .unwrap_or_else(|| diagnose(&sides));
-    let sentence =
-        finding.sentence(stream, sides.line_number(), turn.map(|turn| quote(turn.typed)));
+    let has_choice = run.case.input.stdin.bytes().lines().nth(1).is_some();
+    let typed = turn.filter(|_| has_choice).map(|turn| quote(turn.typed));
+    let sentence = finding.sentence(stream, sides.line_number(), typed);
     let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
     judgement.evidence.cause = finding.cause(stream);
-    judgement.evidence.advice = also.or(finding.advice.map(str::to_owned));
+    let advice = also.or(finding.advice.map(str::to_owned)).into_iter().chain(status_too(run));
+    judgement.evidence.advice = advice.reduce(|first, second| format!("{first} {second}"));
     judgement.evidence.difference = Some(difference::draw(name(stream), &sides));
     (judgement, channel.map_or(transcript.end(), |channel| transcript.place(channel, sides.at)))
 }
@@ -88,6 +92,26 @@ fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Finding> {
     let is_asked_again = !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt);
     (turn.is_last && has_unread && is_asked_again)
         .then(|| Finding::program("ended when it should have asked again").after_input())
+}
+
+/// Both sides prompt again, in different words. What follows either prompt is left out of it.
+fn wrong_prompt(sides: &Sides, turn: &Turn) -> Option<Finding> {
+    let ending = turn.prompt.last_chunk::<2>().filter(|_| is_prompt(turn.prompt))?;
+    let (want, got) = sides.lines();
+    let [want, got] = [want, got].map(|line| Some(&line[..line.find(ending)? + ending.len()]));
+    let prompts = Sides::new(want?, got?, sides.leniency);
+    if prompts.at != sides.lead().len() || prompts.want == prompts.got {
+        return None;
+    }
+    character::lookalike(&prompts).or_else(|| wording::first_change(&prompts))
+}
+
+fn status_too(run: &Run) -> Option<String> {
+    let (End::Exit(wanted), End::Exit(status)) = (run.expected.end, run.actual.end) else {
+        return None;
+    };
+    (status != wanted && !run.case.compare.ignore_status)
+        .then(|| format!("The exit status was {status}, where {wanted} belongs."))
 }
 
 /// A missing or unwanted error message is often the reason for what went wrong on stdout.

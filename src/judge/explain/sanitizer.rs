@@ -19,7 +19,7 @@ static VARIABLE: LazyLock<Regex> =
 static INDEX: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^index (\S+) out of bounds for type '.*?\[(\d+)\]"));
 
-/// Words of a report, and what the line does. `{access}` and `{array}` are filled in.
+/// Words of a report, and what the line does, if that is known. `{access}` and `{array}` are filled in.
 const FAULTS: [(&str, &str); 12] = [
     ("-buffer-", "{access} outside {array}"),
     ("heap-use-after-free", "{access} memory that was already freed"),
@@ -32,7 +32,7 @@ const FAULTS: [(&str, &str); 12] = [
     ("SEGV", "{access} memory through a pointer that is not valid"),
     ("division by zero", "divides by zero"),
     ("end of a value-returning function", "starts a function that ends without returning a value"),
-    ("ABRT", "is where it stopped"),
+    ("ABRT", ""),
 ];
 
 pub fn add(mut judgement: Judgement, report: &[u8], sources: &[File]) -> Judgement {
@@ -42,13 +42,19 @@ pub fn add(mut judgement: Judgement, report: &[u8], sources: &[File]) -> Judgeme
         return judgement;
     };
     let (file, line) = (&location.file, location.line);
-    if is_crash {
+    if fault.is_empty() {
+        judgement.message =
+            judgement.message.replacen("crashed", &format!("crashed on line {line}"), 1);
+    } else if is_crash {
         // What follows the colon is the general meaning of the signal, and this says more.
         let crash = judgement.message.split([':', ',']).next().unwrap_or_default();
         judgement.message = format!("{}: line {line} {fault}.", crash.trim_end_matches('.'));
         judgement.evidence.advice = None;
     } else {
-        judgement.evidence.advice = Some(format!("A likely cause: line {line} of {file} {fault}."));
+        let earlier =
+            judgement.evidence.advice.map_or_else(String::new, |advice| format!(" {advice}"));
+        judgement.evidence.advice =
+            Some(format!("Line {line} of {file} {fault}, which may be the cause.{earlier}"));
     }
     let shown = source::shown(sources, &location);
     judgement.evidence.details =

@@ -117,6 +117,7 @@ pub fn tokens(text: &[u8]) -> Vec<Token<'_>> {
         let may_be_signed = start == 0 || !text[start - 1].is_ascii_alphanumeric();
         let letters = rest.char_indices().take_while(|(.., c)| c.is_alphabetic());
         let (kind, len) = match (number_len(rest, may_be_signed), letters.last()) {
+            _ if let Some(len) = item_len(&text[..start], rest) => (Kind::Word, len),
             (0, Some((_, end, _))) => (Kind::Word, end),
             (0, None) => (Kind::Mark, first_char(rest).len()),
             (len, _) => (Kind::Number, len),
@@ -125,6 +126,14 @@ pub fn tokens(text: &[u8]) -> Vec<Token<'_>> {
         start += len;
     }
     tokens
+}
+
+/// A quoted string in a printed list is one word, whatever it holds.
+fn item_len(before: &[u8], text: &[u8]) -> Option<usize> {
+    let mark = *text.first().filter(|mark| b"'\"".contains(mark))?;
+    let len = text.iter().skip(1).take(200).position(|byte| *byte == mark || *byte == b'\n')? + 2;
+    let opens = b"[({,".contains(before.trim_ascii_end().last()?);
+    (opens && text[len - 1] == mark && b"])},:".contains(text.get(len)?)).then_some(len)
 }
 
 fn number_len(text: &[u8], may_be_signed: bool) -> usize {

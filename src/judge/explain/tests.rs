@@ -104,6 +104,7 @@ fn whole_lines_are_named() {
             ("", "debug\n", "should be empty"),
             ("1\n2\n3\n", "1\n2\n", "stops early, after 2 lines of 3"),
             ("1\n", "1\nBye\n", "one extra line: \"Bye\""),
+            ("['a', 'b c']\n", "['a']\n", "missing a word after \"['a'\": \"'b c'\""),
             ("7\n", "Enter 2 numbers: 7\n", "unwanted prompt or label: \"Enter 2 numbers:\""),
             ("Name: Hi Al\n", "Hi Al\n", "missing the prompt"),
             ("a\nb\nc\n", "c\na\nb\n", "right lines in the wrong order"),

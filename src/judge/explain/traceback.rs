@@ -45,8 +45,8 @@ static DIALECTS: LazyLock<Vec<Dialect>> = LazyLock::new(|| {
         ),
         // Node
         dialect(
-            r"(?s)[^\s:]\S*:\d+\n[^\n]*\n[ \t]*\^.*^Node\.js v",
-            r"^(?<name>\w*Error)(?: \[\w+\])?(?:: (?<text>.*))?$",
+            r"(?s)\n?[^\s:]\S*:\d+\n[^\n]*\n[ \t]*\^.*^Node\.js v",
+            r"^[ \t]*\^+\n+(?<name>[^:\[\n]+)(?:\[\w+\])?(?:: (?<text>.*))?",
             r"^\s+at (?:(?:\S+\.)?(?<function>\S+) \()?(?<file>[^()\n]+):(?<line>\d+):\d+\)?",
             false,
         ),
@@ -111,14 +111,15 @@ impl Traceback {
             // Of a chain of exceptions, only the last was not caught.
             report = &report[dialect.start.find_iter(report).last()?.start()..];
         }
-        let error = dialect.error.captures(report)?;
-        let group = |name| error.name(name).map_or(&b""[..], |group| group.as_bytes());
+        let error = dialect.error.captures(report);
+        let group = |name| Some(error.as_ref()?.name(name)?.as_bytes());
         let mut frames = frames(dialect, report, run);
         if !dialect.is_innermost_last {
             frames.reverse();
         }
         let [name, text] =
-            [group("name"), group("text")].map(|part| text::clip(part.trim_ascii(), 120));
+            [group("name").unwrap_or(b"an uncaught error"), group("text").unwrap_or_default()]
+                .map(|part| text::clip(part.trim_ascii(), 120));
         Some(Self { name, text, frames })
     }
 

@@ -61,6 +61,16 @@ impl Change<'_> {
         (span(want, self.want), span(got, self.got))
     }
 
+    /// Some of a line's tokens in quotes, without the separators around them.
+    fn items(line: &[u8], tokens: &[Token]) -> String {
+        let is_comma = |token: &&Token| token.text == b",";
+        let tokens = &tokens[tokens.iter().take_while(is_comma).count()..];
+        piece(span(
+            line,
+            &tokens[..tokens.len() - tokens.iter().rev().take_while(is_comma).count()],
+        ))
+    }
+
     fn place(&self) -> String {
         match self.before {
             [] => " at the start".to_owned(),
@@ -71,7 +81,7 @@ impl Change<'_> {
 
     fn addition(&self) -> Finding {
         let (text, numbers) = (self.texts().1, tally(self.got, Kind::Number));
-        let (place, quoted) = (self.place(), quote(text));
+        let (place, quoted) = (self.place(), Self::items(self.sides.lines().1, self.got));
         match (naming::run_of(text), tally(self.got, Kind::Word), numbers) {
             (Some((count, name)), ..) if text.is_ascii() => {
                 Finding::line(format!("has {}", extra(count, name))).detail(place)
@@ -95,7 +105,8 @@ impl Change<'_> {
             (words, 0) => some(words, "word"),
             _ => "some text".to_owned(),
         };
-        Finding::line(format!("is missing {missing}")).detail(format!("{place}: {}", quote(text)))
+        let items = Self::items(self.sides.lines().0, self.want);
+        Finding::line(format!("is missing {missing}")).detail(format!("{place}: {items}"))
     }
 
     fn letter_case(&self) -> Option<Finding> {
@@ -193,8 +204,12 @@ impl Change<'_> {
 }
 
 pub fn unwanted_label(text: &[u8]) -> Finding {
-    let noun = if text.trim_ascii_end().ends_with(b"?") { "prompt" } else { "prompt or label" };
-    Finding::line(format!("starts with an unwanted {noun}"))
+    let noun = match text.trim_ascii_end().last() {
+        Some(b'?' | b'>') => "an unwanted prompt",
+        _ if is_prompt(text) => "an unwanted prompt or label",
+        _ => "unwanted text, such as a prompt or a label",
+    };
+    Finding::line(format!("starts with {noun}"))
         .detail(format!(": {}", quote(text)))
         .advice("Print only what the exercise asks for: all other text counts as output too.")
 }

@@ -78,10 +78,17 @@ pub fn faults(exercise: &ExerciseResult) -> Vec<Vec<&CaseResult>> {
     groups
 }
 
+/// What is said of the submission as a whole, and by cases that passed all the same.
+fn notes(exercise: &ExerciseResult) -> impl Iterator<Item = &String> {
+    let passed = exercise.cases.iter().filter(|case| case.judgement.verdict == Verdict::Pass);
+    let remarks = passed.map(|case| &case.judgement.message).filter(|message| !message.is_empty());
+    exercise.notes.iter().chain(remarks.take(3))
+}
+
 fn draw(results: &Results, faults: &[Vec<Vec<&CaseResult>>], view: View, mut room: Room) -> Page {
     let mut page = Page::default();
     for (exercise, faults) in results.exercises.iter().zip(faults) {
-        if results.exercises.len() > 1 && faults.is_empty() && exercise.notes.is_empty() {
+        if results.exercises.len() > 1 && faults.is_empty() && notes(exercise).next().is_none() {
             continue;
         }
         page.gap();
@@ -91,8 +98,8 @@ fn draw(results: &Results, faults: &[Vec<Vec<&CaseResult>>], view: View, mut roo
             format!(": {}", exercise.title)
         };
         page.prose("", BOLD.underline(), &format!("{}{title}", exercise.id));
-        for note in &exercise.notes {
-            page.prose("", WARNING, &format!("Note: {note}"));
+        for note in notes(exercise) {
+            page.prose("Note: ", WARNING, note);
         }
         let (failures, ungraded): (Vec<_>, Vec<_>) =
             faults.iter().partition(|cases| cases[0].judgement.verdict.is_failure());
@@ -135,7 +142,7 @@ fn fault(
         _ => case.name.clone(),
     };
     page.gap();
-    page.prose("", style.bold(), &format!("{label} {subject}{}", part_marks(case)));
+    page.prose(&format!("{label} "), style.bold(), &(subject + &part_marks(case)));
     if !is_explained {
         return page.prose("  ", PLAIN, &case.judgement.message);
     }
@@ -147,7 +154,7 @@ fn fault(
         page.gap();
     }
     if let Some(hint) = &case.hint {
-        page.prose("  ", PLAIN, &format!("Hint: {hint}"));
+        page.prose("  Hint: ", PLAIN, hint);
     }
     if !others.is_empty() {
         let names = text::some_of(others.iter().map(|case| case.name.clone()), 36);

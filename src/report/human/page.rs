@@ -38,12 +38,15 @@ impl Page {
         }
     }
 
-    /// Any text, wrapped. Each line starts with `margin`.
+    /// Any text, wrapped. Words in `margin` stand before its first line only.
     pub fn prose(&mut self, margin: &str, style: Style, text: &str) {
-        for line in
-            text.trim_end().lines().flat_map(|line| wrap(&visible(line), COLUMNS - width(margin)))
-        {
-            self.line(format!("{margin}{}", paint(style, &line)));
+        let room = COLUMNS - width(margin);
+        let mut margin = margin.to_owned();
+        for line in text.trim_end().lines().flat_map(|line| wrap(&visible(line), room)) {
+            let words = margin.trim_start();
+            let indent = &margin[..margin.len() - words.len()];
+            self.line(format!("{indent}{}", paint(style, &format!("{words}{line}"))));
+            margin = margin.replace(|c: char| c.is_ascii_graphic(), " ");
         }
     }
 
