@@ -11,6 +11,8 @@ mod class;
 #[cfg(unix)]
 mod docs;
 mod export;
+#[cfg(unix)]
+mod feedback;
 mod functions;
 mod fuzz;
 mod inspections;
