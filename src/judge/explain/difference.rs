@@ -2,7 +2,6 @@
 
 use bstr::ByteSlice;
 
-use super::layout;
 use super::sides::{Sides, parting};
 use crate::judge::{Difference, Row};
 use crate::text::{self, width};
@@ -15,9 +14,10 @@ const CONTEXT: usize = 16;
 const SPELT_OUT: usize = 7;
 const MOST_LATER_ROWS: usize = 7;
 
-pub fn draw(stream: String, sides: &Sides) -> Difference {
+/// `missing` and `extra` count the lines, at the parting, that only one side has.
+pub fn draw(stream: String, sides: &Sides, (missing, extra): (usize, usize)) -> Difference {
     let (want, got) = sides.rest();
-    let (missing, extra) = layout::shift(sides);
+
     let pairs = padded(want, extra).zip(padded(got, missing));
     let mut pairs: Vec<_> = pairs.take(super::reconcile::LINES).collect();
     let is_same = |nth: usize, (want, got): (&[u8], &[u8])| {

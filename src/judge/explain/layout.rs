@@ -156,3 +156,17 @@ pub fn shifted(sides: &Sides) -> Option<Finding> {
     };
     Some(finding.after_input())
 }
+
+/// A line of words that stands before the line that should come first, even if that is wrong too.
+pub fn preamble(sides: &Sides) -> Option<Finding> {
+    let ((want, got), (line, printed)) = (sides.rest(), sides.lines());
+    let first = |line| {
+        tokens(line).first().filter(|token| token.kind == Kind::Word).map(|token| token.text)
+    };
+    let word = first(line).filter(|word| first(printed) != Some(word) && is_label(printed))?;
+    let surplus =
+        got.trim_ascii_end().lines().count().checked_sub(want.trim_ascii_end().lines().count())?;
+    let mut later = got.lines().skip(1).take(surplus.min(FARTHEST));
+    (sides.line_start() == 0 && later.any(|line| first(line) == Some(word)))
+        .then(|| unwanted_label(printed))
+}

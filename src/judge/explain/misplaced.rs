@@ -4,21 +4,25 @@ use bstr::ByteSlice;
 
 use super::finding::Finding;
 use super::naming::has_words;
-use super::sides::{first_line, ink, is_blank};
+use super::sides::{Sides, first_line, ink, is_blank};
 use super::{leniency, printed};
 use crate::judge::{Run, Stream, matcher};
 use crate::text::quote;
 
-/// Whether the line that is wrong on `stream` is right on the other one. `line` is that line as
-/// (wanted, printed).
-pub fn find(run: &Run, stream: &Stream, line: (&[u8], &[u8])) -> Option<Finding> {
+/// Whether the line that is wrong on `stream` is right on the other one.
+pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Finding> {
+    let line = sides.lines();
+    // Otherwise a copy on the other stream is only a debugging print.
+    let lacks_text = ink(sides.got).count() < ink(sides.want).count();
     let other = match stream {
         Stream::Stdout => Stream::Stderr,
         Stream::Stderr => Stream::Stdout,
         Stream::File(_) => return None,
     };
     let (text, from, to) = (belongs_on(run, &other, line.1).map(|text| (text, stream, &other)))
-        .or_else(|| went_to(run, &other, line.0).map(|text| (text, &other, stream)))?;
+        .or_else(|| {
+            went_to(run, &other, line.0).filter(|_| lacks_text).map(|text| (text, &other, stream))
+        })?;
     let (from, to) = (super::name(from), super::name(to));
     let advice = match to.as_str() {
         "stderr" => {

@@ -33,12 +33,14 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
     if let Some(turn) = &turn {
         sides.start_line_at(turn.resumes_at);
     }
-    let misplaced = misplaced::find(run, stream, sides.lines());
+    let misplaced = misplaced::find(run, stream, &sides);
     let also =
         (misplaced.is_none() && *stream == Stream::Stdout).then(|| stderr_too(run)).flatten();
+    let prompt = turn.as_ref().and_then(|turn| wrong_prompt(&sides, turn));
+    let shift = if prompt.is_some() { (0, 0) } else { layout::shift(&sides) };
     let finding = misplaced
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
-        .or_else(|| wrong_prompt(&sides, turn.as_ref()?))
+        .or(prompt)
         .unwrap_or_else(|| diagnose(&sides));
     let has_choice = run.case.input.stdin.bytes().lines().nth(1).is_some();
     let typed = turn.filter(|_| has_choice).map(|turn| quote(turn.typed));
@@ -47,7 +49,7 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
     judgement.evidence.cause = finding.cause(stream);
     let advice = also.or(finding.advice.map(str::to_owned)).into_iter().chain(status_too(run));
     judgement.evidence.advice = advice.reduce(|first, second| format!("{first} {second}"));
-    judgement.evidence.difference = Some(difference::draw(name(stream), &sides));
+    judgement.evidence.difference = Some(difference::draw(name(stream), &sides, shift));
     (judgement, channel.map_or(transcript.end(), |channel| transcript.place(channel, sides.at)))
 }
 
@@ -72,6 +74,7 @@ fn diagnose(sides: &Sides) -> Finding {
         layout::order,
         spacing::alone,
         layout::shifted,
+        layout::preamble,
         character::lookalike,
         character::cell,
         wording::first_change,

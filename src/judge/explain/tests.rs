@@ -106,6 +106,7 @@ fn whole_lines_are_named() {
             ("1\n", "1\nBye\n", "one extra line: \"Bye\""),
             ("['a', 'b c']\n", "['a']\n", "missing a word after \"['a'\": \"'b c'\""),
             ("7\n", "Enter 2 numbers: 7\n", "unwanted prompt or label: \"Enter 2 numbers:\""),
+            ("max: 3\n", "How many?\nmax: 4\n", "an unwanted prompt: \"How many?\""),
             ("Name: Hi Al\n", "Hi Al\n", "missing the prompt"),
             ("a\nb\nc\n", "c\na\nb\n", "right lines in the wrong order"),
             ("a\nb\nc\n", "a\nhere\nb\nhere\nc\n", "one extra line at line 2: \"here\""),
@@ -136,6 +137,8 @@ fn text_on_the_wrong_stream_is_named_either_way() {
     assert!(message.contains("stdout instead of stderr: \"X has played\""), "{message}");
     let message = judged("", &both("42\n", ""), &both("", "42\n"), &[]).message;
     assert!(message.contains("stderr instead of stdout: \"42\""), "{message}");
+    let message = judged("", &both("42\n", ""), &both("41\n", "42\n"), &[]).message;
+    assert!(message.contains("41 where 42 belongs"), "{message}");
 }
 
 /// Each turn is what was printed, and then what was typed.
@@ -162,6 +165,23 @@ fn a_dialogue_places_the_input() {
     let quits = talking(&[("Size: ", "5-10\n")]);
     let found = judged("dialogue = ['5-10', '5']", &printing("Size: Size: 25\n"), &quits, &[]);
     assert!(found.message.contains("should have asked again, after the input \"5-10\""));
+}
+
+#[test]
+fn an_error_message_is_shown_before_the_prompt_that_follows_it() {
+    let mut actual =
+        Outcome { stderr: "Bad\n".into(), ..talking(&[("N: ", "x\n"), ("N: ", "1\n")]) };
+    actual.events.insert(3, Event { channel: Channel::Stderr, len: 4 });
+    let found = judged("dialogue = ['x', '1']", &printing("N: N: 2\n"), &actual, &[]);
+    let shown: String = found.evidence.transcript.iter().map(|passage| &passage.text[..]).collect();
+    assert_eq!(shown, "N: x\nBad\nN: 1\n");
+}
+
+#[test]
+fn a_byte_that_is_not_text_is_drawn() {
+    let found = judged("", &printing("abc\n"), &printing(b"a\x85c\n"), &[]);
+    assert!(found.message.contains("a byte that is not text (\\x85)"), "{}", found.message);
+    assert_eq!(found.evidence.difference.unwrap().actual, "a\\x85c");
 }
 
 fn ended(end: End, stderr: &str, source: &File) -> Judgement {

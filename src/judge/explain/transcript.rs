@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::naming::is_prompt;
 use super::repetition::Repetition;
 use super::traceback;
 use crate::judge::Run;
-use crate::run::{Channel, End, Event, Stdin};
+use crate::run::{Channel, End, Event, Outcome, Stdin};
 use crate::text::{self, quote};
 
 /// An endless loop is in it once, and a language's traceback not at all.
@@ -56,7 +57,7 @@ impl Transcript {
         let all = |channel| Event { channel, len: usize::MAX };
         let is_ahead = lines == 0 && matches!(case.input.stdin, Stdin::Piped(_));
         let ahead = is_ahead.then(|| all(Channel::Typed));
-        let events = ahead.into_iter().chain(actual.events.iter().copied());
+        let events = ahead.into_iter().chain(in_order(actual));
         let mut channels = [&typed[..], stdout, stderr].map(|text| (text, 0_usize));
         for Event { channel, len } in events.chain([all(Channel::Stdout), all(Channel::Stderr)]) {
             let (text, offset) = &mut channels[channel as usize];
@@ -68,6 +69,9 @@ impl Transcript {
         let later = &transcript.stretches[first_output.unwrap_or(transcript.stretches.len())..];
         let answers = later.iter().filter(|stretch| stretch.channel == Channel::Typed).count();
         transcript.takes_turns = answers > 0 && 3 * answers >= lines;
+        if transcript.takes_turns && actual.read_past_end && is_prompt(&transcript.text) {
+            transcript.closing.push("nothing more was typed: the input ends here".to_owned());
+        }
         transcript
     }
 
@@ -119,6 +123,23 @@ impl Transcript {
             is_last: self.typed().next_back() == Some(typed),
         })
     }
+}
+
+/// stdout and stderr reach the runner separately, so an error message can seem to follow the prompt
+/// that the program printed after it.
+fn in_order(actual: &Outcome) -> Vec<Event> {
+    let (mut events, mut printed) = (actual.events.clone(), 0);
+    for (nth, event) in
+        actual.events.iter().enumerate().filter(|(_, e)| e.channel == Channel::Stdout)
+    {
+        printed += event.len;
+        let next = actual.events[nth + 1..].iter().take(2).map(|event| event.channel);
+        let is_at_prompt = actual.stdout.get(..printed).is_some_and(|text| !text.ends_with(b"\n"));
+        if is_at_prompt && next.eq([Channel::Stderr, Channel::Typed]) {
+            events.swap(nth, nth + 1);
+        }
+    }
+    events
 }
 
 /// The parts of a case's input that are not typed.

@@ -95,7 +95,7 @@ fn difference(page: &mut Page, found: &Difference) {
     if rows.len() > 1 && texts().all(|text| width(text) <= HALF) {
         side_by_side(page, found, &rows);
     } else {
-        in_pairs(page, found, &rows);
+        in_pairs(page, found);
     }
     if found.goes_on {
         page.prose("    ", DIM, "(later lines differ too)");
@@ -130,18 +130,23 @@ fn side_by_side(page: &mut Page, found: &Difference, rows: &[&Row]) {
     }
 }
 
-fn in_pairs(page: &mut Page, found: &Difference, rows: &[&Row]) {
-    let bar = paint(DIM, "│");
-    let differing = rows.iter().enumerate().filter(|(_, row)| !row.is_same);
-    for (nth, Row { expected, actual, .. }) in differing {
-        if nth == 0 || !expected.is_empty() {
-            page.line(format!("    {} {bar} {}", paint(GOOD, "expected"), or_nothing(expected)));
-        }
-        if nth == 0 || !actual.is_empty() {
-            page.line(format!("    {} {bar} {}", paint(BAD, " printed"), or_nothing(actual)));
-        }
-        if nth == 0 && !expected.is_empty() && !actual.is_empty() {
-            page.line(format!("{:15}{}", "", marker(found, "^")));
+/// Later lines are paired too, unless one side has more of them: then each side is a block.
+fn in_pairs(page: &mut Page, found: &Difference) {
+    let side = |label: &str, style, text: &str| {
+        format!("    {} {} {text}", paint(style, &format!("{label:>8}")), paint(DIM, "│"))
+    };
+    page.line(side("expected", GOOD, or_nothing(&found.expected)));
+    page.line(side("printed", BAD, or_nothing(&found.actual)));
+    if !found.expected.is_empty() && !found.actual.is_empty() {
+        page.line(format!("{:15}{}", "", marker(found, "^")));
+    }
+    let later = Vec::from_iter(found.later.iter().filter(|row| !row.is_same));
+    let is_ragged = later.iter().any(|row| row.expected.is_empty() || row.actual.is_empty());
+    for block in later.chunks(if is_ragged { later.len() } else { 1 }) {
+        let expected = block.iter().map(|row| ("expected", GOOD, &row.expected));
+        let actual = block.iter().map(|row| ("printed", BAD, &row.actual));
+        for (label, style, text) in expected.chain(actual).filter(|(.., text)| !text.is_empty()) {
+            page.line(side(label, style, text));
         }
     }
 }
