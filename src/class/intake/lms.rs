@@ -94,7 +94,8 @@ mod tests {
         #[test]
         fn no_name_is_read_without_an_id(name in "(_|LATE|anon|1|é|text.html|assignsubmission){0,9}") {
             for read in [canvas(&name), moodle(&name)].into_iter().flatten() {
-                prop_assert!(!read.id.is_empty() && name.contains(&format!("_{}_", read.id)));
+                let marked = format!("_{}_", read.id);
+                prop_assert!(!read.id.is_empty() && name.contains(&marked));
             }
         }
     }
