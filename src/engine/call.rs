@@ -35,7 +35,7 @@ fn uncallable(subject: &Subject, call: &Call, failure: &Judgement) -> Outcome {
             format!("{file} has no function named {name}.")
         }
         Some(arguments) if says(["too many", "too few"]) => {
-            format!("{name} should take {}, as in {call}.", count(arguments.len(), "parameter"))
+            format!("{name} does not take {}, as {call} needs.", count(arguments.len(), "argument"))
         }
         Some(_) => format!("The types of {name}'s parameters or result do not fit {call}."),
     })

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::fault::{Context, Result};
-use crate::judge::findings;
+use crate::judge::{findings, suppression};
 use crate::run::{File, Job, Outcome, Program, Tool};
 use crate::submission::recipe::Command;
 use crate::submission::{Language, Subject};
@@ -50,7 +50,7 @@ fn linter_program(subject: &Subject, linter: &Linter) -> Option<Program> {
     let is_shown = |file: &&File| {
         file.path != main.path && (file.path.ends_with(".h") || !others.contains(file))
     };
-    let disarmed = File::new(&main.path, findings::disarm(&main.bytes, linter));
+    let disarmed = File::new(&main.path, suppression::disarm(&main.bytes, linter));
     let files = subject.program.files.iter().filter(is_shown).cloned().chain([disarmed]).collect();
     Some(Program { files, ..program })
 }

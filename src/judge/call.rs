@@ -15,39 +15,40 @@ const LONGEST: usize = 120;
 
 pub fn judge(run: &Run, call: &Call) -> Judgement {
     let shown = clip(call.to_string(), LONGEST);
-    let Answer { result, context, .. } = match Answer::of(run.actual) {
-        Some(Ok(answer)) => answer,
+    let judgement = match Answer::of(run.actual) {
+        Some(Ok(answer)) => answered(run, call, &shown, &answer),
         Some(Err(error)) => {
             let message = format!("The answer to {shown} breaks the call protocol: {error}.");
-            return Judgement::new(Verdict::WrongOutput, clip(message, 400));
+            Judgement::new(Verdict::WrongOutput, clip(message, 400))
         }
-        None => return unanswered(run, call, &shown),
+        None => unanswered(run, call, &shown),
     };
-    let wanted = first_line(run.expected).strip_prefix(b"raised ").map(ByteSlice::to_str_lossy);
-    let mut judgement = match (&result, wanted.as_deref()) {
-        (CallResult::Missing(why), _) => {
-            let verdict = if call.optional { Verdict::Skipped } else { Verdict::WrongOutput };
-            Judgement::new(verdict, clip(why, 400))
+    if call.optional && judgement.verdict.is_failure() {
+        let message = format!("Not graded, and only for your information: {}", judgement.message);
+        return Judgement { verdict: Verdict::Skipped, message, ..judgement };
+    }
+    judgement
+}
+
+fn answered(run: &Run, call: &Call, shown: &str, answer: &Answer) -> Judgement {
+    let Answer { result, context, .. } = answer;
+    let is_wanted = |name: &String| first_line(run.expected) == format!("raised {name}").as_bytes();
+    let mut judgement = match result {
+        CallResult::Missing(why) => Judgement::new(Verdict::WrongOutput, clip(why, 400)),
+        CallResult::Returned(_) => compare(run, call, shown),
+        CallResult::Raised(name) if context.bases.iter().chain([name]).any(is_wanted) => {
+            let (own, wanted) = (first_line(run.actual), first_line(run.expected));
+            let stdout = run.actual.stdout.replacen(own, wanted, 1);
+            let as_wanted = Outcome { stdout, ..run.actual.clone() };
+            compare(&Run { actual: &as_wanted, ..*run }, call, shown)
         }
-        (CallResult::Raised(name), Some(wanted))
-            if context.bases.iter().chain([name]).any(|n| n == wanted) =>
-        {
-            let stdout =
-                run.actual.stdout.replacen(first_line(run.actual), first_line(run.expected), 1);
-            compare(
-                &Run { actual: &Outcome { stdout, ..run.actual.clone() }, ..*run },
-                call,
-                &shown,
-            )
-        }
-        (CallResult::Raised(name), _) => raised(run, &shown, name, &context),
-        (CallResult::Returned(_), _) => compare(run, call, &shown),
+        CallResult::Raised(name) => raised(run, shown, name, context),
     };
     if judgement.verdict.is_failure() {
-        let evidence = &mut judgement.evidence;
-        evidence.details.extend(context.notes.iter().take(3).map(|note| clip(note, 200)));
+        let details = &mut judgement.evidence.details;
+        details.extend(context.notes.iter().take(3).map(|note| clip(note, 200)));
         if !context.printed.is_empty() {
-            evidence.details.push(format!("It printed {}.", quote(context.printed.trim_end())));
+            details.push(format!("It printed {}.", quote(context.printed.trim_end())));
         }
     }
     judgement

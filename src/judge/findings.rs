@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Regex};
 
-use super::{Judgement, Location, Run, Verdict};
+use super::{Judgement, Location, Run, Verdict, suppression};
 use crate::run::{End, Outcome};
 use crate::suite::{Inspection, Linter};
 use crate::text::{self, clip};
@@ -23,19 +23,20 @@ static FINDING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(source).expect("a fixed pattern is valid")
 });
 
-/// The words with which comments switch off the common linters.
-static SUPPRESSION: LazyLock<Regex> = LazyLock::new(|| {
-    let source = r"(?ix-u) \b(pylint|ruff|checkstyle)\s*: | \#\s*(mypy|pyright)\s*: | \#\s*type\s*:\s*ignore
-        | \b(noqa|nopep8|nosec|nolint\w*|nopmd|eslint|cppcheck-suppress)\b";
-    Regex::new(source).expect("a fixed pattern is valid")
-});
-
 struct Finding {
     place: Option<Location>,
+    /// Empty for the main file, and else " of helper.py".
+    of_file: String,
     message: String,
 }
 
 pub fn judge(run: &Run, inspection: &Inspection) -> Judgement {
+    if run.sources.iter().all(|file| file.bytes.trim().is_empty()) {
+        return Judgement::new(
+            Verdict::WrongOutput,
+            "The file is empty, so there is nothing to check.",
+        );
+    }
     match inspection {
         Inspection::Source(_) => source(run),
         Inspection::Style(linter) => style(run, linter),
@@ -46,29 +47,15 @@ pub fn absent_linter() -> Outcome {
     Outcome { end: NOT_FOUND, ..Outcome::default() }
 }
 
-/// The source with each switch-off word spelled wrong. Lines and columns stay as they were.
-pub fn disarm(source: &[u8], linter: &Linter) -> Vec<u8> {
-    let mut disarmed = source.to_vec();
-    for found in suppressions(linter).flat_map(|pattern| pattern.find_iter(source)) {
-        let letters = disarmed[found.range()].iter_mut().filter(|byte| byte.is_ascii_alphabetic());
-        letters.for_each(|letter| *letter = b'x');
-    }
-    disarmed
-}
-
-fn suppressions(linter: &Linter) -> impl Iterator<Item = &Regex> {
-    [&*SUPPRESSION].into_iter().chain(linter.suppression.iter().map(|own| &own.0))
-}
-
 fn source(run: &Run) -> Judgement {
     if run.actual.end != End::Exit(0) {
         return broken("The check of the source rules", run.actual);
     }
     let findings = read(run, &FINDING, &run.actual.stdout);
-    let Some(Finding { place: Some(place), message }) = findings.first() else {
+    let Some(Finding { place: Some(place), of_file, message }) = findings.first() else {
         return Judgement::pass();
     };
-    let mut judgement = failure(format!("Line {} {message}.", place.line), &findings);
+    let mut judgement = failure(format!("Line {}{of_file} {message}.", place.line), &findings);
     if findings.len() == 1 {
         judgement.evidence.details.clear();
     }
@@ -93,7 +80,9 @@ fn style(run: &Run, linter: &Linter) -> Judgement {
         return broken("The linter", run.actual);
     }
     let mut judgement = deduct(&findings, linter.deduction.0);
-    if let Some(line) = run.sources.first().and_then(|main| suppressed_line(&main.bytes, linter)) {
+    if let Some(line) =
+        run.sources.first().and_then(|main| suppression::first_line(&main.bytes, linter))
+    {
         let notice = format!("Line {line} tries to switch findings off, which has no effect.");
         judgement.message = format!("{} {notice}", judgement.message).trim_start().to_owned();
     }
@@ -112,8 +101,8 @@ fn deduct(findings: &[Finding], each: f64) -> Judgement {
 
 fn failure(message: String, findings: &[Finding]) -> Judgement {
     let mut judgement = Judgement::new(Verdict::WrongOutput, message);
-    let line = |Finding { place, message }: &Finding| match place {
-        Some(place) => format!("line {}: {message}", place.line),
+    let line = |Finding { place, of_file, message }: &Finding| match place {
+        Some(place) => format!("line {}{of_file}: {message}", place.line),
         None => message.clone(),
     };
     let more = findings.len().checked_sub(MOST_SHOWN + 1).map(|n| format!("and {} more", n + 1));
@@ -126,20 +115,17 @@ fn read(run: &Run, pattern: &Regex, output: &[u8]) -> Vec<Finding> {
     let finding = |found: Captures| {
         let group = |name| found.name(name).map(|group| group.as_bytes());
         let line = group("line").and_then(|digits| digits.to_str().ok()?.parse().ok());
-        let named = run.sources.iter().find(|file| Some(file.path.as_bytes()) == group("file"));
-        let file = named.or(run.sources.first()).map(|file| text::visible(&file.path));
+        let mut others = run.sources.iter().skip(1);
+        let other = others.find(|file| Some(file.path.as_bytes()) == group("file"));
+        let of_file =
+            other.map_or_else(String::new, |file| format!(" of {}", clip(&file.path, 60)));
+        let file = other.or(run.sources.first()).map(|file| text::visible(&file.path));
         let place = file.zip(line).map(|(file, line)| Location { file, line });
-        Finding { place, message: clip(group("message").unwrap_or(&found[0]).trim(), 200) }
+        Finding { place, of_file, message: clip(group("message").unwrap_or(&found[0]).trim(), 200) }
     };
     let mut findings: Vec<_> = pattern.captures_iter(output).map(finding).collect();
     findings.sort_by_key(|finding| finding.place.as_ref().map(|place| place.line));
     findings
-}
-
-fn suppressed_line(source: &[u8], linter: &Linter) -> Option<usize> {
-    let first =
-        suppressions(linter).filter_map(|pattern| Some(pattern.find(source)?.start())).min()?;
-    Some(source[..first].find_iter("\n").count() + 1)
 }
 
 fn broken(tool: &str, outcome: &Outcome) -> Judgement {

@@ -7,6 +7,7 @@ pub mod findings;
 pub mod matcher;
 mod statistics;
 mod streams;
+pub mod suppression;
 mod verdict;
 
 use std::fmt;

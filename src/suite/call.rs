@@ -18,7 +18,7 @@ pub struct Call {
     pub after_main: bool,
     /// What the function does to its arguments is no part of the result.
     pub ignore_changes: bool,
-    /// A submission that has no such function skips the case.
+    /// A failure is only feedback, and the case is then skipped.
     pub optional: bool,
 }
 

@@ -139,7 +139,7 @@ pub struct CaseTable {
     /// Accept any change that the call makes to its arguments.
     #[serde(default)]
     pub ignore_changes: bool,
-    /// Skip the call if the submission has no such function.
+    /// Give a failure of the call as feedback only, and skip the case.
     #[serde(default)]
     pub optional: bool,
     /// Rules that the source must keep.

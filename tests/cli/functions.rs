@@ -193,7 +193,7 @@ fn c_functions_take_arrays_and_strings_and_need_no_main() {
     let judged = exercise.check(&wrong);
     assert_eq!(judged[0], "pass");
     assert_eq!(judged[1], "wrong-output: ex.c has no function named mean.");
-    assert_eq!(judged[2], "wrong-output: flip should take 1 parameter, as in flip([1, 2]).");
+    assert_eq!(judged[2], "wrong-output: flip does not take 1 argument, as flip([1, 2]) needs.");
     assert!(judged[3].starts_with("crash: is_a(char('a')) crashed with"), "{}", judged[3]);
     assert_eq!(
         judged[4],

@@ -56,8 +56,11 @@ fn each_finding_costs_its_points_down_to_zero() {
     if !has("python3") {
         return;
     }
-    let score = |findings| inspect(LINTER, &"pass # TODO\n".repeat(findings))["score"].as_f64();
+    let score = |findings| {
+        inspect(LINTER, &format!("pass\n{}", "# TODO\n".repeat(findings)))["score"].as_f64()
+    };
     assert_eq!([0, 1, 2, 3].map(score), [5.0, 3.0, 1.0, 0.0].map(Some));
+    assert_eq!(inspect(LINTER, "\n")["score"], 0.0, "an empty file");
 }
 
 #[test]
@@ -89,7 +92,8 @@ fn an_absent_linter_is_skipped_with_the_command_that_installs_it() {
         return;
     }
     for command in ["no-such-linter {file}", "python3 -m no_such_linter {file}"] {
-        let case = inspect(&format!("style = {{ command = '{command}', install = 'get it' }}"), "");
+        let case =
+            inspect(&format!("style = {{ command = '{command}', install = 'get it' }}"), "pass");
         assert_eq!(case["verdict"], "skipped");
         assert_eq!(case["message"], "The linter is not installed. Install it with: get it");
     }

@@ -14,7 +14,7 @@ import os
 import signal
 import sys
 import time
-from types import ModuleType
+from types import CodeType, ModuleType
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than most calls.
 if TYPE_CHECKING:
@@ -47,16 +47,22 @@ def capture_output() -> Sink:
     return sink
 
 
-def allow(seconds: float) -> None:
-    """Raises Overrun after that much CPU time, and again if it is caught."""
+def interrupt(_signal: int, frame: Any) -> None:
+    if frame.f_globals is not globals():
+        raise Overrun
 
-    def interrupt(_signal: int, frame: Any) -> None:
-        if frame.f_globals is not globals():
-            raise Overrun
 
-    if sys.platform != "win32":
+def run(code: CodeType, names: dict[str, Any], seconds: float) -> None:
+    """Raises Overrun after that much CPU time, and again if it is caught. 0 is no limit."""
+    if sys.platform == "win32":
+        exec(code, names)
+    else:
         signal.signal(signal.SIGPROF, interrupt)
         signal.setitimer(signal.ITIMER_PROF, seconds, MOMENT / 10)
+        try:
+            exec(code, names)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def is_only_a_test(statement: ast.stmt) -> bool:
@@ -76,15 +82,13 @@ def load(path: str, names: dict[str, Any], time_limit: float) -> list[str]:
             continue
         code = compile(ast.Module([*futures, statement], []), path, "exec", 0, True)
         try:
-            allow(0 if isinstance(statement, DEFINITIONS) else patience)
-            exec(code, names)
+            run(code, names, 0 if isinstance(statement, DEFINITIONS) else patience)
         except Overrun:
             patience = MOMENT
             failures.append(f"Line {statement.lineno} ran too long, and was stopped.")
         except BaseException as error:
             reason = f"{type(error).__name__}: {describe(error)}"
             failures.append(f"Line {statement.lineno} stopped with {reason}")
-    allow(0)
     return failures
 
 
