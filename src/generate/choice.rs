@@ -19,6 +19,8 @@ pub struct Choice {
 pub enum Role {
     #[default]
     Plain,
+    /// It picks one of several rules.
+    Alternative,
     /// Its first part decides how many items there are, and the others decide one each.
     List,
     /// It decides a `same` value, which may be the length of some list.
@@ -31,6 +33,15 @@ impl Choice {
             self.parts.resize_with(index + 1, Self::default);
         }
         &mut self.parts[index]
+    }
+
+    /// Forgets every decision but the lengths of the outermost lists.
+    pub fn keep_outline(&mut self) {
+        self.value = None;
+        match self.role {
+            Role::List => self.parts.truncate(1),
+            _ => self.parts.iter_mut().for_each(Self::keep_outline),
+        }
     }
 
     /// The size of each decision, in the order in which they are made.

@@ -77,6 +77,7 @@ impl<'a> Drawing<'a> {
             },
             Rule::Sequence(rules) => Ok(self.each(rules, choice)?.concat()),
             Rule::OneOf(rules) => {
+                choice.role = Role::Alternative;
                 let picked = self.chooser.pick(choice, rules.len());
                 self.text(&rules[picked], choice.part(0))
             }
@@ -146,7 +147,8 @@ impl<'a> Drawing<'a> {
         list.parts.truncate(count.saturating_add(1));
         let (mut text, mut seen) = (String::new(), HashSet::new());
         for index in 0..count {
-            if let Some(earlier) = self.chooser.copy_of(index).filter(|_| !repeat.distinct) {
+            let may_copy = !repeat.distinct && list.parts.len() == index + 1;
+            if let Some(earlier) = self.chooser.copy_of(index).filter(|_| may_copy) {
                 *list.part(index + 1) = list.parts[earlier + 1].clone();
             }
             let choice = list.part(index + 1);

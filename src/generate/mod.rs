@@ -75,10 +75,6 @@ impl Grammar {
         Err(Fault::new(format!("{reason}, {MOST_DISCARDS} times in a row")))
     }
 
-    fn replay(&self, choices: Choice) -> Option<Draft> {
-        self.play(Chooser::simplest(), choices).ok()
-    }
-
     fn play(&self, chooser: Chooser, mut choices: Choice) -> Result<Draft, Stop> {
         let mut drawing = Drawing::new(&self.rules, chooser);
         drawing.bind(&self.same, choices.part(0))?;

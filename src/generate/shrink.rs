@@ -5,8 +5,10 @@ use std::iter::successors;
 use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 
-use super::choice::{Choice, Role};
+use super::choice::{Choice, Chooser, Role};
 use super::{Draft, Grammar};
+
+const GUESSES: u64 = 40;
 
 /// The way from the root to one choice.
 type Path = Vec<usize>;
@@ -35,15 +37,19 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    /// The passes that remove most come first.
+    /// The passes that remove most come first, and the one that guesses is the last resort.
     fn round(&mut self) -> Answer {
-        let mut progressed = false;
-        for pass in [Self::remove_items, Self::lower_equals, Self::simplify] {
-            let mut path = Some(Path::new());
-            while let Some(here) = path {
-                progressed |= pass(self, &here)?;
-                path = next(&self.best.choices, here);
-            }
+        let progressed = self.everywhere(Self::remove_items)?
+            | self.everywhere(Self::lower_equals)?
+            | self.everywhere(Self::simplify)?;
+        ControlFlow::Continue(progressed || self.everywhere(Self::redraw)?)
+    }
+
+    fn everywhere(&mut self, pass: fn(&mut Self, &[usize]) -> Answer) -> Answer {
+        let (mut path, mut progressed) = (Some(Path::new()), false);
+        while let Some(here) = path {
+            progressed |= pass(self, &here)?;
+            path = next(&self.best.choices, here);
         }
         ControlFlow::Continue(progressed)
     }
@@ -89,14 +95,16 @@ impl Shrinker<'_> {
         ControlFlow::Continue(false)
     }
 
-    /// Lowers all the choices of one value together, for faults that need a repeat.
+    /// Lowers the items of a list that have one value together, for faults that need a repeat.
     fn lower_equals(&mut self, path: &[usize]) -> Answer {
         let Some(value) = self.value(path).filter(|&value| value != 0) else {
             return ControlFlow::Continue(false);
         };
         let kin = self.paths(|choice| choice.value == Some(value));
-        // Choices at one depth are most likely to come from the same rule.
-        let kin: Vec<_> = kin.into_iter().filter(|other| other.len() == path.len()).collect();
+        let is_in_same_list = |other: &Path| {
+            other.len() == path.len() && other.iter().zip(path).filter(|(a, b)| a != b).count() < 2
+        };
+        let kin: Vec<_> = kin.into_iter().filter(is_in_same_list).collect();
         if kin.len() > 1 && kin[0] == path {
             self.lower(&kin)
         } else {
@@ -107,6 +115,22 @@ impl Shrinker<'_> {
     fn simplify(&mut self, path: &[usize]) -> Answer {
         let forgotten = self.attempt(|root| *at(root, path) = Choice::default())?;
         ControlFlow::Continue(forgotten || self.lower(&[path.to_vec()])?)
+    }
+
+    /// Tries the first alternative in the same outline, as with numbers for a list of strings.
+    fn redraw(&mut self, path: &[usize]) -> Answer {
+        let is_later = |choice: &Choice| choice.role == Role::Alternative && choice.value > Some(0);
+        let guesses =
+            if find(&self.best.choices, path).is_some_and(is_later) { GUESSES } else { 0 };
+        for seed in 0..guesses {
+            let mut choices = self.best.choices.clone();
+            at(&mut choices, path).keep_outline();
+            at(&mut choices, path).value = Some(0);
+            if self.offer(Chooser::random(seed), choices)? {
+                return ControlFlow::Continue(true);
+            }
+        }
+        ControlFlow::Continue(false)
     }
 
     /// Tries the smallest values, then closes in on the present one by halves.
@@ -126,14 +150,20 @@ impl Shrinker<'_> {
         ControlFlow::Continue(false)
     }
 
-    /// Keeps a change that gives a smaller input which still fails.
     fn attempt(&mut self, change: impl FnOnce(&mut Choice)) -> Answer {
+        let mut choices = self.best.choices.clone();
+        change(&mut choices);
+        self.offer(Chooser::simplest(), choices)
+    }
+
+    /// Keeps choices that give a smaller input which still fails.
+    fn offer(&mut self, chooser: Chooser, choices: Choice) -> Answer {
         if Instant::now() > self.deadline {
             return ControlFlow::Break(());
         }
-        let mut choices = self.best.choices.clone();
-        change(&mut choices);
-        let Some(draft) = self.grammar.replay(choices) else { return ControlFlow::Continue(false) };
+        let Ok(draft) = self.grammar.play(chooser, choices) else {
+            return ControlFlow::Continue(false);
+        };
         // The same input from simpler choices needs no run, and may open a way to a smaller one.
         if draft.texts == self.best.texts && draft.choices.weights() < self.best.choices.weights() {
             self.best = draft;

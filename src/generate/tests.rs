@@ -109,6 +109,16 @@ fn a_list_of_fixed_length_shrinks_by_way_of_an_earlier_alternative() {
 }
 
 #[test]
+fn a_list_of_one_kind_shrinks_to_a_simpler_kind() {
+    let rules = "start = [{ repeat = { from = 0, to = 3 }, separator = ' ' }, { repeat = { pattern = 'word[ab]' }, separator = ' ' }]";
+    let comes_back = |text: &str| {
+        let items: Vec<_> = text.split(' ').collect();
+        items.windows(3).any(|three| three[0] == three[2] && three[0] != three[1])
+    };
+    assert!(shrunk(rules, comes_back).iter().all(|text| text.len() == "0 1 0".len()));
+}
+
+#[test]
 fn a_faulty_grammar_says_what_is_wrong() {
     for (rules, words) in [
         ("start = '{nmber}'\nnumber = 1", "did you mean `number`?"),
