@@ -13,8 +13,8 @@ use crate::run::File;
 use crate::snapshot;
 use crate::suite::{Exercise, Runnable, Suite, parse_toml};
 
-/// Keys that lead to a solution, or are of no use without one.
-const AUTHORS_KEYS: [&str; 3] = ["reference", "sample", "generator"];
+/// Keys that lead to a solution.
+const AUTHORS_KEYS: [&str; 2] = ["reference", "sample"];
 
 /// Keys whose values are paths in the suite.
 const PATH_KEYS: [&str; 6] = ["statement", "starter", "support", "checker", "stdin_file", "files"];
@@ -52,6 +52,11 @@ impl Copy<'_> {
         if cases == Cases::Public {
             drop_hidden(&mut table, exercise);
         }
+        // Rules let students fuzz against a sample executable. A program might hold a solution.
+        let lost_checker = exercise.blank_case.checker.is_some() && !table.contains_key("checker");
+        table.retain(|key, value| {
+            key != "generator" || !(lost_checker || value.get("program").is_some())
+        });
         self.named_files(&mut table)?;
         for case in exercise.cases.iter().filter(|case| case.has_snapshot()) {
             // A stale snapshot is better found now than by a student.

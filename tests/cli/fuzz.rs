@@ -102,11 +102,11 @@ mod own_suite {
 
     #[test]
     fn a_student_can_compare_with_a_sample_program() {
-        let project = Project::new();
-        project.write("cases/ex.toml", format!("file = 'ex.sh'\n[generator]\n{NUMBERS}"));
-        project.write("ex.sh", WRONG_FROM_50).write("sample.sh", SUM);
-        project.fairmark("fuzz ex").assert().code(2).stderr(contains("--reference FILE"));
-        let repeat = "fairmark fuzz ex --seed 1 --reference sample.sh";
+        let project = project(SUM, NUMBERS);
+        project.write("sample.sh", SUM).fairmark("export student ex --out kit").assert().success();
+        let alone = project.fairmark("fuzz ex --suite kit").assert();
+        alone.code(2).stderr(contains("--reference FILE"));
+        let repeat = "fairmark fuzz ex --seed 1 --reference sample.sh --suite kit";
         project
             .fairmark(&repeat[9..])
             .assert()
