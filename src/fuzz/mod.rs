@@ -47,6 +47,7 @@ pub struct Budget {
     pub time: Duration,
 }
 
+#[derive(Default)]
 pub struct Search {
     /// The different valid inputs that were run, up to the first difference.
     pub tried: usize,

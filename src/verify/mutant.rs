@@ -21,6 +21,10 @@ const C_STATEMENT: &str =
     r"(?m)^[\ \t]+((?:(?:break|continue|return)\b|[-+*]*[\w.]+\s*[-+*/=(\[]).*;)";
 const PYTHON_STATEMENT: &str = r"(?m)^[\ \t]+((?:(?:break|continue|return)\b|[\w.]+(?:\ *[-+*/=]|[(\[]))(?:.*[^:\s])?)[\ \t]*$";
 
+/// A last `return 0;` or `exit(0)`. A program that just ends does the same.
+const REDUNDANT: &str =
+    r"\A(?:return (?:0|EXIT_SUCCESS);\s*\n\}|(?:sys\.)?exit\(0?\);?\s*(?:\n\}|\z))";
+
 const SWAPS: [(&str, &[&str]); 34] = [
     ("<", &["<=", ">"]),
     ("<=", &["<", "=="]),
@@ -75,8 +79,8 @@ pub fn mutants(name: &str, source: &str) -> Option<Vec<Mutant>> {
         "py" => (PYTHON_TOKEN, PYTHON_STATEMENT, "pass"),
         _ => return None,
     };
-    let [token, statement] =
-        [token, statement].map(|regex| Regex::new(regex).expect("it is fixed"));
+    let [token, statement, redundant] =
+        [token, statement, REDUNDANT].map(|regex| Regex::new(regex).expect("it is fixed"));
     let (mut changes, mut skipped) = (Vec::new(), Vec::new());
     for found in token.captures_iter(source) {
         let place = found.get_match().range();
@@ -89,7 +93,8 @@ pub fn mutants(name: &str, source: &str) -> Option<Vec<Mutant>> {
     }
     let statements = statement.captures_iter(source).filter_map(|found| found.get(1));
     let in_code = statements.filter(|s| !skipped.iter().any(|place| place.contains(&s.start())));
-    changes.extend(in_code.map(|statement| (statement.range(), nothing.to_owned())));
+    let needed = in_code.filter(|statement| !redundant.is_match(&source[statement.start()..]));
+    changes.extend(needed.map(|statement| (statement.range(), nothing.to_owned())));
     changes.sort_by_key(|(place, _)| place.start);
     Some(changes.into_iter().map(|(place, new)| mutant(source, place, &new)).collect())
 }
@@ -134,6 +139,11 @@ mod tests {
             changed_lines("a.c", source),
             ["6: ;", "6: a = p->b || 'c';", "6: a = p->b && '?';"]
         );
+    }
+
+    #[test]
+    fn a_last_return_of_zero_is_not_removed() {
+        assert_eq!(changed_lines("a.c", "  return 0;\n}\n"), ["1: return 1;", "1: return -1;"]);
     }
 
     #[test]

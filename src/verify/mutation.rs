@@ -9,7 +9,7 @@ use super::runs::running;
 use super::{Check, Finding, Level, Mutate};
 use crate::engine::{Engine, Plan};
 use crate::fault::{Fault, Result};
-use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, Find, Fuzzer};
+use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, Find, Fuzzer, Search};
 use crate::judge::{Judgement, Location, Verdict};
 use crate::parallel;
 use crate::run::File;
@@ -97,7 +97,7 @@ impl Mutation<'_> {
     fn run(&self) -> Result<Vec<Finding>> {
         let Solution { path, files, mutants } = &self.solution;
         let is_right = match self.fate(&files[0].bytes)? {
-            Fate::Survived(original) => self.expose(&original, &mut Vec::new())?.is_none(),
+            Fate::Survived(original) => self.expose(&original, &mut Vec::new())?.find.is_none(),
             _ => false,
         };
         if !is_right {
@@ -143,29 +143,30 @@ impl Mutation<'_> {
         })
     }
 
-    /// An input that tells a survivor from the reference. Earlier finds come first, so that there
-    /// are few cases to add.
-    fn expose(&self, subject: &Subject, finds: &mut Vec<Find>) -> Result<Option<Find>> {
-        let Some(fuzzer) = &self.fuzzer else { return Ok(None) };
-        for find in finds.iter() {
-            if fuzzer.compare(subject, find.case.clone(), find.expected.clone())?.is_some() {
-                return Ok(Some(find.clone()));
+    /// Looks for an input that tells a survivor from the reference. Earlier finds come first, so
+    /// that there are few cases to add.
+    fn expose(&self, subject: &Subject, finds: &mut Vec<Find>) -> Result<Search> {
+        let Some(fuzzer) = &self.fuzzer else { return Ok(Search::default()) };
+        for Find { case, expected, .. } in finds.iter() {
+            if let find @ Some(_) = fuzzer.compare(subject, case.clone(), expected.clone())? {
+                return Ok(Search { find, ..Search::default() });
             }
         }
-        let find = fuzzer.search(subject, BUDGET, drop)?.find;
-        finds.extend(find.clone());
-        Ok(find)
+        let search = fuzzer.search(subject, BUDGET, drop)?;
+        finds.extend(search.find.clone());
+        Ok(search)
     }
 
-    fn survivor(&self, Mutant { line, before, after, .. }: &Mutant, find: Option<Find>) -> Finding {
+    fn survivor(&self, Mutant { line, before, after, .. }: &Mutant, search: Search) -> Finding {
+        let Search { find, tried, .. } = search;
         let is_random = self.plan.exercise.cases.iter().any(|case| case.statistics.is_some());
         let (level, rest) = match &find {
             Some(find) => (Level::Error, format!("Add the case `{}` to catch it.", find.case.name)),
-            None if self.fuzzer.is_some() => {
-                (Level::Note, "No generated input shows a fault.".into())
+            None if tried > 0 => {
+                (Level::Note, format!("It is right on {}.", count(tried, "generated input")))
             }
             None if is_random => (Level::Note, "The statistical checks see no fault.".into()),
-            None => (Level::Error, "Add a case, or a [generator] to look for one.".into()),
+            None => (Level::Error, "Add a case, or a [generator] to tell if it is a fault.".into()),
         };
         let file = self.solution.path.clone();
         let message = format!("{file}, line {line}: this mutant still gets full marks. {rest}");
