@@ -6,7 +6,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::thread::sleep;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use walkdir::WalkDir;
 
@@ -57,10 +57,13 @@ type Stamps = Vec<(PathBuf, Option<SystemTime>, u64)>;
 
 /// Waits until the files have changed and then stood still, so that a half-saved one is not run.
 fn next_change(paths: &[PathBuf], old: Stamps) -> Stamps {
-    let mut last = old.clone();
+    let (mut last, mut pause) = (old.clone(), PAUSE);
     loop {
-        sleep(PAUSE);
+        sleep(pause);
+        let start = Instant::now();
         let now = stamps(paths);
+        // A large folder must not keep a laptop's fan running.
+        pause = PAUSE.max(start.elapsed() * 10);
         if now != old && now == last {
             return now;
         }
@@ -72,8 +75,9 @@ fn stamps(paths: &[PathBuf]) -> Stamps {
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let entries =
-        paths.iter().flat_map(|path| WalkDir::new(path).into_iter().filter_entry(is_shown));
+    // Files before folders, so that a huge folder of build products cannot crowd the work out.
+    let walk = |path| WalkDir::new(path).sort_by_key(|entry| entry.file_type().is_dir());
+    let entries = paths.iter().flat_map(|path| walk(path).into_iter().filter_entry(is_shown));
     let stamp = |entry: walkdir::DirEntry| {
         let about = entry.path().metadata().ok().filter(|about| about.is_file())?;
         Some((entry.into_path(), about.modified().ok(), about.len()))

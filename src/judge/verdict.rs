@@ -108,6 +108,9 @@ pub struct Evidence {
     pub transcript: Vec<Passage>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
+    /// Every line that was expected on that stream, for a case that is shown in full.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub expected: Vec<String>,
     /// Lines to show as they are: a compiler's error, a traceback, a linter's findings.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<String>,

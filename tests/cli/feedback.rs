@@ -37,6 +37,7 @@ fn a_wrong_cell_is_named_with_its_line_its_column_and_the_move() {
     );
     let whole = report(&project, "check ttt4a --case two-moves");
     assert!(whole.contains("X's turn > «1 1»") && !whole.contains("left out"), "{whole}");
+    assert!(whole.contains("All that was expected in stdout:"), "{whole}");
 }
 
 #[test]

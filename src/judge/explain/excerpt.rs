@@ -14,12 +14,14 @@ use crate::text::{self, quote};
 const COLUMNS: usize = 72;
 /// A transcript of no more lines than this is shown whole.
 const BRIEF: usize = 10;
+/// The lines and columns of a case that is shown in full.
 const WHOLE: usize = 1000;
+const WIDEST: usize = 1000;
 
 impl Transcript {
     pub fn whole(&self) -> Option<Vec<Passage>> {
         let lines = self.lines();
-        (lines.len() <= WHOLE).then(|| self.passages(&lines, (0..lines.len()).collect(), 1000))
+        (lines.len() <= WHOLE).then(|| self.passages(&lines, (0..lines.len()).collect(), WIDEST))
     }
 
     /// The lines around a place, with the input that led to it.
@@ -96,6 +98,15 @@ impl Transcript {
                 _ => passages.push(Passage { channel: Some(channel), text: drawn }),
             }
         }
+    }
+}
+
+/// Nothing for a text so short that its difference shows it all, or too long to read.
+pub fn all_lines(text: &[u8]) -> Vec<String> {
+    let lines = text.lines();
+    match lines.clone().count() {
+        2..=WHOLE => lines.map(|line| text::on_terminal(line, &mut 0, WIDEST)).collect(),
+        _ => Vec::new(),
     }
 }
 

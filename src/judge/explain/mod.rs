@@ -10,6 +10,7 @@ mod ending;
 mod excerpt;
 mod finding;
 mod layout;
+mod limit;
 mod misplaced;
 mod naming;
 mod number;
@@ -52,10 +53,17 @@ pub fn with_transcript(run: &Run, judgement: Judgement) -> Judgement {
     show(run, &transcript, transcript.end(), judgement)
 }
 
-/// Swaps in the whole transcript, unless it is very long.
+/// Shows the whole transcript and all that was expected, unless they are very long.
 pub fn in_full(run: &Run, mut judgement: Judgement) -> Judgement {
     if let Some(whole) = Transcript::new(run).whole() {
         judgement.evidence.transcript = whole;
+    }
+    let files = run.case.input.writes.iter().cloned().map(Stream::File);
+    let differs = |stream: &Stream| {
+        judgement.evidence.difference.as_ref().is_some_and(|found| found.stream == name(stream))
+    };
+    if let Some(stream) = [Stream::Stdout, Stream::Stderr].into_iter().chain(files).find(differs) {
+        judgement.evidence.expected = excerpt::all_lines(printed(run.expected, &stream));
     }
     judgement
 }

@@ -42,12 +42,18 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
         .or(prompt)
         .unwrap_or_else(|| diagnose(&sides));
+    // With no prompts to go by, whether the reference read on is not known.
+    let is_silent = turn.as_ref().is_none_or(|turn| is_blank(turn.prompt));
+    let unread = first_unread(run).filter(|_| is_silent && *stream == Stream::Stdout).map(|line| {
+        format!("Your program ended without reading {line}. Should it have asked again?")
+    });
     let has_choice = run.case.input.stdin.bytes().lines().nth(1).is_some();
     let typed = turn.filter(|_| has_choice).map(|turn| quote(turn.typed));
     let sentence = finding.sentence(stream, sides.line_number(), typed);
     let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
     judgement.evidence.cause = finding.cause(stream);
-    let advice = also.or(finding.advice.map(str::to_owned)).into_iter().chain(status_too(run));
+    let advice =
+        also.or(finding.advice.map(str::to_owned)).into_iter().chain(unread).chain(status_too(run));
     judgement.evidence.advice = advice.reduce(|first, second| format!("{first} {second}"));
     judgement.evidence.difference = Some(difference::draw(name(stream), &sides, shift));
     (judgement, channel.map_or(transcript.end(), |channel| transcript.place(channel, sides.at)))
@@ -89,12 +95,16 @@ fn diagnose(sides: &Sides) -> Finding {
 
 /// The program left a dialogue in which the reference went on to prompt again.
 fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Finding> {
-    let typed = run.actual.events.iter().filter(|event| event.channel == Channel::Typed);
-    let has_unread = typed.count() < run.case.input.stdin.bytes().lines().count();
     let prompt = turn.prompt.trim_ascii();
     let is_asked_again = !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt);
-    (turn.is_last && has_unread && is_asked_again)
+    (turn.is_last && first_unread(run).is_some() && is_asked_again)
         .then(|| Finding::program("ended when it should have asked again").after_input())
+}
+
+/// The first line of a dialogue that the program left without reading.
+fn first_unread(run: &Run) -> Option<String> {
+    let typed = run.actual.events.iter().filter(|event| event.channel == Channel::Typed).count();
+    run.case.input.stdin.bytes().lines().nth(typed).filter(|_| typed > 0).map(quote)
 }
 
 /// Both sides prompt again, in different words. What follows either prompt is left out of it.

@@ -165,6 +165,9 @@ fn a_dialogue_places_the_input() {
     let quits = talking(&[("Size: ", "5-10\n")]);
     let found = judged("dialogue = ['5-10', '5']", &printing("Size: Size: 25\n"), &quits, &[]);
     assert!(found.message.contains("should have asked again, after the input \"5-10\""));
+    let found =
+        judged("dialogue = ['5-10', '5']", &printing("25\n"), &talking(&[("", "5-10\n")]), &[]);
+    assert!(found.evidence.advice.unwrap().contains("ended without reading \"5\""));
 }
 
 #[test]

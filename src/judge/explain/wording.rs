@@ -97,10 +97,10 @@ impl Change<'_> {
     fn omission(&self) -> Finding {
         let (text, place) = (self.texts().0, self.place());
         let missing = match (tally(self.want, Kind::Word), tally(self.want, Kind::Number)) {
-            (0, 0) => return Finding::line(format!("is missing {}", piece(text))).detail(place),
-            _ if self.before.is_empty() && is_prompt(text) && has_words(text) => {
+            _ if self.before.is_empty() && is_prompt(text) => {
                 return Finding::line(format!("is missing the prompt or label {}", quote(text)));
             }
+            (0, 0) => return Finding::line(format!("is missing {}", piece(text))).detail(place),
             (0, numbers) => some(numbers, "number"),
             (words, 0) => some(words, "word"),
             _ => "some text".to_owned(),

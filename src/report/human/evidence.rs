@@ -14,6 +14,11 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
         transcript(page, &evidence.transcript);
     }
     if let Some(found) = &evidence.difference {
+        if !evidence.expected.is_empty() {
+            page.gap();
+            page.prose("  ", DIM, &format!("All that was expected in {}:", found.stream));
+            verbatim(page, &evidence.expected);
+        }
         page.gap();
         difference(page, found);
     }
@@ -22,9 +27,13 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
         if evidence.location.is_some() && !evidence.transcript.is_empty() {
             page.prose("  ", DIM, "In your code:");
         }
-        for line in &evidence.details {
-            page.line(format!("  {} {}", paint(DIM, "│"), text::visible(line)));
-        }
+        verbatim(page, &evidence.details);
+    }
+}
+
+fn verbatim(page: &mut Page, lines: &[String]) {
+    for line in lines {
+        page.line(format!("  {} {}", paint(DIM, "│"), text::visible(line)));
     }
 }
 
