@@ -19,6 +19,7 @@ mod inspections;
 mod limits;
 mod recording;
 mod reports;
+mod services;
 mod starters;
 mod statistics;
 mod support;
