@@ -1,5 +1,7 @@
 //! `fairmark show`: an exercise's statement, examples and starter.
 
+use std::collections::BTreeMap;
+
 use anstyle::Style;
 use bstr::ByteSlice;
 use serde::Serialize;
@@ -8,6 +10,7 @@ use serde_json::json;
 use super::{Status, list, print, print_json};
 use crate::cli::Global;
 use crate::fault::{Fault, Result};
+use crate::run::File;
 use crate::suite::{Case, Exercise, Suite};
 use crate::text::{points, visible};
 use crate::{disk, snapshot};
@@ -35,6 +38,8 @@ struct Example {
     stdin: String,
     stdout: String,
     stderr: String,
+    files: BTreeMap<String, String>,
+    writes: BTreeMap<String, String>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
@@ -84,9 +89,15 @@ fn examples(suite: &Suite, exercise: &Exercise, is_picked: bool) -> Result<Vec<E
             stdin: case.input.stdin.bytes().to_str_lossy().into_owned(),
             stdout: expected.stdout.to_str_lossy().into_owned(),
             stderr: expected.stderr.to_str_lossy().into_owned(),
+            files: texts(&case.input.files),
+            writes: texts(&expected.into_files()),
         })
     };
     cases.take(if is_picked { usize::MAX } else { EXAMPLES }).map(example).collect()
+}
+
+fn texts(files: &[File]) -> BTreeMap<String, String> {
+    files.iter().map(|file| (file.path.clone(), file.bytes.to_str_lossy().into_owned())).collect()
 }
 
 fn page(
@@ -123,8 +134,15 @@ impl Example {
             ("Error output (stderr)", &self.stderr),
         ];
         let parts = parts.into_iter().filter(|(_, text)| !text.is_empty());
-        let parts =
-            parts.map(|(name, text)| format!("  {name}:\n{}", indented(text, "    ", most_lines)));
+        let section =
+            |name: &str, text| format!("  {name}:\n{}", indented(text, "    ", most_lines));
+        let files = [("Given file", &self.files), ("Written file", &self.writes)];
+        let files = files.into_iter().flat_map(|(kind, files)| {
+            files
+                .iter()
+                .map(move |(path, text)| section(&format!("{kind} {}", visible(path)), text))
+        });
+        let parts = parts.map(|(name, text)| section(name, text)).chain(files);
         format!("\n{BOLD}Example: {title}{BOLD:#}\n{}", parts.collect::<String>())
     }
 }
