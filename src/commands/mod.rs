@@ -2,10 +2,10 @@
 
 pub mod add;
 pub mod check;
+pub mod doctor;
 pub mod export;
 pub mod fuzz;
 pub mod grade;
-pub mod doctor;
 pub mod list;
 pub mod manual;
 pub mod merge;

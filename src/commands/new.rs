@@ -37,12 +37,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         None => nearest_suite()?,
     };
     let made = scaffold::create(&root, id, &file, reference)?;
-    let has_case = reference.is_some()
-        && add_first_case(global, &root, id).unwrap_or_else(|fault| {
-            let lines: Vec<_> = fault.to_string().lines().map(visible).collect();
-            remark(format_args!("warning: {}", lines.join("\n")));
-            false
-        });
+    let has_case =
+        reference.is_some() && add_first_case(global, &root, id).inspect_err(warn).unwrap_or(false);
     if as_json {
         print_json(&json!({"format": FORMAT, "suite": root.to_string_lossy(), "created": made}))?;
         return Ok(Status::Success);
@@ -70,6 +66,14 @@ fn add_first_case(global: &Global, root: &Path, id: &str) -> Result<bool> {
     let Some(draft) = trial.guess()? else { return Ok(false) };
     trial.repeat(&draft)?;
     engine.suite.append(id, &draft.case.to_toml()?).map(|_| true)
+}
+
+/// The exercise is made all the same: its case file is where such a fault is mended.
+fn warn(fault: &Fault) {
+    let cause: Vec<_> = fault.cause.lines().map(visible).collect();
+    let more_files = "if it has more files, put them beside the reference and set `extra_files`";
+    let help = visible(fault.help.as_deref().unwrap_or(more_files));
+    remark(format_args!("warning: {}\nhelp: {help}", cause.join("\n")));
 }
 
 fn next_steps(id: &str, has_reference: bool, has_case: bool) -> String {

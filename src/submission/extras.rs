@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::names::{self, Likeness};
 use super::tree::{Entry, LARGEST_FILE, Problem};
-use super::{Work, find, source};
+use super::{Work, find, named, source};
 use crate::run::File;
 use crate::suite::Exercise;
 
@@ -37,6 +37,9 @@ pub fn beside(
             }
             Err(problem) => return Err(find::unusable(&entry.path, &problem)),
         };
+        if is_left_by_a_build(&file, exercise) {
+            continue;
+        }
         total += file.bytes.len() as u64;
         if total > LARGEST_TOTAL {
             let limit = LARGEST_TOTAL >> 20;
@@ -66,6 +69,14 @@ fn wanted_as<'a>(path: &'a str, exercise: &'a Exercise) -> Option<&'a str> {
     }
     let by_pattern = || patterns().any(|pattern| names::matches(pattern, path)).then_some(path);
     patterns().find(|name| is(name)).or_else(by_pattern).filter(|_| !is(&exercise.file))
+}
+
+/// A compiled file that only a pattern such as `*` asks for. `make` would take it for up to date,
+/// and an earlier version of the work would be graded.
+fn is_left_by_a_build(file: &File, exercise: &Exercise) -> bool {
+    let asks_for_it =
+        |pattern: &String| !pattern.ends_with('*') && names::matches(pattern, &file.path);
+    named::is_binary(file) && !exercise.extra_files.iter().any(asks_for_it)
 }
 
 /// `*.h` does not say whether `list-1.h` was `list.h`, but the files that mention it do.

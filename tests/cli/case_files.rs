@@ -12,6 +12,8 @@ fn a_written_file_is_compared_like_a_stream() {
     let right = "mkdir out; cat in.txt > out/a.txt";
     let project = Project::recorded(right, WRITES);
     assert_eq!(verdicts(&project.check_script(right)), ["pass"]);
+    let shown = "  Given file in.txt:\n    7\n  Written file out/a.txt:\n    7\n";
+    project.fairmark("show ex").assert().stdout(contains(shown));
     for wrong in ["", "mkdir out; echo 8 > out/a.txt", "mkdir out; : > out/a.txt"] {
         let case = &project.check_script(wrong)[0];
         assert_eq!(case["verdict"], "wrong-output", "{wrong}");
@@ -102,6 +104,28 @@ fn several_files_are_built_together_by_default_or_by_a_makefile() {
         project.fairmark("check ex right/hw/main.c").assert().success();
         project.fairmark("check ex wrong").assert().code(1);
         assert!(!project.path("wrong/main.o").exists());
+    }
+}
+
+#[test]
+fn what_an_earlier_build_left_in_the_folder_is_not_graded() {
+    if !has("cc") || !has("make") {
+        return;
+    }
+    let project = Project::new();
+    let keys = "file = 'main.c'\nreference = 'ours'\nextra_files = ['*']\nbuild = 'make'";
+    project.write("cases/ex.toml", format!("{keys}\nrun = './game'\n[[case]]\nname = 'a'"));
+    hand_in_twice(&project, "ours", "2 * n");
+    project.fairmark("record --accept").assert().success();
+    for (built, handed_in, status) in [("2 * n", "n * n", 1), ("n * n", "2 * n", 0)] {
+        hand_in_twice(&project, "work", built);
+        assert_cmd::Command::new("make")
+            .arg("-B")
+            .current_dir(project.path("work"))
+            .assert()
+            .success();
+        hand_in_twice(&project, "work", handed_in);
+        project.fairmark("check ex work").assert().code(status);
     }
 }
 

@@ -4,10 +4,10 @@ mod authoring;
 mod builds;
 mod case_files;
 mod check;
-mod containment;
-mod dialogues;
 #[cfg(unix)]
 mod class;
+mod containment;
+mod dialogues;
 #[cfg(unix)]
 mod docs;
 mod export;
@@ -24,5 +24,5 @@ mod starters;
 mod statistics;
 mod support;
 mod verify;
-mod wordlock;
 mod warm_python;
+mod wordlock;

@@ -40,7 +40,7 @@ const PASTED: [(&str, &str); 3] = [
 ];
 
 /// Words in an error, and what they usually mean.
-const ADVICE: [(&str, &str); 9] = [
+const ADVICE: [(&str, &str); 11] = [
     ("expected ';'", "A semicolon is missing, often at the end of the line before."),
     ("expected ',' or ';'", "A semicolon is missing, often at the end of the line before."),
     ("';' expected", "A semicolon is missing."),
@@ -56,6 +56,8 @@ const ADVICE: [(&str, &str); 9] = [
         "Check the name's spelling, add the #include for it, or define it above its first use.",
     ),
     ("TabError", "This file mixes tabs and spaces. Indent it with spaces only."),
+    ("missing separator", "In a Makefile, each command must start with a tab, not spaces."),
+    ("no makefile found", "Hand in your Makefile too, in the same folder as your source files."),
 ];
 
 pub fn explain(output: &[u8], sources: &[File]) -> Judgement {
