@@ -153,6 +153,9 @@ fn unanswered(run: &Run, call: &Call, shown: &str) -> Judgement {
     }
     let who =
         if call.after_main { format!("main, or {shown} after it,") } else { shown.to_owned() };
+    if judgement.verdict == Verdict::Timeout {
+        judgement.evidence.advice = Some("Look for a loop that never ends.".into());
+    }
     judgement.evidence.cause = format!("{} {:?}", call.name, run.actual.end);
     Judgement { message: judgement.message.replacen("Your program", &who, 1), ..judgement }
 }

@@ -129,7 +129,7 @@ fn read(run: &Run, pattern: &Regex, output: &[u8]) -> Vec<Finding> {
 }
 
 fn broken(tool: &str, outcome: &Outcome) -> Judgement {
-    let last_words = outcome.stderr.trim().lines().last().map(|line| clip(line, 200));
+    let last_words = outcome.stderr.trim().lines().next_back().map(|line| clip(line, 200));
     let last_words = last_words.map_or_else(|| ".".into(), |words| format!(": {words}"));
     let message = format!("{tool} {} without checking the whole file{last_words}", outcome.end);
     Judgement::new(Verdict::GraderError, message)
