@@ -1,10 +1,15 @@
 //! Differences in single characters, above all those that are hard to see.
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
+use regex::bytes::Regex;
+use unicode_width::UnicodeWidthChar;
 
 use super::finding::Finding;
 use super::naming::{self, exact, is_unprintable, piece};
 use super::sides::{Sides, first_char, first_line, is_blank, is_drawing};
+use super::source::pattern;
 use crate::text::quote;
 
 const RETYPE: &str = "Text pasted from a handout or a web page often brings such characters. \
@@ -25,7 +30,8 @@ pub fn stray(sides: &Sides) -> Option<Finding> {
     }
     let got = first_line(got).trim_ascii_start();
     let c = first_char(got);
-    if !is_unprintable(c) || is_unprintable(first_line(want)) || is_typographic(c) {
+    if !is_unprintable(c) || is_unprintable(first_line(want)) || c.chars().all(char::is_whitespace)
+    {
         return None;
     }
     if got.starts_with(b"\x1b[") {
@@ -44,6 +50,22 @@ pub fn stray(sides: &Sides) -> Option<Finding> {
         b"\0" => finding.advice("It marks the end of a C string: stop printing just before it."),
         _ => finding,
     })
+}
+
+/// A format's `%d` or `{name}` that was printed as it was written.
+pub fn placeholder(sides: &Sides) -> Option<Finding> {
+    static PLACEHOLDER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\A(?:\$?\{[a-z_]*(?::[.\w]+)?\}|%[.\d]*l?[dsfc]\b)"));
+    let found = PLACEHOLDER
+        .find(&sides.got[sides.at..])
+        .filter(|_| sides.lines().0.find_byteset("{%").is_none())?;
+    Some(
+        Finding::line(format!(
+            "has the placeholder {} instead of a value",
+            quote(found.as_bytes())
+        ))
+        .advice("It was never filled in. In Python, the string may lack its f."),
+    )
 }
 
 fn place(sides: &Sides) -> String {
@@ -77,11 +99,23 @@ pub fn lookalike(sides: &Sides) -> Option<Finding> {
         });
     }
     let is_case = wanted.to_lowercase() == printed.to_lowercase();
-    if is_case || !(is_alone || is_typographic(printed) || is_typographic(wanted)) {
+    if is_case
+        || !(is_alone
+            || may_look_alike(want, got)
+            || is_typographic(printed)
+            || is_typographic(wanted))
+    {
         return None;
     }
     let finding = Finding::line(format!("has {} where {} belongs", exact(printed), exact(wanted)));
     Some(if is_typographic(printed) { finding.advice(RETYPE) } else { finding })
+}
+
+/// Whether two texts differ only outside ASCII, or in accents that combine with their letter.
+fn may_look_alike(want: &[u8], got: &[u8]) -> bool {
+    let seen = |text| <[u8]>::chars(text).filter(|c| c.width() != Some(0));
+    let may_pass = |(a, b): (char, char)| a == b || !a.is_ascii() || !b.is_ascii();
+    seen(want).count() == seen(got).count() && seen(want).zip(seen(got)).all(may_pass)
 }
 
 fn is_typographic(c: &[u8]) -> bool {

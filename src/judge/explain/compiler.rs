@@ -69,7 +69,7 @@ pub fn explain(output: &[u8], sources: &[File]) -> Judgement {
     let said = group("text").or_else(|| output.trim_ascii().lines().next()).unwrap_or_default();
     // gcc's own quotation marks must not be taken for the curly quotes that it may be reporting.
     let said =
-        text::clip(&said.replace("\u{2018}", "'").replace("\u{2019}", "'").replace("`", "'"), 160);
+        text::clip(said.replace("\u{2018}", "'").replace("\u{2019}", "'").replace("`", "'"), 160);
     let pasted = location.as_ref().and_then(|at| pasted(sources, at, &said));
     let name = location.as_ref().map(|at| at.file.clone());
     let name = name.or_else(|| Some(text::visible(sources.first()?.path.as_bytes())));

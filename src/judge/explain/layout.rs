@@ -100,7 +100,10 @@ pub fn order(sides: &Sides) -> Option<Finding> {
     let (wanted, printed) = (*want.first()?, *got.first()?);
     // A mark in the wrong row of a board also shuffles lines, and so can two wrong yes-or-no answers.
     let is_once = |line| want.iter().filter(|other| **other == line).count() == 1;
-    let is_order = wanted != printed && !is_drawing(wanted) && is_once(wanted) && is_once(printed);
+    let is_order = wanted != printed
+        && (!is_drawing(wanted) || want.iter().rev().eq(&got))
+        && is_once(wanted)
+        && is_once(printed);
     (is_order && is_shuffled(want.iter().copied(), got.iter().copied())).then(|| {
         Finding::output("has the right lines in the wrong order").detail(format!(
             ": line {} has {}",

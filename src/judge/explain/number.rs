@@ -26,6 +26,9 @@ fn form(want: &Decimal, got: &Decimal) -> Option<String> {
     if want.is_negative != got.is_negative {
         return is_same_size.then(|| "has a number with the wrong sign".to_owned());
     }
+    if got.value != 0.0 && got.value != want.value && got.value == want.value.trunc() {
+        return Some("has a number without its fractional part".to_owned());
+    }
     let (wanted, printed) = (want.places.len(), got.places.len());
     let half_a_step = 0.5 * 0.1_f64.powi(wanted.min(printed).min(20) as i32);
     let rounds_alike = wanted.min(printed) > 0 && (want.value - got.value).abs() <= half_a_step;

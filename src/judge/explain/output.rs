@@ -76,6 +76,7 @@ fn diagnose(sides: &Sides) -> Finding {
     let kinds = [
         layout::absent,
         character::stray,
+        character::placeholder,
         layout::length,
         layout::order,
         spacing::alone,
@@ -86,7 +87,9 @@ fn diagnose(sides: &Sides) -> Finding {
         wording::first_change,
         spacing::at_parting,
     ];
-    let spacing = is_spacing.then(|| spacing::at_parting(sides)).flatten();
+    // The rows of a triangle that is upside down also differ only in where the lines break.
+    let spacing =
+        is_spacing.then(|| layout::order(sides).or_else(|| spacing::at_parting(sides))).flatten();
     spacing.or_else(|| kinds.iter().find_map(|kind| kind(sides))).unwrap_or_else(|| {
         let (want, got) = (&sides.want[sides.at..], &sides.got[sides.at..]);
         Finding::line(format!("has {}", wording::contrast(want, got)))

@@ -45,7 +45,7 @@ fn graver(sides: &Sides) -> Option<(usize, Finding)> {
     let pair = Sides::new(want.trim_ascii(), got.trim_ascii(), sides.leniency);
     let finding =
         (!sides.tolerates(pair.want, pair.got)).then(|| wording::first_change(&pair))??;
-    Some((line, finding))
+    (line > sides.line_number()).then_some((line, finding))
 }
 
 /// Names the whitespace at the parting, if there is any.

@@ -35,6 +35,7 @@ pub fn first_change(sides: &Sides) -> Option<Finding> {
         _ => (change.order())
             .or_else(|| change.letter_case())
             .or_else(|| change.punctuation())
+            .or_else(|| change.separators())
             .or_else(|| change.label())
             .or_else(|| change.numbers())
             .unwrap_or_else(|| change.replacement()),
@@ -142,6 +143,17 @@ impl Change<'_> {
                 Finding::line(format!("has the wrong punctuation: {}", contrast(want, got)))
             }
         })
+    }
+
+    /// The letters and digits are right, but other marks group them: 3,14 for 3.14.
+    fn separators(&self) -> Option<Finding> {
+        let (want, got) = self.texts();
+        let plain = |text| <[u8]>::chars(text).filter(|c| c.is_alphanumeric());
+        let [wanted, printed] = [self.want, self.got].map(|tokens| tally(tokens, Kind::Number));
+        let is_only_values = wanted == printed && wanted > 0
+            || self.want.iter().chain(self.got).all(|token| token.kind == Kind::Number);
+        (!is_only_values && plain(want).eq(plain(got)))
+            .then(|| Finding::line(format!("has the wrong punctuation: {}", contrast(want, got))))
     }
 
     /// Several words, where the line should start with none.

@@ -22,8 +22,10 @@ pub struct View<'a> {
     /// Explain every fault, however long the report grows.
     pub full: bool,
     /// The command that repeats a case, given its exercise's id and its name.
-    pub repeat: Option<&'a dyn Fn(&str, &str) -> String>,
+    pub repeat: Option<Repeat<'a>>,
 }
+
+type Repeat<'a> = &'a dyn Fn(&str, &str) -> String;
 
 pub fn render(results: &Results, view: View) -> String {
     let faults: Vec<_> = results.exercises.iter().map(faults).collect();
