@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::intake::Person;
 use super::mark::{rounded, signed};
-use super::store::Record;
+use super::record::Record;
 use crate::digest::Digest;
 use crate::text::points;
 

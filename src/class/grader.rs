@@ -9,9 +9,9 @@ use super::adjustments::{self, Adjustments};
 use super::flag::{Flag, Kind};
 use super::intake::{Download, Student};
 use super::late::Rules;
-use super::mark::{Mark, rounded};
+use super::mark::{Mark, is_settled, rounded};
 use super::publish::{Publisher, Row};
-use super::store::{Keys, Record};
+use super::record::{Keys, Record};
 use super::{CaseInfo, Class, Shard, collect};
 use crate::digest::Digest;
 use crate::engine::{Engine, Grading, Plan};
@@ -21,7 +21,7 @@ use crate::parallel;
 use crate::results::{ExerciseResult, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
-use crate::suite::Exercise;
+use crate::suite::{Case, Exercise};
 
 /// What staff decide, as against what the suite does.
 pub struct Policy {
@@ -103,16 +103,18 @@ impl<'a> Grader<'a> {
         }
     }
 
-    /// `progress` hears how many students there are, each time one is done. A fault of the store
-    /// ends the run, since nothing more could be kept.
-    pub fn run(&self, publisher: &Publisher, progress: impl Fn(usize) + Sync) -> Result<Vec<Row>> {
-        let is_ours = |student: &&Student| publisher.class.shard.holds(&student.person.id);
-        let students: Vec<_> = self.download.students.iter().filter(is_ours).collect();
+    pub fn students(&self, shard: Shard) -> Vec<&Student> {
+        self.download.students.iter().filter(|student| shard.holds(&student.person.id)).collect()
+    }
+
+    /// A fault of the store ends the run, since nothing more could be kept.
+    pub fn run(&self, publisher: &Publisher, on_student: impl Fn() + Sync) -> Result<Vec<Row>> {
+        let students = self.students(publisher.class.shard);
         let fault = OnceLock::new();
         let rows = parallel::map(&students, self.engine.jobs, |student| {
             let record = fault.get().is_none().then(|| self.record(student, publisher))?;
             let row = record.and_then(|record| publisher.add(record));
-            progress(students.len());
+            on_student();
             row.map_err(|first| fault.set(first)).ok()
         });
         fault.into_inner().map_or(Ok(rows.into_iter().flatten().collect()), Err)
@@ -169,26 +171,17 @@ impl<'a> Grader<'a> {
         let remembered = stored.iter().flat_map(Record::judgements).collect::<HashMap<_, _>>();
         let count = |_, _: &Judgement| _ = self.judged.fetch_add(1, Ordering::Relaxed);
         let one = |((fingerprints, plan), submission): (&(Vec<String>, Plan), &Submission)| {
-            let keys = Keys { work: self.digest(&submission.work), cases: fingerprints.clone() };
-            let recall = |case| remembered.get(&(&keys.work, case)).copied().cloned();
-            let known: Vec<_> = keys.cases.iter().map(recall).collect();
+            let keys = Keys::new(&submission.work, self.engine.runner.isolation(), fingerprints);
+            let recall = |(key, case): (&String, &Case)| {
+                let judgement = *remembered.get(&(&keys.work, key))?;
+                is_settled(judgement.verdict, case.points).then(|| judgement.clone())
+            };
+            let known: Vec<_> = keys.cases.iter().zip(&plan.exercise.cases).map(recall).collect();
             let grading =
                 Grading { known: &known, on_case: Some(&count), serial: true, in_full: false };
             (self.engine.grade(plan, submission, grading), keys)
         };
         self.plans.iter().zip(found).map(one).unzip()
-    }
-
-    /// A judgement made under other isolation is not trusted: the work may have read the answers.
-    fn digest(&self, work: &Work) -> String {
-        let digest = Digest::default().part(format!("{:?}", self.engine.runner.isolation()));
-        match work {
-            Work::Files(files) => digest.parts(files.iter().flat_map(|file| {
-                [file.path.as_bytes(), &file.bytes, if file.executable { b"x" } else { b"" }]
-            })),
-            other => digest.part(format!("{other:?}")),
-        }
-        .finish()
     }
 }
 

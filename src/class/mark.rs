@@ -160,9 +160,13 @@ impl Mark {
     }
 }
 
+/// Whether a mark can rest on this verdict. Any other is tried again by the next run.
+pub fn is_settled(verdict: Verdict, points: f64) -> bool {
+    verdict.is_graded() || (verdict == Verdict::Skipped && points == 0.0)
+}
+
 fn is_unsettled(case: &CaseResult) -> bool {
-    let verdict = case.judgement.verdict;
-    verdict == Verdict::GraderError || (verdict == Verdict::Skipped && case.max > 0.0)
+    !is_settled(case.judgement.verdict, case.max)
 }
 
 /// The first case of each verdict that staff should know of.

@@ -16,6 +16,7 @@ mod overview;
 mod pages;
 mod penalty;
 mod publish;
+mod record;
 mod roster;
 mod shard;
 mod sheet;

@@ -8,7 +8,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Class;
-use super::store::{Ledger, Record, Store};
+use super::record::Record;
+use super::store::{Ledger, Store};
 use crate::digest::Digest;
 use crate::fault::{Fault, Result};
 

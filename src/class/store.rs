@@ -13,13 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Class;
 use super::changes::Standing;
-use super::intake::Person;
-use super::mark::Mark;
+use super::record::Record;
 use crate::digest::Digest;
 use crate::disk;
 use crate::fault::{Context, Fault, Result};
-use crate::judge::Judgement;
-use crate::results::Results;
 
 /// Raised only for a change that an older release would misread.
 const FORMAT: u32 = 1;
@@ -30,22 +27,6 @@ pub struct Store {
     folder: PathBuf,
     /// The system releases it when the process ends, however it ends.
     _lock: fs::File,
-}
-
-/// One student's results, with what decides whether they still hold.
-#[derive(Serialize, Deserialize)]
-pub struct Record {
-    pub person: Person,
-    pub mark: Mark,
-    pub results: Results,
-    /// One for each exercise of `results`.
-    pub keys: Vec<Keys>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Keys {
-    pub work: String,
-    pub cases: Vec<String>,
 }
 
 /// The last finished run.
@@ -60,17 +41,6 @@ pub struct Ledger {
 struct Versioned<T> {
     format: u32,
     content: T,
-}
-
-impl Record {
-    /// Those that say something of the work, by the digests of the work and of the case.
-    pub fn judgements(&self) -> impl Iterator<Item = ((&String, &String), &Judgement)> {
-        let all = self.keys.iter().zip(&self.results.exercises).flat_map(|(keys, exercise)| {
-            let cases = keys.cases.iter().zip(&exercise.cases);
-            cases.map(|(key, case)| ((&keys.work, key), &case.judgement))
-        });
-        all.filter(|(_, judgement)| judgement.verdict.is_graded())
-    }
 }
 
 impl Store {

@@ -8,7 +8,7 @@ use super::mark::cell;
 use super::publish::{Outcome, Row};
 use super::{changes, overview};
 use crate::report::json::FORMAT;
-use crate::text::{count, points, visible};
+use crate::text::{count, grouped, points, visible};
 
 /// The files hold the rest.
 const MOST_SHOWN: usize = 8;
@@ -59,7 +59,7 @@ pub fn json(outcome: &Outcome) -> Value {
 
 fn marks(Outcome { class, rows, .. }: &Outcome) -> Vec<String> {
     let marked = rows.iter().filter(|row| row.mark.total.is_some()).count();
-    let mut line = format!("{marked} of {} marked", count(rows.len(), "student"));
+    let mut line = format!("{} of {} marked", grouped(marked), count(rows.len(), "student"));
     if let Some((median, mean)) = overview::averages(rows) {
         let [median, mean, max] = [median, mean, class.max].map(points);
         line += &format!(": median {median} and mean {mean}, out of {max}");

@@ -98,11 +98,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let class = grader.class(&args.target, args.shard.unwrap_or(Shard::WHOLE));
     let publisher = Publisher::begin(store, earlier, class)?;
 
-    let bar = progress_bar();
-    let rows = grader.run(&publisher, |students| {
-        bar.set_length(students as u64);
-        bar.inc(1);
-    });
+    let bar = progress_bar(grader.students(publisher.class.shard).len());
+    let rows = grader.run(&publisher, || bar.inc(1));
     bar.finish_and_clear();
     let outcome = publisher.finish(rows?, gradebook.as_ref())?;
     let stored = outcome.rows.len() * outcome.class.cases.len() - grader.judged();
@@ -184,7 +181,9 @@ fn absolute(path: PathBuf) -> PathBuf {
 }
 
 /// It draws only on a terminal.
-fn progress_bar() -> ProgressBar {
+fn progress_bar(students: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {pos} of {len} students, {eta} left");
-    ProgressBar::no_length().with_style(style.expect("the template is valid"))
+    let bar = ProgressBar::new(students as u64).with_style(style.expect("the template is valid"));
+    bar.tick();
+    bar
 }

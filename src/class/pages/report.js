@@ -40,7 +40,8 @@ function sort(heading) {
   const keyed = rows.map((row) => [row.cells[heading.cellIndex].textContent.trim(), row]);
   // Blanks are not zeros, so they come last in either direction.
   keyed.sort(([a], [b]) => (a && b ? sign * compare(a, b) : !a - !b));
-  body.replaceChildren(...keyed.map(([, row]) => row));
+  body.replaceChildren();
+  body.append(...keyed.map(([, row]) => row));
 }
 
 function show(index) {

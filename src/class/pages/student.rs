@@ -6,7 +6,7 @@ use super::{STYLE, render};
 use crate::class::flag::Flag;
 use crate::class::intake::Person;
 use crate::class::mark::Mark;
-use crate::class::store::Record;
+use crate::class::record::Record;
 use crate::fault::Result;
 use crate::judge::Verdict;
 use crate::report::human;

@@ -75,6 +75,18 @@ fn a_grader_error_keeps_an_earlier_mark_and_gives_no_new_one() {
 }
 
 #[test]
+fn a_skipped_case_leaves_a_blank_only_if_it_has_points() {
+    let project = class_of(1, "");
+    let style = "[[case]]\nname = 'style'\npoints = 0\nstyle.command = 'no-such-linter {file}'\n";
+    project.write("cases/ex.toml", project.read("cases/ex.toml") + style);
+    grade(&project, "").success();
+    grade(&project, "").success().stderr(contains("Judged 0"));
+    edit(&project, "points = 0", "points = 5");
+    grade(&project, "").code(2).stdout(contains("s0: 10 to none"));
+    assert_eq!(marks(&project, "total flags"), "s0=/skipped");
+}
+
+#[test]
 fn a_killed_run_resumes() {
     let project = class_of(6, "sleep 0.1\n");
     let mut run = start(&project);

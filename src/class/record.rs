@@ -1,0 +1,51 @@
+//! What is stored of one student.
+
+use serde::{Deserialize, Serialize};
+
+use super::intake::Person;
+use super::mark::Mark;
+use crate::digest::Digest;
+use crate::judge::Judgement;
+use crate::results::Results;
+use crate::run::Isolation;
+use crate::submission::Work;
+
+/// One student's results, with what decides whether they still hold.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub person: Person,
+    pub mark: Mark,
+    pub results: Results,
+    /// One for each exercise of `results`.
+    pub keys: Vec<Keys>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Keys {
+    pub work: String,
+    pub cases: Vec<String>,
+}
+
+impl Record {
+    /// Each judgement, by the digests of the work and of the case.
+    pub fn judgements(&self) -> impl Iterator<Item = ((&String, &String), &Judgement)> {
+        self.keys.iter().zip(&self.results.exercises).flat_map(|(keys, exercise)| {
+            let cases = keys.cases.iter().zip(&exercise.cases);
+            cases.map(|(key, case)| ((&keys.work, key), &case.judgement))
+        })
+    }
+}
+
+impl Keys {
+    /// A judgement made under other isolation is not trusted: the work may have read the answers.
+    pub fn new(work: &Work, isolation: Isolation, cases: &[String]) -> Self {
+        let digest = Digest::default().part(format!("{isolation:?}"));
+        let digest = match work {
+            Work::Files(files) => digest.parts(files.iter().flat_map(|file| {
+                [file.path.as_bytes(), &file.bytes, if file.executable { b"x" } else { b"" }]
+            })),
+            other => digest.part(format!("{other:?}")),
+        };
+        Self { work: digest.finish(), cases: cases.to_vec() }
+    }
+}
