@@ -14,6 +14,8 @@ pub struct Plan {
     /// What a right program does, for each case in order.
     pub expected: Vec<Outcome>,
     pub(super) checkers: HashMap<Runnable, Program>,
+    /// A digest of each checker's code.
+    checker_stamps: HashMap<Runnable, String>,
 }
 
 impl Engine {
@@ -30,7 +32,20 @@ impl Engine {
                 checkers.insert(checker.clone(), self.tool(checker, "checker")?);
             }
         }
-        Ok(Plan { exercise, expected, checkers })
+        let stamp = |(name, program): (&Runnable, _)| (name.clone(), self.stamp(name, program));
+        let checker_stamps = checkers.iter().map(stamp).collect();
+        Ok(Plan { exercise, expected, checkers, checker_stamps })
+    }
+
+    /// A command's code is in the suite's files that it names.
+    fn stamp(&self, checker: &Runnable, program: &Program) -> String {
+        match checker {
+            Runnable::Path(_) => Digest::default().parts(program.files.iter().map(|f| &f.bytes)),
+            Runnable::Command { command } => {
+                Digest::default().parts(command.iter().flat_map(|word| self.suite.read(word)))
+            }
+        }
+        .finish()
     }
 }
 
@@ -50,11 +65,9 @@ impl Plan {
             let name = String::new();
             let bare =
                 Case { name, title: None, hint: None, points: 0.0, hidden: false, ..case.clone() };
-            let checker =
-                case.checker.iter().flat_map(|checker| self.checkers[checker].files.iter());
             let digest =
                 building.clone().part(format!("{bare:?}")).part(snapshot::encode("", expected));
-            let digest = digest.parts(checker.map(|file| &file.bytes));
+            let digest = digest.parts(case.checker.iter().map(|name| &self.checker_stamps[name]));
             let digest =
                 digest.parts(case.needs.iter().filter_map(|needed| known.get(needed.as_str())));
             known.insert(&case.name, digest.finish());

@@ -48,6 +48,16 @@ fn only_what_changed_runs_again() {
 }
 
 #[test]
+fn editing_the_script_of_a_checker_regrades_its_case() {
+    let project = class_of(1, "");
+    project.write("check.sh", "exit 0");
+    edit(&project, "name = 'zero'", "name = 'zero'\nchecker.command = ['sh', 'check.sh']");
+    grade(&project, "").success();
+    project.write("check.sh", "echo No.; exit 1");
+    grade(&project, "").stderr(contains("Judged 1 case,")).stdout(contains("(ex/zero -4)"));
+}
+
+#[test]
 fn the_higher_mark_can_be_kept() {
     let project = class_of(2, "");
     grade(&project, "").success();
