@@ -22,7 +22,10 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
         ("PYTHONHASHSEED", "0"),
         ("PYTHONUTF8", "1"),
         ("PYTHONDONTWRITEBYTECODE", "1"),
+        // Pools sized by the machine would pass the limit on threads on a large one.
         ("OMP_NUM_THREADS", "1"),
+        ("RAYON_NUM_THREADS", "2"),
+        ("GOMAXPROCS", "2"),
         ("ASAN_OPTIONS", "quarantine_size_mb=16"),
         ("NODE_OPTIONS", &format!("--max-old-space-size={heap_mb} --max-semi-space-size=4")),
         ("JAVA_TOOL_OPTIONS", &format!("-Xmx{heap_mb}m {JAVA_OPTIONS}")),

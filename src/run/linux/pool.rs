@@ -102,7 +102,7 @@ impl Pool {
     }
 
     fn plan(&self, program: &Program) -> Plan {
-        let view = View::new(&program.readable, &self.secrets);
+        let view = View::new(self.level, &program.readable, &self.secrets);
         let temp_dir = std::env::temp_dir().into();
         Plan { level: self.level, view, keeps_python_warm: program.forkable_python, temp_dir }
     }

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use crate::run::Isolation;
+
 /// What any program needs in order to start.
-const SYSTEM: [&str; 8] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc"];
-/// Where more software may be installed. Unlike the above, a secret can cover one of these.
-const SOFTWARE: [&str; 3] = ["/opt", "/nix/store", "/gnu/store"];
+const SYSTEM: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/gnu/store"];
 /// Container images keep their own projects here.
 const SOURCES: [&str; 2] = ["/usr/src", "/usr/local/src"];
 /// The sandbox has its own of each of these, so a grant of one is a grant of its entries.
@@ -36,15 +36,20 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(readable: &[PathBuf], secrets: &[PathBuf]) -> Self {
+    pub fn new(level: Isolation, readable: &[PathBuf], secrets: &[PathBuf]) -> Self {
         let mut view = Self::default();
         let readable: Vec<_> = readable.iter().filter_map(|path| view.resolve(path)).collect();
         let (wide, exact): (Vec<_>, Vec<_>) = readable.iter().partition(|path| is_replaced(path));
-        view.ignores_modes =
-            rustix::process::geteuid().is_root() && !readable.iter().all(|path| is_public(path));
+        view.ignores_modes = rustix::process::geteuid().is_root() && match level {
+            // The folders above a grant are the sandbox's own.
+            Isolation::Namespaces => !readable.iter().all(|path| is_open(path)),
+            Isolation::Landlock => !readable.iter().all(|path| is_public(path)),
+            // With no other wall around the files, their modes must bind.
+            Isolation::User | Isolation::Portable => false,
+        };
 
         // Where two name the same path, the later one wins.
-        view.add(Sight::Shown, SOFTWARE);
+        view.add(Sight::Shown, optional_software());
         view.add(Sight::Shown, wide.into_iter().flat_map(|folder| entries(folder)));
         view.add(Sight::Hidden, SOURCES);
         view.add(Sight::Hidden, secrets);
@@ -109,13 +114,22 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths.filter(|path| !path.is_symlink()).flat_map(expand).collect()
 }
 
-/// Whether any user can reach a path, and read and execute it as its owner can.
-pub fn is_public(path: &Path) -> bool {
-    let mode = |path: &Path| fs::metadata(path).map_or(0, |about| about.mode());
-    is_open(mode(path)) && path.ancestors().skip(1).all(|folder| mode(folder) & 0o001 != 0)
+/// People keep their own work in /opt too.
+fn optional_software() -> impl Iterator<Item = PathBuf> {
+    entries("/opt".as_ref()).into_iter().filter(|folder| folder.join("bin").is_dir())
 }
 
-fn is_open(mode: u32) -> bool {
+/// Whether any user can reach a path, and read and execute it as its owner can.
+pub fn is_public(path: &Path) -> bool {
+    is_open(path) && path.ancestors().skip(1).all(|folder| mode(folder) & 0o001 != 0)
+}
+
+fn mode(path: &Path) -> u32 {
+    fs::metadata(path).map_or(0, |about| about.mode())
+}
+
+fn is_open(path: &Path) -> bool {
+    let mode = mode(path);
     mode & 0o004 != 0 && (mode & 0o100 == 0 || mode & 0o001 != 0)
 }
 
@@ -142,7 +156,7 @@ mod tests {
         fs::create_dir_all(at("course/suite/tools")).unwrap();
         std::os::unix::fs::symlink("course/suite/tools", at("link")).unwrap();
 
-        let view = View::new(&[at("course"), at("link")], &[at("course/suite"), "/".into()]);
+        let view = View::new(Isolation::Namespaces, &[at("course"), at("link")], &[at("course/suite"), "/".into()]);
         assert_eq!(view.of(&at("other")), Sight::Hidden);
         assert_eq!(view.of(&at("course/notes")), Sight::Shown);
         assert_eq!(view.of(&at("course/suite/cases")), Sight::Hidden);

@@ -30,8 +30,7 @@ pub struct Cell {
 impl Cell {
     pub fn build(plan: &Plan) -> io::Result<Self> {
         let level = plan.level;
-        // With no other wall around the files, their modes must bind.
-        let identity = Identity::choose(plan.view.ignores_modes && level != Isolation::User);
+        let identity = Identity::choose(plan.view.ignores_modes);
         process::setsid()?;
         process::umask(Mode::from_raw_mode(0o022));
         // If the machine runs out of memory, let the kernel pick a job.
