@@ -11,7 +11,8 @@ use walkdir::WalkDir;
 use crate::run::Isolation;
 
 /// What any program needs in order to start.
-const SYSTEM: [&str; 9] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/gnu/store"];
+const SYSTEM: [&str; 9] =
+    ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/gnu/store"];
 /// Container images keep their own projects here.
 const SOURCES: [&str; 2] = ["/usr/src", "/usr/local/src"];
 /// The sandbox has its own of each of these, so a grant of one is a grant of its entries.
@@ -40,13 +41,14 @@ impl View {
         let mut view = Self::default();
         let readable: Vec<_> = readable.iter().filter_map(|path| view.resolve(path)).collect();
         let (wide, exact): (Vec<_>, Vec<_>) = readable.iter().partition(|path| is_replaced(path));
-        view.ignores_modes = rustix::process::geteuid().is_root() && match level {
-            // The folders above a grant are the sandbox's own.
-            Isolation::Namespaces => !readable.iter().all(|path| is_open(path)),
-            Isolation::Landlock => !readable.iter().all(|path| is_public(path)),
-            // With no other wall around the files, their modes must bind.
-            Isolation::User | Isolation::Portable => false,
-        };
+        view.ignores_modes = rustix::process::geteuid().is_root()
+            && match level {
+                // The folders above a grant are the sandbox's own.
+                Isolation::Namespaces => !readable.iter().all(|path| is_open(path)),
+                Isolation::Landlock => !readable.iter().all(|path| is_public(path)),
+                // With no other wall around the files, their modes must bind.
+                Isolation::User | Isolation::Portable => false,
+            };
 
         // Where two name the same path, the later one wins.
         view.add(Sight::Shown, optional_software());
@@ -156,7 +158,11 @@ mod tests {
         fs::create_dir_all(at("course/suite/tools")).unwrap();
         std::os::unix::fs::symlink("course/suite/tools", at("link")).unwrap();
 
-        let view = View::new(Isolation::Namespaces, &[at("course"), at("link")], &[at("course/suite"), "/".into()]);
+        let view = View::new(
+            Isolation::Namespaces,
+            &[at("course"), at("link")],
+            &[at("course/suite"), "/".into()],
+        );
         assert_eq!(view.of(&at("other")), Sight::Hidden);
         assert_eq!(view.of(&at("course/notes")), Sight::Shown);
         assert_eq!(view.of(&at("course/suite/cases")), Sight::Hidden);

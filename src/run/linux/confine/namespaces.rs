@@ -12,7 +12,8 @@ use super::{Identity, Step, checked};
 /// Returns in a new process. The old one stays outside to wait for it, and never returns `Ok`.
 pub fn enter(identity: &Identity) -> io::Result<()> {
     let (mut mapped, mut tell_mapped) = io::pipe()?;
-    let Some(inner) = fork_into_namespaces().step("create namespaces")? else {
+    let Some(inner) = fork_into_namespaces().map_err(in_plain_words).step("create namespaces")?
+    else {
         drop(tell_mapped);
         if mapped.read_exact(&mut [0]).is_err() {
             std::process::exit(1);
@@ -23,6 +24,14 @@ pub fn enter(identity: &Identity) -> io::Result<()> {
     tell_mapped.write_all(&[0])?;
     rustix::io::retry_on_intr(|| process::waitpid(Some(inner), WaitOptions::empty()))?;
     std::process::exit(0)
+}
+
+/// The kernel calls a quota of namespaces, which may be zero, a full device.
+fn in_plain_words(error: io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::StorageFull => "the system allows no more of them".into(),
+        _ => error.to_string(),
+    }
 }
 
 fn fork_into_namespaces() -> io::Result<Option<Pid>> {

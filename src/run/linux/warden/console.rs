@@ -20,10 +20,12 @@ use crate::run::{Channel, Job, Stdin};
 const TERMINAL_ROOM: usize = 4000;
 const END_OF_INPUT: u8 = 4;
 
-pub struct Console {
+pub struct Console<'a> {
     /// The warden keeps these open too. A job then ends when its process does, not its pipes.
     job_ends: [OwnedFd; 3],
     input: Option<OwnedFd>,
+    /// Piped input that has not fitted yet.
+    piped: &'a [u8],
     outputs: [OwnedFd; 2],
     is_terminal: bool,
     /// What the program is about to print in place of the terminal's echo, and how much it has.
@@ -31,8 +33,8 @@ pub struct Console {
     echoed: usize,
 }
 
-impl Console {
-    pub fn open(job: &Job) -> io::Result<Self> {
+impl<'a> Console<'a> {
+    pub fn open(job: &Job<'a>) -> io::Result<Self> {
         let is_terminal = matches!(job.stdin, Stdin::Dialogue { terminal: true, .. });
         let pipe = || pipe_with(PipeFlags::CLOEXEC).step("make a pipe");
         let ((stdin, input), (output, stdout)) = if is_terminal {
@@ -46,7 +48,13 @@ impl Console {
             rustix::io::ioctl_fionbio(ours, true)?;
         }
         let (job_ends, outputs) = ([stdin, stdout, stderr], [output, errors]);
-        Ok(Self { job_ends, input: Some(input), outputs, is_terminal, echo: Vec::new(), echoed: 0 })
+        let (input, piped, echo, echoed) = (Some(input), &[][..], Vec::new(), 0);
+        let mut console = Self { job_ends, input, piped, outputs, is_terminal, echo, echoed };
+        if let Stdin::Piped(bytes) = job.stdin {
+            console.piped = bytes;
+            console.feed()?;
+        }
+        Ok(console)
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -61,12 +69,18 @@ impl Console {
         self.outputs.each_ref().map(AsFd::as_fd)
     }
 
-    pub fn input(&self) -> Option<BorrowedFd<'_>> {
-        self.input.as_ref().map(AsFd::as_fd)
+    /// The pipe, while there is more to [`feed`](Self::feed) it.
+    pub fn hungry_input(&self) -> Option<BorrowedFd<'_>> {
+        self.input.as_ref().filter(|_| !self.piped.is_empty()).map(AsFd::as_fd)
+    }
+
+    pub fn feed(&mut self) -> io::Result<()> {
+        self.piped = self.send(self.piped)?;
+        if self.piped.is_empty() { self.end_input() } else { Ok(()) }
     }
 
     /// Sends as much as fits, and returns the rest.
-    pub fn send<'a>(&self, bytes: &'a [u8]) -> io::Result<&'a [u8]> {
+    pub fn send<'b>(&self, bytes: &'b [u8]) -> io::Result<&'b [u8]> {
         let Some(input) = self.input.as_ref().filter(|_| !bytes.is_empty()) else { return Ok(&[]) };
         let room = if self.is_terminal { TERMINAL_ROOM } else { usize::MAX };
         match rustix::io::write(input, &bytes[..bytes.len().min(room)]) {
@@ -140,7 +154,7 @@ impl Console {
         Ok(())
     }
 
-    fn past_echo<'a>(&mut self, bytes: &'a [u8], capture: &mut Capture) -> &'a [u8] {
+    fn past_echo<'b>(&mut self, bytes: &'b [u8], capture: &mut Capture) -> &'b [u8] {
         let awaited = &self.echo[self.echoed..];
         if let Some(rest) = bytes.strip_prefix(awaited) {
             (self.echo, self.echoed) = (Vec::new(), 0);

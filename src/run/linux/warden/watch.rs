@@ -35,11 +35,10 @@ enum Stop {
 pub struct Watch<'a> {
     job: &'a Job<'a>,
     first: First<'a>,
-    console: Console,
+    console: Console<'a>,
     family: &'a mut Family,
     scratch: &'a Scratch,
     capture: Capture,
-    unsent: &'a [u8],
     dialogue: Option<Dialogue<'a>>,
     started: Instant,
     /// The CPU time of the processes that have ended.
@@ -52,31 +51,17 @@ impl<'a> Watch<'a> {
     pub fn new(
         job: &'a Job<'a>,
         first: First<'a>,
-        console: Console,
+        console: Console<'a>,
         family: &'a mut Family,
         scratch: &'a Scratch,
     ) -> Self {
-        let (unsent, dialogue) = match job.stdin {
-            Stdin::Piped(bytes) => (&bytes[..], None),
-            Stdin::Dialogue { lines, .. } => {
-                (&[][..], Some(Dialogue::new(lines, job.may_read_past_end)))
-            }
+        let dialogue = match job.stdin {
+            Stdin::Piped(_) => None,
+            Stdin::Dialogue { lines, .. } => Some(Dialogue::new(lines, job.may_read_past_end)),
         };
         let (capture, started) = (Capture::new(job.limits.output), Instant::now());
         let (spent, peak) = Default::default();
-        Self {
-            job,
-            first,
-            console,
-            family,
-            scratch,
-            capture,
-            unsent,
-            dialogue,
-            started,
-            spent,
-            peak,
-        }
+        Self { job, first, console, family, scratch, capture, dialogue, started, spent, peak }
     }
 
     /// `None` if the job was lost, and must be run again.
@@ -101,11 +86,8 @@ impl<'a> Watch<'a> {
     fn until_stopped(&mut self, harness: &Wire) -> io::Result<Stop> {
         let (mut next_tick, mut next_look) = (self.started + TICK, self.started);
         loop {
-            if self.dialogue.is_none() && self.console.input().is_some() {
-                self.unsent = self.console.send(self.unsent)?;
-                if self.unsent.is_empty() {
-                    self.console.end_input()?;
-                }
+            if self.console.hungry_input().is_some() {
+                self.console.feed()?;
             }
             let until = if self.dialogue.is_some() { next_tick.min(next_look) } else { next_tick };
             if let Some(stop) = self.wait(harness, until)? {
@@ -136,7 +118,7 @@ impl<'a> Watch<'a> {
         if let First::Forked(interpreter) = self.first {
             fds.push(PollFd::new(interpreter, PollFlags::IN));
         }
-        let input = self.console.input().filter(|_| !self.unsent.is_empty());
+        let input = self.console.hungry_input();
         fds.extend(input.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::OUT)));
         let timeout = Timespec::try_from(until.saturating_duration_since(Instant::now())).ok();
         rustix::io::retry_on_intr(|| poll(&mut fds, timeout.as_ref()))?;
