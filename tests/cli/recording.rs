@@ -5,7 +5,7 @@ use std::fs;
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::support::{Project, verdicts};
+use crate::support::{Project, cases, repository, verdicts};
 
 const CASES: &str = "[[case]]\nname = 'a'\nstdin = 'x'\n[[case]]\nname = 'b'\nstdin = 'y'";
 
@@ -65,4 +65,12 @@ fn a_reference_that_crashes_or_is_absent_records_nothing() {
     fs::remove_file(project.path("reference.sh")).unwrap();
     project.fairmark("record").assert().code(2).stderr(contains("the reference cannot be used"));
     assert_eq!(verdicts(&project.check_script("cat")), ["pass", "pass"]);
+}
+
+#[test]
+fn a_suite_stored_in_format_1_still_grades() {
+    let suite = repository("tests/fixtures/suite-1");
+    let mut check = Project::new().fairmark("check --format json");
+    let output = check.current_dir(suite).assert().success().get_output().stdout.clone();
+    assert_eq!(verdicts(&cases(&serde_json::from_slice(&output).unwrap())), ["pass"; 4]);
 }
