@@ -177,8 +177,12 @@ impl<'a> Grader<'a> {
                 is_settled(judgement.verdict, case.points).then(|| judgement.clone())
             };
             let known: Vec<_> = keys.cases.iter().zip(&plan.exercise.cases).map(recall).collect();
-            let grading =
-                Grading { known: &known, on_case: Some(&count), serial: true, in_full: false };
+            let grading = Grading {
+                known: &known,
+                on_case: Some(&count),
+                serial: true,
+                ..Grading::default()
+            };
             (self.engine.grade(plan, submission, grading), keys)
         };
         self.plans.iter().zip(found).map(one).unzip()

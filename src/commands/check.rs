@@ -1,10 +1,11 @@
 //! `fairmark check`: grades one submission.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use super::reports::Reports;
 use super::source::Source;
-use super::{Status, print, remark, watch};
+use super::{Status, print, progress_bar, remark, watch};
 use crate::cli::Global;
 use crate::engine::{Engine, Grading};
 use crate::fault::{Fault, Result};
@@ -26,6 +27,9 @@ pub struct Args {
     /// Check again each time the work is saved
     #[arg(long)]
     watch: bool,
+    /// Start no case after this long; exercises share the time, and a case not started is a timeout
+    #[arg(long, value_name = "N")]
+    seconds: Option<u32>,
     /// Refuse to grade where the submission could read the suite or the reports
     #[arg(long)]
     require_isolation: bool,
@@ -58,7 +62,7 @@ fn check(args: &Args, global: &Global, suite: Suite) -> Result<Status> {
         remark(format_args!("note: {caveat}"));
     }
     let full = !global.cases.is_empty();
-    let results = grade(&engine, work, &args.reports, full)?;
+    let results = grade(&engine, work, args, full)?;
     let repeat =
         |id: &str, case: &str| args.source.command_line(global, ["check", id], &["--case", case]);
     print(report::render(
@@ -75,17 +79,26 @@ fn check(args: &Args, global: &Global, suite: Suite) -> Result<Status> {
 fn grade(
     engine: &Engine,
     work: Vec<(Exercise, Submission)>,
-    reports: &Reports,
+    args: &Args,
     in_full: bool,
 ) -> Result<Results> {
+    let end = args.seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
     let plans =
         work.into_iter().map(|(exercise, submission)| Ok((engine.plan(exercise)?, submission)));
     let (plans, isolation) = (plans.collect::<Result<Vec<_>>>()?, engine.runner.isolation());
-    reports.follow(&plans, isolation, |listener| {
+    let bar = progress_bar(plans.iter().map(|(plan, _)| plan.exercise.cases.len()).sum(), "cases");
+    args.reports.follow(&plans, isolation, |listener| {
         let mut exercises = Vec::new();
         for (nth, (plan, submission)) in plans.iter().enumerate() {
-            let on_case = |case, judgement: &Judgement| listener(nth, case, judgement);
-            let grading = Grading { on_case: Some(&on_case), in_full, ..Grading::default() };
+            let on_case = |case, judgement: &Judgement| {
+                bar.inc(1);
+                listener(nth, case, judgement);
+            };
+            // An endless loop in one exercise must leave the others their share.
+            let (now, sharing) = (Instant::now(), (plans.len() - nth) as u32);
+            let deadline = end.map(|end| now + end.saturating_duration_since(now) / sharing);
+            let grading =
+                Grading { on_case: Some(&on_case), in_full, deadline, ..Grading::default() };
             let mut result = engine.grade(plan, submission, grading);
             if let Some(name) = submission.misnamed.as_ref().filter(|_| plan.exercise.exact_name) {
                 result.forfeit(name);

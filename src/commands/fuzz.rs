@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
-
 use super::source::Source;
-use super::{Status, print, print_json, remark};
+use super::{Status, print, print_json, progress_bar, remark};
 use crate::cli::Global;
 use crate::engine::Engine;
 use crate::fault::{Context, Fault, Result};
@@ -59,7 +57,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let budget = Budget { seed, inputs: args.inputs, time: Duration::from_secs(args.seconds) };
     let search = match engine.build(exercise, &submission.work)? {
         Ok(subject) => {
-            let bar = ProgressBar::new(args.inputs.into()).with_finish(ProgressFinish::AndClear);
+            let bar = progress_bar(args.inputs as usize, "inputs");
             let mut search = fuzzer.search(&subject, budget, |done| bar.inc(done as u64))?;
             if let Some(find) = &mut search.find {
                 find.judgement = fuzzer.explain(&subject, find);

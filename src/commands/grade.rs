@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::{Status, print, print_json, remark};
+use super::{Status, print, print_json, progress_bar, remark};
 use crate::class::{
     Download, Gradebook, Grader, Outcome, Penalty, Policy, Publisher, Rules, Shard, Store, summary,
 };
@@ -98,7 +96,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let class = grader.class(&args.target, args.shard.unwrap_or(Shard::WHOLE));
     let publisher = Publisher::begin(store, earlier, class)?;
 
-    let bar = progress_bar(grader.students(publisher.class.shard).len());
+    let bar = progress_bar(grader.students(publisher.class.shard).len(), "students");
     let rows = grader.run(&publisher, || bar.inc(1));
     bar.finish_and_clear();
     let outcome = publisher.finish(rows?, gradebook.as_ref())?;
@@ -178,12 +176,4 @@ pub fn waiting(folder: &Path) {
 
 fn absolute(path: PathBuf) -> PathBuf {
     std::path::absolute(&path).unwrap_or(path)
-}
-
-/// It draws only on a terminal.
-fn progress_bar(students: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} {pos} of {len} students, {eta} left");
-    let bar = ProgressBar::new(students as u64).with_style(style.expect("the template is valid"));
-    bar.tick();
-    bar
 }

@@ -23,6 +23,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
 use crate::cli::Global;
 use crate::engine::Engine;
 use crate::fault::{Context, Fault, Result};
@@ -100,4 +102,14 @@ pub fn print_json(value: &serde_json::Value) -> Result<()> {
 /// Writes a line of progress, or a warning, to stderr.
 pub fn remark(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// It draws only on a terminal, and is gone once it is dropped.
+pub fn progress_bar(total: usize, things: &str) -> ProgressBar {
+    let template = format!("{{bar:40}} {{pos}} of {{len}} {things}, {{eta}} left");
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    let bar =
+        ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    bar
 }

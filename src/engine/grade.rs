@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
+use std::time::Instant;
 
 use super::shortlist::{Failure, Shortlist};
 use super::{Effort, Engine, Plan};
@@ -11,17 +12,21 @@ use crate::results::{CaseResult, ExerciseResult};
 use crate::submission::{Subject, Submission, Work};
 use crate::suite::Case;
 
+type Listener<'a> = &'a (dyn Fn(usize, &Judgement) + Sync);
+
 /// How one submission is graded.
 #[derive(Clone, Copy, Default)]
 pub struct Grading<'a> {
     /// Judgements that still hold, by the index of their case. These cases are not run.
     pub known: &'a [Option<Judgement>],
     /// Hears of each new judgement as soon as it is made, on any thread.
-    pub on_case: Option<&'a (dyn Fn(usize, &Judgement) + Sync)>,
+    pub on_case: Option<Listener<'a>>,
     /// Run one case at a time, because the caller has other submissions running.
     pub serial: bool,
     /// The user picked the cases, and is shown all of each.
     pub in_full: bool,
+    /// No case starts after this.
+    pub deadline: Option<Instant>,
 }
 
 /// The judgements so far, by the index of their case.
@@ -86,6 +91,13 @@ impl Engine {
         };
         let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
         parallel::map(&ledger.next_runs(), jobs, |sharing| {
+            if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                let message =
+                    "This was not run: earlier cases used up the time that all of them share.";
+                return sharing
+                    .iter()
+                    .for_each(|&index| enter(index, Judgement::new(Verdict::Timeout, message)));
+            }
             let actual = self.run(subject, &cases[sharing[0]], Some(&plan.expected[sharing[0]]));
             for &index in sharing {
                 let (case, expected) = (&cases[index], &plan.expected[index]);

@@ -25,7 +25,7 @@ pub use diagnose::{parse_toml, suggestion};
 pub use exercise::{Case, Exercise, HiddenFeedback, Input, Runnable, Sample};
 pub use generator::{Generator, Origin};
 pub use inspection::{Inspection, Linter, SourceRules};
-pub use rule::{Alternative, Rule};
+pub use rule::Alternative;
 pub use store::LARGEST_FILE;
 use store::Store;
 pub use tables::RelativePath;

@@ -153,3 +153,18 @@ fn bad_input_exits_with_2_and_names_its_cause() {
         contains("cases/ex.toml:4: unknown key `stdn`").and(contains("did you mean `stdin`"));
     project.fairmark("check ex").assert().code(2).stderr(shown);
 }
+
+#[test]
+fn a_loop_in_one_exercise_leaves_the_next_its_share_of_the_time() {
+    let many: String = (0..40).map(|n| format!("[[case]]\nname = 'n{n}'\n")).collect();
+    let project =
+        Project::recorded("true", &format!("assignment = 'hw'\nlimits.time = '300ms'\n{many}"));
+    project.write(
+        "cases/next.toml",
+        "file = 'next.sh'\nassignment = 'hw'\n[[case]]\nname = 'a'\ntranscript = ''",
+    );
+    project.write("ex.sh", "while :; do :; done").write("next.sh", "true");
+    let cases = cases(&project.json("check hw --jobs 1 --seconds 8").1);
+    assert_eq!(verdicts(&cases[39..]), ["timeout", "pass"]);
+    assert!(cases[39]["message"].as_str().unwrap().starts_with("This was not run"));
+}
