@@ -78,6 +78,10 @@ impl Item {
         self.is_folder() || archive::stem(&self.name).is_some()
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        matches!(self.body, Body::Folder(_) | Body::File(Source::Disk(_)))
+    }
+
     pub fn is_named(&self, names: &[&str]) -> bool {
         names.contains(&self.name.as_str())
     }

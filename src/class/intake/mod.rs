@@ -1,5 +1,6 @@
 //! Sorts a download into students, whichever LMS made it. No student's file is read here.
 
+mod detect;
 mod gradescope;
 mod item;
 mod lms;
@@ -15,9 +16,6 @@ use crate::disk;
 use crate::fault::{Fault, Result};
 use crate::submission::{Tree, archive, names};
 use item::Item;
-
-/// How many folders may be wrapped around a whole download.
-const MOST_WRAPPERS: usize = 3;
 
 pub struct Download {
     pub layout: Layout,
@@ -85,11 +83,8 @@ impl Download {
         }
         let mut items = Item::open(path)?;
         items.retain(|item| !item.is_at(out));
-        for _ in 0..MOST_WRAPPERS {
-            let Some(inner) = unwrapped(&items, wanted) else { break };
-            items = inner;
-        }
-        let mut download = match detect(&items) {
+        let items = detect::unwrapped(&items, wanted).unwrap_or(items);
+        let mut download = match detect::layout(&items) {
             Layout::Gradescope => gradescope::sort(items)?,
             Layout::Folders => sort_folders(items, wanted),
             layout => sort_by_name(layout, items),
@@ -115,38 +110,6 @@ impl Person {
     pub fn label(&self) -> String {
         if self.name == self.id { self.id.clone() } else { format!("{} ({})", self.name, self.id) }
     }
-}
-
-fn detect(items: &[Item]) -> Layout {
-    let count = |layout| items.iter().filter(|item| lms::parse(layout, item).is_some()).count();
-    let folders = items.iter().filter(|item| item.is_folder()).count();
-    if items.iter().any(gradescope::is_metadata) {
-        Layout::Gradescope
-    } else if count(Layout::Moodle) > 0 {
-        Layout::Moodle
-    } else if count(Layout::Canvas) >= folders.max(1) {
-        Layout::Canvas
-    } else {
-        Layout::Folders
-    }
-}
-
-/// What the only folder or archive holds, if that is a class and not one student's work.
-fn unwrapped(items: &[Item], wanted: &[&str]) -> Option<Vec<Item>> {
-    let containers: Vec<_> = items.iter().filter(|item| item.is_container()).collect();
-    let ([only], Layout::Folders) = (&containers[..], detect(items)) else { return None };
-    let inner = only.children().ok()?;
-    let is_class = match inner.iter().filter(|item| item.is_container()).count() {
-        _ if detect(&inner) != Layout::Folders => true,
-        _ if inner.iter().any(|item| is_wanted(item, wanted)) => false,
-        1 => only.is_folder() && unwrapped(&inner, wanted).is_some(),
-        several => several > 1,
-    };
-    is_class.then_some(inner)
-}
-
-fn is_wanted(item: &Item, wanted: &[&str]) -> bool {
-    !item.is_folder() && wanted.iter().any(|file| names::likeness(&item.name, file).is_some())
 }
 
 fn sort_by_name(layout: Layout, items: Vec<Item>) -> Download {

@@ -48,6 +48,19 @@ fn moodle_has_three_spellings() {
 }
 
 #[test]
+fn a_folder_around_a_class_is_told_from_a_lone_student() {
+    let project = course();
+    project.write("class/a/src/ex.sh", RIGHT).write("class/a/copy/ex.sh", RIGHT);
+    grade(&project, "").success();
+    assert_eq!(marks(&project, "total"), "a=10");
+    std::fs::remove_dir_all(project.path("class")).unwrap();
+    let files = [("hw/all/a/ex.sh", RIGHT.as_bytes()), ("hw/all/b/ex.sh", PARTLY.as_bytes())];
+    project.write("class", zipped(&files));
+    grade(&project, "").success();
+    assert_eq!(marks(&project, "total"), "a=10 b=4");
+}
+
+#[test]
 fn a_bad_archive_affects_its_student_alone() {
     let project = course();
     project.write("class/bomb.zip", zipped(&[("ex.sh", &vec![b' '; 17 << 20])]));
