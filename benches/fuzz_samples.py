@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-SEEDS = 5
+SEEDS = 3
 
 Result = dict[str, Any]
 

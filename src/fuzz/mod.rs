@@ -14,7 +14,7 @@ use crate::engine::{Effort, Engine, Plan};
 use crate::fault::{Fault, Result};
 use crate::generate::{Draft, Grammar};
 use crate::judge::{Judgement, Run};
-use crate::run::{End, Job, Limit, Limits, Outcome, Program};
+use crate::run::{End, Job, Limits, Outcome, Program};
 use crate::submission::Subject;
 use crate::suite::{Case, Generator, Origin};
 use crate::text::{count, visible};
@@ -185,12 +185,7 @@ impl<'a> Fuzzer<'a> {
         case: Case,
         expected: Outcome,
     ) -> Result<Option<Find>> {
-        let run = || self.engine.run(subject, &case, Some(&expected));
-        // A busy machine can use up the time on the clock.
-        let actual = match run()? {
-            Outcome { end: End::Exceeded(Limit::Wall), .. } => run()?,
-            actual => actual,
-        };
+        let actual = self.engine.run(subject, &case, Some(&expected))?;
         let judgement = self.engine.judge(self.plan, subject, &case, &expected, &actual);
         if !judgement.verdict.is_graded() {
             return Err(Fault::new(judgement.message));

@@ -6,12 +6,13 @@ use super::choice::{Choice, Chooser, Role};
 use super::function::whole;
 use super::rule::{Repeat, Rule};
 use crate::fault::Fault;
+use crate::text::grouped;
 
 /// The name of an item's place in the nearest `repeat`, from 0.
 pub const INDEX: &str = "index";
 const DEEPEST: usize = 150;
-/// Rules followed and characters made, for one input.
-const MOST_WORK: usize = 4_000_000;
+/// For one input. Following a rule is a step, and so is making 32 bytes of text.
+const MOST_STEPS: usize = 2_000_000;
 const TRIES_FOR_A_DISTINCT_ITEM: usize = 100;
 const DEFAULT_DECIMALS: u8 = 2;
 
@@ -35,12 +36,12 @@ pub struct Drawing<'a> {
     /// The names that have a fixed value here, innermost last.
     bound: Vec<(&'a str, String)>,
     depth: usize,
-    work: usize,
+    steps: usize,
 }
 
 impl<'a> Drawing<'a> {
     pub fn new(rules: &'a BTreeMap<String, Rule>, chooser: Chooser) -> Self {
-        Self { rules, chooser, bound: Vec::new(), depth: 0, work: 0 }
+        Self { rules, chooser, bound: Vec::new(), depth: 0, steps: 0 }
     }
 
     /// Draws each name anew, and fixes its value.
@@ -58,13 +59,17 @@ impl<'a> Drawing<'a> {
     }
 
     fn text(&mut self, rule: &'a Rule, choice: &mut Choice) -> Drawn {
-        if self.depth > DEEPEST || self.work > MOST_WORK {
-            return Err(Stop::Discard("the input grows too large"));
+        if self.depth > DEEPEST {
+            return Err(Stop::Discard("rules nest too deeply"));
+        }
+        if self.steps > MOST_STEPS {
+            let cause = format!("one input takes over the limit of {} steps", grouped(MOST_STEPS));
+            return Err(Fault::new(cause).help("ask for fewer items, or use a `program`").into());
         }
         self.depth += 1;
         let text = self.follow(rule, choice)?;
         self.depth -= 1;
-        self.work += 1 + text.len();
+        self.steps += 1 + text.len() / 32;
         Ok(text)
     }
 

@@ -48,6 +48,7 @@ impl Shrinker<'_> {
     fn everywhere(&mut self, pass: fn(&mut Self, &[usize]) -> Answer) -> Answer {
         let (mut path, mut progressed) = (Some(Path::new()), false);
         while let Some(here) = path {
+            self.check_time()?;
             progressed |= pass(self, &here)?;
             path = next(&self.best.choices, here);
         }
@@ -158,9 +159,7 @@ impl Shrinker<'_> {
 
     /// Keeps choices that give a smaller input which still fails.
     fn offer(&mut self, chooser: Chooser, choices: Choice) -> Answer {
-        if Instant::now() > self.deadline {
-            return ControlFlow::Break(());
-        }
+        self.check_time()?;
         let Ok(draft) = self.grammar.play(chooser, choices) else {
             return ControlFlow::Continue(false);
         };
@@ -177,6 +176,14 @@ impl Shrinker<'_> {
             self.best = draft;
         }
         ControlFlow::Continue(fails)
+    }
+
+    fn check_time(&self) -> ControlFlow<()> {
+        if Instant::now() < self.deadline {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     }
 
     fn value(&self, path: &[usize]) -> Option<i64> {

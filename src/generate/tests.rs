@@ -133,7 +133,11 @@ fn a_faulty_grammar_says_what_is_wrong() {
         ("start = { from = 2, to = 1 }", "starts above its end"),
         ("start = { from = 'a', to = 1 }", "\"a\" is not a whole number"),
         ("start = { repeat = ['a', 'b'], count = 3, distinct = true }", "runs out of distinct"),
-        ("start = 'a{start}'", "grows too large"),
+        ("start = 'a{start}'", "nest too deeply"),
+        (
+            "start = { repeat = '{b}', count = 99999 }\nb = { repeat = '{c}{c}{c}{c}', count = 9 }\nc = 'c'",
+            "over the limit",
+        ),
         ("start = '{index}'", "only inside a `repeat`"),
     ] {
         let fault = grammar(rules).and_then(|grammar| grammar.draw(1)).unwrap_err().to_string();

@@ -36,7 +36,7 @@ impl Report<'_> {
                 page.prose(
                     "",
                     BAD.bold(),
-                    &format!("FOUND a difference in {tried}, with seed {seed}"),
+                    &format!("FOUND a difference after {tried}, with seed {seed}"),
                 );
                 self.show(&mut page, find);
             }

@@ -7,7 +7,8 @@ use std::ops::Range;
 use regex::Regex;
 
 const C_TOKEN: &str = r#"(?x)
-    (?<skip> //.* | /\*(?s:.*?)\*/ | \#\s*include.* | -> | << | >> )
+    (?<skip> //.* | /\*(?s:.*?)\*/ | \#\s*include.* | -> | << | >>
+      | (?:char|int|long|float|double|bool) \s+ \w+ (?:\[\d+\])+ )  # the size of an array
   | (?<text> "(?:\\.|[^"\\\n])*" ) | (?<character> '(?:\\.|[^'\\\n])+' )
   | \w[\w.]* | && | \|\| | \+\+ | -- | [-+*/%<>=!]=?"#;
 
@@ -134,7 +135,7 @@ mod tests {
 
     #[test]
     fn c_is_changed_outside_comments_includes_and_declarations() {
-        let source = "#include <stdio.h>\n/* 1 + 1\n  f();\n*/\n  int a;\n  a = p->b && 'c';\n";
+        let source = "#include <stdio.h>\n/* 1 + 1\n  f();\n*/\n  int a[9];\n  a = p->b && 'c';\n";
         assert_eq!(
             changed_lines("a.c", source),
             ["6: ;", "6: a = p->b || 'c';", "6: a = p->b && '?';"]
