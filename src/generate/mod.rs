@@ -40,9 +40,11 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Shorter is smaller, and then earlier in the alphabet.
-    fn size(&self) -> (usize, &[String]) {
-        (self.texts.iter().map(String::len).sum(), &self.texts)
+    /// Shorter is smaller; then with fewer tabs and symbols; then earlier in the alphabet.
+    fn size(&self) -> (usize, usize, &[String]) {
+        let bytes = || self.texts.iter().flat_map(|text| text.bytes());
+        let odd = bytes().filter(|byte| !byte.is_ascii_alphanumeric() && *byte != b' ');
+        (bytes().count(), odd.count(), &self.texts)
     }
 }
 

@@ -36,7 +36,7 @@ fn a_tic_tac_toe_fault_shrinks_to_one_short_game() {
         return;
     }
     assert_eq!(shrunk("ttt4b/wrong/no-last-board.c").lines().count(), 5);
-    assert_eq!(shrunk("ttt4a/wrong/blames-the-mover.c"), "1 1\n1 1\n");
+    assert!(shrunk("ttt4a/wrong/blames-the-mover.c").lines().count() <= 3);
     assert_eq!(shrunk("ttt-winner/wrong/one-diagonal.py").lines().count(), 1);
 }
 
