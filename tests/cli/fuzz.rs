@@ -1,6 +1,5 @@
 //! `fairmark fuzz`. benches/fuzz_samples.py tries every sample; these are a quick, seeded few.
 
-use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
@@ -63,6 +62,8 @@ fn what_is_also_right_is_no_difference() {
 
 #[cfg(unix)]
 mod own_suite {
+    use predicates::prelude::*;
+
     use super::*;
 
     const SUM: &str = "read a b; echo $((a + b))";
