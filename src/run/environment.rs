@@ -14,6 +14,7 @@ pub type Environment = BTreeMap<String, OsString>;
 pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     // Left alone, collectors size their heaps by the machine, and let garbage pass the limit.
     let heap_mb = ((limits.memory >> 20) * 5 / 8).max(16);
+    let java_temporary = format!("\"-Djava.io.tmpdir={}\"", temporary.display());
     let fixed = [
         ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
         ("TZ", "UTC"),
@@ -28,7 +29,7 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
         ("GOMAXPROCS", "2"),
         ("ASAN_OPTIONS", "quarantine_size_mb=16"),
         ("NODE_OPTIONS", &format!("--max-old-space-size={heap_mb} --max-semi-space-size=4")),
-        ("JAVA_TOOL_OPTIONS", &format!("-Xmx{heap_mb}m {JAVA_OPTIONS}")),
+        ("JAVA_TOOL_OPTIONS", &format!("-Xmx{heap_mb}m {JAVA_OPTIONS} {java_temporary}")),
     ];
     let mut all: Environment =
         fixed.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect();

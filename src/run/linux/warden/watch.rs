@@ -45,6 +45,8 @@ pub struct Watch<'a> {
     spent: Duration,
     /// The most that any one measurement showed.
     peak: Usage,
+    /// Since the last measurement.
+    small_reads: u32,
 }
 
 impl<'a> Watch<'a> {
@@ -60,8 +62,20 @@ impl<'a> Watch<'a> {
             Stdin::Dialogue { lines, .. } => Some(Dialogue::new(lines, job.may_read_past_end)),
         };
         let (capture, started) = (Capture::new(job.limits.output), Instant::now());
-        let (spent, peak) = Default::default();
-        Self { job, first, console, family, scratch, capture, dialogue, started, spent, peak }
+        let (spent, peak, small_reads) = Default::default();
+        Self {
+            job,
+            first,
+            console,
+            family,
+            scratch,
+            capture,
+            dialogue,
+            started,
+            spent,
+            peak,
+            small_reads,
+        }
     }
 
     /// `None` if the job was lost, and must be run again.
@@ -130,7 +144,7 @@ impl<'a> Watch<'a> {
         }
         for (channel, is_ready) in [(Channel::Stdout, stdout), (Channel::Stderr, stderr)] {
             if is_ready {
-                self.console.receive(channel, &mut self.capture)?;
+                self.receive(channel)?;
             }
         }
         if self.capture.overflowed() {
@@ -149,6 +163,17 @@ impl<'a> Watch<'a> {
         };
         self.count(&deaths);
         Ok(deaths.iter().find(|death| death.pid == first).map(|death| Stop::Ended(end_of(death))))
+    }
+
+    /// Waking us for each of a flood of small writes would cost the job more than the writes do.
+    fn receive(&mut self, channel: Channel) -> io::Result<()> {
+        if self.console.receive(channel, &mut self.capture)? < 1024 {
+            self.small_reads += 1;
+            if self.small_reads > 32 {
+                std::thread::sleep(TICK / 10);
+            }
+        }
+        Ok(())
     }
 
     fn interpreter(&self) -> Option<Pid> {
@@ -176,6 +201,7 @@ impl<'a> Watch<'a> {
     }
 
     fn measure(&mut self) -> io::Result<Option<Limit>> {
+        self.small_reads = 0;
         let tasks = self.family.tasks(self.interpreter());
         self.note(family::measure(&tasks, self.job.limits.memory));
         // Time spent queueing for a processor is the machine's, not the job's.
