@@ -38,8 +38,9 @@ pub static SETUPS: LazyLock<Vec<Setup>> = LazyLock::new(|| {
             "{setup:?}: {said}"
         );
         if !output.status.success() {
-            writeln!(std::io::stderr(), "SKIPPED: {setup:?} does not work on this machine")
-                .unwrap();
+            // Written past the test harness's capture, so that it is seen.
+            let notice = format!("SKIPPED: {setup:?} does not work on this machine\n");
+            std::io::stderr().write_all(notice.as_bytes()).unwrap();
         }
         output.status.success()
     };

@@ -1,0 +1,106 @@
+//! Fairmark beside other ways to run the same cases: `cargo bench --bench speed`.
+//!
+//! It needs Linux, `cc` and `python3`. A rival that is not installed is reported and left out.
+//! Name tables after `--` to run only those: `c`, `python`, `cache`, `flood`.
+
+mod rivals;
+mod timing;
+mod workload;
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use timing::{Entry, compare, measure};
+use workload::{Workload, succeed};
+
+fn main() {
+    let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let tables: [(&str, fn()); 4] =
+        [("c", small_c), ("python", small_python), ("cache", unchanged), ("flood", print_loop)];
+    println!("{}", machine());
+    for (name, table) in tables {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            table();
+        }
+    }
+}
+
+fn machine() -> String {
+    let about = fs::read_to_string("/proc/cpuinfo").expect("this benchmark needs Linux");
+    let model = about.lines().find_map(|line| line.strip_prefix("model name\t: "));
+    let kernel = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap();
+    let cores = std::thread::available_parallelism().unwrap();
+    format!("{cores} cores of {}, Linux {}", model.unwrap_or("an unnamed processor"), kernel.trim())
+}
+
+fn small_c() {
+    let work = Workload::new("sum.c", 2000);
+    let program = work.path("sum");
+    succeed(Command::new("cc").arg("-o").args([&program, &work.path("sum.c")]));
+    let at_level = |level: &'static str| {
+        let check = || work.check(&["--isolation", level]);
+        let works = check().output().unwrap().status.success();
+        Entry::of_command(&format!("fairmark, {level}"), work.cases, works.then(check))
+    };
+    let mut entries = vec![rivals::spawn_loop(
+        "bare spawn loop",
+        &work,
+        work.cases,
+        vec![program.clone().into()],
+    )];
+    entries.extend(["namespaces", "landlock", "user", "portable"].map(at_level));
+    entries.extend(
+        [rivals::trycmd, rivals::bubblewrap, rivals::check50].map(|rival| rival(&work, &program)),
+    );
+    compare("2,000 small C cases, 2 workers", entries);
+}
+
+fn small_python() {
+    let work = Workload::new("sum.py", 300);
+    // The system's interpreter starts fastest, as it has no shim and few packages.
+    let python = Path::new("/usr/bin/python3");
+    let command = vec![python.into(), work.path("sum.py").into()];
+    let mut check = work.check(&[]);
+    check.env("PATH", python.parent().unwrap());
+    let entries = vec![
+        rivals::spawn_loop("an interpreter for each", &work, work.cases, command),
+        Entry::of_command("fairmark", work.cases, Some(check)),
+    ];
+    compare("300 small Python cases, 2 workers", entries);
+}
+
+fn unchanged() {
+    let work = Workload::new("sum.c", 20);
+    let first = || {
+        fs::remove_dir_all(work.path("cache")).unwrap();
+        succeed(&mut work.check(&[]));
+    };
+    let entries = vec![
+        Entry::new("first check", work.cases, Some(first)),
+        Entry::of_command("the same source again", work.cases, Some(work.check(&[]))),
+    ];
+    compare("One C file, 20 cases", entries);
+}
+
+fn print_loop() {
+    println!(
+        "\nAn endless print loop, 1 case\n\n| program | verdict after | peak memory |\n|---|---|---|"
+    );
+    for (file, source) in [
+        ("sum.c", "#include <stdio.h>\nint main() { for (;;) puts(\"again\"); }"),
+        ("sum.py", "while True: print('again')"),
+    ] {
+        let work = Workload::new(file, 1);
+        fs::write(work.path(file), source).unwrap();
+        let mut check = work.check(&[]);
+        check.env("PATH", "/usr/bin:/bin");
+        let report =
+            work.check(&["--format", "json"]).env("PATH", "/usr/bin:/bin").output().unwrap();
+        assert!(String::from_utf8_lossy(&report.stdout).contains("output-limit"));
+        let mut runs: Vec<_> = (0..timing::ROUNDS).map(|_| measure(&mut check)).collect();
+        runs.sort();
+        let (time, memory) = (runs[runs.len() / 2].0, runs.iter().map(|run| run.1).max().unwrap());
+        println!("| {file} | {:.3} s | {} MB |", time.as_secs_f64(), memory >> 20);
+    }
+}
