@@ -1,8 +1,9 @@
 //! What an editor did to a source file, undone; and files that are not source at all.
 
 use bstr::ByteSlice;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::language::Language;
 use super::names;
 use crate::run::File;
 
@@ -45,12 +46,28 @@ pub fn repair_source(file: &mut File) -> Vec<String> {
     } else if mark > 0 {
         file.bytes.drain(..mark);
         repairs.push(format!("{} starts with a byte-order mark, which was dropped.", file.path));
+    } else if needs_utf8(file) && !file.bytes.is_utf8() {
+        file.bytes = WINDOWS_1252.decode_without_bom_handling(&file.bytes).0.as_bytes().to_vec();
+        repairs.push(format!("{} is not saved as UTF-8, and was read as Windows-1252.", file.path));
     }
     if file.bytes.contains_str("\r\n") {
         file.bytes = file.bytes.replace("\r\n", "\n");
         repairs.push(format!("{} has Windows line endings (CRLF), read as LF.", file.path));
+    } else if file.bytes.contains(&b'\r') && !file.bytes.trim_ascii_end().contains(&b'\n') {
+        file.bytes = file.bytes.replace("\r", "\n");
+        repairs.push(format!("{} has old Mac line endings (CR), read as LF.", file.path));
     }
     repairs
+}
+
+/// These languages' tools refuse a file for one accent in a comment, unless it names its encoding.
+fn needs_utf8(file: &File) -> bool {
+    match Language::of(&file.path) {
+        Some(Language::Python) => !file.bytes.lines().take(2).any(|line| {
+            line.starts_with(b"#") && (line.contains_str("coding:") || line.contains_str("coding="))
+        }),
+        language => matches!(language, Some(Language::Java | Language::Rust)),
+    }
 }
 
 #[cfg(test)]
@@ -69,13 +86,15 @@ mod tests {
         let wide: Vec<_> = "\u{feff}x='é'\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(repaired(&source), (source.clone(), 0));
         assert_eq!(repaired("\u{feff}x='é'\n".as_bytes()), (source.clone(), 1));
+        assert_eq!(repaired(b"x='\xe9'\n"), (source.clone(), 1));
+        assert_eq!(repaired("x='é'\r".as_bytes()), (source.clone(), 1));
         assert_eq!(repaired(&wide), (source.clone(), 2));
         assert_eq!(repaired(&wide[2..]), (source, 2));
     }
 
     #[test]
-    fn binary_files_and_old_encodings_are_untouched() {
-        for bytes in [&b"\x7fELF\0\r\n"[..], b"a\0b\0\0\0", b"# caf\xe9\n"] {
+    fn binary_files_and_declared_encodings_are_untouched() {
+        for bytes in [&b"\x7fELF\0\r\n"[..], b"a\0b\0\0\0", b"# coding: cp850\n# \x82\r.\n"] {
             assert_eq!(repaired(bytes), (bytes.to_vec(), 0));
         }
     }
