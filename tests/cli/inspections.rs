@@ -25,6 +25,10 @@ fn source_rules_read_the_syntax_tree_and_name_the_line() {
     for (source, offence) in [
         ("def f():\n    return f'{print(1)}'", "Line 2 calls print"),
         ("\nSHOW = print", "Line 2 uses print"),
+        ("def f(print): pass\ndef g(): return print", "Line 2 uses print"),
+        ("def f():\n    eval('print(1)')", "Line 2 calls print"),
+        ("def f():\n    getattr(__builtins__, 'input')()", "Line 2 calls input"),
+        ("def f(): pass\nALL = list(map(f, 'ab'))", "Line 2 has code at the top level"),
         ("def f(items):\n    items[0].sort()", "Line 2 calls .sort"),
         ("from os import system as run\ndef f(): run('ls')", "Line 2 calls os.system"),
         ("def f():\n    import re", "Line 2 imports re"),

@@ -15,19 +15,51 @@ from typing import Any
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
+class Spelled(ast.NodeTransformer):
+    """Makes code of the literal strings that stand for code, as in `eval("print(1)")`."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        name, texts = getattr(node.func, "id", ""), [literal(a) for a in node.args]
+        if name == "getattr" and len(texts) > 1 and texts[1]:
+            return ast.copy_location(ast.Attribute(node.args[0], texts[1], ast.Load()), node)
+        if name in ("eval", "exec") and texts:
+            try:
+                code: Any = ast.parse(texts[0].strip())
+            except (SyntaxError, ValueError):
+                return node
+            for inner in ast.walk(code):
+                ast.copy_location(inner, node)
+            node.args[0] = self.visit(code)
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        if getattr(node.value, "id", "") == "__builtins__":
+            key = literal(node.slice)
+            return ast.copy_location(ast.Attribute(node.value, key, ast.Load()), node)
+        return self.generic_visit(node)
+
+
+def literal(node: ast.AST) -> str:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+
+
+def variables(statement: ast.stmt) -> set[str]:
+    nodes = list(ast.walk(statement))
+    stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return stored | {n.arg for n in nodes if isinstance(n, ast.arg)}
+
+
 class Source:
     def __init__(self, path: str) -> None:
         with open(path, "rb") as file:
-            self.tree = ast.parse(file.read(), path)
+            self.tree = Spelled().visit(ast.parse(file.read(), path))
         self.nodes = list(ast.walk(self.tree))
         self.functions = {n.name for n in self.tree.body if isinstance(n, FUNCTIONS)}
-        self.variables = {n.arg for n in self.nodes if isinstance(n, ast.arg)}
         self.aliases: dict[str, str] = {"__builtins__": "builtins"}
         self.starred: list[str] = []
         for node in self.nodes:
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                self.variables.add(node.id)
-            elif isinstance(node, ast.Import):
+            if isinstance(node, ast.Import):
                 self.aliases.update((a.asname, a.name) for a in node.names if a.asname)
             elif isinstance(node, ast.ImportFrom):
                 for a in node.names:
@@ -46,16 +78,20 @@ class Source:
         return {n.replace("builtins.", "", 1) for n in names}
 
     def calls(self, forbidden: set[str]) -> Iterator[tuple[int, str]]:
-        """Passing a function on counts too, unless the name is some variable's."""
+        """Passing a function on counts too, unless a variable there has its name."""
         called = {node.func for node in self.nodes if isinstance(node, ast.Call)}
-        for node in self.nodes:
-            if not isinstance(node, (ast.Name, ast.Attribute)):
-                continue
-            for name in self.meanings(node) & forbidden:
-                if node in called:
-                    yield node.lineno, f"calls {name}, which is not allowed"
-                elif name not in self.variables and isinstance(node.ctx, ast.Load):
-                    yield node.lineno, f"uses {name}, which is not allowed"
+        body = self.tree.body
+        shared = {name for s in body if not isinstance(s, FUNCTIONS) for name in variables(s)}
+        for statement in body:
+            shadowed = shared | variables(statement)
+            for node in ast.walk(statement):
+                if not isinstance(node, (ast.Name, ast.Attribute)):
+                    continue
+                for name in self.meanings(node) & forbidden:
+                    if node in called:
+                        yield node.lineno, f"calls {name}, which is not allowed"
+                    elif name not in shadowed and isinstance(node.ctx, ast.Load):
+                        yield node.lineno, f"uses {name}, which is not allowed"
 
     def imports(self) -> Iterator[tuple[int, str]]:
         for node in self.nodes:
@@ -83,7 +119,7 @@ class Source:
             return "main-guard"
         if isinstance(statement, (ast.Assign, ast.AnnAssign)):
             calls = (n for n in ast.walk(statement) if isinstance(n, ast.Call))
-            called = {getattr(call.func, "id", "") for call in calls}
+            called = {getattr(n, "id", "") for c in calls for n in (c.func, *c.args)}
             if not called & {*self.functions, "print", "input"}:
                 return "constant"
         return "code"
@@ -107,6 +143,7 @@ def is_among(name: str, modules: list[str]) -> bool:
 
 
 def main(rules: str, *paths: str) -> None:
+    sys.setrecursionlimit(10_000)  # A long chain of `elif` is a deep tree.
     for path in paths:
         for line, finding in sorted(Source(path).findings(json.loads(rules))):
             print(f"{path}:{line}: {finding}")
