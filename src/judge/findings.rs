@@ -30,6 +30,15 @@ struct Finding {
     message: String,
 }
 
+impl Finding {
+    fn line(&self) -> String {
+        match &self.place {
+            Some(place) => format!("line {}{}: {}", place.line, self.of_file, self.message),
+            None => self.message.clone(),
+        }
+    }
+}
+
 pub fn judge(run: &Run, inspection: &Inspection) -> Judgement {
     if run.sources.iter().all(|file| file.bytes.trim().is_empty()) {
         return Judgement::new(
@@ -90,23 +99,20 @@ fn style(run: &Run, linter: &Linter) -> Judgement {
 }
 
 fn deduct(findings: &[Finding], each: f64) -> Judgement {
-    if findings.is_empty() {
-        return Judgement::pass();
-    }
+    let Some(first) = findings.first() else { return Judgement::pass() };
     let (found, unit) =
         (text::count(findings.len(), "finding"), if each == 1.0 { "point" } else { "points" });
-    let message = format!("The linter has {found}, at {} {unit} each.", text::points(each));
+    let (cost, first) = (text::points(each), first.line());
+    let first = first.trim_end_matches('.');
+    let message = format!("The linter has {found}, at {cost} {unit} each, starting with {first}.");
     Judgement { share: 1.0, deduction: each * findings.len() as f64, ..failure(message, findings) }
 }
 
 fn failure(message: String, findings: &[Finding]) -> Judgement {
     let mut judgement = Judgement::new(Verdict::WrongOutput, message);
-    let line = |Finding { place, of_file, message }: &Finding| match place {
-        Some(place) => format!("line {}{of_file}: {message}", place.line),
-        None => message.clone(),
-    };
     let more = findings.len().checked_sub(MOST_SHOWN + 1).map(|n| format!("and {} more", n + 1));
-    judgement.evidence.details = findings.iter().take(MOST_SHOWN).map(line).chain(more).collect();
+    judgement.evidence.details =
+        findings.iter().take(MOST_SHOWN).map(Finding::line).chain(more).collect();
     judgement.evidence.location = findings.iter().find_map(|finding| finding.place.clone());
     judgement
 }

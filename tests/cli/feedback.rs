@@ -190,3 +190,40 @@ fn watch_checks_again_after_a_save() {
     child.wait().unwrap();
     assert!(first.starts_with("0 of 1") && second.starts_with("1 of 1"), "{first}\n{second}");
 }
+
+#[test]
+fn a_program_that_gives_up_is_quoted() {
+    let project = Project::recorded(DOUBLE, FOUR);
+    let case = &project.check_script("echo 'cannot open data.' >&2; exit 2")[0];
+    assert_eq!(case["message"], "Your program stopped early with an error: cannot open data.");
+}
+
+#[test]
+fn a_void_main_is_named_beside_its_status() {
+    if has("gcc") {
+        let project = Project::recorded(DOUBLE, FOUR);
+        let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+                      void main() { puts(\"n: 8\"); exit(5); }\n";
+        let result = project.write("mine.c", source).json("check ex mine.c").1;
+        assert_eq!(
+            cases(&result)[0]["message"],
+            "Your program ended with exit status 5, where 0 belongs; its main is declared void."
+        );
+    }
+}
+
+#[test]
+fn a_line_broken_in_two_is_not_said_to_lack_words() {
+    let project = Project::recorded("echo 'Name: Enter your current password, then wait'", FOUR);
+    let case = &project.check_script("echo Name:; echo 'Enter your current password, and go'")[0];
+    assert_eq!(case["message"], "Line 1 has a newline instead of a space after \"Name:\".");
+}
+
+#[test]
+fn a_main_that_is_never_called_is_pointed_out() {
+    if has("python3") {
+        let project = Project::recorded(DOUBLE, FOUR);
+        project.write("mine.py", "def main():\n    print(8)\n");
+        assert!(report(&project, "check ex mine.py").contains("defines main, but never calls it"));
+    }
+}

@@ -40,7 +40,7 @@ const PASTED: [(&str, &str); 3] = [
 ];
 
 /// Words in an error, and what they usually mean.
-const ADVICE: [(&str, &str); 11] = [
+const ADVICE: [(&str, &str); 13] = [
     ("expected ';'", "A semicolon is missing, often at the end of the line before."),
     ("expected ',' or ';'", "A semicolon is missing, often at the end of the line before."),
     ("';' expected", "A semicolon is missing."),
@@ -55,6 +55,8 @@ const ADVICE: [(&str, &str); 11] = [
         "implicit declaration",
         "Check the name's spelling, add the #include for it, or define it above its first use.",
     ),
+    ("conio.h", "That header is only on Windows. Remove it, and use those of standard C."),
+    ("windows.h", "That header is only on Windows. Remove it, and use those of standard C."),
     ("TabError", "This file mixes tabs and spaces. Indent it with spaces only."),
     ("missing separator", "In a Makefile, each command must start with a tab, not spaces."),
     ("no makefile found", "Hand in your Makefile too, in the same folder as your source files."),
@@ -82,10 +84,9 @@ pub fn explain(output: &[u8], sources: &[File]) -> Judgement {
         _ if said.is_empty() => "the build failed without a message".to_owned(),
         _ => said.clone(),
     };
-    let (name, reason) =
-        (name.unwrap_or_else(|| "Your program".to_owned()), reason.trim_end_matches('.'));
-    let mut judgement =
-        Judgement::new(Verdict::NotBuilt, format!("{name} does not compile: {reason}."));
+    let name = name.unwrap_or_else(|| "Your program".to_owned());
+    let message = super::sentence(&format!("{name} does not compile: {reason}"));
+    let mut judgement = Judgement::new(Verdict::NotBuilt, message);
     let whole = error
         .as_ref()
         .filter(|_| line.is_some())

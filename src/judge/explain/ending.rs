@@ -1,8 +1,12 @@
 //! A run that did not end as it should: a crash, a wrong status, a limit, or a wait for input.
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use super::limit::exceeded;
+use super::source::pattern;
 use super::traceback::Traceback;
 use super::transcript::Transcript;
 use crate::judge::{Judgement, Run, Verdict};
@@ -55,7 +59,7 @@ fn uncaught(traceback: &Traceback) -> Judgement {
         (_, "") => name.clone(),
         (_, text) => format!("{name}: {text}"),
     };
-    let crashed = format!("Your program crashed{place}: {error}.");
+    let crashed = super::sentence(&format!("Your program crashed{place}: {error}"));
     match name.as_str() {
         "EOFError" | "NoSuchElementException"
             if name == "EOFError" || matches!(text.as_str(), "" | "No line found") =>
@@ -93,14 +97,28 @@ fn exited(run: &Run, status: i32) -> Judgement {
         return crashed(run, signal);
     }
     let wanted = if let End::Exit(wanted) = run.expected.end { wanted } else { 0 };
-    let message = format!("Your program ended with exit status {status}, where {wanted} belongs.");
+    let message = format!("Your program ended with exit status {status}, where {wanted} belongs");
+    if wanted == 0 && has_void_main(run) {
+        let mut judgement = advised(
+            Verdict::WrongStatus,
+            message + "; its main is declared void.",
+            "A void main leaves the status to chance. Write int main(void), and end it with return 0.",
+        );
+        judgement.evidence.cause = "void main".to_owned();
+        return judgement;
+    }
     let advice = match wanted {
         0 => "Status 0 means success. Check what main returns, and each call of exit.",
         _ => {
             "For this input the exit status reports a problem. Pass it to exit, or return it from main."
         }
     };
-    advised(Verdict::WrongStatus, message, advice)
+    advised(Verdict::WrongStatus, message + ".", advice)
+}
+
+fn has_void_main(run: &Run) -> bool {
+    static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*void\s+main\s*\("));
+    run.sources.iter().any(|file| file.path.ends_with(".c") && VOID_MAIN.is_match(&file.bytes))
 }
 
 fn crashed(run: &Run, signal: i32) -> Judgement {

@@ -77,6 +77,6 @@ impl Finding {
         };
         let typed = typed.filter(|_| self.names_input);
         let typed = typed.map_or_else(String::new, |typed| format!(", after the input {typed}"));
-        format!("{subject} {}{}{typed}.", self.fault, self.detail)
+        super::sentence(&format!("{subject} {}{}{typed}", self.fault, self.detail))
     }
 }

@@ -102,6 +102,11 @@ fn show(run: &Run, transcript: &Transcript, place: usize, mut judgement: Judgeme
     judgement
 }
 
+/// Adds a full stop, unless the words end with a tool's own.
+fn sentence(words: &str) -> String {
+    format!("{words}{}", if words.ends_with(['.', '?', '!']) { "" } else { "." })
+}
+
 fn name(stream: &Stream) -> String {
     text::visible(stream.to_string())
 }

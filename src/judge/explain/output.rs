@@ -16,7 +16,7 @@ use super::{
 use crate::judge::matcher::{self, Comparison};
 use crate::judge::{Judgement, Mismatch, Run, Stream, Verdict};
 use crate::run::{Channel, End};
-use crate::text::quote;
+use crate::text::{self, quote};
 
 /// The judgement, and the place in the transcript where the output goes wrong.
 pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judgement, usize) {
@@ -34,11 +34,11 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
         sides.start_line_at(turn.resumes_at);
     }
     let misplaced = misplaced::find(run, stream, &sides);
-    let also =
-        (misplaced.is_none() && *stream == Stream::Stdout).then(|| stderr_too(run)).flatten();
+    let across = misplaced.or_else(|| gave_up(run, &sides).filter(|_| *stream == Stream::Stdout));
+    let also = (across.is_none() && *stream == Stream::Stdout).then(|| stderr_too(run)).flatten();
     let prompt = turn.as_ref().and_then(|turn| wrong_prompt(&sides, turn));
     let shift = if prompt.is_some() { (0, 0) } else { layout::shift(&sides) };
-    let finding = misplaced
+    let finding = across
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
         .or(prompt)
         .unwrap_or_else(|| diagnose(&sides));
@@ -52,8 +52,8 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
     let sentence = finding.sentence(stream, sides.line_number(), typed);
     let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
     judgement.evidence.cause = finding.cause(stream);
-    let advice =
-        also.or(finding.advice.map(str::to_owned)).into_iter().chain(unread).chain(status_too(run));
+    let own = finding.advice.or_else(|| never_starts(run)).map(str::to_owned);
+    let advice = also.or(own).into_iter().chain(unread).chain(status_too(run));
     judgement.evidence.advice = advice.reduce(|first, second| format!("{first} {second}"));
     judgement.evidence.difference = Some(difference::draw(name(stream), &sides, shift));
     (judgement, channel.map_or(transcript.end(), |channel| transcript.place(channel, sides.at)))
@@ -96,6 +96,26 @@ fn diagnose(sides: &Sides) -> Finding {
     })
 }
 
+/// The output is right as far as it goes, and then the program failed and said why.
+fn gave_up(run: &Run, sides: &Sides) -> Option<Finding> {
+    let is_news = |line: &&[u8]| !is_blank(line) && !run.expected.stderr.contains_str(line);
+    let complaint = run.actual.stderr.lines().find(is_news)?.trim_ascii();
+    let has_stopped = sides.at == sides.got.len() && !is_blank(&sides.want[sides.at..]);
+    if !has_stopped || [End::Exit(0), run.expected.end].contains(&run.actual.end) {
+        return None;
+    }
+    let finding = Finding::program("stopped early with an error")
+        .detail(format!(": {}", text::clip(complaint, 160)));
+    let lacks_file = ["No such file", "Permission denied", "Could not find"];
+    Some(match lacks_file.iter().any(|words| complaint.contains_str(words)) {
+        true => finding.advice(
+            "Each case runs in a new folder, away from your other files. To reach one, give its \
+             full path and add --allow-read PATH.",
+        ),
+        false => finding,
+    })
+}
+
 /// The program left a dialogue in which the reference went on to prompt again.
 fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Finding> {
     let prompt = turn.prompt.trim_ascii();
@@ -120,6 +140,15 @@ fn wrong_prompt(sides: &Sides, turn: &Turn) -> Option<Finding> {
         return None;
     }
     character::lookalike(&prompts).or_else(|| wording::first_change(&prompts))
+}
+
+/// A silent Python file whose `main` is named only where it is defined.
+fn never_starts(run: &Run) -> Option<&'static str> {
+    let file = run.sources.first().filter(|file| file.path.ends_with(".py"))?;
+    let is_uncalled =
+        file.bytes.contains_str("def main(") && file.bytes.find_iter("main(").count() == 1;
+    (is_uncalled && run.actual.stdout.is_empty())
+        .then_some("Your file defines main, but never calls it. Add main() as its last line.")
 }
 
 fn status_too(run: &Run) -> Option<String> {

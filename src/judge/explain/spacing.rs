@@ -8,6 +8,9 @@ use super::sides::{Sides, first_line, ink, is_blank};
 use super::wording;
 use crate::text::quote_end;
 
+/// How many characters must agree to show that a line was only broken in two.
+const SAME_WORDS: usize = 24;
+
 /// Names the whitespace at the parting, if the text that follows it is right.
 pub fn alone(sides: &Sides) -> Option<Finding> {
     let (want, got) = (&sides.want[sides.at..], &sides.got[sides.at..]);
@@ -23,11 +26,14 @@ pub fn alone(sides: &Sides) -> Option<Finding> {
     let has_lines = |text: &[u8]| text.trim_ascii_end().lines().count();
     let is_extra_blank = is_blank(sides.lines().1) && has_lines(got) > has_lines(want);
     let is_trailing = ends_line(want) && ends_line(got) && first_line(want) != first_line(got);
-    (goes_on_right || is_trailing || is_extra_blank).then(|| at_parting(sides))?.map(|finding| {
-        match graver(sides) {
-            Some((line, later)) => finding.and(line, later),
-            None => finding,
-        }
+    // Prompts share one long line, and what is wrong far along it does not undo this fault.
+    let is_split = ends_line(got)
+        && naming::has_words(first_line(want))
+        && ink(want).take(SAME_WORDS).eq(ink(got).take(SAME_WORDS));
+    let is_spacing = goes_on_right || is_trailing || is_extra_blank || is_split;
+    is_spacing.then(|| at_parting(sides))?.map(|finding| match graver(sides) {
+        Some((line, later)) => finding.and(line, later),
+        None => finding,
     })
 }
 
