@@ -220,10 +220,12 @@ fn a_line_broken_in_two_is_not_said_to_lack_words() {
 }
 
 #[test]
-fn a_main_that_is_never_called_is_pointed_out() {
+fn an_uncalled_main_and_an_absent_module_get_advice() {
     if has("python3") {
         let project = Project::recorded(DOUBLE, FOUR);
         project.write("mine.py", "def main():\n    print(8)\n");
         assert!(report(&project, "check ex mine.py").contains("defines main, but never calls it"));
+        project.write("mine.py", "import my_other_file\n");
+        assert!(report(&project, "check ex mine.py").contains("Each case runs in a new folder"));
     }
 }

@@ -16,6 +16,15 @@ use crate::text::quote;
 const BAD_MEMORY: &str = "it used memory that is not its own";
 pub const CHECK_FOR_END: &str =
     "Check whether each read succeeded, and stop at the end of input (EOF).";
+pub const ON_ITS_OWN: &str = "Each case runs in a new folder, with only the files that the exercise \
+    asks for. To let it reach another, use that file's full path and add --allow-read PATH.";
+
+/// Whether an error's words are about a file or a module that is out of reach.
+pub fn lacks_file(error: &[u8]) -> bool {
+    ["No such file", "No module named", "Cannot find module", "Could not find", "Permission denied"]
+        .iter()
+        .any(|words| error.contains_str(words))
+}
 
 pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
     let mut judgement = match run.actual.end {
@@ -81,6 +90,7 @@ fn uncaught(traceback: &Traceback) -> Judgement {
                 "A function kept calling itself. Check that every path reaches a case that stops.",
             )
         }
+        _ if lacks_file(text.as_bytes()) => advised(Verdict::Crash, crashed, ON_ITS_OWN),
         _ => Judgement::new(Verdict::Crash, crashed),
     }
 }

@@ -6,6 +6,7 @@
 
 use bstr::ByteSlice;
 
+use super::ending::{ON_ITS_OWN, lacks_file};
 use super::finding::Finding;
 use super::naming::is_prompt;
 use super::sides::{self, Sides, is_blank};
@@ -106,12 +107,8 @@ fn gave_up(run: &Run, sides: &Sides) -> Option<Finding> {
     }
     let finding = Finding::program("stopped early with an error")
         .detail(format!(": {}", text::clip(complaint, 160)));
-    let lacks_file = ["No such file", "Permission denied", "Could not find"];
-    Some(match lacks_file.iter().any(|words| complaint.contains_str(words)) {
-        true => finding.advice(
-            "Each case runs in a new folder, away from your other files. To reach one, give its \
-             full path and add --allow-read PATH.",
-        ),
+    Some(match lacks_file(complaint) {
+        true => finding.advice(ON_ITS_OWN),
         false => finding,
     })
 }
