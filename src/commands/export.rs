@@ -32,7 +32,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let exercises = suite.select(Some(target))?;
     let export = Export { suite: &suite, target, exercises: &exercises, binary: binary.as_deref() };
     let bundle = export.bundle(*platform)?;
-    if *platform == Platform::Gradescope || out.extension().is_some_and(|end| end == "zip") {
+    if *platform == Platform::Gradescope
+        || out.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"))
+    {
         bundle.write_zip(out)?;
     } else {
         bundle.write_folder(out)?;

@@ -11,6 +11,9 @@ use crate::disk;
 use crate::fault::{Context, Fault, Result};
 use crate::run::File;
 
+/// The comment that ends each zip, by which a later export knows it.
+const SIGNATURE: &str = "Written by `fairmark export`.";
+
 pub struct Bundle {
     pub files: Vec<File>,
     /// Something that the instructor should know before using it.
@@ -22,19 +25,22 @@ impl Bundle {
         Self { files, caveat: None }
     }
 
-    /// Replaces an earlier zip, but no other kind of file.
+    /// Replaces an earlier export, but no other file: not even a zip, which may be a class's work.
     pub fn write_zip(&self, path: &Path) -> Result<()> {
-        if path.is_dir()
-            || std::fs::read(path).is_ok_and(|old| !old.starts_with(b"PK") && !old.is_empty())
-        {
-            return Err(Fault::new(format!("{} exists, and is not a zip", path.display()))
-                .help("name a new file, such as --out autograder.zip"));
+        let is_foreign = |old: Vec<u8>| !old.is_empty() && !old.ends_with(SIGNATURE.as_bytes());
+        if path.is_dir() || std::fs::read(path).is_ok_and(is_foreign) {
+            return Err(Fault::new(format!(
+                "{} exists, and is not a zip that `export` wrote",
+                path.display()
+            ))
+            .help("name a new file, such as --out autograder.zip"));
         }
         disk::write(path, self.zip().context(|| "cannot make the zip")?)
     }
 
     fn zip(&self) -> ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.set_comment(SIGNATURE)?;
         for file in &self.files {
             let mode = if file.executable { 0o755 } else { 0o644 };
             zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
@@ -65,5 +71,21 @@ impl Bundle {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_zip_replaces_an_earlier_export_and_no_other_zip() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, bundle) = (folder.path().join("a.zip"), Bundle::new(vec![File::new("a", "b")]));
+        bundle.write_zip(&path).and_then(|()| bundle.write_zip(&path)).unwrap();
+        let theirs = ZipWriter::new(Cursor::new(Vec::new())).finish().unwrap().into_inner();
+        std::fs::write(&path, &theirs).unwrap();
+        assert!(bundle.write_zip(&path).is_err());
+        assert_eq!(std::fs::read(&path).unwrap(), theirs);
     }
 }
