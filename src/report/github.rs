@@ -47,9 +47,10 @@ fn inert(text: &str) -> String {
 }
 
 fn annotation(row: &Row) -> String {
-    let line = row.line.map(|line| format!(",line={line}")).unwrap_or_default();
-    let (file, title) = (property(&row.file), property(&row.full_name()));
-    format!("::error file={file}{line},title={title}::{}\n", data(&row.message))
+    let file = (!row.file.is_empty()).then(|| format!("file={},", property(&row.file)));
+    let line = row.line.map(|line| format!("line={line},"));
+    let place: String = file.into_iter().chain(line).collect();
+    format!("::error {place}title={}::{}\n", property(&row.full_name()), data(&row.message))
 }
 
 fn data(text: &str) -> String {

@@ -15,6 +15,10 @@ pub fn render(results: &Results) -> String {
         suite.add_test_cases(rows.iter().map(test_case));
         report.add_test_suite(suite);
     }
+    // Without it, passing the public cases would read as full marks.
+    if let Some(suite) = report.test_suites.first_mut() {
+        suite.set_system_out(&sheet.summary);
+    }
     report.to_string().expect("writing to memory cannot fail")
 }
 

@@ -2,12 +2,18 @@
 
 use serde_json::json;
 
-use super::sheet::{Row, Sheet};
+use super::sheet::{self, Row, Sheet};
 use crate::judge::Verdict;
 use crate::results::Results;
 
 pub fn render(results: &Results) -> String {
-    let sheet = Sheet::marks(results);
+    let mut sheet = Sheet::marks(results);
+    // Only tests are shown, so the notes on an exercise go with its first.
+    for exercise in &results.exercises {
+        if let Some(row) = sheet.rows.iter_mut().find(|row| row.exercise == exercise.id) {
+            row.explanation.insert_str(0, &sheet::notes(exercise));
+        }
+    }
     sheet.rows.iter().map(test).collect()
 }
 

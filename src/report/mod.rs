@@ -11,6 +11,8 @@ mod markdown;
 mod markus;
 mod sheet;
 mod tap;
+#[cfg(test)]
+mod tests;
 pub mod verify;
 
 pub use human::View;

@@ -3,7 +3,7 @@
 //! Students see what those services show, so hidden cases are redacted here, once. The text is
 //! bounded, and holds no control character but the newline.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anstream::adapter::strip_str;
 
@@ -64,13 +64,21 @@ impl Sheet {
         let (mut rows, mut room) = (Vec::new(), BUDGET);
         for exercise in &results.exercises {
             let mut explained = HashMap::new();
+            let public = exercise.cases.iter().filter(|case| !case.hidden);
+            let taken: HashSet<_> = public.map(|case| &case.name).collect();
             for case in &exercise.cases {
                 let mut row = Row::new(exercise, case);
+                // Services tell tests apart by name, and a public case may be called `hidden-1`.
+                if case.hidden && taken.contains(&case.name) {
+                    row.name += " (hidden)";
+                }
                 if row.verdict != Verdict::Pass && room > 0 {
                     row.message = clip(&case.judgement.message, LONGEST_MESSAGE);
-                    // A compiler's error is shown once, and not under every case.
+                    // A compiler's error is shown once, and not under every case. A service may
+                    // hold back a hidden case, so no public one points to it.
                     let text = plain(&human::judgement(&case.judgement));
-                    row.explanation = match *explained.entry(text.clone()).or_insert(&case.name) {
+                    let first = explained.entry((case.hidden, text.clone())).or_insert(&case.name);
+                    row.explanation = match *first {
                         first if *first == case.name => with_hint(text, case),
                         _ if case.judgement.evidence.details.is_empty() => with_hint(text, case),
                         first => format!("{}\nThe details are under {first}.", row.message),
@@ -108,11 +116,13 @@ impl Row {
 }
 
 pub fn summary(results: &Results) -> String {
-    let notes = results.exercises.iter().flat_map(|exercise| {
-        let note = |note| format!("Note on {}: {}\n", exercise.id, clip(note, LONGEST_MESSAGE));
-        exercise.notes.iter().take(10).map(note)
-    });
-    plain(&(notes.collect::<String>() + &human::summary(results)))
+    plain(&(results.exercises.iter().map(notes).collect::<String>() + &human::summary(results)))
+}
+
+/// A line for each note on the submission, such as that its file was misnamed.
+pub fn notes(exercise: &ExerciseResult) -> String {
+    let note = |note| format!("Note on {}: {}\n", exercise.id, clip(note, LONGEST_MESSAGE));
+    exercise.notes.iter().take(10).map(note).collect()
 }
 
 /// One case that stands for all the hidden ones.
