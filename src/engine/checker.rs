@@ -37,7 +37,7 @@ impl Engine {
                 Judgement::new(Verdict::WrongOutput, sentence(reason)),
             )),
             (end, _) => {
-                let last_words = said.stderr.trim().lines().last().map(sentence);
+                let last_words = said.stderr.trim().lines().next_back().map(sentence);
                 let last_words = last_words.map_or_else(String::new, |words| format!(": {words}"));
                 Err(Fault::new(format!("the checker {end} and gave no verdict{last_words}")))
             }

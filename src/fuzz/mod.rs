@@ -137,8 +137,11 @@ impl<'a> Fuzzer<'a> {
                 let job = Job { args: &args, ..Job::new(program, Limits::TOOL) };
                 let Outcome { end, stdout, stderr, .. } = self.engine.runner.run(&job)?;
                 if end != End::Exit(0) {
-                    let said =
-                        stderr.trim().lines().last().map(|line| format!(": {}", visible(line)));
+                    let said = stderr
+                        .trim()
+                        .lines()
+                        .next_back()
+                        .map(|line| format!(": {}", visible(line)));
                     let cause = format!("it {end} on seed {seed}{}", said.unwrap_or_default());
                     return Err(self.broken(Fault::new(cause)));
                 }

@@ -135,7 +135,7 @@ fn machine_fault(said: &[u8], sources: &[File]) -> Option<Fault> {
     ];
     let is_quoted = |sign: &&str| sources.iter().any(|file| file.bytes.contains_str(sign));
     let is_sign =
-        |line: &&[u8]| SIGNS.iter().any(|sign| line.contains_str(sign) && !is_quoted(&sign));
+        |line: &&[u8]| SIGNS.iter().any(|sign| line.contains_str(sign) && !is_quoted(sign));
     let line = crate::text::visible(said.lines().find(is_sign)?);
     Some(
         Fault::new(format!("the compiler could not do its work: {line}"))
