@@ -21,9 +21,9 @@ pub struct Plan {
 impl Engine {
     /// Every fault of the suite shows here, before any submission is run.
     pub fn plan(&self, exercise: Exercise) -> Result<Plan> {
-        let expected =
-            exercise.cases.iter().map(|case| snapshot::expected(&self.suite, &exercise.id, case));
-        let expected = expected.collect::<Result<_>>()?;
+        let load = |case: &Case| snapshot::expected(&self.suite, &exercise.id, case);
+        let expected = crate::parallel::map(&exercise.cases, self.jobs, load);
+        let expected = expected.into_iter().collect::<Result<_>>()?;
         let mut checkers = HashMap::new();
         for checker in
             exercise.cases.iter().chain([&exercise.blank_case]).flat_map(|case| &case.checker)

@@ -215,7 +215,7 @@ fn killing_the_harness_leaves_nothing_running() {
             commands.filter(|command| *command == format!("sleep\0{mark}\0").as_bytes()).count()
         };
         let mut command = setup.command(&project, "check ex ex.sh");
-        let mut harness = command.stdout(Stdio::null()).spawn().unwrap();
+        let mut harness = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         eventually(setup, || sleepers() == 2);
         harness.kill().unwrap();
         harness.wait().unwrap();

@@ -7,6 +7,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 
+use rustix::event::{PollFd, PollFlags, poll};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -113,6 +114,11 @@ impl Wire {
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        if self.0.buffer().is_empty() {
+            // Asleep in `read`, we would also be woken when the other side takes what we sent.
+            let mut socket = [PollFd::new(self.0.get_ref(), PollFlags::IN)];
+            rustix::io::retry_on_intr(|| poll(&mut socket, None))?;
+        }
         let mut len = [0; 8];
         self.0.read_exact(&mut len)?;
         let mut frame = vec![0; u64::from_le_bytes(len) as usize];
