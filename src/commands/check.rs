@@ -9,10 +9,10 @@ use super::{Status, print, progress_bar, remark, watch};
 use crate::cli::Global;
 use crate::engine::{Engine, Grading};
 use crate::fault::{Fault, Result};
-use crate::judge::{Judgement, Verdict};
+use crate::judge::{Judgement, Verdict, explain};
 use crate::report::{self, Format, View};
 use crate::results::Results;
-use crate::submission::{Submission, Work, names};
+use crate::submission::{Submission, Tree, Work, names};
 use crate::suite::{Exercise, Suite};
 
 #[derive(clap::Args, Clone)]
@@ -125,6 +125,17 @@ fn status(results: &Results) -> Status {
     }
 }
 
+/// A starter that still lies unchanged in the course's own folder is nobody's work.
+fn is_begun(exercise: &Exercise, submission: &Submission, tree: &Tree) -> bool {
+    match (&submission.work, &exercise.starter) {
+        (Work::Missing(_), _) => false,
+        (Work::Files(files), Some(starter)) if explain::untouched(files, starter).is_some() => {
+            tree.outer().iter().any(|entry| entry.path == exercise.file)
+        }
+        _ => true,
+    }
+}
+
 impl Args {
     /// In `fairmark check hw4.zip`, the one word is a path.
     fn with_path_for_target(mut self, suite: &Suite) -> Self {
@@ -150,9 +161,9 @@ impl Args {
         let mut work = Vec::new();
         for exercise in global.pick_cases(exercises)? {
             let submission = self.source.submission(tree.as_ref(), &exercise)?;
-            if self.target.is_some()
-                || tree.is_none()
-                || !matches!(submission.work, Work::Missing(_))
+            let is_asked_for = self.target.is_some();
+            if is_asked_for
+                || tree.as_ref().is_none_or(|tree| is_begun(&exercise, &submission, tree))
             {
                 work.push((exercise, submission));
             }

@@ -110,6 +110,7 @@ fn with_no_target_the_files_pick_the_exercises() {
     let project = Project::new();
     project.fairmark("check").assert().code(2).stderr(contains("no exercise's file was found"));
     project.copy("samples/ttt4a/right/solution.c", "work/ttt4a.c");
+    project.copy("starters/a5p1v1.py", "starters/a5p1v1.py");
     for args in ["check", "check work", "check work/ttt4a.c", "check hw4 work/ttt4a.c"] {
         let (status, result) = project.json(args);
         assert_eq!((status, &result["max"]), (0, &json!(25.0)), "{args}");

@@ -65,7 +65,7 @@ impl Tally {
             let verb = if points(amount) == "1" { "is" } else { "are" };
             (amount > 0.0).then(|| format!("; {} {verb} {words}", in_points(amount)))
         };
-        let hidden = part(self.hidden, "in hidden cases, checked after you hand in");
+        let hidden = part(self.hidden, "in hidden cases, which are marked separately");
         hidden.into_iter().chain(part(self.ungraded, "not yet graded")).collect()
     }
 }
