@@ -41,7 +41,13 @@ fn main() -> ExitCode {
         behaved.push(grade(root, &format!("behaved-{round}"), &well_behaved).seconds);
     }
     let (bare, behaved) = (median(bare), median(behaved));
-    let tenth = grade(root, "tenth", &everyone[..size / 10]);
+    // Each tenth misbehaves in its own ways, so only their mean is a tenth of the work.
+    let parts = everyone.chunks(size / 10).enumerate();
+    let tenths =
+        Vec::from_iter(parts.map(|(nth, part)| grade(root, &format!("tenth-{nth}"), part)));
+    let mean = |of: fn(&Run) -> f64| tenths.iter().map(of).sum::<f64>() / tenths.len() as f64;
+    let tenth =
+        Run { seconds: mean(|run| run.seconds), megabytes: mean(|run| run.megabytes), ..tenths[0] };
     let whole = grade(root, "whole", &everyone);
     let again = grade(root, "whole", &everyone);
     let case_file = root.join("suite/cases/sum.toml");
@@ -53,7 +59,7 @@ fn main() -> ExitCode {
     println!("| run | seconds | peak MB | cases judged |\n|---|---|---|---|");
     println!("| {} well-behaved, only compiled and spawned | {bare:.2} | | |", well_behaved.len());
     println!("| {} well-behaved, graded | {behaved:.2} | | |", well_behaved.len());
-    let (few, all) = (format!("{} students", size / 10), format!("{size} students"));
+    let (few, all) = (format!("{} students, mean of ten", size / 10), format!("{size} students"));
     for (name, run) in
         [(&*few, &tenth), (&all, &whole), ("unchanged", &again), ("one case edited", &edit)]
     {
