@@ -130,7 +130,8 @@ fn is_begun(exercise: &Exercise, submission: &Submission, tree: &Tree) -> bool {
     match (&submission.work, &exercise.starter) {
         (Work::Missing(_), _) => false,
         (Work::Files(files), Some(starter)) if explain::untouched(files, starter).is_some() => {
-            tree.outer().iter().any(|entry| entry.path == exercise.file)
+            submission.misnamed.is_some()
+                || tree.outer().iter().any(|entry| entry.path == exercise.file)
         }
         _ => true,
     }

@@ -49,6 +49,9 @@ impl Tally {
     }
 
     fn earned(&self) -> String {
+        if self.graded == 0 {
+            return format!("No case was graded (0 of {})", in_points(self.max));
+        }
         let cases =
             text::count(self.graded, if self.hidden > 0.0 { "public case" } else { "case" });
         let pass = if self.graded == 1 { "passes" } else { "pass" };
