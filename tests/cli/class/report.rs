@@ -30,7 +30,9 @@ document.title = [...new TextEncoder().encode(JSON.stringify(seen))].join(" ");
 fn browse(project: &Project) -> Value {
     project.write("page.html", project.read("out/report.html") + DRIVER);
     let mut chromium = assert_cmd::Command::new("chromium");
-    chromium.args(["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]);
+    chromium.args(["--headless", "--disable-background-networking", "--dump-dom"]);
+    // Chromium will not start as root with its sandbox on.
+    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     chromium.arg("--host-resolver-rules=MAP * ~NOTFOUND");
     chromium.arg(format!("--user-data-dir={}", project.path("profile").display()));
     let page = chromium.arg(project.path("page.html")).output().unwrap().stdout;
