@@ -71,22 +71,29 @@ fn holds_words(stem: &str, wanted: &str) -> bool {
 }
 
 /// `*` and `?` match within one folder, and `**` across folders.
-pub fn matches(pattern: &str, path: &str) -> bool {
-    let mut rest = pattern.chars();
-    let mut cuts = path.char_indices().map(|(at, _)| at).chain([path.len()]);
-    if let Some(pattern) = pattern.strip_prefix("**") {
-        let here = pattern.strip_prefix('/').is_some_and(|pattern| matches(pattern, path));
-        return here || cuts.any(|at| matches(pattern, &path[at..]));
-    }
-    match (rest.next(), path.chars().next()) {
-        (Some('*'), _) => cuts
-            .take_while(|at| !path[..*at].contains('/'))
-            .any(|at| matches(rest.as_str(), &path[at..])),
-        (Some(wanted), Some(found)) if wanted == found || (wanted == '?' && found != '/') => {
-            matches(rest.as_str(), &path[found.len_utf8()..])
+pub fn matches(mut pattern: &str, path: &str) -> bool {
+    // How many characters of the path the pattern so far can spell. Trying each choice in turn
+    // would take exponential time, and students choose the paths.
+    let path: Vec<char> = path.chars().collect();
+    let mut reached: Vec<bool> = (0..=path.len()).map(|length| length == 0).collect();
+    while let Some(first) = pattern.chars().next() {
+        let long = ["**/", "**"].into_iter().find(|token| pattern.starts_with(token));
+        let (token, rest) = pattern.split_at(long.map_or(first.len_utf8(), str::len));
+        let mut next = vec![first == '*' && reached[0]];
+        let mut has_begun = false;
+        for (at, &found) in path.iter().enumerate() {
+            has_begun |= reached[at];
+            next.push(match token {
+                "**/" => reached[at + 1] || (has_begun && found == '/'),
+                "**" => reached[at + 1] || has_begun,
+                "*" => reached[at + 1] || (next[at] && found != '/'),
+                "?" => reached[at] && found != '/',
+                _ => reached[at] && found == first,
+            });
         }
-        (wanted, found) => wanted.is_none() && found.is_none(),
+        (reached, pattern) = (next, rest);
     }
+    reached[path.len()]
 }
 
 #[cfg(test)]
@@ -129,5 +136,13 @@ mod tests {
         assert!(matches("*.h", "é.h") && matches("src/?.c", "src/a.c"));
         assert!(matches("**/*.h", "a.h") && matches("**/*.h", "a/b/c.h"));
         assert!(!matches("*.h", "old/a.h") && !matches("*.h", "a.hpp"));
+        assert!(matches("*", "a") && !matches("*", "a/b") && matches("src/**", "src/a/b"));
+        assert!(!matches("**/a.h", "ba.h") && !matches("a?b", "a/b") && !matches("a", ""));
+    }
+
+    #[test]
+    fn many_stars_do_not_multiply_the_work() {
+        assert!(!matches(&format!("{}b", "*a".repeat(40)), &"a".repeat(80)));
+        assert!(!matches(&format!("{}b", "*".repeat(60)), &"a".repeat(80)));
     }
 }
