@@ -12,8 +12,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Replaces a file in one step, so that a kill or a full disk leaves the old contents whole.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let replace = || {
         fs::create_dir_all(folder)?;
         let mut draft =
@@ -32,6 +31,11 @@ pub fn decode(bytes: &[u8]) -> String {
         Err(_) => encoding_rs::WINDOWS_1252,
     };
     unmarked.decode(bytes).0.replace("\r\n", "\n")
+}
+
+/// The folder that holds a file. That of a bare name is `.`, where `parent` gives an empty path.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Whether two paths lead to one file or folder that exists.

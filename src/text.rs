@@ -147,6 +147,11 @@ pub fn size(bytes: u64) -> String {
 
 /// Points to two decimal places at most: "7.5", "25".
 pub fn points(value: f64) -> String {
+    rounded(value).to_string()
+}
+
+/// The number that [`points`] shows.
+pub fn rounded(value: f64) -> f64 {
     // Adding zero turns -0 into 0.
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+    (value * 100.0).round() / 100.0 + 0.0
 }

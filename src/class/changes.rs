@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::intake::Person;
-use super::mark::{rounded, signed};
+use super::mark::signed;
 use super::record::Record;
 use crate::digest::Digest;
-use crate::text::points;
+use crate::text::{points, rounded};
 
 const MOST_REASONS: usize = 3;
 

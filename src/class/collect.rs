@@ -38,10 +38,8 @@ fn chosen(tree: &Tree, exercise: &Exercise, adjustments: &[Adjustment]) -> Optio
         Action::Choose { exercise: id, path } if *id == exercise.id => Some(path),
         _ => None,
     })?;
-    Some(tree.find_at(path, exercise).unwrap_or_else(|| Submission {
-        work: Work::Ambiguous(format!("Staff chose {path}, which is not among the files.")),
-        repairs: Vec::new(),
-        misnamed: None,
+    Some(tree.find_at(path, exercise).unwrap_or_else(|| {
+        Work::Ambiguous(format!("Staff chose {path}, which is not among the files.")).into()
     }))
 }
 

@@ -9,7 +9,7 @@ use super::adjustments::{self, Adjustments};
 use super::flag::{Flag, Kind};
 use super::intake::{Download, Student};
 use super::late::Rules;
-use super::mark::{Mark, is_settled, rounded};
+use super::mark::{Mark, is_settled};
 use super::publish::{Publisher, Row};
 use super::record::{Keys, Record};
 use super::{CaseInfo, Class, Shard, collect};
@@ -22,6 +22,7 @@ use crate::results::{ExerciseResult, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
 use crate::suite::{Case, Exercise};
+use crate::text::rounded;
 
 /// What staff decide, as against what the suite does.
 pub struct Policy {
@@ -148,7 +149,7 @@ impl<'a> Grader<'a> {
         }
         let mut mark = Mark::of(&exercises, flags);
         for ((exercise, submission), result) in wanted.iter().zip(&submissions).zip(&exercises) {
-            if let Some(name) = submission.misnamed.as_ref().filter(|_| exercise.exact_name) {
+            if let Some(name) = submission.forfeiting_name(exercise) {
                 mark.forfeit(result, name);
             }
         }

@@ -12,7 +12,7 @@ use super::flag::{Flag, Kind};
 use super::late::{Cost, Timing};
 use crate::judge::Verdict;
 use crate::results::{CaseResult, ExerciseResult};
-use crate::text::points;
+use crate::text::{points, rounded};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -183,10 +183,6 @@ fn trouble(exercise: &ExerciseResult) -> impl Iterator<Item = Flag> {
         let place = if kind.blocks() { format!("/{}", case.name) } else { String::new() };
         Some(kind.flag(format!("{}{place}: {}", exercise.id, case.judgement.message)))
     })
-}
-
-pub fn rounded(points: f64) -> f64 {
-    (points * 100.0).round() / 100.0 + 0.0
 }
 
 pub fn signed(amount: f64) -> String {

@@ -100,7 +100,7 @@ fn grade(
             let grading =
                 Grading { on_case: Some(&on_case), in_full, deadline, ..Grading::default() };
             let mut result = engine.grade(plan, submission, grading);
-            if let Some(name) = submission.misnamed.as_ref().filter(|_| plan.exercise.exact_name) {
+            if let Some(name) = submission.forfeiting_name(&plan.exercise) {
                 result.forfeit(name);
             }
             exercises.push(result);

@@ -85,7 +85,7 @@ impl Reports {
             scope.spawn(|| self.keep_writing(so_far, news));
             grade(&move |exercise, case, judgement| {
                 let (plan, submission) = &work[exercise];
-                if !(plan.exercise.exact_name && submission.misnamed.is_some()) {
+                if submission.forfeiting_name(&plan.exercise).is_none() {
                     let _ = sender.send((exercise, case, judgement.clone()));
                 }
             })

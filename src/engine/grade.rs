@@ -85,10 +85,7 @@ impl Engine {
             Grading { in_full: true, .. } => (self.jobs, Effort::Most),
             _ => (self.jobs, Effort::Usual),
         };
-        let built_as = subject.sources.first().map_or("", |main| &main.path);
-        let enter = |index, judgement: Judgement| {
-            ledger.enter(index, judgement.renamed(built_as, subject.own_name.as_deref()));
-        };
+        let enter = |index, judgement| ledger.enter(index, subject.in_own_name(judgement));
         let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
         parallel::map(&ledger.next_runs(), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {

@@ -200,10 +200,9 @@ impl<'a> Fuzzer<'a> {
     pub fn explain(&self, subject: &Subject, find: &Find) -> Judgement {
         let Find { case, expected, actual, judgement } = find;
         let run = Run { case, expected, actual, sources: &subject.sources };
-        let built_as = subject.sources.first().map_or("", |main| &main.path);
-        self.engine
-            .second_look(self.plan, subject, &run, judgement.clone(), Effort::Usual)
-            .renamed(built_as, subject.own_name.as_deref())
+        let fuller =
+            self.engine.second_look(self.plan, subject, &run, judgement.clone(), Effort::Usual);
+        subject.in_own_name(fuller)
     }
 }
 

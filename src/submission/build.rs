@@ -25,6 +25,14 @@ pub struct Subject {
     pub calls: Calls,
 }
 
+impl Subject {
+    /// The same judgement, with the main file called what the user calls it.
+    pub fn in_own_name(&self, judgement: Judgement) -> Judgement {
+        let built_as = self.sources.first().map_or("", |main| &main.path);
+        judgement.renamed(built_as, self.own_name.as_deref())
+    }
+}
+
 /// A subject, or the one judgement that all its cases get.
 pub type Built = std::result::Result<Subject, Box<Judgement>>;
 

@@ -26,11 +26,13 @@ impl Tree {
     /// For work that was handed in, where every copy may be the one that was meant.
     pub fn find_handed_in(&self, exercise: &Exercise) -> Submission {
         let candidates = self.candidates(exercise);
-        let Some(first) = candidates.first() else { return nothing(self.absence(exercise)) };
+        let Some(first) = candidates.first() else {
+            return Submission::from(self.absence(exercise));
+        };
         match versions(&candidates, exercise)[..] {
             [] => take(first, self.entries(), exercise),
             [only] => take(only, self.entries(), exercise),
-            ref several => nothing(Work::Ambiguous(format!(
+            ref several => Submission::from(Work::Ambiguous(format!(
                 "More than one file could be {}, and they differ: {}.",
                 exercise.file,
                 listed(several.iter().map(|entry| entry.path.clone()).collect())
@@ -104,10 +106,10 @@ fn versions<'a>(candidates: &[&'a Entry], exercise: &Exercise) -> Vec<&'a Entry>
 fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
     let mut main = match entry.read(&exercise.file) {
         Ok(file) => file,
-        Err(problem) => return nothing(unusable(&entry.path, &problem)),
+        Err(problem) => return Submission::from(unusable(&entry.path, &problem)),
     };
     if let Some(kind) = source::wrong_kind(&main) {
-        return nothing(Work::Missing(format!(
+        return Submission::from(Work::Missing(format!(
             "{} is {kind}. Hand in {} as plain text, saved from a code editor.",
             entry.path, exercise.file
         )));
@@ -151,10 +153,6 @@ pub fn unusable(path: &str, problem: &Problem) -> Work {
 
 fn base_name(exercise: &Exercise) -> &str {
     exercise.file.rsplit('/').next().unwrap_or_default()
-}
-
-fn nothing(work: Work) -> Submission {
-    Submission { work, repairs: Vec::new(), misnamed: None }
 }
 
 fn listed(paths: Vec<String>) -> String {

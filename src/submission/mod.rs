@@ -27,6 +27,7 @@ pub use source::repair_source;
 pub use tree::Tree;
 
 use crate::run::File;
+use crate::suite::Exercise;
 
 /// What was handed in for one exercise.
 #[derive(Clone, Debug)]
@@ -49,6 +50,13 @@ pub enum Work {
     /// More than one file could be meant, or this machine could not read one, with the sentence
     /// that names them. A person must step in, so there is no mark.
     Ambiguous(String),
+}
+
+impl Submission {
+    /// The student's name for the file, if it is wrong and the exercise gives no points for that.
+    pub fn forfeiting_name(&self, exercise: &Exercise) -> Option<&str> {
+        self.misnamed.as_deref().filter(|_| exercise.exact_name)
+    }
 }
 
 impl From<Work> for Submission {

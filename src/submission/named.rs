@@ -45,8 +45,7 @@ fn neighbours(path: &Path, name: &str, exercise: &Exercise) -> Result<Vec<File>>
     if exercise.extra_files.is_empty() || is_foreign {
         return Ok(Vec::new());
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let found = Tree::open(folder.unwrap_or(Path::new(".")))?.find_at(name, exercise);
+    let found = Tree::open(disk::folder_of(path))?.find_at(name, exercise);
     match found.map(|submission| submission.work) {
         Some(Work::Files(files)) => Ok(files.into_iter().skip(1).collect()),
         Some(Work::Ambiguous(why)) => Err(Fault::new(why)),
