@@ -1,27 +1,24 @@
 //! Fairmark's interface is its command line and its file formats, so this library exports only
 //! the entry point of the `fairmark` binary.
 
+#![deny(unsafe_code)]
+
 mod author;
+mod base;
 mod class;
 mod cli;
-mod commands;
-mod digest;
-mod disk;
 mod engine;
 mod export;
-mod fault;
 mod fuzz;
 mod generate;
 mod judge;
-mod parallel;
-mod protocol;
+mod model;
 mod report;
-mod results;
+#[expect(unsafe_code, reason = "only the sandbox makes system calls of its own")]
 mod run;
 mod snapshot;
 mod submission;
 mod suite;
-mod text;
 mod verify;
 
 pub use cli::main;

@@ -6,11 +6,11 @@ pub mod trial;
 
 use std::path::Path;
 
-use crate::disk;
-use crate::fault::{Fault, Result};
-use crate::run::{Outcome, Stdin};
+use crate::base::disk;
+use crate::base::fault::{Fault, Result};
+use crate::model::{Case, Exercise, Outcome, Stdin};
 use crate::snapshot::Pending;
-use crate::suite::{Case, Exercise, Suite};
+use crate::suite::Suite;
 
 /// A longer input would bury the other cases, so it gets a file of its own.
 const LONGEST_INLINE: usize = 2048;
@@ -26,9 +26,7 @@ pub fn add(suite: &Suite, exercise: &Exercise, drafts: &[Draft]) -> Result<Exerc
     let tables = drafts.iter().map(|draft| table(suite, exercise, draft));
     let longer = suite.append(&exercise.id, &tables.collect::<Result<Vec<_>>>()?.join("\n"))?;
     for Draft { case, outcome } in drafts {
-        Pending::propose(suite, &exercise.id, case, outcome)?
-            .iter()
-            .try_for_each(Pending::accept)?;
+        suite.propose(&exercise.id, case, outcome)?.iter().try_for_each(Pending::accept)?;
     }
     Ok(longer)
 }

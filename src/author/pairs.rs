@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::Draft;
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
-use crate::run::{Outcome, Stdin};
-use crate::suite::{Case, LARGEST_FILE};
-use crate::text::{size, some_of};
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
+use crate::base::text::{size, some_of};
+use crate::model::{Case, Outcome, Stdin};
+use crate::suite::LARGEST_FILE;
 
 const OUTPUT_EXTENSIONS: [&str; 3] = ["out", "ans", "expected"];
 

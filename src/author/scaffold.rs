@@ -6,8 +6,8 @@ use std::path::Path;
 use toml::Value;
 
 use super::write_new;
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
 
 /// `cargo insta review` works only in a package. This one has no binary, since a second binary
 /// anywhere in a repository breaks `cargo install --git`. Its empty workspace keeps it out of any

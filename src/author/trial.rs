@@ -4,12 +4,11 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::Draft;
+use crate::base::fault::{Fault, Result};
 use crate::engine::Engine;
-use crate::fault::{Fault, Result};
-use crate::judge::{self, Run, Verdict};
-use crate::run::{Collect, End, Job, Outcome, Stdin};
+use crate::judge::{self, Run};
+use crate::model::{Case, Collect, End, Exercise, Job, Outcome, Stdin, Verdict};
 use crate::submission::Subject;
-use crate::suite::{Case, Exercise};
 
 /// What first programs most often read, the least first.
 const LIKELY_INPUTS: [&str; 5] = ["", "3\n", "3 4\n", "3\n4\n", "3\n4\n5\n6\n"];

@@ -6,8 +6,9 @@ use std::path::Path;
 use super::intake::{Layout, Person};
 use super::roster::{self, Roster};
 use super::sheet::{self, Row, Sheet};
-use crate::fault::{Fault, Result};
-use crate::suite::{Exercise, suggestion};
+use crate::base::fault::{Fault, Result};
+use crate::base::text::suggestion;
+use crate::model::Exercise;
 
 const ACTIONS: [&str; 3] = ["points", "total", "file"];
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::intake::Person;
 use super::mark::signed;
 use super::record::Record;
-use crate::digest::Digest;
-use crate::text::{points, rounded};
+use crate::base::digest::Digest;
+use crate::base::text::{points, rounded};
 
 const MOST_REASONS: usize = 3;
 

@@ -1,8 +1,8 @@
 //! Pairs the exercises with what one student handed in.
 
 use super::adjustments::{Action, Adjustment};
+use crate::model::Exercise;
 use crate::submission::{Submission, Tree, Work, names};
-use crate::suite::Exercise;
 
 const MOST_NOTED: usize = 3;
 

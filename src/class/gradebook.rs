@@ -8,9 +8,8 @@ use std::path::Path;
 use super::intake::{Layout, Person};
 use super::roster::{self, Basis, Roster};
 use super::sheet::{self, Row, Sheet, same_heading};
-use crate::fault::Result;
-use crate::suite::suggestion;
-use crate::text::points;
+use crate::base::fault::Result;
+use crate::base::text::{points, suggestion};
 
 /// The first cells of rows that are not people.
 const NOT_PEOPLE: [&str; 5] =

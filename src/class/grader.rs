@@ -13,16 +13,14 @@ use super::mark::{Mark, is_settled};
 use super::publish::{Publisher, Row};
 use super::record::{Keys, Record};
 use super::{CaseInfo, Class, Shard, collect};
-use crate::digest::Digest;
+use crate::base::digest::Digest;
+use crate::base::fault::Result;
+use crate::base::parallel;
+use crate::base::text::rounded;
 use crate::engine::{Engine, Grading, Plan};
-use crate::fault::Result;
-use crate::judge::Judgement;
-use crate::parallel;
-use crate::results::{ExerciseResult, Results};
+use crate::model::{Case, Exercise, ExerciseResult, Judgement, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
-use crate::suite::{Case, Exercise};
-use crate::text::rounded;
 
 /// What staff decide, as against what the suite does.
 pub struct Policy {

@@ -8,8 +8,8 @@ use super::intake::{Attempt, Layout, Person, Student};
 use super::penalty::{Penalty, Period};
 use super::time;
 use super::times::Times;
-use crate::fault::{Fault, Result};
-use crate::text::count;
+use crate::base::fault::{Fault, Result};
+use crate::base::text::count;
 
 #[derive(Debug, Default)]
 pub struct Rules {

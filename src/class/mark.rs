@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::adjustments::{Action, Adjustment};
 use super::flag::{Flag, Kind};
 use super::late::{Cost, Timing};
-use crate::judge::Verdict;
-use crate::results::{CaseResult, ExerciseResult};
-use crate::text::{points, rounded};
+use crate::base::text::{points, rounded};
+use crate::model::{CaseResult, ExerciseResult, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::flag::Kind;
 use super::publish::Row;
 use super::{CaseInfo, Class};
-use crate::judge::Verdict;
-use crate::text::count;
+use crate::base::text::count;
+use crate::model::Verdict;
 
 const BARS: usize = 11;
 const MOST_GROUPS: usize = 25;

@@ -9,11 +9,10 @@ use super::mark::Mark;
 use super::record::Record;
 use super::store::{Ledger, Store, file_name};
 use super::{Class, pages, tables};
-use crate::fault::{Fault, Result};
-use crate::judge::Verdict;
+use crate::base::fault::{Fault, Result};
+use crate::base::text::visible;
+use crate::model::{CaseResult, Results, Verdict};
 use crate::report::human;
-use crate::results::{CaseResult, Results};
-use crate::text::visible;
 
 pub struct Publisher {
     pub store: Store,

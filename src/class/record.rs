@@ -4,10 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::intake::Person;
 use super::mark::Mark;
-use crate::digest::Digest;
-use crate::judge::Judgement;
-use crate::results::Results;
-use crate::run::Isolation;
+use crate::base::digest::Digest;
+use crate::model::{Isolation, Judgement, Results};
 use crate::submission::Work;
 
 /// One student's results, with what decides whether they still hold.

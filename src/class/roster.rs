@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::intake::{Layout, Person};
 use super::sheet::{Row, Sheet, squash};
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
 
 /// Columns that an instructor makes, which hold whatever `grades.csv` calls a student.
 const OWN: [&str; 3] = ["student", "id", "user id"];

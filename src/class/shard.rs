@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::Class;
 use super::record::Record;
 use super::store::{Ledger, Store};
-use crate::digest::Digest;
-use crate::fault::{Fault, Result};
+use crate::base::digest::Digest;
+use crate::base::fault::{Fault, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
 
 /// Titles and blank rows may stand above the header.
 const HEADER_WITHIN: usize = 20;

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::Class;
 use super::changes::Standing;
 use super::record::Record;
-use crate::digest::Digest;
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
+use crate::base::digest::Digest;
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
 
 /// Raised only for a change that an older release would misread.
 const FORMAT: u32 = 1;

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::mark::cell;
 use super::publish::{Outcome, Row};
 use super::{changes, overview};
+use crate::base::text::{count, grouped, points, visible};
 use crate::report::json::FORMAT;
-use crate::text::{count, grouped, points, visible};
 
 /// The files hold the rest.
 const MOST_SHOWN: usize = 8;

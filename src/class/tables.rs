@@ -4,8 +4,8 @@ use super::changes::Move;
 use super::mark::cell;
 use super::publish::{Outcome, Row};
 use super::sheet;
-use crate::fault::Result;
-use crate::text::points;
+use crate::base::fault::Result;
+use crate::base::text::points;
 
 const BEFORE_EXERCISES: [&str; 10] =
     ["id", "name", "email", "total", "max", "raw", "penalty", "misnamed", "kept", "adjustment"];

@@ -8,7 +8,7 @@ use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
 use regex::Regex;
 
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
 
 const MONTHS: [&str; 12] = [
     "january",

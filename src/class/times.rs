@@ -9,7 +9,7 @@ use super::intake::{Layout, Person};
 use super::roster::{self, Roster};
 use super::sheet::{Row, Sheet};
 use super::time;
-use crate::fault::{Fault, Result};
+use crate::base::fault::{Fault, Result};
 
 const SUBMITTED: [&str; 6] = [
     "submitted",

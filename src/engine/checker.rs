@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 
 use super::Engine;
-use crate::fault::{Fault, Result};
-use crate::judge::{Judgement, Run, Verdict, explain};
-use crate::run::{End, File, Job, Limits, Program};
-use crate::text::visible;
+use crate::base::fault::{Fault, Result};
+use crate::base::text::visible;
+use crate::judge::{Run, explain};
+use crate::model::{End, File, Job, Judgement, Limits, Program, Verdict};
 
 const LONGEST_MESSAGE: usize = 500;
 

@@ -4,15 +4,14 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use super::shortlist::{Failure, Shortlist};
+use super::shortlist::{Shortlist, Shortlisted};
 use super::{Effort, Engine, Plan};
-use crate::judge::{Judgement, Run, Verdict, explain};
-use crate::parallel;
-use crate::results::{CaseResult, ExerciseResult};
+use crate::base::parallel;
+use crate::judge::{Run, explain};
+use crate::model::{Case, CaseResult, ExerciseResult, Judgement, Verdict};
 use crate::submission::{Subject, Submission, Work};
-use crate::suite::Case;
 
-type Listener<'a> = &'a (dyn Fn(usize, &Judgement) + Sync);
+type CaseListener<'a> = &'a (dyn Fn(usize, &Judgement) + Sync);
 
 /// How one submission is graded.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +19,7 @@ pub struct Grading<'a> {
     /// Judgements that still hold, by the index of their case. These cases are not run.
     pub known: &'a [Option<Judgement>],
     /// Hears of each new judgement as soon as it is made, on any thread.
-    pub on_case: Option<Listener<'a>>,
+    pub on_case: Option<CaseListener<'a>>,
     /// Run one case at a time, because the caller has other submissions running.
     pub serial: bool,
     /// The user picked the cases, and is shown all of each.
@@ -30,7 +29,7 @@ pub struct Grading<'a> {
 }
 
 /// The judgements so far, by the index of their case.
-struct Ledger<'a> {
+struct Judgements<'a> {
     cases: &'a [Case],
     judgements: Vec<OnceLock<Judgement>>,
     grading: Grading<'a>,
@@ -43,7 +42,8 @@ impl Engine {
         let known = |index| {
             grading.known.get(index).cloned().flatten().map_or_else(OnceLock::new, OnceLock::from)
         };
-        let ledger = Ledger { cases, judgements: (0..cases.len()).map(known).collect(), grading };
+        let ledger =
+            Judgements { cases, judgements: (0..cases.len()).map(known).collect(), grading };
         if ledger.open().next().is_some() {
             match self
                 .build(&plan.exercise, &submission.work)
@@ -58,7 +58,7 @@ impl Engine {
         let judgements = ledger.judgements.into_iter().filter_map(OnceLock::into_inner);
         let cases =
             cases.iter().zip(judgements).map(|(case, judgement)| CaseResult::new(case, judgement));
-        let notes = submission.repairs.iter().map(crate::text::visible);
+        let notes = submission.repairs.iter().map(crate::base::text::visible);
         let starter = match (&submission.work, &plan.exercise.starter) {
             (Work::Files(files), Some(starter)) => explain::untouched(files, starter),
             _ => None,
@@ -67,7 +67,7 @@ impl Engine {
     }
 
     /// Goes in rounds, so that a case runs only after those that it needs.
-    fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &Ledger) {
+    fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &Judgements) {
         for index in ledger.open() {
             if let Some(reason) = subject.cannot_take(&plan.exercise, &ledger.cases[index]) {
                 ledger.enter(index, Judgement::new(Verdict::Skipped, reason));
@@ -79,7 +79,7 @@ impl Engine {
     }
 
     /// A failure that is to get a second look is entered only after it.
-    fn run_round(&self, plan: &Plan, subject: &Subject, ledger: &Ledger) {
+    fn run_round(&self, plan: &Plan, subject: &Subject, ledger: &Judgements) {
         let (jobs, effort) = match ledger.grading {
             Grading { serial: true, .. } => (1, Effort::Least),
             Grading { in_full: true, .. } => (self.jobs, Effort::Most),
@@ -109,7 +109,7 @@ impl Engine {
                 settled.into_iter().for_each(|(index, judgement)| enter(index, judgement));
             }
         });
-        for Failure { index, judgement, actual } in shortlist.into_failures() {
+        for Shortlisted { index, judgement, actual } in shortlist.into_failures() {
             let (case, expected) = (&cases[index], &plan.expected[index]);
             let run = Run { case, expected, actual: &actual, sources: &subject.sources };
             enter(index, self.second_look(plan, subject, &run, judgement, effort));
@@ -117,7 +117,7 @@ impl Engine {
     }
 }
 
-impl Ledger<'_> {
+impl Judgements<'_> {
     fn open(&self) -> impl Iterator<Item = usize> {
         (0..self.cases.len()).filter(|&index| self.judgements[index].get().is_none())
     }
@@ -141,8 +141,9 @@ impl Ledger<'_> {
                 self.enter(index, Judgement::new(unmet.verdict, message));
                 continue;
             }
+            // Statistical cases with the same input are judged on one run, which is often long.
             let key =
-                case.shares_run().then(|| format!("{} {:?}", case.input_stamp(), case.limits));
+                case.statistics().map(|_| format!("{} {:?}", case.input_stamp(), case.limits));
             match key.map_or(runs.len(), |key| *shared.entry(key).or_insert(runs.len())) {
                 run if run < runs.len() => runs[run].push(index),
                 _ => runs.push(vec![index]),

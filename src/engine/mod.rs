@@ -1,26 +1,28 @@
 //! Joins the stages: builds a submission, runs its cases and has each one judged.
 
-mod call;
 mod checker;
 mod grade;
-mod inspect;
+mod kinds;
 mod plan;
 mod record;
 mod second_look;
 mod shortlist;
+mod stored_key;
 mod subjects;
 
 use std::path::PathBuf;
 
 pub use grade::Grading;
 pub use plan::Plan;
-pub use second_look::Effort;
+pub use shortlist::Effort;
+pub use stored_key::judging;
 
-use crate::fault::Result;
-use crate::judge::{self, Judgement, Run, Verdict};
-use crate::run::{Isolation, Job, Outcome, Runner};
+use crate::base::fault::Result;
+use crate::judge::{self, Run};
+use crate::model::{Case, Isolation, Judgement, Outcome, Verdict};
+use crate::run::Runner;
 use crate::submission::{Builder, Cache, Subject};
-use crate::suite::{Case, Suite};
+use crate::suite::Suite;
 
 pub struct Engine {
     pub suite: Suite,
@@ -52,23 +54,6 @@ impl Engine {
         Builder { runner: &self.runner, cache: &self.cache, grants: &self.grants }
     }
 
-    /// Runs one case. Without an `expected` outcome, as when recording, a dialogue may end early.
-    pub fn run(
-        &self,
-        subject: &Subject,
-        case: &Case,
-        expected: Option<&Outcome>,
-    ) -> Result<Outcome> {
-        if let Some(inspection) = &case.inspection {
-            return self.inspect(subject, case, inspection);
-        }
-        if let Some(call) = &case.input.call {
-            return self.call(subject, case, call);
-        }
-        let may_read_past_end = expected.is_none_or(|expected| expected.read_past_end);
-        self.runner.run(&Job { may_read_past_end, ..case.job(&subject.program) })
-    }
-
     /// The case need not be one of the plan's: a generated one is judged in the same way.
     pub fn judge(
         &self,
@@ -80,7 +65,7 @@ impl Engine {
     ) -> Judgement {
         let run = Run { case, expected, actual, sources: &subject.sources };
         let judgement = judge::judge(&run);
-        match case.checker.as_ref().and_then(|checker| plan.checkers.get(checker)) {
+        match case.checker().and_then(|checker| plan.checkers.get(checker)) {
             Some(checker) if judgement.verdict == Verdict::Pass => {
                 self.check(checker, &run).unwrap_or_else(Judgement::from)
             }

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use super::Engine;
-use crate::digest::Digest;
-use crate::fault::Result;
-use crate::run::{Outcome, Program};
-use crate::snapshot;
-use crate::suite::{Case, Exercise, Runnable};
+use crate::base::digest::Digest;
+use crate::base::fault::Result;
+use crate::model::{Case, Exercise, Outcome, Program, Runnable};
 
 pub struct Plan {
     pub exercise: Exercise,
@@ -15,19 +13,17 @@ pub struct Plan {
     pub expected: Vec<Outcome>,
     pub(super) checkers: HashMap<Runnable, Program>,
     /// A digest of each checker's code.
-    checker_stamps: HashMap<Runnable, String>,
+    pub(super) checker_stamps: HashMap<Runnable, String>,
 }
 
 impl Engine {
     /// Every fault of the suite shows here, before any submission is run.
     pub fn plan(&self, exercise: Exercise) -> Result<Plan> {
-        let load = |case: &Case| snapshot::expected(&self.suite, &exercise.id, case);
-        let expected = crate::parallel::map(&exercise.cases, self.jobs, load);
+        let load = |case: &Case| self.suite.expected(&exercise.id, case);
+        let expected = crate::base::parallel::map(&exercise.cases, self.jobs, load);
         let expected = expected.into_iter().collect::<Result<_>>()?;
         let mut checkers = HashMap::new();
-        for checker in
-            exercise.cases.iter().chain([&exercise.blank_case]).flat_map(|case| &case.checker)
-        {
+        for checker in exercise.cases.iter().chain([&exercise.blank_case]).flat_map(Case::checker) {
             if !checkers.contains_key(checker) {
                 checkers.insert(checker.clone(), self.tool(checker, "checker")?);
             }
@@ -46,32 +42,5 @@ impl Engine {
             }
         }
         .finish()
-    }
-}
-
-impl Plan {
-    /// For each case, a name for all that decides its judgement of a given submission. Points,
-    /// titles and hints are left out, so changing them calls for no new run.
-    pub fn fingerprints(&self) -> Vec<String> {
-        let Exercise { file, extra_files, support, flags, build, run, calls, cases, .. } =
-            &self.exercise;
-        let building = format!(
-            "{:?}",
-            (env!("CARGO_PKG_VERSION"), file, extra_files, support, flags, build, run, calls)
-        );
-        let building = Digest::default().part(building);
-        let mut known: HashMap<&str, String> = HashMap::new();
-        for (case, expected) in cases.iter().zip(&self.expected) {
-            let name = String::new();
-            let bare =
-                Case { name, title: None, hint: None, points: 0.0, hidden: false, ..case.clone() };
-            let digest =
-                building.clone().part(format!("{bare:?}")).part(snapshot::encode("", expected));
-            let digest = digest.parts(case.checker.iter().map(|name| &self.checker_stamps[name]));
-            let digest =
-                digest.parts(case.needs.iter().filter_map(|needed| known.get(needed.as_str())));
-            known.insert(&case.name, digest.finish());
-        }
-        cases.iter().map(|case| known[case.name.as_str()].clone()).collect()
     }
 }

@@ -1,12 +1,10 @@
 //! Runs a reference, for what its snapshots are to hold.
 
 use super::Engine;
-use crate::fault::{Fault, Result};
-use crate::parallel;
-use crate::protocol;
-use crate::run::{End, Outcome};
+use crate::base::fault::{Fault, Result};
+use crate::base::parallel;
+use crate::model::{Case, End, Exercise, Outcome, protocol};
 use crate::submission::Subject;
-use crate::suite::{Case, Exercise};
 
 impl Engine {
     /// One run for each case that has a snapshot.
@@ -22,7 +20,7 @@ impl Engine {
                 return Err(Fault::new(format!("the reference {} on {}/{}", outcome.end, exercise.id, case.name))
                     .help("a snapshot needs a run that ends by itself; mend the reference, the case or its limits"));
             }
-            if let Some(call) = &case.input.call {
+            if let Some(call) = case.call() {
                 protocol::keep_for_snapshot(&mut outcome).map_err(|why| {
                     Fault::new(format!(
                         "the reference did not answer {call} in {}/{}",

@@ -5,25 +5,17 @@
 
 use bstr::ByteSlice;
 
-use super::{Engine, Plan};
-use crate::judge::{Judgement, Run, Verdict, explain, matcher};
-use crate::run::{End, Isolation, Job, Limit, Limits, Outcome, Stdin};
+use super::{Effort, Engine, Plan};
+use crate::judge::{Run, explain, matcher};
+use crate::model::Action;
+use crate::model::{
+    End, Exercise, Isolation, Job, Judgement, Limit, Limits, Outcome, Stdin, Verdict,
+};
 use crate::submission::{Language, Subject};
-use crate::suite::Exercise;
 
 /// Input beyond these is not something that a person would type.
 const MOST_LINES: usize = 500;
 const LONGEST_LINE: usize = 1000;
-
-/// How much time an explanation is worth.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
-    /// One of a class: no second timeout, and no second build except for a crash.
-    Least,
-    Usual,
-    /// The user picked the case, and sees its whole transcript.
-    Most,
-}
 
 impl Engine {
     /// Gives `first` the words and the evidence of a second run, if that run fails in the same way.
@@ -36,8 +28,8 @@ impl Engine {
         effort: Effort,
     ) -> Judgement {
         let has_crashed = matches!(run.actual.end, End::Signal(_));
-        let is_plain_run = run.case.input.call.is_none() && run.case.inspection.is_none();
-        if !is_plain_run || (run.case.statistics.is_some() && !has_crashed) {
+        let is_plain_run = matches!(run.case.action, Action::Run);
+        if !is_plain_run || (run.case.statistics().is_some() && !has_crashed) {
             return first;
         }
         let mut judgement = first.clone();

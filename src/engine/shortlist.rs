@@ -5,11 +5,19 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::Effort;
-use crate::judge::Judgement;
-use crate::run::Outcome;
+use crate::model::{Judgement, Outcome};
 
-pub struct Failure {
+/// How much time an explanation is worth.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// One of a class: no second timeout, and no second build except for a crash.
+    Least,
+    Usual,
+    /// The user picked the case, and sees its whole transcript.
+    Most,
+}
+
+pub struct Shortlisted {
     /// Of its case.
     pub index: usize,
     pub judgement: Judgement,
@@ -18,7 +26,7 @@ pub struct Failure {
 
 pub struct Shortlist {
     room: usize,
-    kept: Mutex<Vec<Failure>>,
+    kept: Mutex<Vec<Shortlisted>>,
 }
 
 impl Shortlist {
@@ -36,18 +44,18 @@ impl Shortlist {
         if !judgement.verdict.is_failure() {
             return Some((index, judgement));
         }
-        let failure = Failure { index, judgement, actual: actual.clone() };
+        let failure = Shortlisted { index, judgement, actual: actual.clone() };
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let cause = failure.judgement.cause().to_owned();
         kept.push(failure);
         kept.sort_by_key(|failure| failure.index);
         let mut alike = (0..kept.len()).filter(|nth| kept[*nth].judgement.cause() == cause);
         let surplus = alike.nth(1).or((kept.len() > self.room).then_some(self.room))?;
-        let Failure { index, judgement, .. } = kept.remove(surplus);
+        let Shortlisted { index, judgement, .. } = kept.remove(surplus);
         Some((index, judgement))
     }
 
-    pub fn into_failures(self) -> Vec<Failure> {
+    pub fn into_failures(self) -> Vec<Shortlisted> {
         self.kept.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -57,7 +65,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::judge::Verdict;
+    use crate::model::Verdict;
 
     proptest! {
         #![proptest_config(crate::seeded(200))]

@@ -3,12 +3,10 @@
 use std::path::Path;
 
 use super::Engine;
-use crate::fault::{Fault, Result};
-use crate::judge::{Judgement, Verdict};
-use crate::run::Program;
+use crate::base::fault::{Fault, Result};
+use crate::base::text::visible;
+use crate::model::{Exercise, Judgement, Program, Runnable, Verdict};
 use crate::submission::{Built, Subject, Submission, Tree, Work, command, named, repair_source};
-use crate::suite::{Exercise, Runnable};
-use crate::text::visible;
 
 impl Engine {
     pub fn build(&self, exercise: &Exercise, work: &Work) -> Result<Built> {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Platform;
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
 
 const STATIC_BUILD: &str = "on x86-64 Linux, in Fairmark's source, run\n  \
     RUSTFLAGS='-C target-feature=+crt-static' cargo build --release --locked \

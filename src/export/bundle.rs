@@ -7,9 +7,9 @@ use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
-use crate::run::File;
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
+use crate::model::File;
 
 /// The comment that ends each zip, by which a later export knows it.
 const SIGNATURE: &str = "Written by `fairmark export`.";

@@ -8,10 +8,11 @@ use std::path::{Component, Path};
 
 use toml::{Table, Value};
 
-use crate::fault::{Context, Fault, Result};
-use crate::run::File;
+use crate::base::diagnose::parse_toml;
+use crate::base::fault::{Context, Fault, Result};
+use crate::model::{Exercise, File, Runnable};
 use crate::snapshot;
-use crate::suite::{Exercise, Runnable, Suite, parse_toml};
+use crate::suite::Suite;
 
 /// Keys that lead to a solution.
 const AUTHORS_KEYS: [&str; 2] = ["reference", "sample"];
@@ -53,14 +54,15 @@ impl Copy<'_> {
             drop_hidden(&mut table, exercise);
         }
         // Rules let students fuzz against a sample executable. A program might hold a solution.
-        let lost_checker = exercise.blank_case.checker.is_some() && !table.contains_key("checker");
+        let lost_checker =
+            exercise.blank_case.checker().is_some() && !table.contains_key("checker");
         table.retain(|key, value| {
             key != "generator" || !(lost_checker || value.get("program").is_some())
         });
         self.named_files(&mut table)?;
         for case in exercise.cases.iter().filter(|case| case.has_snapshot()) {
             // A stale snapshot is better found now than by a student.
-            snapshot::expected(self.suite, &exercise.id, case)?;
+            self.suite.expected(&exercise.id, case)?;
             self.file(&snapshot::path(&exercise.id, &case.name))?;
         }
         let text = toml::to_string(&table).context(|| format!("cannot rewrite {path}"))?;
@@ -132,10 +134,10 @@ fn drop_hidden(table: &mut Table, public: &Exercise) {
         table.insert("hidden_points".into(), ((public.hidden_points * 1e9).round() / 1e9).into());
     }
     // Defaults that no public case uses were written for hidden ones.
-    if public.cases.iter().all(|case| case.statistics.is_none()) {
+    if public.cases.iter().all(|case| case.statistics().is_none()) {
         table.remove("statistics");
     }
-    if public.cases.iter().all(|case| case.checker.is_none()) {
+    if public.cases.iter().all(|case| case.checker().is_none()) {
         table.remove("checker");
     }
 }

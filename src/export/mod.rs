@@ -10,9 +10,9 @@ use std::path::Path;
 pub use bundle::Bundle;
 use copy::Cases;
 
-use crate::fault::{Context, Result};
-use crate::run::File;
-use crate::suite::{Exercise, Suite};
+use crate::base::fault::{Context, Result};
+use crate::model::{Exercise, File};
+use crate::suite::Suite;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Platform {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::suite::{Exercise, Inspection, Runnable};
+use crate::model::{Action, Case};
+use crate::model::{Exercise, Inspection, Runnable};
 
 /// For each kind of file: the program that it needs, and Ubuntu's packages for it.
 const TOOLCHAINS: [(&[&str], &str); 6] = [
@@ -20,7 +21,7 @@ pub fn commands(exercises: &[Exercise]) -> Vec<String> {
     let mut needs = BTreeSet::new();
     for exercise in exercises {
         let mut files = vec![exercise.file.as_str()];
-        let checkers = exercise.cases.iter().flat_map(|case| &case.checker);
+        let checkers = exercise.cases.iter().flat_map(Case::checker);
         files.extend(checkers.flat_map(Runnable::words).map(String::as_str));
         for file in files {
             let extension = Path::new(file).extension().and_then(|end| end.to_str());
@@ -41,8 +42,8 @@ pub fn commands(exercises: &[Exercise]) -> Vec<String> {
 /// The suite's own commands for installing its linters.
 pub fn linters(exercises: &[Exercise]) -> Vec<String> {
     let cases = exercises.iter().flat_map(|exercise| &exercise.cases);
-    let commands = cases.filter_map(|case| match &case.inspection {
-        Some(Inspection::Style(linter)) => linter.install.clone(),
+    let commands = cases.filter_map(|case| match &case.action {
+        Action::Inspect(Inspection::Style(linter)) => linter.install.clone(),
         _ => None,
     });
     commands.collect::<BTreeSet<_>>().into_iter().collect()

@@ -1,6 +1,7 @@
 //! Differential testing: runs a program and the reference on generated inputs until they differ.
 
 mod reduce;
+pub mod report;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
@@ -10,15 +11,17 @@ use bstr::ByteSlice;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::base::fault::{Fault, Result};
+use crate::base::parallel;
+use crate::base::text::{count, visible};
 use crate::engine::{Effort, Engine, Plan};
-use crate::fault::{Fault, Result};
-use crate::generate::{Draft, Grammar};
-use crate::judge::{Judgement, Run};
-use crate::run::{End, Job, Limits, Outcome, Program};
+use crate::generate::DrawnInput;
+use crate::judge::Run;
+use crate::model::grammar::Grammar;
+use crate::model::{
+    Case, End, Generator, Job, Judgement, Limits, Origin, Outcome, Program, protocol,
+};
 use crate::submission::Subject;
-use crate::suite::{Case, Generator, Origin};
-use crate::text::{count, visible};
-use crate::{parallel, protocol};
 
 pub const DEFAULT_INPUTS: u32 = 1000;
 pub const DEFAULT_SECONDS: u64 = 60;
@@ -31,16 +34,16 @@ pub struct Fuzzer<'a> {
     plan: &'a Plan,
     reference: &'a Subject,
     generator: &'a Generator,
-    source: Source<'a>,
+    source: InputSource<'a>,
 }
 
-enum Source<'a> {
+enum InputSource<'a> {
     Grammar(&'a Grammar),
     Program(Program),
 }
 
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct FuzzBudget {
     pub seed: u64,
     pub inputs: u32,
     /// No input is started after this long.
@@ -48,7 +51,7 @@ pub struct Budget {
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct FuzzResult {
     /// The different valid inputs that were run, up to the first difference.
     pub tried: usize,
     pub discarded: usize,
@@ -64,7 +67,7 @@ pub struct Find {
     pub judgement: Judgement,
 }
 
-enum Trial {
+enum Agreement {
     Same,
     /// The reference does not take this input: it ended in this way.
     Invalid(End),
@@ -79,8 +82,8 @@ impl<'a> Fuzzer<'a> {
                 .help(format!("describe its valid inputs under [generator] in cases/{id}.toml"))
         })?;
         let source = match &generator.origin {
-            Origin::Grammar(grammar) => Source::Grammar(grammar),
-            Origin::Program(program) => Source::Program(engine.tool(program, "generator")?),
+            Origin::Grammar(grammar) => InputSource::Grammar(grammar),
+            Origin::Program(program) => InputSource::Program(engine.tool(program, "generator")?),
         };
         Ok(Self { engine, plan, reference, generator, source })
     }
@@ -89,9 +92,9 @@ impl<'a> Fuzzer<'a> {
     pub fn search(
         &self,
         subject: &Subject,
-        budget: Budget,
+        budget: FuzzBudget,
         progress: impl Fn(usize),
-    ) -> Result<Search> {
+    ) -> Result<FuzzResult> {
         let seeds: Vec<_> = seeds(budget.seed).take(budget.inputs as usize).enumerate().collect();
         let (start, mut seen) = (Instant::now(), HashSet::new());
         let has_time = || start.elapsed() < budget.time;
@@ -104,17 +107,23 @@ impl<'a> Fuzzer<'a> {
             cases.retain(|(_, case)| seen.insert(case.input_stamp()));
             let trials = parallel::map_until(&cases, self.engine.jobs, |(_, case)| {
                 match self.trial(subject, case.clone()) {
-                    trial @ Ok(Trial::Same | Trial::Invalid(_)) if has_time() => Continue(trial),
+                    trial @ Ok(Agreement::Same | Agreement::Invalid(_)) if has_time() => {
+                        Continue(trial)
+                    }
                     trial => Break(trial),
                 }
             });
             for ((seed, _), trial) in cases.iter().zip(trials) {
                 match trial? {
-                    Trial::Same => tried += 1,
-                    Trial::Invalid(end) => refusals.push(end),
-                    Trial::Differs(find) => {
+                    Agreement::Same => tried += 1,
+                    Agreement::Invalid(end) => refusals.push(end),
+                    Agreement::Differs(find) => {
                         let find = Some(self.reduce(subject, *seed, *find)?);
-                        return Ok(Search { tried: tried + 1, discarded: refusals.len(), find });
+                        return Ok(FuzzResult {
+                            tried: tried + 1,
+                            discarded: refusals.len(),
+                            find,
+                        });
                     }
                 }
             }
@@ -125,14 +134,14 @@ impl<'a> Fuzzer<'a> {
             return Err(Fault::new(format!("the reference took none of {all}: it {end}"))
                 .help("mend the generator; if that exit status is right, add it to `statuses`"));
         }
-        Ok(Search { tried, discarded: refusals.len(), find: None })
+        Ok(FuzzResult { tried, discarded: refusals.len(), find: None })
     }
 
     /// A grammar states its own sizes, so `size` is only for a program.
     fn generate(&self, seed: u32, size: usize) -> Result<Case> {
         match &self.source {
-            Source::Grammar(grammar) => self.case_of(&self.draw(grammar, seed)?),
-            Source::Program(program) => {
+            InputSource::Grammar(grammar) => self.case_of(&self.draw(grammar, seed)?),
+            InputSource::Program(program) => {
                 let args = [seed.to_string(), size.to_string()];
                 let job = Job { args: &args, ..Job::new(program, Limits::TOOL) };
                 let Outcome { end, stdout, stderr, .. } = self.engine.runner.run(&job)?;
@@ -150,11 +159,11 @@ impl<'a> Fuzzer<'a> {
         }
     }
 
-    fn draw(&self, grammar: &Grammar, seed: u32) -> Result<Draft> {
+    fn draw(&self, grammar: &Grammar, seed: u32) -> Result<DrawnInput> {
         grammar.draw(seed.into()).map_err(|fault| self.broken(fault))
     }
 
-    fn case_of(&self, draft: &Draft) -> Result<Case> {
+    fn case_of(&self, draft: &DrawnInput) -> Result<Case> {
         let case = self.generator.case(&self.plan.exercise.blank_case, &draft.texts);
         case.map_err(|fault| self.broken(fault))
     }
@@ -167,18 +176,18 @@ impl<'a> Fuzzer<'a> {
         }
     }
 
-    fn trial(&self, subject: &Subject, case: Case) -> Result<Trial> {
+    fn trial(&self, subject: &Subject, case: Case) -> Result<Agreement> {
         let mut expected = self.engine.run(self.reference, &case, None)?;
         if !matches!(expected.end, End::Exit(status) if self.generator.statuses.contains(&status)) {
-            return Ok(Trial::Invalid(expected.end));
+            return Ok(Agreement::Invalid(expected.end));
         }
-        if let Some(call) = &case.input.call {
+        if let Some(call) = case.call() {
             let unanswered =
                 |why| Fault::new(format!("the reference did not answer {call}")).help(why);
             protocol::keep_for_snapshot(&mut expected).map_err(unanswered)?;
         }
         let find = self.compare(subject, case, expected)?;
-        Ok(find.map_or(Trial::Same, |find| Trial::Differs(Box::new(find))))
+        Ok(find.map_or(Agreement::Same, |find| Agreement::Differs(Box::new(find))))
     }
 
     /// A judgement that says nothing about the program is a fault: it is no difference.

@@ -2,13 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Find, Fuzzer, LARGEST_SIZE, Source, Trial, seeds};
-use crate::fault::{Fault, Result};
+use super::{Agreement, Find, Fuzzer, InputSource, LARGEST_SIZE, seeds};
+use crate::base::fault::{Fault, Result};
 use crate::generate::shrink;
-use crate::judge::Verdict;
-use crate::run::Limits;
+use crate::model::{Case, Limits, Verdict};
 use crate::submission::Subject;
-use crate::suite::Case;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// The inputs asked of a generator program, in search of a shorter one.
@@ -20,7 +18,7 @@ impl Fuzzer<'_> {
         let mut find = self.smallest(subject, seed, first.clone())?;
         if find.case.limits != limits {
             find = match self.trial(subject, Case { limits, ..find.case })? {
-                Trial::Differs(confirmed) => *confirmed,
+                Agreement::Differs(confirmed) => *confirmed,
                 _ => first,
             };
         }
@@ -37,11 +35,11 @@ impl Fuzzer<'_> {
         // A fault on some smaller input is no reason to lose the find.
         let offer = |case: Result<Case>, best: &mut Find| {
             let trial = case.and_then(|case| self.trial(subject, Case { limits, ..case }));
-            let Ok(Trial::Differs(find)) = trial else { return false };
+            let Ok(Agreement::Differs(find)) = trial else { return false };
             *best = *find;
             true
         };
-        if let Source::Grammar(grammar) = self.source {
+        if let InputSource::Grammar(grammar) = self.source {
             let first = self.draw(grammar, seed)?;
             shrink(grammar, first, deadline, |draft| offer(self.case_of(draft), &mut best));
             return Ok(best);

@@ -4,31 +4,29 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::choice::{Choice, Chooser, Role};
 use super::function::whole;
-use super::rule::{Repeat, Rule};
-use crate::fault::Fault;
-use crate::text::grouped;
+use crate::base::fault::Fault;
+use crate::base::text::grouped;
+use crate::model::grammar::{INDEX, Repeat, Rule};
 
-/// The name of an item's place in the nearest `repeat`, from 0.
-pub const INDEX: &str = "index";
 const DEEPEST: usize = 150;
 /// For one input. Following a rule is a step, and so is making 32 bytes of text.
 const MOST_STEPS: usize = 2_000_000;
 const TRIES_FOR_A_DISTINCT_ITEM: usize = 100;
 const DEFAULT_DECIMALS: u8 = 2;
 
-pub enum Stop {
+pub enum DrawStop {
     /// These choices lead to no input, for this reason. Others may.
     Discard(&'static str),
     Fault(Fault),
 }
 
-impl From<Fault> for Stop {
+impl From<Fault> for DrawStop {
     fn from(fault: Fault) -> Self {
         Self::Fault(fault)
     }
 }
 
-type Drawn = Result<String, Stop>;
+type Drawn = Result<String, DrawStop>;
 
 pub struct Drawing<'a> {
     rules: &'a BTreeMap<String, Rule>,
@@ -45,7 +43,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// Draws each name anew, and fixes its value.
-    pub fn bind(&mut self, names: &'a [String], choice: &mut Choice) -> Result<(), Stop> {
+    pub fn bind(&mut self, names: &'a [String], choice: &mut Choice) -> Result<(), DrawStop> {
         for (i, name) in names.iter().enumerate() {
             let value = self.named(name, choice.part(i))?;
             choice.part(i).role = Role::Shared;
@@ -54,13 +52,17 @@ impl<'a> Drawing<'a> {
         Ok(())
     }
 
-    pub fn each(&mut self, rules: &'a [Rule], choice: &mut Choice) -> Result<Vec<String>, Stop> {
+    pub fn each(
+        &mut self,
+        rules: &'a [Rule],
+        choice: &mut Choice,
+    ) -> Result<Vec<String>, DrawStop> {
         rules.iter().enumerate().map(|(i, rule)| self.text(rule, choice.part(i))).collect()
     }
 
     fn text(&mut self, rule: &'a Rule, choice: &mut Choice) -> Drawn {
         if self.depth > DEEPEST {
-            return Err(Stop::Discard("rules nest too deeply"));
+            return Err(DrawStop::Discard("rules nest too deeply"));
         }
         if self.steps > MOST_STEPS {
             let cause = format!("one input takes over the limit of {} steps", grouped(MOST_STEPS));
@@ -95,7 +97,7 @@ impl<'a> Drawing<'a> {
             Rule::Apply(function, arguments) => {
                 let arguments = self.each(arguments, choice.part(0))?;
                 let result = function.apply(&arguments, &mut self.chooser, choice.part(1))?;
-                result.ok_or(Stop::Discard("an index or a result is out of range"))
+                result.ok_or(DrawStop::Discard("an index or a result is out of range"))
             }
             Rule::Scope { same, body } if same.is_empty() => self.text(body, choice),
             Rule::Scope { same, body } => {
@@ -133,7 +135,7 @@ impl<'a> Drawing<'a> {
         };
         let (from, to) = (units(&bounds[0], f64::ceil)?, units(&bounds[1], f64::floor)?);
         if from > to {
-            return Err(Stop::Discard("a range starts above its end"));
+            return Err(DrawStop::Discard("a range starts above its end"));
         }
         Ok(match self.chooser.number(choice, from, to) {
             number if decimals == 0 => number.to_string(),
@@ -179,6 +181,6 @@ impl<'a> Drawing<'a> {
             }
             *choice = Choice::default();
         }
-        Err(Stop::Discard("a `repeat` runs out of distinct items"))
+        Err(DrawStop::Discard("a `repeat` runs out of distinct items"))
     }
 }

@@ -1,43 +1,10 @@
 //! What an expression can do to texts and whole numbers. Each means what it does in Python.
 
 use super::choice::{Choice, Chooser};
-use crate::fault::{Fault, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Function {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Index,
-    Slice,
-    Len,
-    Lower,
-    Upper,
-    MixCase,
-    Reverse,
-    Shuffle,
-}
-
-const NAMED: [(&str, Function); 6] = [
-    ("len", Function::Len),
-    ("lower", Function::Lower),
-    ("upper", Function::Upper),
-    ("mix_case", Function::MixCase),
-    ("reverse", Function::Reverse),
-    ("shuffle", Function::Shuffle),
-];
+use crate::base::fault::{Fault, Result};
+use crate::model::grammar::Function;
 
 impl Function {
-    pub fn named(name: &str) -> Result<Self, String> {
-        let found = NAMED.iter().find(|(known, _)| *known == name);
-        found.map(|(_, function)| *function).ok_or_else(|| {
-            let known = NAMED.map(|(known, _)| known).join(", ");
-            format!("there is no function `{name}`; there are {known}")
-        })
-    }
-
     /// `None` where Python would raise an error for these values, as for a division by zero.
     pub fn apply(
         self,

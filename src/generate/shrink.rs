@@ -5,23 +5,24 @@ use std::iter::successors;
 use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 
+use super::DrawnInput;
 use super::choice::{Choice, Chooser, Role};
-use super::{Draft, Grammar};
+use crate::model::grammar::Grammar;
 
 const GUESSES: u64 = 40;
 
 /// The way from the root to one choice.
-type Path = Vec<usize>;
+type ChoicePath = Vec<usize>;
 
 /// Whether a step made progress, or `Break` when time is up.
-type Answer = ControlFlow<(), bool>;
+type Progress = ControlFlow<(), bool>;
 
 /// Offers `fails` ever smaller inputs. The last one that it agrees to is the smallest found.
 pub fn shrink(
     grammar: &Grammar,
-    best: Draft,
+    best: DrawnInput,
     deadline: Instant,
-    mut fails: impl FnMut(&Draft) -> bool,
+    mut fails: impl FnMut(&DrawnInput) -> bool,
 ) {
     let mut shrinker =
         Shrinker { grammar, best, deadline, fails: &mut fails, tried: HashSet::new() };
@@ -30,23 +31,23 @@ pub fn shrink(
 
 struct Shrinker<'a> {
     grammar: &'a Grammar,
-    best: Draft,
+    best: DrawnInput,
     deadline: Instant,
-    fails: &'a mut dyn FnMut(&Draft) -> bool,
+    fails: &'a mut dyn FnMut(&DrawnInput) -> bool,
     tried: HashSet<Vec<String>>,
 }
 
 impl Shrinker<'_> {
     /// The passes that remove most come first, and the one that guesses is the last resort.
-    fn round(&mut self) -> Answer {
+    fn round(&mut self) -> Progress {
         let progressed = self.everywhere(Self::remove_items)?
             | self.everywhere(Self::lower_equals)?
             | self.everywhere(Self::simplify)?;
         ControlFlow::Continue(progressed || self.everywhere(Self::redraw)?)
     }
 
-    fn everywhere(&mut self, pass: fn(&mut Self, &[usize]) -> Answer) -> Answer {
-        let (mut path, mut progressed) = (Some(Path::new()), false);
+    fn everywhere(&mut self, pass: fn(&mut Self, &[usize]) -> Progress) -> Progress {
+        let (mut path, mut progressed) = (Some(ChoicePath::new()), false);
         while let Some(here) = path {
             self.check_time()?;
             progressed |= pass(self, &here)?;
@@ -56,7 +57,7 @@ impl Shrinker<'_> {
     }
 
     /// Removes runs of a list's items: long runs first, and pairs too, which keep turns in step.
-    fn remove_items(&mut self, list: &[usize]) -> Answer {
+    fn remove_items(&mut self, list: &[usize]) -> Progress {
         let items = |shrinker: &Self| match find(&shrinker.best.choices, list) {
             Some(choice) if choice.role == Role::List => choice.parts.len().saturating_sub(1),
             _ => 0,
@@ -77,7 +78,7 @@ impl Shrinker<'_> {
     }
 
     /// A list's length is its own choice or, as in "n, then n numbers", a shared one.
-    fn remove(&mut self, list: &[usize], parts: Range<usize>) -> Answer {
+    fn remove(&mut self, list: &[usize], parts: Range<usize>) -> Progress {
         let own = [list, &[0]].concat();
         let lengths = match self.value(&own) {
             Some(_) => vec![own],
@@ -97,12 +98,12 @@ impl Shrinker<'_> {
     }
 
     /// Lowers the items of a list that have one value together, for faults that need a repeat.
-    fn lower_equals(&mut self, path: &[usize]) -> Answer {
+    fn lower_equals(&mut self, path: &[usize]) -> Progress {
         let Some(value) = self.value(path).filter(|&value| value != 0) else {
             return ControlFlow::Continue(false);
         };
         let kin = self.paths(|choice| choice.value == Some(value));
-        let is_in_same_list = |other: &Path| {
+        let is_in_same_list = |other: &ChoicePath| {
             other.len() == path.len() && other.iter().zip(path).filter(|(a, b)| a != b).count() < 2
         };
         let kin: Vec<_> = kin.into_iter().filter(is_in_same_list).collect();
@@ -113,13 +114,13 @@ impl Shrinker<'_> {
         }
     }
 
-    fn simplify(&mut self, path: &[usize]) -> Answer {
+    fn simplify(&mut self, path: &[usize]) -> Progress {
         let forgotten = self.attempt(|root| *at(root, path) = Choice::default())?;
         ControlFlow::Continue(forgotten || self.lower(&[path.to_vec()])?)
     }
 
     /// Tries the first alternative in the same outline, as with numbers for a list of strings.
-    fn redraw(&mut self, path: &[usize]) -> Answer {
+    fn redraw(&mut self, path: &[usize]) -> Progress {
         let is_later = |choice: &Choice| choice.role == Role::Alternative && choice.value > Some(0);
         let guesses =
             if find(&self.best.choices, path).is_some_and(is_later) { GUESSES } else { 0 };
@@ -135,7 +136,7 @@ impl Shrinker<'_> {
     }
 
     /// Tries the smallest values, then closes in on the present one by halves.
-    fn lower(&mut self, paths: &[Path]) -> Answer {
+    fn lower(&mut self, paths: &[ChoicePath]) -> Progress {
         let value = self.value(&paths[0]).unwrap_or_default();
         let steps =
             successors(Some(value / 2), |step| Some(step / 2)).take_while(|&step| step != 0);
@@ -151,14 +152,14 @@ impl Shrinker<'_> {
         ControlFlow::Continue(false)
     }
 
-    fn attempt(&mut self, change: impl FnOnce(&mut Choice)) -> Answer {
+    fn attempt(&mut self, change: impl FnOnce(&mut Choice)) -> Progress {
         let mut choices = self.best.choices.clone();
         change(&mut choices);
         self.offer(Chooser::simplest(), choices)
     }
 
     /// Keeps choices that give a smaller input which still fails.
-    fn offer(&mut self, chooser: Chooser, choices: Choice) -> Answer {
+    fn offer(&mut self, chooser: Chooser, choices: Choice) -> Progress {
         self.check_time()?;
         let Ok(draft) = self.grammar.play(chooser, choices) else {
             return ControlFlow::Continue(false);
@@ -190,9 +191,9 @@ impl Shrinker<'_> {
         find(&self.best.choices, path)?.value
     }
 
-    fn paths(&self, wanted: impl Fn(&Choice) -> bool) -> Vec<Path> {
+    fn paths(&self, wanted: impl Fn(&Choice) -> bool) -> Vec<ChoicePath> {
         let root = &self.best.choices;
-        let all = successors(Some(Path::new()), |path| next(root, path.clone()));
+        let all = successors(Some(ChoicePath::new()), |path| next(root, path.clone()));
         all.filter(|path| find(root, path).is_some_and(&wanted)).collect()
     }
 }
@@ -206,7 +207,7 @@ fn at<'a>(root: &'a mut Choice, path: &[usize]) -> &'a mut Choice {
 }
 
 /// The choice after this one, parents before their parts. The tree may have changed meanwhile.
-fn next(root: &Choice, mut path: Path) -> Option<Path> {
+fn next(root: &Choice, mut path: ChoicePath) -> Option<ChoicePath> {
     path.push(0);
     while find(root, &path).is_none() {
         path.pop();

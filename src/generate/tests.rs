@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 use regex::Regex;
 
 use super::*;
-use crate::suite::parse_toml;
+use crate::base::diagnose::parse_toml;
+use crate::model::grammar::Rule;
 
 /// The grammar that starts at the rule named `start`.
 fn grammar(rules: &str) -> Result<Grammar> {
@@ -24,7 +25,7 @@ fn numbers(text: &str) -> Vec<i64> {
 fn shrunk(rules: &str, fails: impl Fn(&str) -> bool) -> HashSet<String> {
     let grammar = grammar(rules).unwrap();
     let drafts = (0..2000).map(|seed| grammar.draw(seed).unwrap());
-    let smallest = |draft: Draft| {
+    let smallest = |draft: DrawnInput| {
         let mut best = draft.texts.concat();
         shrink(&grammar, draft, Instant::now() + Duration::from_secs(600), |smaller| {
             let failed = fails(&smaller.texts[0]);

@@ -4,11 +4,10 @@
 use bstr::ByteSlice;
 
 use super::matcher::{self, Comparison};
-use super::{Evidence, Judgement, Location, Run, Verdict, explain};
-use crate::protocol::{Answer, CallResult, Context};
-use crate::run::{End, Outcome};
-use crate::suite::{Call, Value};
-use crate::text::{clip, quote};
+use super::{Run, explain};
+use crate::base::text::{clip, quote};
+use crate::model::protocol::{Answer, CallResult, Context};
+use crate::model::{Call, End, Evidence, Judgement, Location, Outcome, Value, Verdict};
 
 /// The most characters of a call or a value that a sentence shows.
 const LONGEST: usize = 120;
@@ -59,7 +58,7 @@ fn compare(run: &Run, call: &Call, shown: &str) -> Judgement {
     let Evidence { transcript, difference, cause, advice, .. } = &mut judgement.evidence;
     transcript.clear();
     let is_about_a_file = difference.as_ref().is_some_and(|lines| lines.stream != "stdout");
-    let is_explained = run.case.statistics.is_some() || is_about_a_file;
+    let is_explained = run.case.statistics().is_some() || is_about_a_file;
     if judgement.verdict != Verdict::WrongOutput
         || is_explained
         || run.actual.stdout == run.expected.stdout

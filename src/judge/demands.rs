@@ -4,9 +4,8 @@ use bstr::ByteSlice;
 
 use super::Stream;
 use super::matcher::fold;
-use crate::run::{Channel, Outcome};
-use crate::suite::Leniency;
-use crate::text::visible;
+use crate::base::text::visible;
+use crate::model::{Channel, Leniency, Outcome};
 
 /// A sentence on the first demand that `text` does not meet.
 pub fn unmet(

@@ -7,10 +7,9 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Regex};
 
-use super::{Judgement, Location, Run, Verdict, suppression};
-use crate::run::{End, Outcome};
-use crate::suite::{Inspection, Linter};
-use crate::text::{self, clip};
+use super::{Run, suppression};
+use crate::base::text::{self, clip};
+use crate::model::{End, Inspection, Judgement, Linter, Location, Outcome, Verdict};
 
 const MOST_SHOWN: usize = 25;
 
@@ -23,14 +22,14 @@ static FINDING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(source).expect("a fixed pattern is valid")
 });
 
-struct Finding {
+struct LintFinding {
     place: Option<Location>,
     /// Empty for the main file, and else " of helper.py".
     of_file: String,
     message: String,
 }
 
-impl Finding {
+impl LintFinding {
     fn line(&self) -> String {
         match &self.place {
             Some(place) => format!("line {}{}: {}", place.line, self.of_file, self.message),
@@ -61,7 +60,7 @@ fn source(run: &Run) -> Judgement {
         return broken("The check of the source rules", run.actual);
     }
     let findings = read(run, &FINDING, &run.actual.stdout);
-    let Some(Finding { place: Some(place), of_file, message }) = findings.first() else {
+    let Some(LintFinding { place: Some(place), of_file, message }) = findings.first() else {
         return Judgement::pass();
     };
     let mut judgement = failure(format!("Line {}{of_file} {message}.", place.line), &findings);
@@ -98,7 +97,7 @@ fn style(run: &Run, linter: &Linter) -> Judgement {
     judgement
 }
 
-fn deduct(findings: &[Finding], each: f64) -> Judgement {
+fn deduct(findings: &[LintFinding], each: f64) -> Judgement {
     let Some(first) = findings.first() else { return Judgement::pass() };
     let (found, unit) =
         (text::count(findings.len(), "finding"), if each == 1.0 { "point" } else { "points" });
@@ -108,16 +107,16 @@ fn deduct(findings: &[Finding], each: f64) -> Judgement {
     Judgement { share: 1.0, deduction: each * findings.len() as f64, ..failure(message, findings) }
 }
 
-fn failure(message: String, findings: &[Finding]) -> Judgement {
+fn failure(message: String, findings: &[LintFinding]) -> Judgement {
     let mut judgement = Judgement::new(Verdict::WrongOutput, message);
     let more = findings.len().checked_sub(MOST_SHOWN + 1).map(|n| format!("and {} more", n + 1));
     judgement.evidence.details =
-        findings.iter().take(MOST_SHOWN).map(Finding::line).chain(more).collect();
+        findings.iter().take(MOST_SHOWN).map(LintFinding::line).chain(more).collect();
     judgement.evidence.location = findings.iter().find_map(|finding| finding.place.clone());
     judgement
 }
 
-fn read(run: &Run, pattern: &Regex, output: &[u8]) -> Vec<Finding> {
+fn read(run: &Run, pattern: &Regex, output: &[u8]) -> Vec<LintFinding> {
     let finding = |found: Captures| {
         let group = |name| found.name(name).map(|group| group.as_bytes());
         let line = group("line").and_then(|digits| digits.to_str().ok()?.parse().ok());
@@ -127,7 +126,11 @@ fn read(run: &Run, pattern: &Regex, output: &[u8]) -> Vec<Finding> {
             other.map_or_else(String::new, |file| format!(" of {}", clip(&file.path, 60)));
         let file = other.or(run.sources.first()).map(|file| text::visible(&file.path));
         let place = file.zip(line).map(|(file, line)| Location { file, line });
-        Finding { place, of_file, message: clip(group("message").unwrap_or(&found[0]).trim(), 200) }
+        LintFinding {
+            place,
+            of_file,
+            message: clip(group("message").unwrap_or(&found[0]).trim(), 200),
+        }
     };
     let mut findings: Vec<_> = pattern.captures_iter(output).map(finding).collect();
     findings.sort_by_key(|finding| finding.place.as_ref().map(|place| place.line));

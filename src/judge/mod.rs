@@ -8,14 +8,10 @@ pub mod matcher;
 mod statistics;
 mod streams;
 pub mod suppression;
-mod verdict;
 
 use std::fmt;
 
-pub use verdict::{Difference, Evidence, Judgement, Location, Passage, Row, Verdict};
-
-use crate::run::{File, Outcome};
-use crate::suite::Case;
+use crate::model::{Action, Case, Expect, File, Judgement, Outcome, Verdict};
 
 /// One run of a submission, beside what a right program does.
 #[derive(Clone, Copy)]
@@ -53,23 +49,24 @@ pub struct Mismatch {
 }
 
 pub fn judge(run: &Run) -> Judgement {
-    match (&run.case.inspection, &run.case.input.call) {
-        (Some(inspection), _) => findings::judge(run, inspection),
-        (None, Some(call)) => call::judge(run, call),
-        (None, None) => program(run),
+    match &run.case.action {
+        Action::Run => program(run),
+        Action::Call(call) => call::judge(run, call),
+        Action::Inspect(inspection) => findings::judge(run, inspection),
     }
 }
 
 fn program(run: &Run) -> Judgement {
-    match &run.case.statistics {
-        Some(statistics) => statistics::judge(run, statistics),
-        None => compare(run),
+    match &run.case.expect {
+        Expect::Statistics(statistics) => statistics::judge(run, statistics),
+        _ => compare(run),
     }
 }
 
 fn compare(run: &Run) -> Judgement {
     let ending = (run.actual.end != run.expected.end).then(|| explain::ending(run));
-    // Output that a crash or a limit cut short says little. A wrong status alone says less.
+    // A crash or a limit is reported before the output that it cut short. A wrong exit status is
+    // reported only if the output is right.
     let wrong_status = match ending {
         Some(ending) if ending.verdict != Verdict::WrongStatus => return ending,
         ending => ending.filter(|_| !run.case.compare.ignore_status),

@@ -1,10 +1,9 @@
 //! Judges stdout, stderr and each written file.
 
 use super::matcher::{self, Comparison};
-use super::{Judgement, Mismatch, Run, Stream, Verdict, demands, explain};
-use crate::run::{Outcome, Written};
-use crate::suite::Leniency;
-use crate::text::visible;
+use super::{Mismatch, Run, Stream, demands, explain};
+use crate::base::text::visible;
+use crate::model::{Judgement, Leniency, Outcome, Verdict, Written};
 
 /// The first stream that is wrong. It earns a near miss's share only if no stream is worse.
 pub fn failure(run: &Run) -> Option<Judgement> {
@@ -39,7 +38,7 @@ fn judge_stream(run: &Run, stream: Stream, leniency: &Leniency) -> Option<Judgem
     if let Some(message) = demands::unmet(run.actual, &stream, actual, leniency) {
         return wrong(message);
     }
-    let left_to_checker = run.case.checker.is_some() && stream != Stream::Stderr;
+    let left_to_checker = run.case.checker().is_some() && stream != Stream::Stderr;
     if left_to_checker || !leniency.uses_snapshot() {
         return None;
     }

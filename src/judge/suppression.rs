@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use crate::suite::Linter;
+use crate::model::Linter;
 
 static COMMON: LazyLock<Regex> = LazyLock::new(|| {
     let source = r"(?ix-u)

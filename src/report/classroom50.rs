@@ -4,8 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::sheet::{Row, Sheet};
-use crate::judge::Verdict;
-use crate::results::Results;
+use crate::model::{Results, Verdict};
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -8,9 +8,8 @@ use std::io::Write;
 
 use super::markdown;
 use super::sheet::{Row, Sheet};
-use crate::fault::{Context, Result};
-use crate::judge::Verdict;
-use crate::results::Results;
+use crate::base::fault::{Context, Result};
+use crate::model::{Results, Verdict};
 
 /// GitHub drops any more in one step.
 const MOST_ANNOTATIONS: usize = 10;

@@ -3,9 +3,7 @@
 use serde_json::{Value, json};
 
 use super::sheet::{self, Row, Sheet};
-use crate::judge::Verdict;
-use crate::results::Results;
-use crate::suite::HiddenFeedback;
+use crate::model::{HiddenFeedback, Results, Verdict};
 
 pub fn render(results: &Results) -> String {
     let sheet = Sheet::marks(results);

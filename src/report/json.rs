@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::judge::Evidence;
-use crate::results::{CaseResult, ExerciseResult, Results};
+use crate::model::{CaseResult, Evidence, ExerciseResult, Results};
 
 pub const FORMAT: u32 = 1;
 
@@ -29,7 +28,7 @@ fn exercise(exercise: &ExerciseResult) -> Value {
         "title": exercise.title,
         "score": exercise.score(),
         "max": exercise.max(),
-        "hidden_points": crate::results::total([exercise.hidden_points]),
+        "hidden_points": crate::model::total([exercise.hidden_points]),
         "ungraded_points": exercise.ungraded_points(),
         "notes": exercise.notes,
         "cases": exercise.cases.iter().map(case).collect::<Value>(),

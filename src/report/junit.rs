@@ -3,9 +3,8 @@
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::sheet::{Row, Sheet};
-use crate::judge::Verdict;
-use crate::results::Results;
-use crate::text::points;
+use crate::base::text::points;
+use crate::model::{Results, Verdict};
 
 pub fn render(results: &Results) -> String {
     let sheet = Sheet::feedback(results);

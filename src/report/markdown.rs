@@ -3,9 +3,8 @@
 //! Whatever a student wrote or printed stands in an indented block, which nothing in it can end.
 
 use super::sheet::{Row, Sheet};
-use crate::judge::Verdict;
-use crate::results::Results;
-use crate::text::{count, points};
+use crate::base::text::{count, points};
+use crate::model::{Results, Verdict};
 
 /// A release's body holds 125,000 characters, and a step's summary more.
 const LONGEST: usize = 100_000;

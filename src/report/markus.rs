@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use super::sheet::{self, Row, Sheet};
-use crate::judge::Verdict;
-use crate::results::Results;
+use crate::model::{Results, Verdict};
 
 pub fn render(results: &Results) -> String {
     let mut sheet = Sheet::marks(results);

@@ -1,7 +1,6 @@
 //! Renders [`Results`] in each output format.
 
 mod classroom50;
-pub mod fuzz;
 pub mod github;
 mod gradescope;
 pub mod human;
@@ -13,11 +12,10 @@ mod sheet;
 mod tap;
 #[cfg(test)]
 mod tests;
-pub mod verify;
 
 pub use human::View;
 
-use crate::results::Results;
+use crate::model::Results;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 use anstream::adapter::strip_str;
 
 use super::human;
-use crate::judge::{Judgement, Verdict};
-use crate::results::{CaseResult, ExerciseResult, Results, total};
-use crate::suite::HiddenFeedback;
-use crate::text::{clip, visible};
+use crate::base::text::{clip, visible};
+use crate::model::{
+    CaseResult, ExerciseResult, HiddenFeedback, Judgement, Results, Verdict, total,
+};
 
 /// Bytes of explanation in one report. Cases past it keep only their verdict.
 const BUDGET: usize = 400_000;

@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use super::sheet::Sheet;
-use crate::judge::Verdict;
-use crate::results::Results;
-use crate::text::points;
+use crate::base::text::points;
+use crate::model::{Results, Verdict};
 
 pub fn render(results: &Results) -> String {
     let sheet = Sheet::feedback(results);

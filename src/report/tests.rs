@@ -2,8 +2,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::judge::explain::not_built;
-use crate::results::{CaseResult, ExerciseResult};
-use crate::run::Isolation;
+use crate::model::{CaseResult, ExerciseResult, Isolation};
 
 /// The report on a misnamed file that does not compile. The first case is hidden.
 fn report(format: Format, feedback: &str) -> String {

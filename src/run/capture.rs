@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::environment::without_java_notice;
-use super::{Channel, End, Event, Limit, Outcome};
+use crate::model::{Channel, End, Event, Limit, Outcome};
 
 #[derive(Default)]
 pub struct Capture {

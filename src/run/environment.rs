@@ -5,7 +5,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Limits, Program};
+use crate::model::{Limits, Program};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 

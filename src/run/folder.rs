@@ -7,7 +7,7 @@ use std::path::{Component, Path};
 
 use walkdir::WalkDir;
 
-use super::{Collect, File, Job, Written};
+use crate::model::{Collect, File, Job, Written};
 
 /// Disks count in whole pages.
 pub const PAGE: u64 = 4096;
@@ -99,5 +99,5 @@ fn read(folder: &Path, name: &str, at_most: u64) -> Option<Written> {
     }
     let mut bytes = Vec::new();
     fs::File::open(&path).ok()?.take(at_most).read_to_end(&mut bytes).ok()?;
-    Some(Written::Regular { bytes, executable: crate::disk::is_executable(&path) })
+    Some(Written::Regular { bytes, executable: crate::base::disk::is_executable(&path) })
 }

@@ -1,14 +1,12 @@
-//! Runs a [`Job`] under limits and isolation, and returns its [`Outcome`].
+//! Runs a [`Job`](crate::model::Job) under limits and isolation, and returns its [`Outcome`].
 //!
 //! Nothing else in the crate starts a process.
 
 mod capture;
 mod environment;
 mod folder;
-mod job;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
 mod linux;
-mod outcome;
 mod portable;
 mod python;
 mod runner;
@@ -17,33 +15,14 @@ mod tests;
 mod tool;
 mod trial;
 
-use std::fmt;
 use std::io;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-pub use job::{Collect, File, Job, Limits, Program, Stdin};
-pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
 pub use runner::Runner;
 pub use tool::Tool;
 pub use trial::{Trial, try_all};
 
-/// How a submission is confined, from the strongest way to the weakest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Isolation {
-    Namespaces,
-    Landlock,
-    User,
-    Portable,
-}
-
-impl fmt::Display for Isolation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
+use crate::model::{Channel, End, Outcome, Program};
 
 /// Call this first in `main`. The sandbox starts copies of the harness, and in those it never
 /// returns. Without it, only the portable level works.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Isolation, Job, Outcome};
+use crate::model::{Isolation, Job, Outcome};
 
 pub enum Pool {}
 

@@ -7,9 +7,10 @@ use std::{env, io};
 
 use super::linux::{self, Pool};
 use super::portable::Portable;
-use super::{End, Isolation, Job, Limit, Outcome, Program, tool};
-use crate::digest::Digest;
-use crate::fault::{Context, Fault, Result};
+use super::tool;
+use crate::base::digest::Digest;
+use crate::base::fault::{Context, Fault, Result};
+use crate::model::{End, Isolation, Job, Limit, Outcome, Program};
 
 /// Runs jobs from any number of threads.
 pub struct Runner {

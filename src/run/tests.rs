@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::*;
+use crate::model::{Collect, File, Isolation, Job, Limit, Limits, Stdin, Written};
 
 fn script(source: &str) -> Program {
     let file = File { executable: true, ..File::new("main", format!("#!/bin/sh\n{source}")) };

@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
-use crate::disk::is_executable;
+use crate::base::disk::is_executable;
 
 /// An installed program, seen past any version manager's shim.
 #[derive(Clone, Debug)]

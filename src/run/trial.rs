@@ -12,8 +12,9 @@ use std::{env, fs, thread};
 
 use clap::ValueEnum;
 
-use super::{Collect, End, File, Isolation, Job, Limit, Limits, Outcome, Program, Runner};
-use crate::fault::{Context, Fault, Result};
+use super::Runner;
+use crate::base::fault::{Context, Fault, Result};
+use crate::model::{Collect, End, File, Isolation, Job, Limit, Limits, Outcome, Program};
 
 /// The name under which the harness's executable plays the submission.
 const CULPRIT: &str = "fairmark-trial";

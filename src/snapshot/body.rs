@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use bstr::{ByteSlice, ByteVec};
 
-use crate::run::{End, Outcome, Written};
+use crate::model::{End, Outcome, Written};
 
 const READS_PAST_END: &str = "reads: past the last line";
 const NO_NEWLINE: &str = " (no newline)";

@@ -6,41 +6,17 @@ mod pending;
 pub use body::encode;
 pub use pending::Pending;
 
-use crate::disk;
-use crate::fault::{Fault, Result};
-use crate::run::{Outcome, Stdin};
-use crate::suite::{Case, Suite};
+use crate::base::disk;
+use crate::model::{Case, Outcome, Stdin};
 
 /// Relative to the suite.
 pub fn path(exercise: &str, case: &str) -> String {
     format!("snapshots/{exercise}/{case}.snap")
 }
 
-/// What a right program does on a case. A snapshot that is missing or stale is the suite's fault.
-pub fn expected(suite: &Suite, exercise: &str, case: &Case) -> Result<Outcome> {
-    if !case.has_snapshot() {
-        return Ok(Outcome {
-            stdout: case.transcript.clone().unwrap_or_default(),
-            ..Outcome::default()
-        });
-    }
-    let path = path(exercise, &case.name);
-    let fault = |problem: &str| {
-        let cure = match suite.read(&format!("{path}.new")) {
-            Ok(_) => format!(
-                "one is pending: run `fairmark review`, or `fairmark record {exercise} --accept`"
-            ),
-            Err(_) => format!("run `fairmark record {exercise}`, then `fairmark review`"),
-        };
-        Fault::new(format!("the snapshot {path} {problem}; this is a fault of the suite"))
-            .help(cure)
-    };
-    let text = disk::decode(&suite.read(&path).map_err(|_| fault("is missing"))?);
-    match body::decode(body_of(&text)) {
-        Ok((stamp, outcome)) if stamp == case.input_stamp() => Ok(outcome),
-        Ok(_) => Err(fault("was recorded for another input")),
-        Err(reason) => Err(fault(&format!("is damaged ({reason})"))),
-    }
+/// The input's stamp and the outcome that a `.snap` file holds, or what is wrong with the file.
+pub fn parse(file: &[u8]) -> Result<(String, Outcome), String> {
+    body::decode(body_of(&disk::decode(file))).map(|(stamp, outcome)| (stamp.to_owned(), outcome))
 }
 
 /// The text of a `.snap` file, with the header that insta reads.
@@ -56,7 +32,7 @@ pub fn file_text(exercise: &str, case: &Case, outcome: &Outcome) -> String {
 /// The start of a case's input, for whoever reviews its snapshot.
 pub fn description(case: &Case) -> String {
     const LONGEST: usize = 200;
-    if let Some(call) = &case.input.call {
+    if let Some(call) = case.call() {
         return call.to_string().chars().take(LONGEST).collect();
     }
     let stdin = case.input.stdin.bytes();

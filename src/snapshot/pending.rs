@@ -1,13 +1,12 @@
 //! Snapshots that await review: `.snap.new` files, as `cargo insta review` also knows them.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{body_of, file_text, path};
-use crate::disk;
-use crate::fault::{Context, Result};
-use crate::run::Outcome;
-use crate::suite::{Case, Suite};
+use crate::base::disk;
+use crate::base::fault::{Context, Result};
+use crate::model::{Case, Outcome};
 
 pub struct Pending {
     pub exercise: String,
@@ -16,49 +15,24 @@ pub struct Pending {
 }
 
 impl Pending {
-    fn new(suite: &Suite, exercise: &str, case: &str) -> Result<Self> {
-        let accepted = suite.folder()?.join(path(exercise, case));
-        Ok(Self { exercise: exercise.to_owned(), case: case.to_owned(), accepted })
+    pub fn new(suite_folder: &Path, exercise: &str, case: &str) -> Self {
+        let accepted = suite_folder.join(path(exercise, case));
+        Self { exercise: exercise.to_owned(), case: case.to_owned(), accepted }
     }
 
-    /// Writes an outcome for review, unless the accepted snapshot already says the same.
-    pub fn propose(
-        suite: &Suite,
-        exercise: &str,
-        case: &Case,
-        outcome: &Outcome,
-    ) -> Result<Option<Self>> {
-        let pending = Self::new(suite, exercise, &case.name)?;
-        let text = file_text(exercise, case, outcome);
-        if pending.old_body() == body_of(&text) {
-            // An earlier proposal no longer describes the reference.
-            return if pending.draft().exists() {
-                pending.reject().map(|()| None)
-            } else {
-                Ok(None)
-            };
+    /// Writes the outcome for review. Nothing is pending if the accepted snapshot says the same.
+    pub fn propose(self, case: &Case, outcome: &Outcome) -> Result<Option<Self>> {
+        let text = file_text(&self.exercise, case, outcome);
+        if self.old_body() != body_of(&text) {
+            return disk::write(&self.draft(), text).map(|()| Some(self));
         }
-        disk::write(&pending.draft(), text)?;
-        Ok(Some(pending))
-    }
-
-    /// Every pending snapshot of the suite, whoever wrote it.
-    pub fn all(suite: &Suite) -> Result<Vec<Self>> {
-        suite.folder()?;
-        let mut all = Vec::new();
-        for exercise in suite.list("snapshots") {
-            for name in suite.list(&format!("snapshots/{exercise}")) {
-                if let Some(case) = name.strip_suffix(".snap.new") {
-                    all.push(Self::new(suite, &exercise, case)?);
-                }
-            }
-        }
-        Ok(all)
+        // An earlier proposal no longer describes the reference.
+        if self.draft().exists() { self.reject().map(|()| None) } else { Ok(None) }
     }
 
     /// `exercise/case`, safe to print.
     pub fn name(&self) -> String {
-        crate::text::visible(format!("{}/{}", self.exercise, self.case))
+        crate::base::text::visible(format!("{}/{}", self.exercise, self.case))
     }
 
     /// Empty if there is no accepted snapshot yet.

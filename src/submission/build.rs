@@ -7,11 +7,11 @@ use super::driver::{self, Calls};
 use super::language::Language;
 use super::recipe::{Command, Recipe, executable_name};
 use super::{java, named, names};
-use crate::digest::Digest;
-use crate::fault::{Fault, Result};
-use crate::judge::{Judgement, Verdict, explain};
-use crate::run::{Collect, End, File, Job, Limit, Limits, Program, Runner};
-use crate::suite::Exercise;
+use crate::base::digest::Digest;
+use crate::base::fault::{Fault, Result};
+use crate::judge::explain;
+use crate::model::{Collect, End, Exercise, File, Job, Judgement, Limit, Limits, Program, Verdict};
+use crate::run::Runner;
 
 /// Something ready to be run on cases.
 #[derive(Clone, Debug, Default)]
@@ -144,7 +144,7 @@ fn machine_fault(said: &[u8], sources: &[File]) -> Option<Fault> {
     let is_quoted = |sign: &&str| sources.iter().any(|file| file.bytes.contains_str(sign));
     let is_sign =
         |line: &&[u8]| SIGNS.iter().any(|sign| line.contains_str(sign) && !is_quoted(sign));
-    let line = crate::text::visible(said.lines().find(is_sign)?);
+    let line = crate::base::text::visible(said.lines().find(is_sign)?);
     Some(
         Fault::new(format!("the compiler could not do its work: {line}"))
             .help("run `fairmark doctor`"),

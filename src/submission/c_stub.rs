@@ -1,9 +1,8 @@
 //! Writes the C that calls one function. It depends on the arguments' types and not on their
 //! values, so one build serves every case of that function.
 
-use crate::fault::{Fault, Result};
-use crate::run::File;
-use crate::suite::{Call, Value};
+use crate::base::fault::{Fault, Result};
+use crate::model::{Call, File, Value};
 
 /// A type that a value can have in C.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use crate::disk;
-use crate::run::File;
+use crate::base::disk;
+use crate::model::File;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 

@@ -4,9 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::disk::is_executable;
-use crate::fault::{Fault, Result};
-use crate::run::{Program, Tool};
+use crate::base::disk::is_executable;
+use crate::base::fault::{Fault, Result};
+use crate::model::Program;
+use crate::run::Tool;
 
 /// Relative paths are taken from `base`. The word `not_a_path`, an exercise's id, stays as it is
 /// even if a file has that name: `fairmark-reference ttt4a` must work beside a compiled `ttt4a`.

@@ -5,11 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::recipe::Command;
 use super::{Builder, Language, Subject, c_stub};
-use crate::fault::{Fault, Result};
-use crate::judge::Judgement;
-use crate::protocol;
-use crate::run::{File, Program};
-use crate::suite::{Call, Case, Exercise, Inspection};
+use crate::base::fault::{Fault, Result};
+use crate::model::Action;
+use crate::model::{Call, Case, Exercise, File, Inspection, Judgement, Program, protocol};
 
 /// A program that answers a call, or the compiler's reason why there is none.
 pub type Driver = std::result::Result<Program, Judgement>;
@@ -40,14 +38,14 @@ impl Subject {
     pub fn cannot_take(&self, exercise: &Exercise, case: &Case) -> Option<String> {
         let file = &exercise.file;
         let is_source = !self.sources.is_empty() && self.language == Language::of(file);
-        Some(match &case.inspection {
-            Some(Inspection::Source(_)) if self.language != Some(Language::Python) => {
+        Some(match &case.action {
+            Action::Inspect(Inspection::Source(_)) if self.language != Some(Language::Python) => {
                 format!("Source rules are read from a Python file, such as {file}.")
             }
-            Some(Inspection::Style(_)) if !is_source => {
+            Action::Inspect(Inspection::Style(_)) if !is_source => {
                 format!("Style is read from {file} itself.")
             }
-            None if case.input.call.is_some() && !self.calls.speaks && !self.has_driver() => {
+            Action::Call(_) if !self.calls.speaks && !self.has_driver() => {
                 format!(
                     "A function case needs {file}, or --calls for a program that answers calls."
                 )
@@ -139,7 +137,7 @@ fn python(subject: &Subject) -> Result<Program> {
 
 /// Lets a C file of functions alone be linked, when no case runs it as a program.
 pub fn spare_main(exercise: &Exercise, language: Option<Language>) -> Option<File> {
-    let runs_main = |case: &Case| case.input.call.is_none() && case.inspection.is_none();
+    let runs_main = |case: &Case| matches!(case.action, Action::Run);
     let is_library = !exercise.cases.is_empty() && !exercise.cases.iter().any(runs_main);
     let source = "__attribute__((weak)) int main(void) { return 0; }\n";
     (is_library && language == Some(Language::C)).then(|| File::new("fairmark-main.c", source))

@@ -5,8 +5,7 @@ use bstr::ByteSlice;
 use super::names::{self, Likeness};
 use super::tree::{Entry, LARGEST_FILE, Problem};
 use super::{Work, find, named, source};
-use crate::run::File;
-use crate::suite::Exercise;
+use crate::model::{Exercise, File};
 
 const LARGEST_TOTAL: u64 = 2 * LARGEST_FILE;
 

@@ -5,9 +5,8 @@
 use super::names::{self, Likeness};
 use super::tree::{Entry, Problem, Tree};
 use super::{Submission, Work, extras, source};
-use crate::run::File;
-use crate::suite::Exercise;
-use crate::text;
+use crate::base::text;
+use crate::model::{Exercise, File};
 
 const LONGEST_LIST: usize = 160;
 const MOST_COMPARED: usize = 20;
@@ -87,7 +86,7 @@ fn versions<'a>(candidates: &[&'a Entry], exercise: &Exercise) -> Vec<&'a Entry>
     }
     let digest = |mut file: File| {
         source::repair_source(&mut file);
-        crate::digest::Digest::default().part(&file.bytes).finish()
+        crate::base::digest::Digest::default().part(&file.bytes).finish()
     };
     let mut seen: Vec<_> = exercise.starter.clone().map(digest).into_iter().collect();
     let mut is_new = |entry: &Entry| match entry.read(&exercise.file) {

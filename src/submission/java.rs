@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::names;
-use crate::run::File;
+use crate::model::File;
 
 /// Java wants a public class in a file of that name.
 pub fn file_name(source: &File) -> Option<String> {

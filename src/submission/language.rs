@@ -1,8 +1,9 @@
 //! The languages that need no `build` or `run` in the case file, and how each is handled.
 
 use super::{java, names};
-use crate::fault::{Fault, Result};
-use crate::run::{File, Tool};
+use crate::base::fault::{Fault, Result};
+use crate::model::File;
+use crate::run::Tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {

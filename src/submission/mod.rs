@@ -1,4 +1,4 @@
-//! Finds what a student handed in, and builds it into a [`Program`](crate::run::Program).
+//! Finds what a student handed in, and builds it into a [`Program`](crate::model::Program).
 
 pub mod archive;
 mod build;
@@ -26,8 +26,7 @@ pub use language::Language;
 pub use source::repair_source;
 pub use tree::Tree;
 
-use crate::run::File;
-use crate::suite::Exercise;
+use crate::model::{Exercise, File};
 
 /// What was handed in for one exercise.
 #[derive(Clone, Debug)]

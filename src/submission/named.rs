@@ -5,10 +5,9 @@ use std::path::Path;
 
 use super::language::Language;
 use super::{Submission, Tree, Work, find, names, repair_source, source};
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
-use crate::run::File;
-use crate::suite::Exercise;
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
+use crate::model::{Exercise, File};
 
 const LARGEST: u64 = 256 << 20;
 

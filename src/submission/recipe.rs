@@ -7,9 +7,9 @@ use bstr::ByteSlice;
 
 use super::language::{self, Language, Step};
 use super::names;
-use crate::fault::{Fault, Result};
-use crate::run::{File, Program, Tool};
-use crate::suite::Exercise;
+use crate::base::fault::{Fault, Result};
+use crate::model::{Exercise, File, Program};
+use crate::run::Tool;
 
 /// A command whose program has been found. It has no files yet.
 pub struct Command {

@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::language::Language;
 use super::names;
-use crate::run::File;
+use crate::model::File;
 
 /// How each kind of file starts, what it is called, and the extensions that promise it.
 const KINDS: [(&[u8], &str, &[&str]); 9] = [

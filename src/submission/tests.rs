@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use zip::write::SimpleFileOptions;
 
 use super::{Submission, Tree, Work};
-use crate::{disk, suite};
+use crate::base::disk;
+use crate::suite;
 
 type Files<'a> = [(&'a str, &'a [u8])];
 
@@ -43,7 +44,7 @@ fn outcome(submission: Submission) -> String {
     match submission.work {
         Work::Files(files) => {
             let show =
-                |file: &crate::run::File| format!("{}={}", file.path, disk::decode(&file.bytes));
+                |file: &crate::model::File| format!("{}={}", file.path, disk::decode(&file.bytes));
             files.iter().map(show).collect::<Vec<_>>().join(" ")
         }
         other => format!("{other:?}"),

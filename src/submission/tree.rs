@@ -12,9 +12,9 @@ use std::sync::OnceLock;
 use unicode_normalization::UnicodeNormalization;
 
 use super::archive::{self, Budget, Member};
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
-use crate::run::File;
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
+use crate::model::File;
 
 pub const LARGEST_FILE: u64 = 16 << 20;
 /// Folders are listed shallowest first, so what lies past this many names is the least likely.

@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
-use super::{Case, Exercise, Input, Suite};
-use crate::disk;
-use crate::fault::{Fault, Result};
-use crate::run::Stdin;
-use crate::text::is_hidden;
+use super::Suite;
+use crate::base::disk;
+use crate::base::fault::{Fault, Result};
+use crate::base::text::is_hidden;
+use crate::model::{Case, Exercise, Input, Stdin};
 
 const WIDEST_LINE: usize = 100;
 
@@ -26,9 +26,9 @@ impl Suite {
 impl Case {
     /// Its name and input, as a `[[case]]` table that is safe to print.
     pub fn to_toml(&self) -> Result<String> {
-        let Input { stdin, args, files, writes, call } = &self.input;
+        let Input { stdin, args, files, writes } = &self.input;
         let mut lines = vec!["[[case]]".to_owned(), format!("name = {}", string(&self.name))];
-        lines.extend(call.iter().map(|call| format!("call = {}", string(&call.to_string()))));
+        lines.extend(self.call().map(|call| format!("call = {}", string(&call.to_string()))));
         lines.extend((!args.is_empty()).then(|| list("args", args)));
         match stdin {
             Stdin::Dialogue { lines: typed, .. } => lines.push(list("dialogue", typed)),
@@ -86,7 +86,11 @@ mod tests {
         ] {
             let case = example(&format!("[[case]]\nname = 'a'\n{keys}")).unwrap().cases.remove(0);
             let table = case.to_toml().unwrap();
-            assert_eq!(example(&table).unwrap().cases[0].input, case.input, "{table}");
+            assert_eq!(
+                example(&table).unwrap().cases[0].input_stamp(),
+                case.input_stamp(),
+                "{table}"
+            );
             assert!(!table.contains(['\x1b', '\u{202e}']));
         }
     }

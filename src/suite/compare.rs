@@ -1,55 +1,14 @@
 //! The `[compare]` tables: how far output may stray from the snapshot.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use regex::bytes::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::rule::{Rule, RuleTable, compile};
-use super::tables::Amount;
-
-#[derive(Clone, Debug)]
-pub struct Compare {
-    pub stdout: Leniency,
-    pub stderr: Leniency,
-    pub files: Leniency,
-    pub ignore_status: bool,
-}
-
-/// The leniency of one stream. The default is byte for byte.
-#[derive(Clone, Debug, Default)]
-pub struct Leniency {
-    pub ignore: bool,
-    pub contains: Vec<String>,
-    pub not_contains: Vec<String>,
-    pub regex: Option<Arc<WholeRegex>>,
-    pub after_input: usize,
-    pub ignore_line_endings: bool,
-    pub ignore_trailing_blanks: bool,
-    pub ignore_final_newline: bool,
-    pub tokens: bool,
-    pub ignore_case: bool,
-    pub ignore_quote_style: bool,
-    pub tolerance: Option<f64>,
-    pub relative_tolerance: Option<f64>,
-    pub also: Vec<Arc<Rule>>,
-}
-
-impl Leniency {
-    /// Whether the recorded text is compared at all.
-    pub fn uses_snapshot(&self) -> bool {
-        !self.ignore && self.contains.is_empty() && self.regex.is_none()
-    }
-}
+use crate::model::{AlsoRule, AlsoTable, Amount, Case, Compare, Leniency, WholeRegex};
 
 impl Compare {
-    /// Byte for byte, except on Windows, where a program cannot help printing CRLF.
-    pub fn strict() -> Self {
-        let each = || Leniency { ignore_line_endings: cfg!(windows), ..Leniency::default() };
-        Self { stdout: each(), stderr: each(), files: each(), ignore_status: false }
-    }
-
     /// Applies an exercise's table or, after it, a case's.
     pub fn with(mut self, table: &CompareTable) -> Result<Self, &'static str> {
         let streams = [
@@ -105,8 +64,8 @@ pub struct CompareTable {
     relative_tolerance: Option<Amount>,
     /// Places in the recorded output, and what is also right there.
     #[serde(default)]
-    #[schemars(with = "Vec<RuleTable>")]
-    also: Vec<Rule>,
+    #[schemars(with = "Vec<AlsoTable>")]
+    also: Vec<AlsoRule>,
     /// Accept any exit status, but no crash.
     ignore_status: Option<bool>,
     /// Leniency for stdout alone.
@@ -118,6 +77,44 @@ pub struct CompareTable {
 }
 
 impl CompareTable {
+    /// A key of this table that has no effect on any of `cases`, after the key that disables it.
+    /// For example, `ignore = true` accepts any output, so a `contains` beside it checks nothing.
+    pub fn disabled_key<'a>(&self, cases: &'a [Case]) -> Option<[&'static str; 2]> {
+        let tables =
+            [Some(self), self.stdout.as_deref(), self.stderr.as_deref(), self.files.as_deref()];
+        let streams = [0..3, 0..1, 1..2, 2..3];
+        let leniencies = |streams: Range<usize>| {
+            let all =
+                |case: &'a Case| [&case.compare.stdout, &case.compare.stderr, &case.compare.files];
+            Vec::from_iter(cases.iter().flat_map(|case| all(case)[streams.clone()].to_vec()))
+        };
+        tables
+            .into_iter()
+            .zip(streams)
+            .find_map(|(table, streams)| table?.disabled_in(&leniencies(streams)))
+    }
+
+    fn disabled_in(&self, streams: &[&Leniency]) -> Option<[&'static str; 2]> {
+        let disabler = match streams.first()? {
+            Leniency { ignore: true, .. } => "ignore",
+            Leniency { regex: Some(_), .. } => "regex",
+            _ => "contains",
+        };
+        let is_ignored = streams.iter().all(|stream| stream.ignore);
+        let is_uncompared = streams.iter().all(|stream| !stream.uses_snapshot());
+        let keys = [
+            (
+                "contains",
+                is_ignored && self.contains.as_ref().is_some_and(|texts| !texts.is_empty()),
+            ),
+            ("regex", is_ignored && self.regex.is_some()),
+            ("tolerance", is_uncompared && self.tolerance.is_some()),
+            ("relative_tolerance", is_uncompared && self.relative_tolerance.is_some()),
+            ("also", is_uncompared && !self.also.is_empty()),
+        ];
+        keys.into_iter().find_map(|(key, is_disabled)| is_disabled.then_some([disabler, key]))
+    }
+
     fn apply(&self, leniency: &mut Leniency) {
         fn set<T: Clone>(target: &mut T, declared: &Option<T>) {
             if let Some(value) = declared {
@@ -138,25 +135,5 @@ impl CompareTable {
         set(&mut leniency.tolerance, &self.tolerance.map(|amount| Some(amount.0)));
         set(&mut leniency.relative_tolerance, &self.relative_tolerance.map(|a| Some(a.0)));
         leniency.also.extend(self.also.iter().cloned().map(Arc::new));
-    }
-}
-
-/// A regex that must match all of a text, but for one newline at its end.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct WholeRegex {
-    pub source: String,
-    pub exact: Regex,
-    pub caseless: Regex,
-}
-
-impl TryFrom<String> for WholeRegex {
-    type Error = String;
-
-    fn try_from(source: String) -> Result<Self, String> {
-        compile(&source)?;
-        let exact = compile(&format!(r"\A(?:{source})\n?\z"))?;
-        let caseless = compile(&format!(r"(?i)\A(?:{source})\n?\z"))?;
-        Ok(Self { source, exact, caseless })
     }
 }

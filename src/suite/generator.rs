@@ -1,15 +1,13 @@
-//! The `[generator]` table: where random inputs come from, and how each becomes a case.
+//! The `[generator]` table: where random inputs come from.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::tables::RelativePath;
-use super::{Call, Case, Input, Runnable};
-use crate::fault::{Fault, Result};
-use crate::generate::{Grammar, Rule};
-use crate::run::{File, Stdin};
+use crate::base::fault::{Fault, Result};
+use crate::model::grammar::{Grammar, Rule};
+use crate::model::{Generator, InputPart, Origin, RelativePath, Runnable};
 
 /// Valid inputs, for `fairmark fuzz`.
 #[derive(Deserialize, JsonSchema)]
@@ -41,30 +39,6 @@ pub struct GeneratorTable {
     statuses: Option<Vec<i32>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Generator {
-    pub origin: Origin,
-    pub statuses: Vec<i32>,
-    /// What each text of an input is for.
-    parts: Vec<Part>,
-    writes: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Origin {
-    Grammar(Grammar),
-    Program(Runnable),
-}
-
-#[derive(Clone, Debug)]
-enum Part {
-    Stdin,
-    Dialogue,
-    Args,
-    Call,
-    File(String),
-}
-
 impl Generator {
     pub(super) fn of(table: GeneratorTable) -> Result<Self> {
         if table.stdin.is_some() && table.dialogue.is_some() {
@@ -72,17 +46,19 @@ impl Generator {
         }
         let lines = |rule: Option<Rule>| rule.map(Rule::into_lines);
         let keys = [
-            (Part::Stdin, lines(table.stdin)),
-            (Part::Dialogue, lines(table.dialogue)),
-            (Part::Args, lines(table.args)),
-            (Part::Call, table.call),
+            (InputPart::Stdin, lines(table.stdin)),
+            (InputPart::Dialogue, lines(table.dialogue)),
+            (InputPart::Args, lines(table.args)),
+            (InputPart::Call, table.call),
         ];
-        let files =
-            table.files.into_iter().map(|(path, rule)| (Part::File(path.0), rule.into_lines()));
+        let files = table
+            .files
+            .into_iter()
+            .map(|(path, rule)| (InputPart::File(path.0), rule.into_lines()));
         let given = keys.into_iter().filter_map(|(part, rule)| Some((part, rule?)));
         let (parts, rules): (Vec<_>, Vec<_>) = given.chain(files).unzip();
         let (origin, parts) = match (table.program, parts.is_empty()) {
-            (Some(program), true) => (Origin::Program(program), vec![Part::Stdin]),
+            (Some(program), true) => (Origin::Program(program), vec![InputPart::Stdin]),
             (None, false) => {
                 (Origin::Grammar(Grammar::new(rules, table.same, table.rules)?), parts)
             }
@@ -95,28 +71,5 @@ impl Generator {
         };
         let writes = table.writes.into_iter().map(|path| path.0).collect();
         Ok(Self { origin, statuses: table.statuses.unwrap_or(vec![0]), parts, writes })
-    }
-
-    /// The exercise's blank case, with one generated input.
-    pub fn case(&self, blank: &Case, texts: &[impl AsRef<[u8]>]) -> Result<Case> {
-        let terminal = matches!(blank.input.stdin, Stdin::Dialogue { terminal: true, .. });
-        let mut input = Input { writes: self.writes.clone(), ..blank.input.clone() };
-        for (part, bytes) in self.parts.iter().zip(texts.iter().map(AsRef::as_ref)) {
-            let text = String::from_utf8_lossy(bytes);
-            let lines = || text.lines().map(str::to_owned).collect();
-            match part {
-                Part::Stdin if !terminal => input.stdin = Stdin::Piped(bytes.to_vec()),
-                Part::Stdin | Part::Dialogue => {
-                    input.stdin = Stdin::Dialogue { lines: lines(), terminal }
-                }
-                Part::Args => input.args = lines(),
-                Part::File(path) => input.files.push(File::new(path, bytes)),
-                Part::Call => {
-                    let unreadable = |why| Fault::new(format!("{text:?} is not a call: {why}"));
-                    input.call = Some(Call::try_from(text.to_string()).map_err(unreadable)?);
-                }
-            }
-        }
-        Ok(Case { name: "generated".into(), input, ..blank.clone() })
     }
 }

@@ -1,42 +1,31 @@
 //! A suite: its case files, read and checked, as [`Exercise`]s.
 
 mod append;
-mod call;
+mod clashes;
 mod compare;
-mod diagnose;
-mod exercise;
 mod generator;
-mod inspection;
+mod grammar;
 mod limits;
-mod literal;
 mod resolve;
-mod rule;
-pub mod statistics;
+mod snapshots;
+mod statistics;
 mod store;
 mod tables;
 mod transcript;
-mod value;
 
 use std::path::{Path, PathBuf};
 
-pub use call::Call;
-pub use compare::{Compare, Leniency};
-pub use diagnose::{parse_toml, suggestion};
-pub use exercise::{Case, Exercise, HiddenFeedback, Input, Runnable, Sample};
-pub use generator::{Generator, Origin};
-pub use inspection::{Inspection, Linter, SourceRules};
-pub use rule::Alternative;
 pub use store::LARGEST_FILE;
-use store::Store;
-pub use tables::RelativePath;
-pub use value::Value;
+use store::SuiteFiles;
 
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
-use crate::run::File;
+use crate::base::diagnose::parse_toml;
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
+use crate::base::text::suggestion;
+use crate::model::{Exercise, File};
 
 pub struct Suite {
-    store: Store,
+    store: SuiteFiles,
 }
 
 impl Suite {
@@ -46,15 +35,16 @@ impl Suite {
             return Self::open(folder);
         }
         let here = std::env::current_dir().context(|| "cannot find the working folder")?;
-        let on_disk = here.ancestors().map(|folder| Self { store: Store::Folder(folder.into()) });
+        let on_disk =
+            here.ancestors().map(|folder| Self { store: SuiteFiles::Folder(folder.into()) });
         let mut suites = on_disk.filter(|suite| !suite.ids().is_empty());
-        Ok(suites.next().unwrap_or(Self { store: Store::BuiltIn }))
+        Ok(suites.next().unwrap_or(Self { store: SuiteFiles::BuiltIn }))
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
         let shown = folder.display();
         let root = std::path::absolute(folder).context(|| format!("cannot open {shown}"))?;
-        let suite = Self { store: Store::Folder(root) };
+        let suite = Self { store: SuiteFiles::Folder(root) };
         if suite.ids().is_empty() {
             let lack = if folder.is_dir() { "has no cases/*.toml" } else { "is not a folder" };
             return Err(Fault::new(format!("the suite {shown} {lack}"))
@@ -66,8 +56,8 @@ impl Suite {
     /// Its folder, unless it is the built-in suite.
     pub fn root(&self) -> Option<&Path> {
         match &self.store {
-            Store::Folder(root) => Some(root),
-            Store::BuiltIn => None,
+            SuiteFiles::Folder(root) => Some(root),
+            SuiteFiles::BuiltIn => None,
         }
     }
 
@@ -114,7 +104,7 @@ impl Suite {
     pub fn parse(&self, id: &str, text: &str) -> Result<Exercise> {
         let path = format!("cases/{id}.toml");
         resolve::exercise(self, id, parse_toml(&path, text)?)
-            .map_err(|problem| diagnose::at(&path, text, problem.span, problem.fault))
+            .map_err(|mistake| mistake.shown_in(&path, text))
     }
 
     /// Every exercise, in the order of the assignments.
@@ -166,5 +156,5 @@ pub fn schema() -> schemars::Schema {
 /// An exercise that names no files, for unit tests.
 #[cfg(test)]
 pub fn example(text: &str) -> Result<Exercise> {
-    Suite { store: Store::BuiltIn }.parse("example", &format!("file = 'example.c'\n{text}"))
+    Suite { store: SuiteFiles::BuiltIn }.parse("example", &format!("file = 'example.c'\n{text}"))
 }

@@ -1,39 +1,32 @@
 //! From a case file's tables to an [`Exercise`], with the checks that span several keys.
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::statistics::Statistics;
-use super::tables::{CaseTable, Contents, ExerciseTable, Text};
-use super::{
-    Call, Case, Compare, Exercise, Generator, Input, Inspection, Suite, suggestion, transcript,
+use super::clashes::{self, Mistake};
+use super::compare::CompareTable;
+use super::tables::{CaseTable, Contents, ExerciseTable};
+use super::{Suite, transcript};
+use crate::base::fault::{Fault, Result};
+use crate::base::text::suggestion;
+use crate::model::{
+    Action, Call, Case, Compare, Exercise, Expect, File, Generator, Input, Inspection, Limits,
+    SourceRules, Stdin, Text,
 };
-use crate::fault::{Fault, Result};
-use crate::run::{File, Limits, Stdin};
 
 const MOST_CASES: usize = 20_000;
 
-/// A fault, and the place in the case file to show for it.
-pub struct Problem {
-    pub span: Range<usize>,
-    pub fault: Fault,
+/// Works on a value, and puts any fault at its place in the file.
+fn within<T, U, E: Into<Mistake>>(
+    value: &Spanned<T>,
+    work: impl FnOnce(&T) -> Result<U, E>,
+) -> Result<U, Mistake> {
+    work(value.get_ref()).map_err(|fault| Mistake { span: value.span(), ..fault.into() })
 }
 
-impl From<Fault> for Problem {
-    fn from(fault: Fault) -> Self {
-        Self { span: 0..0, fault }
-    }
-}
-
-/// Works on a value, and puts any fault at its place.
-fn within<T, U>(value: &Spanned<T>, work: impl FnOnce(&T) -> Result<U>) -> Result<U, Problem> {
-    work(value.get_ref()).map_err(|fault| Problem { span: value.span(), fault })
-}
-
-pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercise, Problem> {
+pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercise, Mistake> {
     if table.case.len() > MOST_CASES {
         return Err(Fault::new(format!("it has more than the limit of {MOST_CASES} cases")).into());
     }
@@ -52,12 +45,23 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         share: equal_share(&table)?,
     };
     let (mut cases, mut names) = (Vec::new(), HashSet::new());
+    let mut is_hidden = HashMap::new();
     for case in &table.case {
         cases.push(within(case, |case| {
             check_name(&case.name, &mut names)?;
-            check_needs(case, &cases)?;
-            resolver.case(case)
+            check_needs(case, &is_hidden)?;
+            is_hidden.insert(case.name.clone(), case.hidden);
+            clashes::check(case)?;
+            let resolved = resolver.case(case)?;
+            check_compare(&case.compare, std::slice::from_ref(&resolved)).map(|()| resolved)
         })?);
+    }
+    check_compare(&table.compare, &cases)?;
+    // Function cases are built by the default compiler even when the program is not.
+    let is_called =
+        cases.iter().any(|case| !matches!(case.action, Action::Run | Action::Inspect(_)));
+    if table.build.is_some() && !table.flags.is_empty() && !is_called {
+        return Err(Mistake::clash(["build", "flags"], "put the flags in the `build` command"));
     }
     let blank_case = resolver.case(&CaseTable::default())?;
     let starter = table.starter.map(|path| within(&path, |path| suite.file(path))).transpose()?;
@@ -65,7 +69,7 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     let support = table.support.map(|paths| within(&paths, read_all)).transpose()?;
     let generator = table.generator.map(|table| {
         let span = table.span();
-        Generator::of(table.into_inner()).map_err(|fault| Problem { span, fault })
+        Generator::of(table.into_inner()).map_err(|fault| Mistake { span, ..fault.into() })
     });
     Ok(Exercise {
         id: id.to_owned(),
@@ -93,7 +97,7 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
 }
 
 /// The points of a case that states none.
-fn equal_share(table: &ExerciseTable) -> Result<f64, Problem> {
+fn equal_share(table: &ExerciseTable) -> Result<f64, Mistake> {
     let Some(total) = &table.points else { return Ok(1.0) };
     let points = table.case.iter().map(|case| case.get_ref().points);
     let sharing = points.clone().filter(Option::is_none).count();
@@ -111,7 +115,7 @@ fn equal_share(table: &ExerciseTable) -> Result<f64, Problem> {
     })
 }
 
-/// A name becomes a file's, on systems that may ignore letter case.
+/// A case's name is also its snapshot's file name, and some systems ignore letter case in those.
 fn check_name(name: &str, taken: &mut HashSet<String>) -> Result<()> {
     let plain = name.chars().all(|c| c.is_alphanumeric() || "-_.+ ".contains(c));
     if !plain || name.len() > 100 || !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
@@ -124,21 +128,55 @@ fn check_name(name: &str, taken: &mut HashSet<String>) -> Result<()> {
     Ok(())
 }
 
-fn check_needs(case: &CaseTable, earlier: &[Case]) -> Result<()> {
+/// `earlier` says of each case above this one whether it is hidden.
+fn check_needs(case: &CaseTable, earlier: &HashMap<String, bool>) -> Result<()> {
     for name in &case.needs {
-        let Some(needed) = earlier.iter().find(|other| other.name == *name) else {
-            let guess = suggestion(name, earlier.iter().map(|other| other.name.as_str()));
+        let Some(&is_hidden) = earlier.get(name) else {
+            let guess = suggestion(name, earlier.keys().map(String::as_str));
             return Err(Fault::new(format!(
                 "`{}` needs `{name}`, which is no earlier case",
                 case.name
             ))
             .help(format!("{guess}a case can need only those above it")));
         };
-        if needed.hidden && !case.hidden {
+        if is_hidden && !case.hidden {
             return Err(Fault::new(format!("the public case `{}` needs a hidden one", case.name)));
         }
     }
     Ok(())
+}
+
+fn check_compare(table: &Option<CompareTable>, cases: &[Case]) -> Result<(), Mistake> {
+    match table.as_ref().and_then(|table| table.disabled_key(cases)) {
+        Some(keys) => {
+            Err(Mistake::clash(keys, "with the first, the second has no effect; remove one"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn action(table: &CaseTable) -> Result<Action> {
+    let CaseTable { after_main, ignore_changes, optional, .. } = *table;
+    if table.call.is_none() && (after_main || ignore_changes || optional) {
+        return Err(Fault::new("`after_main`, `ignore_changes` and `optional` need a `call`"));
+    }
+    if optional && table.points.is_none_or(|points| points.0 > 0.0) {
+        return Err(Fault::new("an optional call gives only feedback").help("add `points = 0`"));
+    }
+    if table.source == Some(SourceRules::default()) {
+        return Err(Fault::new("this `source` forbids nothing")
+            .help("add `forbidden_calls`, `allowed_imports` or `top_level`"));
+    }
+    // `clashes` has made sure that the case has at most one of these keys.
+    Ok(if let Some(call) = table.call.clone() {
+        Action::Call(Call { after_main, ignore_changes, optional, ..call })
+    } else if let Some(rules) = table.source.clone() {
+        Action::Inspect(Inspection::Source(rules))
+    } else if let Some(linter) = table.style.clone() {
+        Action::Inspect(Inspection::Style(linter))
+    } else {
+        Action::Run
+    })
 }
 
 /// What every case of one exercise inherits.
@@ -164,12 +202,7 @@ impl Resolver<'_> {
             args: table.args.clone(),
             files: self.files(table)?,
             writes: table.writes.iter().map(|path| path.0.clone()).collect(),
-            call: Call::of(table)?,
         };
-        if transcript.is_some() && !input.writes.is_empty() {
-            return Err(Fault::new("a transcript cannot say what is written to files")
-                .help("use `dialogue` with `writes`"));
-        }
         if compare.stdout.after_input > 0
             && matches!(input.stdin, Stdin::Piped(_))
             && !table.name.is_empty()
@@ -179,11 +212,20 @@ impl Resolver<'_> {
         if input.args.iter().any(|arg| arg.contains('\0')) {
             return Err(Fault::new("an argument cannot hold a NUL character"));
         }
-        let inspection = Inspection::of(table)?;
+        let action = action(table)?;
+        let checker = table.checker.clone().or_else(|| self.exercise.checker.clone());
+        let expect = match (&action, &table.statistics, transcript) {
+            (Action::Inspect(_), ..) => Expect::NoFindings,
+            (_, Some(own), _) => {
+                Expect::Statistics(own.over(self.exercise.statistics.as_ref())?.into())
+            }
+            (_, None, Some(stdout)) => Expect::Inline { stdout, checker },
+            (_, None, None) => Expect::Snapshot { checker },
+        };
         // The exercise's limits are for the student's program, and not for a linter.
-        let limits = match inspection {
-            Some(_) => table.limits.over(table.limits, Limits::TOOL),
-            None => table.limits.over(self.exercise.limits, Limits::CASE),
+        let limits = match action {
+            Action::Inspect(_) => table.limits.over(table.limits, Limits::TOOL),
+            _ => table.limits.over(self.exercise.limits, Limits::CASE),
         };
         Ok(Case {
             name: table.name.clone(),
@@ -192,45 +234,29 @@ impl Resolver<'_> {
             points: table.points.map_or(self.share, |points| points.0),
             hidden: table.hidden,
             needs: table.needs.clone(),
+            action,
             input,
             limits,
+            expect,
             compare,
             near_miss: self.near_miss,
-            checker: table
-                .checker
-                .clone()
-                .or_else(|| self.exercise.checker.clone())
-                .filter(|_| table.statistics.is_none() && inspection.is_none()),
-            transcript,
-            inspection,
-            statistics: Statistics::of(table, self.exercise)?.map(Arc::new),
         })
     }
 
     fn stdin(&self, table: &CaseTable, typed: Option<Vec<String>>) -> Result<Stdin> {
         let terminal = table.terminal.unwrap_or(self.exercise.terminal);
-        let lines_of = |text: &str| text.lines().map(str::to_owned).collect();
-        let lines = match (&table.stdin, &table.stdin_file, &table.dialogue, typed) {
-            (None, Some(path), None, None) => return Ok(Stdin::Piped(self.suite.read(path)?)),
-            (None, None, Some(lines), None) => lines.clone(),
-            (None, None, None, Some(lines)) => lines,
-            (stdin, None, None, None) => {
-                let text = match stdin {
-                    Some(Text::Whole(text)) => text.clone(),
-                    Some(Text::Lines(lines)) => {
-                        lines.iter().flat_map(|line| [line, "\n"]).collect()
-                    }
-                    None => String::new(),
-                };
-                if !terminal {
-                    return Ok(Stdin::Piped(text.into_bytes()));
-                }
-                lines_of(&text)
-            }
-            _ => {
-                return Err(Fault::new("this case has more than one kind of input")
-                    .help("keep one of `stdin`, `stdin_file`, `dialogue` and `transcript`"));
-            }
+        if let Some(path) = &table.stdin_file {
+            return Ok(Stdin::Piped(self.suite.read(path)?));
+        }
+        let text = match &table.stdin {
+            Some(Text::Whole(text)) => text.clone(),
+            Some(Text::Lines(lines)) => lines.iter().flat_map(|line| [line, "\n"]).collect(),
+            None => String::new(),
+        };
+        let lines = match typed.or_else(|| table.dialogue.clone()) {
+            Some(lines) => lines,
+            None if terminal => text.lines().map(str::to_owned).collect(),
+            None => return Ok(Stdin::Piped(text.into_bytes())),
         };
         if lines.iter().any(|line| line.contains('\n')) {
             return Err(Fault::new("a typed line cannot hold a newline").help("make it two lines"));
@@ -249,5 +275,23 @@ impl Resolver<'_> {
             });
         }
         Ok(files)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_call_that_cannot_work_is_refused_with_its_line() {
+        for (keys, reason) in [
+            ("call = 'f(1'", "expected `,` or `)`"),
+            ("call = 'a.b(1)'", "expected a call such as"),
+            ("call = 'f(\u{2018}a\u{2019})'", "curly quotes"),
+            ("after_main = true", "need a `call`"),
+            ("call = 'f()'\noptional = true", "points = 0"),
+        ] {
+            let text = format!("[[case]]\nname = 'a'\n{keys}");
+            let fault = crate::suite::example(&text).unwrap_err().to_string();
+            assert!(fault.contains(reason) && fault.contains("example.toml:"), "{fault}");
+        }
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use crate::disk;
-use crate::fault::{Fault, Result};
-use crate::run::File;
+use crate::base::disk;
+use crate::base::fault::{Fault, Result};
+use crate::model::File;
 
 pub const LARGEST_FILE: u64 = 64 << 20;
 
@@ -18,12 +18,12 @@ static BUILT_IN: [(&str, Dir); 4] = [
     ("starters", include_dir!("$CARGO_MANIFEST_DIR/starters")),
 ];
 
-pub enum Store {
+pub enum SuiteFiles {
     Folder(PathBuf),
     BuiltIn,
 }
 
-impl Store {
+impl SuiteFiles {
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let Self::Folder(root) = self else {
             let file = embedded(path).and_then(|(folder, rest)| folder.get_file(rest));

@@ -8,10 +8,11 @@ use toml::Spanned;
 
 use super::compare::CompareTable;
 use super::generator::GeneratorTable;
-use super::inspection::{Linter, SourceRules};
 use super::limits::LimitsTable;
 use super::statistics::StatisticsTable;
-use super::{Call, HiddenFeedback, Runnable, Sample};
+use crate::model::{
+    Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text, Words,
+};
 
 /// One exercise of a Fairmark suite.
 #[derive(Deserialize, JsonSchema)]
@@ -155,11 +156,26 @@ pub struct CaseTable {
     pub compare: Option<CompareTable>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a string, or a list of strings")]
-pub enum Text {
-    Whole(String),
-    Lines(Vec<String>),
+impl CaseTable {
+    /// Those of its keys that are set and could clash with another.
+    pub fn keys(&self) -> Vec<&'static str> {
+        let keys = [
+            ("stdin", self.stdin.is_some()),
+            ("stdin_file", self.stdin_file.is_some()),
+            ("dialogue", self.dialogue.is_some()),
+            ("transcript", self.transcript.is_some()),
+            ("terminal", self.terminal == Some(true)),
+            ("args", !self.args.is_empty()),
+            ("writes", !self.writes.is_empty()),
+            ("checker", self.checker.is_some()),
+            ("call", self.call.is_some()),
+            ("source", self.source.is_some()),
+            ("style", self.style.is_some()),
+            ("statistics", self.statistics.is_some()),
+            ("compare", self.compare.is_some()),
+        ];
+        keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key)).collect()
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -170,52 +186,4 @@ pub enum Contents {
         /// A file of the suite.
         path: String,
     },
-}
-
-/// A number that is not negative.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(try_from = "f64")]
-pub struct Amount(pub f64);
-
-impl TryFrom<f64> for Amount {
-    type Error = &'static str;
-
-    fn try_from(number: f64) -> Result<Self, Self::Error> {
-        let sensible = (0.0..=1e12).contains(&number);
-        sensible.then_some(Self(number)).ok_or("expected a finite number that is not negative")
-    }
-}
-
-/// A program and its arguments.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(try_from = "Text")]
-pub struct Words(pub Vec<String>);
-
-impl TryFrom<Text> for Words {
-    type Error = &'static str;
-
-    fn try_from(text: Text) -> Result<Self, Self::Error> {
-        let words = match text {
-            Text::Whole(line) => shlex::split(&line).ok_or("this command has an unclosed quote")?,
-            Text::Lines(words) => words,
-        };
-        if words.is_empty() { Err("this command is empty") } else { Ok(Self(words)) }
-    }
-}
-
-/// A path that stays inside the working folder.
-#[derive(Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(try_from = "String")]
-pub struct RelativePath(pub String);
-
-impl TryFrom<String> for RelativePath {
-    type Error = &'static str;
-
-    fn try_from(path: String) -> Result<Self, Self::Error> {
-        let escapes = path.split('/').any(|part| matches!(part, "" | "." | ".."));
-        if escapes || path.contains(['\\', ':']) || path.contains(char::is_control) {
-            return Err("expected a name inside the working folder, such as \"out/result.txt\"");
-        }
-        Ok(Self(path))
-    }
 }

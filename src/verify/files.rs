@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 
 use super::{Check, Finding, Level, names};
-use crate::engine::Plan;
-use crate::fault::{Fault, Result};
+use crate::base::diagnose::parse_toml;
+use crate::base::fault::{Fault, Result};
+use crate::base::text::{count, quote};
+use crate::engine::{Plan, judging};
 use crate::judge::matcher;
-use crate::run::{Outcome, Written};
-use crate::snapshot;
-use crate::suite::{Case, Exercise, Leniency, Suite, parse_toml};
-use crate::text::{count, quote};
+use crate::model::{Case, Exercise, Leniency, Outcome, Written};
+use crate::suite::Suite;
 
 pub fn check(suite: &Suite, exercise: &Exercise) -> Result<Vec<Finding>> {
     let mut findings = snapshots(suite, exercise);
@@ -55,7 +55,7 @@ fn snapshots(suite: &Suite, Exercise { id, cases, .. }: &Exercise) -> Vec<Findin
     let mut faults = Vec::new();
     for case in cases.iter().filter(|case| case.has_snapshot()) {
         orphans.retain(|name| name.strip_suffix(".snap") != Some(&case.name));
-        faults.extend(snapshot::expected(suite, id, case).err());
+        faults.extend(suite.expected(id, case).err());
     }
     if let Some(first) = faults.first() {
         let (how_many, cure) =
@@ -98,9 +98,8 @@ fn worthless_cases(suite: &Suite, exercise: &Exercise) -> Result<Option<Finding>
 fn duplicates(cases: &[Case]) -> Vec<Finding> {
     let (mut first_of, mut findings) = (HashMap::new(), Vec::new());
     for case in cases {
-        let Case { name, limits, compare, checker, inspection, statistics, .. } = case;
-        let judging = format!("{:?}", (limits, compare, checker, inspection, statistics));
-        let first = *first_of.entry((case.input_stamp(), judging)).or_insert(name);
+        let name = &case.name;
+        let first = *first_of.entry(judging(case)).or_insert(name);
         if first != name {
             let message = format!(
                 "`{name}` is a duplicate of `{first}`: the same input, judged in the same way."
@@ -162,7 +161,7 @@ fn required(case: &Case, expected: &Outcome, plainer: Plainer) -> Option<Vec<u8>
     });
     let streams =
         [(&expected.stdout, &case.compare.stdout), (&expected.stderr, &case.compare.stderr)];
-    let compared = |leniency: &Leniency| leniency.uses_snapshot() && case.checker.is_none();
+    let compared = |leniency: &Leniency| leniency.uses_snapshot() && case.checker().is_none();
     streams.into_iter().chain(files).find_map(|(recorded, leniency)| {
         let demanded = leniency.contains.iter().map(String::as_bytes);
         let mut texts = demanded.chain(compared(leniency).then_some(&recorded[..]));

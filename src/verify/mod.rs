@@ -3,6 +3,7 @@
 mod files;
 mod mutant;
 mod mutation;
+pub mod report;
 mod runs;
 mod samples;
 
@@ -12,11 +13,10 @@ use serde::Serialize;
 
 pub use files::{orphaned_folders, unreadable};
 
+use crate::base::fault::Result;
+use crate::base::text::some_of;
 use crate::engine::Engine;
-use crate::fault::Result;
-use crate::judge::Location;
-use crate::suite::Exercise;
-use crate::text::some_of;
+use crate::model::{Exercise, Location};
 
 /// One thing that was learnt about an exercise, good or bad.
 #[derive(Clone, Debug, Serialize)]

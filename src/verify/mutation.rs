@@ -7,19 +7,17 @@ use indicatif::{ProgressBar, ProgressFinish};
 use super::mutant::{Mutant, mutants};
 use super::runs::running;
 use super::{Check, Finding, Level, Mutate};
+use crate::base::fault::{Fault, Result};
+use crate::base::parallel;
+use crate::base::text::count;
 use crate::engine::{Engine, Plan};
-use crate::fault::{Fault, Result};
-use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, Find, Fuzzer, Search};
-use crate::judge::{Judgement, Location, Verdict};
-use crate::parallel;
-use crate::run::File;
+use crate::fuzz::{DEFAULT_INPUTS, DEFAULT_SECONDS, Find, FuzzBudget, FuzzResult, Fuzzer};
+use crate::model::{File, Judgement, Location, Runnable, Verdict};
 use crate::submission::{Subject, Work, named};
-use crate::suite::Runnable;
-use crate::text::count;
 
 /// The seed is fixed, so that a suite's report is the same on every run.
-const BUDGET: Budget =
-    Budget { seed: 0, inputs: DEFAULT_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
+const BUDGET: FuzzBudget =
+    FuzzBudget { seed: 0, inputs: DEFAULT_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
 
 struct Solution {
     path: String,
@@ -145,11 +143,11 @@ impl Mutation<'_> {
 
     /// Looks for an input that tells a survivor from the reference. Earlier finds come first, so
     /// that there are few cases to add.
-    fn expose(&self, subject: &Subject, finds: &mut Vec<Find>) -> Result<Search> {
-        let Some(fuzzer) = &self.fuzzer else { return Ok(Search::default()) };
+    fn expose(&self, subject: &Subject, finds: &mut Vec<Find>) -> Result<FuzzResult> {
+        let Some(fuzzer) = &self.fuzzer else { return Ok(FuzzResult::default()) };
         for Find { case, expected, .. } in finds.iter() {
             if let find @ Some(_) = fuzzer.compare(subject, case.clone(), expected.clone())? {
-                return Ok(Search { find, ..Search::default() });
+                return Ok(FuzzResult { find, ..FuzzResult::default() });
             }
         }
         let search = fuzzer.search(subject, BUDGET, drop)?;
@@ -157,9 +155,9 @@ impl Mutation<'_> {
         Ok(search)
     }
 
-    fn survivor(&self, Mutant { line, before, after, .. }: &Mutant, search: Search) -> Finding {
-        let Search { find, tried, .. } = search;
-        let is_random = self.plan.exercise.cases.iter().any(|case| case.statistics.is_some());
+    fn survivor(&self, Mutant { line, before, after, .. }: &Mutant, search: FuzzResult) -> Finding {
+        let FuzzResult { find, tried, .. } = search;
+        let is_random = self.plan.exercise.cases.iter().any(|case| case.statistics().is_some());
         let (level, rest) = match &find {
             Some(find) => (Level::Error, format!("Add the case `{}` to catch it.", find.case.name)),
             None if tried > 0 => {

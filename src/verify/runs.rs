@@ -3,16 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::{Check, Finding, Level, names};
+use crate::base::fault::Result;
+use crate::base::parallel;
+use crate::base::text::{count, points, seconds};
 use crate::engine::{Engine, Plan};
-use crate::fault::Result;
-use crate::fuzz::{Budget, DEFAULT_SECONDS, Fuzzer};
-use crate::judge::{Judgement, Verdict};
-use crate::parallel;
-use crate::results::total;
-use crate::run::Outcome;
+use crate::fuzz::{DEFAULT_SECONDS, FuzzBudget, Fuzzer};
+use crate::model::Action;
+use crate::model::{Case, Judgement, Outcome, Verdict, total};
 use crate::submission::Subject;
-use crate::suite::Case;
-use crate::text::{count, points, seconds};
 
 const ROUNDS: usize = 5;
 /// A time limit should leave a slower machine, or a slower solution, this many times as long.
@@ -21,7 +19,7 @@ const HEADROOM: u32 = 4;
 const MOST_FOR_NOTHING: f64 = 0.25;
 const GENERATED_INPUTS: u32 = 30;
 
-struct Attempt {
+struct ReferenceRun {
     judgement: Judgement,
     cpu: Duration,
     wall: Duration,
@@ -29,7 +27,11 @@ struct Attempt {
 
 /// The cases that run the program, as opposed to reading its source.
 pub fn running(plan: &Plan) -> impl Iterator<Item = (&Case, &Outcome)> {
-    plan.exercise.cases.iter().zip(&plan.expected).filter(|(case, _)| case.inspection.is_none())
+    plan.exercise
+        .cases
+        .iter()
+        .zip(&plan.expected)
+        .filter(|(case, _)| !matches!(case.action, Action::Inspect(_)))
 }
 
 pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Vec<Finding>> {
@@ -42,7 +44,7 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
             let actual = engine.run(reference, case, Some(expected))?;
             let wall = start.elapsed();
             let judgement = engine.judge(plan, reference, case, expected, &actual);
-            Ok(Attempt { judgement, cpu: actual.cpu, wall })
+            Ok(ReferenceRun { judgement, cpu: actual.cpu, wall })
         };
         (0..ROUNDS).map(attempt).collect::<Result<Vec<_>>>()
     });
@@ -67,7 +69,7 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
     Ok(findings)
 }
 
-fn failure(id: &str, Case { name, .. }: &Case, attempts: &[Attempt]) -> Option<Finding> {
+fn failure(id: &str, Case { name, .. }: &Case, attempts: &[ReferenceRun]) -> Option<Finding> {
     let failures: Vec<_> = attempts
         .iter()
         .filter(|a| !matches!(a.judgement.verdict, Verdict::Pass | Verdict::Skipped))
@@ -88,9 +90,9 @@ fn failure(id: &str, Case { name, .. }: &Case, attempts: &[Attempt]) -> Option<F
 }
 
 /// The quickest run counts, since a busy machine only ever adds time.
-fn tight_limit(Case { name, limits, .. }: &Case, attempts: &[Attempt]) -> Option<String> {
+fn tight_limit(Case { name, limits, .. }: &Case, attempts: &[ReferenceRun]) -> Option<String> {
     let least =
-        |time: fn(&Attempt) -> Duration| attempts.iter().map(time).min().unwrap_or_default();
+        |time: fn(&ReferenceRun) -> Duration| attempts.iter().map(time).min().unwrap_or_default();
     let times = [("time", least(|a| a.cpu), limits.time), ("wall", least(|a| a.wall), limits.wall)];
     let (key, used, limit) =
         times.into_iter().find(|(_, used, limit)| *used * HEADROOM > *limit)?;
@@ -127,8 +129,11 @@ pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
 
 pub fn generator(engine: &Engine, plan: &Plan, reference: &Subject) -> Option<Finding> {
     plan.exercise.generator.as_ref()?;
-    let budget =
-        Budget { seed: 0, inputs: GENERATED_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
+    let budget = FuzzBudget {
+        seed: 0,
+        inputs: GENERATED_INPUTS,
+        time: Duration::from_secs(DEFAULT_SECONDS),
+    };
     let fuzzer = Fuzzer::new(engine, plan, reference);
     Some(match fuzzer.and_then(|fuzzer| fuzzer.search(reference, budget, drop)) {
         Ok(search) if search.find.is_some() => {

@@ -4,14 +4,12 @@ use std::collections::HashSet;
 
 use super::mutation::first_failure;
 use super::{Check, Finding, Level, names};
+use crate::base::fault::{Fault, Result};
+use crate::base::parallel;
+use crate::base::text::{count, suggestion};
 use crate::engine::{Engine, Grading, Plan};
-use crate::fault::{Fault, Result};
-use crate::judge::Verdict;
-use crate::parallel;
-use crate::results::CaseResult;
+use crate::model::{CaseResult, Sample, Verdict};
 use crate::submission::Work;
-use crate::suite::{Sample, suggestion};
-use crate::text::count;
 
 pub fn check(engine: &Engine, plan: &Plan) -> Vec<Finding> {
     let samples = &plan.exercise.samples;

@@ -16,6 +16,7 @@ mod feedback;
 mod functions;
 mod fuzz;
 mod inspections;
+mod layers;
 mod limits;
 mod recording;
 mod reports;

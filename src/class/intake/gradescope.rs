@@ -8,8 +8,8 @@ use jiff::tz::TimeZone;
 
 use super::yaml::{self, Node};
 use super::{Attempt, Download, Item, Layout, Person, Sorter};
+use crate::base::fault::{Context, Fault, Result};
 use crate::class::time;
-use crate::fault::{Context, Fault, Result};
 
 const METADATA: &str = "submission_metadata.yml";
 const LARGEST_METADATA: u64 = 4 << 30;

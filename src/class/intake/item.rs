@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::disk;
-use crate::fault::{Context, Fault, Result};
+use crate::base::disk;
+use crate::base::fault::{Context, Fault, Result};
 use crate::submission::archive::{self, Budget};
 use crate::submission::tree::{self, Entry, Source};
 

@@ -12,8 +12,8 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::disk;
-use crate::fault::{Fault, Result};
+use crate::base::disk;
+use crate::base::fault::{Fault, Result};
 use crate::submission::{Tree, archive, names};
 use item::Item;
 

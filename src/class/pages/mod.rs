@@ -8,7 +8,7 @@ mod student;
 
 use askama::Template;
 
-use crate::fault::{Context, Result};
+use crate::base::fault::{Context, Result};
 
 pub use report::report;
 pub use student::{evidence, feedback};

@@ -6,6 +6,8 @@ use askama::Template;
 
 use super::student::Failure;
 use super::{STYLE, render};
+use crate::base::fault::Result;
+use crate::base::text::{count, points};
 use crate::class::Class;
 use crate::class::changes::{self, Move};
 use crate::class::flag::Kind;
@@ -13,8 +15,6 @@ use crate::class::mark::cell;
 use crate::class::overview::{self, Bar, Group, Rate};
 use crate::class::publish::{Outcome, Row};
 use crate::class::store::Store;
-use crate::fault::Result;
-use crate::text::{count, points};
 
 #[derive(Template)]
 #[template(path = "report.html")]

@@ -3,15 +3,14 @@
 use askama::Template;
 
 use super::{STYLE, render};
+use crate::base::fault::Result;
+use crate::base::text::{count, points};
 use crate::class::flag::Flag;
 use crate::class::intake::Person;
 use crate::class::mark::Mark;
 use crate::class::record::Record;
-use crate::fault::Result;
-use crate::judge::Verdict;
+use crate::model::{CaseResult, ExerciseResult, Results, Verdict};
 use crate::report::human;
-use crate::results::{CaseResult, ExerciseResult, Results};
-use crate::text::{count, points};
 
 /// For each exercise. Later faults keep their sentence, so that a page for a class stays light.
 const MOST_EXPLAINED: usize = 5;

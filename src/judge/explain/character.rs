@@ -10,7 +10,7 @@ use super::finding::Finding;
 use super::naming::{self, exact, is_unprintable, piece};
 use super::sides::{Sides, first_char, first_line, is_blank, is_drawing};
 use super::source::pattern;
-use crate::text::quote;
+use crate::base::text::quote;
 
 const RETYPE: &str = "Text pasted from a handout or a web page often brings such characters. \
     Delete it and type it again.";

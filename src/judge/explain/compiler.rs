@@ -6,9 +6,8 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::source::{self, pattern};
-use crate::judge::{Judgement, Location, Verdict};
-use crate::run::File;
-use crate::text;
+use crate::base::text;
+use crate::model::{File, Judgement, Location, Verdict};
 
 const MOST_LINES: usize = 8;
 

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::sides::{Sides, parting};
-use crate::judge::{Difference, Row};
-use crate::text::{self, width};
+use crate::base::text::{self, width};
+use crate::model::{Difference, Row};
 
 /// Columns for a line's text, so that with its label and any cuts it fits in 80.
 const ROOM: usize = 62;

@@ -9,9 +9,9 @@ use super::limit::exceeded;
 use super::source::pattern;
 use super::traceback::Traceback;
 use super::transcript::Transcript;
-use crate::judge::{Judgement, Run, Verdict};
-use crate::run::{Channel, End};
-use crate::text::quote;
+use crate::base::text::quote;
+use crate::judge::Run;
+use crate::model::{Channel, End, Judgement, Verdict};
 
 const BAD_MEMORY: &str = "it used memory that is not its own";
 pub const CHECK_FOR_END: &str =

@@ -7,9 +7,8 @@ use bstr::ByteSlice;
 
 use super::sides::first_line;
 use super::transcript::{Stretch, Transcript};
-use crate::judge::Passage;
-use crate::run::Channel;
-use crate::text::{self, quote};
+use crate::base::text::{self, quote};
+use crate::model::{Channel, Passage};
 
 const COLUMNS: usize = 72;
 /// A transcript of no more lines than this is shown whole.

@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::naming::{self, extra, has_words, is_label, is_prompt, some};
 use super::sides::{Kind, Sides, first_line, ink, is_blank, is_drawing, is_shuffled, span, tokens};
 use super::wording::{contrast, unwanted_label};
-use crate::text::{self, quote};
+use crate::base::text::{self, quote};
 
 /// How far to look for the place where two texts agree again. It bounds the time taken.
 const FARTHEST: usize = 100;

@@ -3,10 +3,10 @@
 use super::ending::{CHECK_FOR_END, advised};
 use super::naming::is_prompt;
 use super::repetition::Repetition;
+use crate::base::text;
+use crate::judge::Run;
 use crate::judge::matcher::{self, Comparison};
-use crate::judge::{Judgement, Run, Verdict};
-use crate::run::{Limit, Stdin};
-use crate::text;
+use crate::model::{Judgement, Limit, Stdin, Verdict};
 
 pub fn exceeded(run: &Run, limit: Limit) -> Judgement {
     let limits = run.case.limits;

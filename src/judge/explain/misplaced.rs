@@ -6,8 +6,8 @@ use super::finding::Finding;
 use super::naming::has_words;
 use super::sides::{Sides, first_line, ink, is_blank};
 use super::{leniency, printed};
+use crate::base::text::quote;
 use crate::judge::{Run, Stream, matcher};
-use crate::text::quote;
 
 /// Whether the line that is wrong on `stream` is right on the other one.
 pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Finding> {

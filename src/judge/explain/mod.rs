@@ -29,11 +29,10 @@ mod wording;
 
 use transcript::Transcript;
 
-use super::{Judgement, Mismatch, Run, Stream};
-use crate::digest::Digest;
-use crate::run::{End, File, Outcome};
-use crate::suite::Leniency;
-use crate::text;
+use super::{Mismatch, Run, Stream};
+use crate::base::digest::Digest;
+use crate::base::text;
+use crate::model::{End, File, Judgement, Leniency, Outcome};
 
 pub fn wrong_output(run: &Run, mismatch: &Mismatch) -> Judgement {
     let transcript = Transcript::new(run);

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::sides::{Kind, first_char, tokens};
-use crate::text::{self, quote};
+use crate::base::text::{self, quote};
 
 const NAMES: [(char, &str); 40] = [
     (' ', "space"),

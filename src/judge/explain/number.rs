@@ -2,8 +2,8 @@
 
 use super::finding::Finding;
 use super::naming::{extra, piece, some};
-use crate::suite::Leniency;
-use crate::text;
+use crate::base::text;
+use crate::model::Leniency;
 
 pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Finding {
     let pair = format!("{} where {} belongs", piece(got), piece(want));

@@ -14,10 +14,10 @@ use super::transcript::{Transcript, Turn};
 use super::{
     character, difference, layout, leniency, misplaced, name, printed, reconcile, spacing, wording,
 };
+use crate::base::text::{self, quote};
 use crate::judge::matcher::{self, Comparison};
-use crate::judge::{Judgement, Mismatch, Run, Stream, Verdict};
-use crate::run::{Channel, End};
-use crate::text::{self, quote};
+use crate::judge::{Mismatch, Run, Stream};
+use crate::model::{Channel, End, Judgement, Verdict};
 
 /// The judgement, and the place in the transcript where the output goes wrong.
 pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judgement, usize) {

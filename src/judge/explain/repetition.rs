@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::text::quote;
+use crate::base::text::quote;
 
 /// A longer unit, such as a board and its prompt, still fits three times in this.
 const TAIL: usize = 12 * 1024;

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::judge::matcher;
-use crate::suite::Leniency;
+use crate::model::Leniency;
 
 /// `want` is the acceptable text nearest to `got`, so what a case tolerates is the same in both.
 #[derive(Clone, Copy)]

@@ -3,9 +3,8 @@
 use bstr::ByteSlice;
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::judge::Location;
-use crate::run::File;
-use crate::text;
+use crate::base::text;
+use crate::model::{File, Location};
 
 /// Compiles one of this module's fixed patterns, in which `^` and `$` match at each line.
 pub fn pattern(source: &str) -> Regex {

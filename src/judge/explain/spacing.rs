@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::naming::{self, extra, some};
 use super::sides::{Sides, first_line, ink, is_blank};
 use super::wording;
-use crate::text::quote_end;
+use crate::base::text::quote_end;
 
 /// How many characters must agree to show that a line was only broken in two.
 const SAME_WORDS: usize = 24;

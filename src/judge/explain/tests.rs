@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
-use crate::judge::{Judgement, Run, Verdict, judge};
-use crate::run::{Channel, End, Event, File, Limit, Outcome};
-use crate::text::{is_hidden, width};
+use crate::base::text::{is_hidden, width};
+use crate::judge::{Run, judge};
+use crate::model::{Channel, End, Event, File, Judgement, Limit, Outcome, Verdict};
 
 fn printing(stdout: impl AsRef<[u8]>) -> Outcome {
     Outcome { stdout: stdout.as_ref().to_vec(), ..Outcome::default() }

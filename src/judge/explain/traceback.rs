@@ -6,9 +6,9 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::source::{self, pattern};
-use crate::judge::{Location, Run};
-use crate::run::{End, Limit};
-use crate::text;
+use crate::base::text;
+use crate::judge::Run;
+use crate::model::{End, Limit, Location};
 
 /// How one language reports a fatal error.
 struct Dialect {

@@ -7,9 +7,9 @@ use bstr::ByteSlice;
 use super::naming::is_prompt;
 use super::repetition::Repetition;
 use super::traceback;
+use crate::base::text::{self, quote};
 use crate::judge::Run;
-use crate::run::{Channel, End, Event, Outcome, Stdin};
-use crate::text::{self, quote};
+use crate::model::{Channel, End, Event, Outcome, Stdin};
 
 /// An endless loop is in it once, and a language's traceback not at all.
 #[derive(Default)]

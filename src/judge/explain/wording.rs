@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::naming::{self, extra, has_words, is_label, is_prompt, piece, some};
 use super::number;
 use super::sides::{Kind, Sides, Token, first_char, is_shuffled, parting, span, tokens};
-use crate::text::{self, quote, quote_end};
+use crate::base::text::{self, quote, quote_end};
 
 /// The part of a line that differs: what is left between the start and the end that are right.
 struct Change<'a> {
@@ -206,7 +206,7 @@ impl Change<'_> {
             _ => {
                 // Whole sentences are easier to recognise than the stretch in which they differ.
                 let (line, printed) = self.sides.lines();
-                let is_short = line.len().max(printed.len()) <= crate::text::LONGEST_QUOTE;
+                let is_short = line.len().max(printed.len()) <= crate::base::text::LONGEST_QUOTE;
                 let (want, got) = if is_short { (line, printed) } else { (want, got) };
                 return Finding::line(format!("has the wrong text: {}", contrast(want, got)));
             }

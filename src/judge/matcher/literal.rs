@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use crate::suite::Leniency;
+use crate::model::Leniency;
 
 /// An offset in each text.
 #[derive(Clone, Copy, Debug, Default)]

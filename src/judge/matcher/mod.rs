@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 
 pub use literal::fold;
 
-use crate::suite::Leniency;
+use crate::model::Leniency;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Comparison {

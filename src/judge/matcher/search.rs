@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::literal::{Offsets, Printed, Stuck};
-use crate::suite::{Alternative, Leniency};
+use crate::model::{Alternative, Leniency};
 
 /// Bytes that may be stepped over, beyond a few passes. It is a count, so load changes no verdict.
 const SPARE_STEPS: usize = 50_000_000;
@@ -23,16 +23,16 @@ pub enum Found {
 }
 
 /// The recording, or the text of a detour.
-struct Path {
+struct Route {
     text: Vec<u8>,
-    places: Vec<Place>,
+    places: Vec<Detour>,
     /// Where the reading goes on afterwards.
     rejoin: Option<Position>,
     /// The rules that led here. None applies inside its own text, so detours cannot nest for ever.
     through: Vec<usize>,
 }
 
-struct Place {
+struct Detour {
     span: Range<usize>,
     rule: usize,
     alternative: Alternative,
@@ -47,7 +47,7 @@ struct Position {
 }
 
 /// Something to try, from an offset of the printed text.
-enum Attempt {
+enum Walk {
     Follow(Position, usize),
     Detour(Position, usize),
 }
@@ -55,10 +55,10 @@ enum Attempt {
 struct Search<'a> {
     printed: Printed<'a>,
     leniency: &'a Leniency,
-    paths: Vec<Path>,
+    paths: Vec<Route>,
     /// The path made for a place of another path.
     detours: HashMap<(usize, usize), usize>,
-    attempts: Vec<Attempt>,
+    attempts: Vec<Walk>,
     seen: HashSet<(usize, usize, usize)>,
     furthest: Option<(usize, Stuck)>,
     /// Offsets in text that `except` bans. A failure there would blame only its last character.
@@ -72,7 +72,7 @@ pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Found {
         leniency,
         paths: Vec::new(),
         detours: HashMap::new(),
-        attempts: vec![Attempt::Follow(Position::default(), 0)],
+        attempts: vec![Walk::Follow(Position::default(), 0)],
         seen: HashSet::new(),
         furthest: None,
         cut_short: HashSet::new(),
@@ -81,11 +81,11 @@ pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Found {
     search.add_path(expected.to_vec(), None, Vec::new());
     while let Some(attempt) = search.attempts.pop() {
         match attempt {
-            Attempt::Follow(position, printed) if search.follow(position, printed) => {
+            Walk::Follow(position, printed) if search.follow(position, printed) => {
                 return Found::Match;
             }
-            Attempt::Follow(..) => {}
-            Attempt::Detour(position, printed) => search.detour(position, printed),
+            Walk::Follow(..) => {}
+            Walk::Detour(position, printed) => search.detour(position, printed),
         }
         if search.steps > SPARE_STEPS + 64 * (expected.len() + actual.len()) {
             return Found::GaveUp;
@@ -116,12 +116,11 @@ impl Search<'_> {
             let here = Position { path: from.path, place, offset: at.recorded };
             if self.seen.insert((from.path, place, at.printed)) {
                 self.attempts
-                    .extend((at.recorded == goal).then_some(Attempt::Detour(here, at.printed)));
-                self.attempts
-                    .push(Attempt::Follow(Position { place: place + 1, ..here }, at.printed));
+                    .extend((at.recorded == goal).then_some(Walk::Detour(here, at.printed)));
+                self.attempts.push(Walk::Follow(Position { place: place + 1, ..here }, at.printed));
             }
         } else if let Some(rejoin) = path.rejoin {
-            self.attempts.push(Attempt::Follow(rejoin, at.printed));
+            self.attempts.push(Walk::Follow(rejoin, at.printed));
         } else {
             let end = Offsets { printed: self.printed.skip(at.printed), ..at };
             return end.printed == self.printed.bytes.len()
@@ -132,7 +131,7 @@ impl Search<'_> {
 
     fn detour(&mut self, from: Position, printed: usize) {
         let path = &self.paths[from.path];
-        let Place { span, rule, alternative } = &path.places[from.place];
+        let Detour { span, rule, alternative } = &path.places[from.place];
         let rejoin = Position { path: from.path, place: from.place + 1, offset: span.end };
         match alternative {
             Alternative::Pattern => {
@@ -143,7 +142,7 @@ impl Search<'_> {
                         self.leniency.also[*rule].pattern_ends(self.printed.bytes, start);
                     self.steps += 64 + ends.last().map_or(0, |end| end - start);
                     self.cut_short.extend(ends.iter().filter(|_| is_cut_short));
-                    self.attempts.extend(ends.into_iter().map(|end| Attempt::Follow(rejoin, end)));
+                    self.attempts.extend(ends.into_iter().map(|end| Walk::Follow(rejoin, end)));
                 }
             }
             Alternative::Text(text) => {
@@ -157,7 +156,7 @@ impl Search<'_> {
                     );
                 }
                 let start = Position { path: self.detours[&key], ..Position::default() };
-                self.attempts.push(Attempt::Follow(start, printed));
+                self.attempts.push(Walk::Follow(start, printed));
             }
         }
     }
@@ -168,11 +167,11 @@ impl Search<'_> {
         let mut places = Vec::new();
         for (rule, declared) in rules {
             let found = declared.places(&text).into_iter();
-            places.extend(found.map(|(span, alternative)| Place { span, rule, alternative }));
+            places.extend(found.map(|(span, alternative)| Detour { span, rule, alternative }));
         }
         places.sort_by_key(|place| (place.span.start, place.span.end));
         self.steps += 64 + text.len();
-        self.paths.push(Path { text, places, rejoin, through });
+        self.paths.push(Route { text, places, rejoin, through });
     }
 
     /// Keeps the failure that got furthest; of equals, the one on the plainest reading.

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::binomial::Binomial;
-use super::readings::{Sample, capitalised};
+use super::readings::{Readings, capitalised};
 use super::wording::grouped;
-use super::{Finding, Flaw};
-use crate::text::quote;
+use super::{Flaw, Tested};
+use crate::base::text::quote;
 
 type Chances = BTreeMap<String, f64>;
 
 /// Each outcome's count is binomial, and has an equal part of the risk. Unlike a chi-square test,
 /// this is exact for any number of draws, and names the outcome that is wrong.
-pub fn distribution(sample: &Sample, chances: &Chances, draws: Option<u64>) -> Finding {
+pub fn distribution(sample: &Readings, chances: &Chances, draws: Option<u64>) -> Tested {
     let counts = tally(sample, chances)?;
     let total = counts.values().fold(0, |total: u64, count| total.saturating_add(*count));
     sample.require(usize::try_from(total).unwrap_or(usize::MAX))?;
@@ -45,7 +45,7 @@ pub fn distribution(sample: &Sample, chances: &Chances, draws: Option<u64>) -> F
 
 /// Counts the draws that equal the one before, in pairs that do not overlap and so are binomial.
 /// A cycle has too few, and a generator that is seeded before every draw too many.
-pub fn independence(sample: &Sample, chances: &Chances) -> Finding {
+pub fn independence(sample: &Readings, chances: &Chances) -> Tested {
     tally(sample, chances)?;
     sample.require(sample.readings.len())?;
     let (pairs, _) = sample.readings.as_chunks::<2>();
@@ -65,7 +65,7 @@ pub fn independence(sample: &Sample, chances: &Chances) -> Finding {
 }
 
 /// A reading is one draw or, if it has a key, the program's own count of that outcome.
-fn tally<'a>(sample: &'a Sample, chances: &Chances) -> Finding<BTreeMap<&'a str, u64>> {
+fn tally<'a>(sample: &'a Readings, chances: &Chances) -> Tested<BTreeMap<&'a str, u64>> {
     let mut counts = BTreeMap::<_, u64>::new();
     for reading in &sample.readings {
         let (name, count) = match &reading.key {

@@ -3,12 +3,12 @@
 //! The margin is Bernstein's inequality. It holds for any distribution within a range and any
 //! number of draws, where a t-test would only approach its stated rate.
 
-use super::readings::Sample;
+use super::readings::Readings;
 use super::wording::{band, grouped};
-use super::{Finding, Flaw};
-use crate::suite::statistics::Population;
+use super::{Flaw, Tested};
+use crate::model::statistics::Population;
 
-pub fn mean(sample: &Sample, population: &Population) -> Finding {
+pub fn mean(sample: &Readings, population: &Population) -> Tested {
     match population.trials {
         Some(trials) => averages(sample, population, trials),
         None => draws(sample, population),
@@ -16,7 +16,7 @@ pub fn mean(sample: &Sample, population: &Population) -> Finding {
 }
 
 /// The program prints averages, and each is judged alone.
-fn averages(sample: &Sample, population: &Population, trials: u64) -> Finding {
+fn averages(sample: &Readings, population: &Population, trials: u64) -> Tested {
     let risk = sample.statistics.false_failure_rate / sample.readings.len() as f64;
     for reading in &sample.readings {
         let average = sample.number(reading)?;
@@ -29,7 +29,7 @@ fn averages(sample: &Sample, population: &Population, trials: u64) -> Finding {
 }
 
 /// The program prints every draw.
-fn draws(sample: &Sample, population: &Population) -> Finding {
+fn draws(sample: &Readings, population: &Population) -> Tested {
     let ([low, high], mut sum) = (population.range, 0.0);
     for reading in &sample.readings {
         let draw = sample.number(reading)?;
@@ -54,7 +54,7 @@ fn draws(sample: &Sample, population: &Population) -> Finding {
 
 /// Where an average of `count` draws should have been, if it is not.
 fn missed_band(
-    sample: &Sample,
+    sample: &Readings,
     &Population { mean, range: [low, high], variance, .. }: &Population,
     average: f64,
     count: u64,

@@ -16,11 +16,10 @@ mod table;
 mod tests;
 mod wording;
 
-use super::{Judgement, Run, Verdict, explain};
-use crate::run::Outcome;
-use crate::suite::Input;
-use crate::suite::statistics::{Statistics, Test};
-use wording::Source;
+use super::{Run, explain};
+use crate::model::statistics::{Statistics, Test};
+use crate::model::{Judgement, Outcome, Verdict};
+use wording::Delivery;
 
 /// The run must first end as any other does: with no crash, status 0 and nothing on stderr.
 pub fn judge(run: &Run, statistics: &Statistics) -> Judgement {
@@ -30,11 +29,10 @@ pub fn judge(run: &Run, statistics: &Statistics) -> Judgement {
     if compared.verdict != Verdict::Pass {
         return compared;
     }
-    let Input { stdin, call, .. } = &run.case.input;
-    let source = if call.is_some() { Source::Returned } else { Source::Printed };
+    let source = if run.case.call().is_some() { Delivery::Returned } else { Delivery::Printed };
     let judgement = judge_values(statistics, stdout, source);
     // No one line of the output is to blame, so the run is shown only for the sake of its input.
-    if judgement.verdict == Verdict::Pass || stdin.bytes().is_empty() {
+    if judgement.verdict == Verdict::Pass || run.case.input.stdin.bytes().is_empty() {
         return judgement;
     }
     explain::with_transcript(run, judgement)
@@ -48,8 +46,8 @@ fn expected_stdout(statistics: &Statistics, stdout: &[u8]) -> Vec<u8> {
     }
 }
 
-fn judge_values(statistics: &Statistics, stdout: &[u8], source: Source) -> Judgement {
-    let sample = readings::Sample::new(statistics, stdout, source);
+fn judge_values(statistics: &Statistics, stdout: &[u8], source: Delivery) -> Judgement {
+    let sample = readings::Readings::new(statistics, stdout, source);
     let finding = match &statistics.test {
         Test::Format { .. } => sample.require(sample.readings.len()),
         Test::Stop { above } => table::stop(&sample, *above),
@@ -82,4 +80,4 @@ impl Flaw {
     }
 }
 
-type Finding<T = ()> = Result<T, Flaw>;
+type Tested<T = ()> = Result<T, Flaw>;

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::wording::Source;
-use super::{Finding, Flaw};
-use crate::suite::statistics::Statistics;
-use crate::text::{count, grouped, quote};
+use super::wording::Delivery;
+use super::{Flaw, Tested};
+use crate::base::text::{count, grouped, quote};
+use crate::model::statistics::Statistics;
 
 /// One match of the pattern.
 pub struct Reading<'a> {
@@ -30,21 +30,21 @@ pub fn readings<'a>(statistics: &Statistics, stdout: &'a [u8]) -> Vec<Reading<'a
 }
 
 /// The values of one run, and the words to speak of them.
-pub struct Sample<'a> {
+pub struct Readings<'a> {
     pub statistics: &'a Statistics,
     pub readings: Vec<Reading<'a>>,
-    pub source: Source,
+    pub source: Delivery,
     is_blank: bool,
 }
 
-impl<'a> Sample<'a> {
-    pub fn new(statistics: &'a Statistics, stdout: &'a [u8], source: Source) -> Self {
+impl<'a> Readings<'a> {
+    pub fn new(statistics: &'a Statistics, stdout: &'a [u8], source: Delivery) -> Self {
         let is_blank = stdout.trim_ascii().is_empty();
         Self { statistics, readings: readings(statistics, stdout), source, is_blank }
     }
 
     /// Fails a run with too few values, which every test would otherwise have to let through.
-    pub fn require(&self, found: usize) -> Finding {
+    pub fn require(&self, found: usize) -> Tested {
         let (least, did) = (self.statistics.at_least, self.source.did());
         let message = match found {
             _ if found >= least => return Ok(()),
@@ -59,7 +59,7 @@ impl<'a> Sample<'a> {
         Err(Flaw::certain(capitalised(&message)))
     }
 
-    pub fn number(&self, reading: &Reading) -> Finding<f64> {
+    pub fn number(&self, reading: &Reading) -> Tested<f64> {
         reading
             .number()
             .ok_or_else(|| Flaw::certain(format!("{}, which is not a number.", self.cite(reading))))

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use super::binomial::Binomial;
-use super::readings::{Reading, Sample};
+use super::readings::{Reading, Readings};
 use super::wording::{band, grouped};
-use super::{Finding, Flaw};
-use crate::suite::statistics::{Chance, Shares};
+use super::{Flaw, Tested};
+use crate::model::statistics::{Chance, Shares};
 
 /// The part of a row's variance that is taken to be its own, whatever the rows above it were.
 /// Rows that share a seed are correlated. In the worst such birthday program, where each row only
@@ -18,7 +18,7 @@ const OWN_VARIANCE: f64 = 0.1;
 const FLOAT_ERROR: f64 = f32::EPSILON as f64;
 
 /// A value, as the number of trials that succeeded.
-struct Row<'a> {
+struct KeyedShare<'a> {
     reading: &'a Reading<'a>,
     count: f64,
     /// How far rounding may have moved the count.
@@ -26,7 +26,7 @@ struct Row<'a> {
     law: Binomial,
 }
 
-impl Row<'_> {
+impl KeyedShare<'_> {
     /// Of the whole counts that could have been printed so, the one nearest to the mean.
     fn kindest_count(&self) -> Option<u64> {
         let slack = self.slack.max(0.5);
@@ -41,7 +41,7 @@ impl Row<'_> {
 }
 
 /// The values whose chance is known.
-fn rows<'a>(sample: &'a Sample, shares: &Shares) -> Finding<Vec<Row<'a>>> {
+fn rows<'a>(sample: &'a Readings, shares: &Shares) -> Tested<Vec<KeyedShare<'a>>> {
     let (trials, mut rows) = (shares.trials, Vec::new());
     let per_unit = trials as f64 / shares.scale;
     for reading in &sample.readings {
@@ -52,28 +52,29 @@ fn rows<'a>(sample: &'a Sample, shares: &Shares) -> Finding<Vec<Row<'a>>> {
         let Some(&chance) = chance else { continue };
         let count = sample.number(reading)? * per_unit;
         let slack = sample.rounding() * per_unit + FLOAT_ERROR * trials as f64;
-        rows.push(Row { reading, count, slack, law: Binomial { trials, chance } });
+        rows.push(KeyedShare { reading, count, slack, law: Binomial { trials, chance } });
     }
     Ok(rows)
 }
 
 /// Printing one row again and again does not make a table longer.
-fn require(sample: &Sample, rows: &[Row]) -> Finding {
+fn require(sample: &Readings, rows: &[KeyedShare]) -> Tested {
     let mut keys = HashSet::new();
     let named = rows.iter().map(|row| row.reading.key.as_deref());
     sample.require(named.filter(|key| key.is_none_or(|key| keys.insert(key))).count())
 }
 
 /// Gives each row an equal part of the risk, which is sound however the rows are correlated.
-pub fn proportion(sample: &Sample, shares: &Shares) -> Finding {
+pub fn proportion(sample: &Readings, shares: &Shares) -> Tested {
     let rows = rows(sample, shares)?;
     let parts = match &shares.chance {
         Chance::Same(_) => rows.len(),
         Chance::ByKey(table) => rows.len().max(table.len()),
     };
     let risk = sample.statistics.false_failure_rate / parts as f64;
-    let is_out = |row: &&Row| !row.kindest_count().is_some_and(|count| row.law.allows(count, risk));
-    let surprise = |row: &Row| row.law.surprise(row.count);
+    let is_out =
+        |row: &&KeyedShare| !row.kindest_count().is_some_and(|count| row.law.allows(count, risk));
+    let surprise = |row: &KeyedShare| row.law.surprise(row.count);
     let Some(row) = rows.iter().filter(is_out).max_by(|a, b| surprise(a).total_cmp(&surprise(b)))
     else {
         return require(sample, &rows);
@@ -89,7 +90,7 @@ pub fn proportion(sample: &Sample, shares: &Shares) -> Finding {
 }
 
 /// Real counts are whole, have no common factor, and scatter about their means.
-pub fn trials(sample: &Sample, shares: &Shares) -> Finding {
+pub fn trials(sample: &Readings, shares: &Shares) -> Tested {
     let mut rows = rows(sample, shares)?;
     rows.iter().try_for_each(|row| whole(sample, row))?;
     let enough = require(sample, &rows);
@@ -102,7 +103,7 @@ pub fn trials(sample: &Sample, shares: &Shares) -> Finding {
     enough
 }
 
-fn whole(sample: &Sample, row: &Row) -> Finding {
+fn whole(sample: &Readings, row: &KeyedShare) -> Tested {
     let possible = row.count.round().clamp(0.0, row.law.trials as f64);
     // A program may add 1/trials to a `float` at each success, and lose a little every time.
     let drift = possible * possible * FLOAT_ERROR / 4.0;
@@ -117,7 +118,7 @@ fn whole(sample: &Sample, row: &Row) -> Finding {
 }
 
 /// A fifth of the trials makes every count a multiple of 5.
-fn no_common_factor(rows: &[Row], trials: u64, risk: f64) -> Finding {
+fn no_common_factor(rows: &[KeyedShare], trials: u64, risk: f64) -> Tested {
     // Where rounding hides the last digit of a count, it makes common factors of its own.
     if rows.iter().any(|row| row.slack >= 0.5) {
         return Ok(());
@@ -136,8 +137,8 @@ fn no_common_factor(rows: &[Row], trials: u64, risk: f64) -> Finding {
 }
 
 /// A formula, however it is rounded, stays nearer to the truth than a simulation can.
-fn scattered(rows: &[Row], trials: u64, risk: f64) -> Finding {
-    let stray = |row: &Row| (row.count - row.law.mean()).abs() + row.slack;
+fn scattered(rows: &[KeyedShare], trials: u64, risk: f64) -> Tested {
+    let stray = |row: &KeyedShare| (row.count - row.law.mean()).abs() + row.slack;
     let farthest = rows.iter().map(stray).fold(0.0, f64::max);
     let chance: f64 =
         rows.iter().map(|row| ((2.0 * farthest + 1.0) * row.peak()).min(1.0)).product();

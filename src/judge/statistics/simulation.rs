@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg as Rng;
 use statrs::function::factorial::ln_binomial;
 
 use super::tests::{bday, bday_cases, finding};
-use crate::suite::statistics::Test;
+use crate::model::statistics::Test;
 
 const TRIALS: u64 = 5000;
 const MOST_PEOPLE: usize = 30;
@@ -78,17 +78,17 @@ fn fewer_trials(trials: u64) -> Model {
 }
 
 /// Models that are cheap to run many times have a weight of 1, and the others run less often.
-struct Kind(&'static str, Model, usize);
+struct Simulated(&'static str, Model, usize);
 
-fn right() -> Vec<Kind> {
+fn right() -> Vec<Simulated> {
     vec![
-        Kind("right", year_of(365.0), 1),
-        Kind("right, seeded for each row", shared_stream(|n| n, |n| n), 50),
-        Kind("right, the same trials in each row", shared_stream(|_| MOST_PEOPLE, |n| n), 50),
+        Simulated("right", year_of(365.0), 1),
+        Simulated("right, seeded for each row", shared_stream(|n| n, |n| n), 50),
+        Simulated("right, the same trials in each row", shared_stream(|_| MOST_PEOPLE, |n| n), 50),
     ]
 }
 
-fn wrong() -> Vec<Kind> {
+fn wrong() -> Vec<Simulated> {
     let off_by = |extra: isize| {
         independent(TRIALS, move |n| (TRIALS, chance(n.saturating_add_signed(extra), 365.0)))
     };
@@ -100,31 +100,31 @@ fn wrong() -> Vec<Kind> {
         (0..=MOST_PEOPLE).map(|people| f64::from(uniform < chance(people, 365.0))).collect()
     });
     vec![
-        Kind("one person too few", off_by(-1), 1),
-        Kind("one person too many", off_by(1), 1),
-        Kind("320 days", year_of(320.0), 1),
-        Kind("counts pairs", independent(TRIALS, pairs), 1),
-        Kind("1,000 trials", fewer_trials(1000), 1),
-        Kind("10,000 trials", fewer_trials(10_000), 1),
-        Kind("seeded for each trial", one_trial, 1),
-        Kind("the formula", formula(|q| q), usize::MAX),
-        Kind("the formula, rounded", formula(|q| (q * 5e3).round() / 5e3), usize::MAX),
-        Kind("the formula, rounded down", formula(|q| (q * 5e3).floor() / 5e3), usize::MAX),
-        Kind("the formula, to 3 places", formula(|q| (q * 1e3).round() / 1e3), usize::MAX),
+        Simulated("one person too few", off_by(-1), 1),
+        Simulated("one person too many", off_by(1), 1),
+        Simulated("320 days", year_of(320.0), 1),
+        Simulated("counts pairs", independent(TRIALS, pairs), 1),
+        Simulated("1,000 trials", fewer_trials(1000), 1),
+        Simulated("10,000 trials", fewer_trials(10_000), 1),
+        Simulated("seeded for each trial", one_trial, 1),
+        Simulated("the formula", formula(|q| q), usize::MAX),
+        Simulated("the formula, rounded", formula(|q| (q * 5e3).round() / 5e3), usize::MAX),
+        Simulated("the formula, rounded down", formula(|q| (q * 5e3).floor() / 5e3), usize::MAX),
+        Simulated("the formula, to 3 places", formula(|q| (q * 1e3).round() / 1e3), usize::MAX),
     ]
 }
 
-fn out_of_reach() -> Vec<Kind> {
+fn out_of_reach() -> Vec<Simulated> {
     vec![
-        Kind("one too few, seeded for each row", shared_stream(|n| n, |n| n.max(1) - 1), 50),
-        Kind("340 days", year_of(340.0), 1),
-        Kind("360 days", year_of(360.0), 1),
-        Kind("2,500 trials", fewer_trials(2500), 1),
+        Simulated("one too few, seeded for each row", shared_stream(|n| n, |n| n.max(1) - 1), 50),
+        Simulated("340 days", year_of(340.0), 1),
+        Simulated("360 days", year_of(360.0), 1),
+        Simulated("2,500 trials", fewer_trials(2500), 1),
     ]
 }
 
 /// How many runs fail one of the two cases that chance can affect, and of how many.
-fn failures(Kind(_, model, weight): &Kind, runs: usize) -> (usize, usize) {
+fn failures(Simulated(_, model, weight): &Simulated, runs: usize) -> (usize, usize) {
     let cases = ["accuracy", "trials"].map(bday);
     let (mut rng, runs) = (Rng::seed_from_u64(1), runs.div_ceil(*weight));
     let mut fails = || {
@@ -158,7 +158,7 @@ fn wrong_programs_fail_99_times_in_100() {
 
 #[test]
 fn the_whole_exercise_fails_a_right_program_at_most_once_in_a_million() {
-    let checks = bday_cases().into_iter().filter_map(|case| case.statistics);
+    let checks = bday_cases().into_iter().filter_map(|case| case.statistics().cloned());
     let by_chance = checks.filter(|c| !matches!(c.test, Test::Format { .. } | Test::Stop { .. }));
     assert!(by_chance.map(|check| check.false_failure_rate).sum::<f64>() <= 1e-6);
 }

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::readings::{Reading, Sample, readings};
-use super::{Finding, Flaw};
-use crate::suite::statistics::Statistics;
+use super::readings::{Reading, Readings, readings};
+use super::{Flaw, Tested};
+use crate::model::statistics::Statistics;
 
 static FIELD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{(key|value)(?::([0-9]{1,2}))?\}").expect("it is a regex"));
@@ -44,7 +44,7 @@ pub fn rewrite(
 }
 
 /// A value that equals the threshold may have been rounded from either side, so either is right.
-pub fn stop(sample: &Sample, above: f64) -> Finding {
+pub fn stop(sample: &Readings, above: f64) -> Tested {
     if let Some((last, earlier)) = sample.readings.split_last() {
         for reading in earlier {
             if sample.number(reading)? > above {

@@ -3,12 +3,12 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg as Rng;
 
 use super::*;
-use crate::suite::{Case, Suite, example};
+use crate::model::Case;
+use crate::suite::{Suite, example};
 
 /// The message, if the output fails.
 pub fn finding(case: &Case, stdout: &str) -> Option<String> {
-    let judgement =
-        judge_values(case.statistics.as_ref().unwrap(), stdout.as_bytes(), Source::Printed);
+    let judgement = judge_values(case.statistics().unwrap(), stdout.as_bytes(), Delivery::Printed);
     judgement.verdict.is_failure().then_some(judgement.message)
 }
 
@@ -78,7 +78,7 @@ fn the_stop_is_judged_by_the_values_printed() {
 
 #[test]
 fn the_expected_format_is_built_from_the_programs_own_numbers() {
-    let format = bday("format").statistics.unwrap();
+    let format = bday("format").statistics().cloned().unwrap();
     assert_eq!(
         String::from_utf8(expected_stdout(&format, b"Hi\n2 folk: 0.25\n4 folk: .5")).unwrap(),
         "For  2 people, the probability of 2 birthdays in common is 0.250000\n\

@@ -2,12 +2,12 @@
 
 /// Where the values came from.
 #[derive(Clone, Copy)]
-pub enum Source {
+pub enum Delivery {
     Printed,
     Returned,
 }
 
-impl Source {
+impl Delivery {
     pub fn did(self) -> &'static str {
         match self {
             Self::Printed => "you printed",
@@ -46,5 +46,5 @@ pub fn band(low: f64, high: f64, outside: f64) -> String {
 }
 
 pub fn grouped(number: u64) -> String {
-    crate::text::grouped(number as usize)
+    crate::base::text::grouped(number as usize)
 }

@@ -1,9 +1,8 @@
 //! What stands under a failure's sentence: the transcript, the difference and the details.
 
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, TYPED, WARNING, paint};
-use crate::judge::{Difference, Evidence, Passage, Row};
-use crate::run::Channel;
-use crate::text::{self, width};
+use crate::base::text::{self, width};
+use crate::model::{Channel, Difference, Evidence, Passage, Row};
 
 /// The widest line that fits beside another.
 const HALF: usize = 32;

@@ -4,16 +4,15 @@
 //! as much room as two screens leave.
 
 mod evidence;
-pub(super) mod page;
+pub mod page;
 mod summary;
 
 use std::collections::HashMap;
 
 use page::{BAD, BOLD, DIM, PLAIN, Page, WARNING};
 
-use crate::judge::{Evidence, Judgement, Verdict};
-use crate::results::{CaseResult, ExerciseResult, Results};
-use crate::text;
+use crate::base::text;
+use crate::model::{CaseResult, Evidence, ExerciseResult, Judgement, Results, Verdict};
 
 const TWO_SCREENS: usize = 46;
 
@@ -172,7 +171,7 @@ fn has_evidence(Judgement { evidence, .. }: &Judgement) -> bool {
     !evidence.transcript.is_empty() || !evidence.details.is_empty() || evidence.difference.is_some()
 }
 
-pub(super) fn explain(page: &mut Page, judgement: &Judgement) {
+pub fn explain(page: &mut Page, judgement: &Judgement) {
     page.prose("  ", BOLD, &judgement.message);
     evidence::show(page, &judgement.evidence);
     if let Some(advice) = &judgement.evidence.advice {

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::text::{visible, width};
+use crate::base::text::{visible, width};
 
 const COLUMNS: usize = 79;
 

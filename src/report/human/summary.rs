@@ -1,9 +1,8 @@
 //! The closing lines: what was earned, and what is still unknown.
 
 use super::page::{BAD, BOLD, GOOD, Page};
-use crate::judge::Verdict;
-use crate::results::{CaseResult, ExerciseResult};
-use crate::text::{self, points};
+use crate::base::text::{self, points};
+use crate::model::{CaseResult, ExerciseResult, Verdict};
 
 pub fn show(page: &mut Page, exercises: &[ExerciseResult]) {
     page.gap();

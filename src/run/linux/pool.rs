@@ -13,7 +13,7 @@ use super::confine::landlock;
 use super::view::View;
 use super::warden::CAN_SERVE;
 use super::wire::{Plan, Reply, Request, WARDEN, Wire};
-use crate::run::{File, Isolation, Job, Limits, Outcome, Program};
+use crate::model::{File, Isolation, Job, Limits, Outcome, Program};
 
 /// A worker goes back and forth between a few toolchains, and each needs a warden of its own.
 const IDLE_FOR_EACH_WORKER: usize = 4;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::run::Isolation;
+use crate::model::Isolation;
 
 /// What any program needs in order to start.
 const SYSTEM: [&str; 9] =

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use crate::run::{Collect, File, Isolation, Job, Limits, Program, Stdin};
+use crate::model::{Collect, File, Isolation, Job, Limits, Program, Stdin};
 
 /// The name under which the harness's own executable acts as a warden.
 pub const WARDEN: &str = "fairmark-warden";

@@ -14,7 +14,8 @@ use std::{env, fs, thread};
 
 use wait_timeout::ChildExt;
 
-use super::{End, Job, Limit, Outcome, Stdin, environment, folder, python};
+use super::{environment, folder, python};
+use crate::model::{End, Job, Limit, Outcome, Stdin};
 use group::Groups;
 use streams::Streams;
 

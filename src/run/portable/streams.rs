@@ -6,8 +6,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use crate::model::{Channel, Job, Stdin};
 use crate::run::capture::Capture;
-use crate::run::{Channel, Job, Stdin};
 
 /// Here we cannot see a program block. It is taken to be waiting when its output pauses…
 const PAUSE: Duration = Duration::from_millis(10);

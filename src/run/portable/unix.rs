@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit, setsid};
 
-use crate::run::Limits;
+use crate::model::Limits;
 use crate::run::folder::PAGE;
 
 /// Reads lists of the running groups. Its input ends when the harness does, however that happens,

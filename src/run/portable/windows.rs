@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use crate::run::Limits;
+use crate::model::Limits;
 
 pub struct Groups;
 

@@ -5,8 +5,8 @@
 
 use std::path::Path;
 
-use super::File;
 use super::environment::Environment;
+use crate::model::File;
 
 pub fn hook() -> File {
     File::new("sitecustomize.py", include_str!("sitecustomize.py"))

@@ -11,7 +11,7 @@ use seccompiler::{
 };
 
 use super::{Step, landlock};
-use crate::run::Isolation;
+use crate::model::Isolation;
 
 /// Refused if all the tests on the arguments hold. Each is a position, a comparison and a value.
 type Refusal = (c_long, Vec<(u8, SeccompCmpOp, i32)>);

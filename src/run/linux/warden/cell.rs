@@ -11,10 +11,11 @@ use seccompiler::BpfProgram;
 
 use super::console::Console;
 use super::scratch::Scratch;
+use crate::model::{Collect, Isolation, Job, Stdin};
 use crate::run::environment::{self, Environment};
 use crate::run::linux::confine::{Identity, Spawn, Step, landlock, mounts, namespaces, seccomp};
 use crate::run::linux::wire::Plan;
-use crate::run::{Collect, Isolation, Job, Stdin, folder, python};
+use crate::run::{folder, python};
 
 pub struct Cell {
     pub level: Isolation,

@@ -12,9 +12,9 @@ use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, Winsize};
 
+use crate::model::{Channel, Job, Stdin};
 use crate::run::capture::Capture;
 use crate::run::linux::confine::Step;
-use crate::run::{Channel, Job, Stdin};
 
 /// A terminal drops input beyond 4,095 bytes.
 const TERMINAL_ROOM: usize = 4000;

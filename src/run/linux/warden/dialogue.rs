@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::blocked::{self, Reading};
 use super::console::Console;
 use super::family::Task;
-use crate::run::End;
+use crate::model::End;
 use crate::run::capture::Capture;
 
 /// Looks come quickly after each line, and thin out while the program computes.

@@ -17,7 +17,8 @@ use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::wire::{Plan, Reply, Request, WARDEN, Wire};
-use crate::run::{Job, Outcome, Program, folder};
+use crate::model::{Job, Outcome, Program};
+use crate::run::folder;
 use cell::Cell;
 use console::Console;
 use family::Family;

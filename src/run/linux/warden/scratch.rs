@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::model::{File, Job};
 use crate::run::folder::{self, PAGE, allowance};
 use crate::run::linux::confine::{Step, mounts};
 use crate::run::linux::is_public;
-use crate::run::{File, Job, python};
+use crate::run::python;
 
 /// An executable above this size is quicker to link into each job's folder than to copy.
 const WORTH_LINKING: usize = 128 << 10;

@@ -14,9 +14,10 @@ use rustix::process::Pid;
 use super::cell::Cell;
 use super::console::Console;
 use super::family::{Death, Family, Usage};
+use crate::model::{Collect, Isolation, Job, Limits, Stdin};
 use crate::run::environment::Environment;
 use crate::run::linux::confine::{Step, seccomp};
-use crate::run::{Collect, Isolation, Job, Limits, Stdin, python};
+use crate::run::python;
 
 /// A request must fit the interpreter's buffer.
 const LONGEST_ARGUMENTS: usize = 60_000;

@@ -12,9 +12,9 @@ use super::dialogue::Dialogue;
 use super::family::{self, Death, Family, Usage};
 use super::scratch::Scratch;
 use super::warm::Interpreter;
+use crate::model::{Channel, End, Job, Limit, Outcome, Stdin};
 use crate::run::capture::Capture;
 use crate::run::linux::wire::Wire;
-use crate::run::{Channel, End, Job, Limit, Outcome, Stdin};
 
 /// How often a running job is measured. Most end before the first time.
 const TICK: Duration = Duration::from_millis(10);

@@ -1,0 +1,8 @@
+//! What every other layer uses: faults, text, the disk, digests and parallel work.
+
+pub mod diagnose;
+pub mod digest;
+pub mod disk;
+pub mod fault;
+pub mod parallel;
+pub mod text;

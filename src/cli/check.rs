@@ -1,0 +1,200 @@
+//! `fairmark check`: grades one submission.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::global::Global;
+use super::output::{Status, print, progress_bar, remark};
+use super::reports::Reports;
+use super::source::SourceArgs;
+use super::watch;
+use crate::base::fault::{Fault, Result};
+use crate::engine::{Engine, Grading};
+use crate::judge::explain;
+use crate::model::{Exercise, Judgement, Results, Verdict};
+use crate::report::{self, Format, View};
+use crate::submission::{Submission, Tree, Work, names};
+use crate::suite::Suite;
+
+#[derive(clap::Args, Clone)]
+pub struct CheckArgs {
+    /// An exercise or an assignment [default: those whose files are at PATH]
+    target: Option<String>,
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Leave out hidden cases, as a student's copy of the suite does
+    #[arg(long)]
+    public: bool,
+    /// Check again each time the work is saved
+    #[arg(long)]
+    watch: bool,
+    /// Start no case after this long; exercises share the time, and a case not started is a timeout
+    #[arg(long, value_name = "N")]
+    seconds: Option<u32>,
+    /// Refuse to grade where the submission could read the suite or the reports
+    #[arg(long)]
+    require_isolation: bool,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub fn run(args: &CheckArgs, global: &Global) -> Result<Status> {
+    args.reports.begin()?;
+    let suite = global.suite()?;
+    let args = args.clone().with_path_for_target(&suite);
+    if !args.watch {
+        return check(&args, global, suite);
+    }
+    let work = || {
+        let found = args.find_work(&suite, global).unwrap_or_default();
+        found.into_iter().map(|(_, submission)| submission.work).collect()
+    };
+    watch::watch(&args.source, work, || check(&args, global, global.suite()?))
+}
+
+fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
+    let work = args.find_work(&suite, global)?;
+    let engine = global.engine(suite, args.reports.paths())?;
+    if args.require_isolation && !engine.runner.isolates_files() {
+        return Err(Fault::new("a submission could read the suite here, so nothing was graded")
+            .help("`fairmark doctor` says why; to take the risk, leave out --require-isolation"));
+    }
+    if let Some(caveat) = engine.runner.caveat() {
+        remark(format_args!("note: {caveat}"));
+    }
+    let full = !global.cases.is_empty();
+    let results = grade(&engine, work, args, full)?;
+    let repeat =
+        |id: &str, case: &str| args.source.command_line(global, ["check", id], &["--case", case]);
+    print(report::render(
+        global.format,
+        &results,
+        View { full, repeat: (!full).then_some(&repeat) },
+    ))?;
+    if global.format == Format::Github {
+        report::github::append_summary(&results)?;
+    }
+    Ok(status(&results))
+}
+
+fn grade(
+    engine: &Engine,
+    work: Vec<(Exercise, Submission)>,
+    args: &CheckArgs,
+    in_full: bool,
+) -> Result<Results> {
+    let end = args.seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
+    let plans =
+        work.into_iter().map(|(exercise, submission)| Ok((engine.plan(exercise)?, submission)));
+    let (plans, isolation) = (plans.collect::<Result<Vec<_>>>()?, engine.runner.isolation());
+    let bar = progress_bar(plans.iter().map(|(plan, _)| plan.exercise.cases.len()).sum(), "cases");
+    args.reports.follow(&plans, isolation, |listener| {
+        let mut exercises = Vec::new();
+        for (nth, (plan, submission)) in plans.iter().enumerate() {
+            let on_case = |case, judgement: &Judgement| {
+                bar.inc(1);
+                listener(nth, case, judgement);
+            };
+            // An endless loop in one exercise must leave the others their share.
+            let (now, sharing) = (Instant::now(), (plans.len() - nth) as u32);
+            let deadline = end.map(|end| now + end.saturating_duration_since(now) / sharing);
+            let grading =
+                Grading { on_case: Some(&on_case), in_full, deadline, ..Grading::default() };
+            let mut result = engine.grade(plan, submission, grading);
+            if let Some(name) = submission.forfeiting_name(&plan.exercise) {
+                result.forfeit(name);
+            }
+            exercises.push(result);
+        }
+        Results { isolation, exercises }
+    })
+}
+
+/// Says on stderr why, when the status is 2.
+fn status(results: &Results) -> Status {
+    let judgements = || results.cases().map(|case| &case.judgement);
+    let error = judgements().find(|judgement| judgement.verdict == Verdict::GraderError);
+    if error.is_some() || !judgements().any(|judgement| judgement.verdict.is_graded()) {
+        let reason = error.or(judgements().next()).map(|judgement| judgement.message.as_str());
+        crate::cli::output::complain(&Fault::new(reason.unwrap_or("there are no cases to check")));
+        return Status::CouldNotGrade;
+    }
+    if judgements().any(|judgement| judgement.verdict.is_failure()) {
+        Status::Failed
+    } else {
+        Status::Success
+    }
+}
+
+/// A starter that still lies unchanged in the course's own folder is nobody's work.
+fn is_begun(exercise: &Exercise, submission: &Submission, tree: &Tree) -> bool {
+    match (&submission.work, &exercise.starter) {
+        (Work::Missing(_), _) => false,
+        (Work::Files(files), Some(starter)) if explain::untouched(files, starter).is_some() => {
+            submission.misnamed.is_some()
+                || tree.outer().iter().any(|entry| entry.path == exercise.file)
+        }
+        _ => true,
+    }
+}
+
+impl CheckArgs {
+    /// In `fairmark check hw4.zip`, the one word is a path.
+    fn with_path_for_target(mut self, suite: &Suite) -> Self {
+        let is_alone = self.source.path.is_none() && self.source.command.is_empty();
+        let is_path = |word: &mut String| {
+            is_alone && Path::new(word).exists() && suite.select(Some(word)).is_err()
+        };
+        self.source.path = self.target.take_if(is_path).map(Into::into).or(self.source.path);
+        self
+    }
+
+    /// Each exercise to check, with what was handed in for it.
+    fn find_work(&self, suite: &Suite, global: &Global) -> Result<Vec<(Exercise, Submission)>> {
+        let mut exercises = suite.select(self.target.as_deref())?;
+        let tree = self.source.tree()?;
+        let is_one_exercise = self.target.is_some() && exercises.len() == 1;
+        if tree.is_none() && !is_one_exercise {
+            exercises = vec![self.exercise_of_file(exercises)?];
+        }
+        if self.public {
+            exercises = exercises.into_iter().map(Exercise::public).collect();
+        }
+        let mut work = Vec::new();
+        for exercise in global.pick_cases(exercises)? {
+            let submission = self.source.submission(tree.as_ref(), &exercise)?;
+            let is_asked_for = self.target.is_some();
+            if is_asked_for
+                || tree.as_ref().is_none_or(|tree| is_begun(&exercise, &submission, tree))
+            {
+                work.push((exercise, submission));
+            }
+        }
+        if work.is_empty() {
+            return Err(Fault::new(format!(
+                "no exercise's file was found in {}",
+                self.source.path().display()
+            ))
+            .help("`fairmark list` shows the file names; or run `fairmark check EXERCISE FILE`"));
+        }
+        Ok(work)
+    }
+
+    /// One program answers one exercise. Among several, only its name can say which.
+    fn exercise_of_file(&self, mut exercises: Vec<Exercise>) -> Result<Exercise> {
+        let name = self.source.path().file_name().unwrap_or_default().to_string_lossy();
+        let ids: Vec<_> = exercises.iter().map(|exercise| exercise.id.clone()).collect();
+        let likeness = |exercise: &Exercise| names::likeness(&name, &exercise.file);
+        let best = exercises.iter().filter_map(likeness).min();
+        exercises
+            .retain(|exercise| ids.len() == 1 || (best.is_some() && likeness(exercise) == best));
+        let unclear = || {
+            Fault::new("it is not clear which exercise this program answers").help(format!(
+                "name one of {}, as in `fairmark check {} …`",
+                ids.join(", "),
+                ids[0]
+            ))
+        };
+        exercises.pop().filter(|_| exercises.is_empty()).ok_or_else(unclear)
+    }
+}

@@ -1,0 +1,59 @@
+//! `fairmark export`: packages a suite for students, or for a grading service.
+
+use std::path::PathBuf;
+
+use super::global::Global;
+use super::output::{Status, print, print_json, remark};
+use crate::base::fault::{Fault, Result};
+use crate::base::text::{count, visible};
+use crate::export::{Export, Platform};
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    /// Whom it is for
+    platform: Platform,
+    /// An exercise or an assignment
+    target: String,
+    /// A new folder, or a name that ends in .zip. For Gradescope it is always a zip
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// The static x86-64 Linux build of fairmark to ship [default: the running one]
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+}
+
+pub fn run(args: &ExportArgs, global: &Global) -> Result<Status> {
+    let ExportArgs { platform, target, out, binary } = args;
+    if !global.cases.is_empty() {
+        return Err(Fault::new("`export` takes whole exercises").help("leave out --case"));
+    }
+    let wants_json = global.wants_json()?;
+    let suite = global.suite()?;
+    let exercises = suite.select(Some(target))?;
+    let export = Export { suite: &suite, target, exercises: &exercises, binary: binary.as_deref() };
+    let bundle = export.bundle(*platform)?;
+    if *platform == Platform::Gradescope
+        || out.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"))
+    {
+        bundle.write_zip(out)?;
+    } else {
+        bundle.write_folder(out)?;
+    }
+    if let Some(caveat) = &bundle.caveat {
+        remark(format_args!("warning: {caveat}"));
+    }
+    let cases = || exercises.iter().flat_map(|exercise| &exercise.cases);
+    let left_out = cases().filter(|case| case.hidden && !platform.keeps_secrets()).count();
+    let held = cases().count() - left_out;
+    if wants_json {
+        let path = out.to_string_lossy();
+        let about = serde_json::json!({ "path": path, "cases": held, "cases_left_out": left_out });
+        print_json(&about)?;
+    } else {
+        let without = (left_out > 0).then(|| format!(", and not the {left_out} hidden"));
+        let (out, held) = (visible(out.to_string_lossy().as_bytes()), count(held, "case"));
+        print(format_args!("Wrote {out} with {held}{}.\n", without.unwrap_or_default()))?;
+        print(format_args!("{}\n", platform.next_step()))?;
+    }
+    Ok(Status::Success)
+}

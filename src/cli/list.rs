@@ -1,0 +1,85 @@
+//! `fairmark list`: the exercises of a suite, or the cases of some.
+
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use super::global::Global;
+use super::output::{Status, print, print_json};
+use crate::base::fault::Result;
+use crate::base::text::{points, visible};
+use crate::model::{Exercise, total};
+use crate::report::json::FORMAT;
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    /// List the cases of this exercise or assignment
+    target: Option<String>,
+}
+
+pub fn run(args: &ListArgs, global: &Global) -> Result<Status> {
+    let exercises = global.pick_cases(global.suite()?.select(args.target.as_deref())?)?;
+    if global.wants_json()? {
+        print_json(
+            &json!({"format": FORMAT, "exercises": exercises.iter().map(summary).collect::<Value>()}),
+        )?;
+    } else if args.target.is_some() {
+        print(table(
+            ["exercise", "case", "points", "", "title"],
+            exercises.iter().flat_map(case_rows),
+        ))?;
+    } else {
+        print(table(
+            ["assignment", "exercise", "file", "points", "title"],
+            exercises.iter().map(row),
+        ))?;
+    }
+    Ok(Status::Success)
+}
+
+pub fn summary(exercise: &Exercise) -> Value {
+    let cases = exercise.cases.iter().map(|case| {
+        json!({"name": case.name, "title": case.title, "hidden": case.hidden, "max": case.points})
+    });
+    json!({
+        "id": exercise.id,
+        "title": exercise.title,
+        "assignment": exercise.assignment,
+        "file": exercise.file,
+        "max": total([exercise.points()]),
+        "cases": cases.collect::<Value>(),
+    })
+}
+
+fn row(exercise: &Exercise) -> [String; 5] {
+    let Exercise { assignment, id, file, title, .. } = exercise;
+    [
+        assignment.clone().unwrap_or_default(),
+        id.clone(),
+        file.clone(),
+        points(exercise.points()),
+        title.clone(),
+    ]
+}
+
+fn case_rows(exercise: &Exercise) -> impl Iterator<Item = [String; 5]> {
+    exercise.cases.iter().map(|case| {
+        let hidden = if case.hidden { "hidden" } else { "" };
+        let title = case.title.clone().unwrap_or_default();
+        [exercise.id.clone(), case.name.clone(), points(case.points), hidden.to_owned(), title]
+    })
+}
+
+fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> =
+        [headings.map(visible)].into_iter().chain(rows.map(|row| row.map(visible))).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|n| rows.iter().map(|row| row[n].width()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()));
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

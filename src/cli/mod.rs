@@ -1,0 +1,114 @@
+//! The command line: arguments in, exit status out. Each command has a file of its own.
+
+mod add;
+mod check;
+mod doctor;
+mod export;
+mod fuzz;
+mod global;
+mod grade;
+mod list;
+mod manual;
+mod merge;
+mod new;
+mod output;
+mod record;
+mod reports;
+mod review;
+mod schema;
+mod show;
+mod source;
+mod verify;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use global::Global;
+use output::{Status, complain};
+
+use crate::base::fault::Result;
+use crate::run;
+
+/// Check programs against a suite of cases, and explain every failure.
+#[derive(Parser)]
+#[command(name = "fairmark", version, after_help = EXIT_STATUS, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Task,
+    #[command(flatten)]
+    global: Global,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 if nothing failed, 1 if the submission failed, 2 if it could not be graded.";
+
+#[derive(Subcommand)]
+enum Task {
+    /// Grade one submission
+    Check(check::CheckArgs),
+    /// Find the smallest input on which a submission and the reference differ
+    Fuzz(fuzz::FuzzArgs),
+    /// List the exercises and assignments
+    List(list::ListArgs),
+    /// Show an exercise's statement, examples and starter
+    Show(show::ShowArgs),
+    /// Grade a class, from the LMS's download to its gradebook
+    Grade(grade::GradeArgs),
+    /// Join the shards of a class that `grade --shard` made
+    Merge(merge::MergeArgs),
+    /// Start an exercise from your solution
+    New(new::NewArgs),
+    /// Add a case by typing at the reference, or import NAME.in and NAME.out files
+    Add(add::AddArgs),
+    /// Run the reference, and write snapshots for review
+    Record(record::RecordArgs),
+    /// Accept or reject pending snapshots
+    Review(review::ReviewArgs),
+    /// Test the suite itself
+    Verify(verify::VerifyArgs),
+    /// Print the JSON Schema of a case file, for editors
+    Schema,
+    /// Package a suite for students, or for a grading service
+    Export(export::ExportArgs),
+    /// Print a script that completes commands in a shell
+    Completions(manual::CompletionsArgs),
+    /// Print a man page
+    Man(manual::ManArgs),
+    /// Show the toolchains found, and the isolation that works here
+    Doctor,
+}
+
+impl Task {
+    fn run(self, global: &Global) -> Result<Status> {
+        match self {
+            Self::Check(args) => check::run(&args, global),
+            Self::Fuzz(args) => fuzz::run(&args, global),
+            Self::Verify(args) => verify::run(&args, global),
+            Self::List(args) => list::run(&args, global),
+            Self::Show(args) => show::run(&args, global),
+            Self::Grade(args) => grade::run(&args, global),
+            Self::Merge(args) => merge::run(&args, global),
+            Self::New(args) => new::run(&args, global),
+            Self::Add(args) => add::run(&args, global),
+            Self::Record(args) => record::run(&args, global),
+            Self::Review(args) => review::run(&args, global),
+            Self::Schema => schema::run(),
+            Self::Export(args) => export::run(&args, global),
+            Self::Completions(args) => manual::completions(&args, Cli::command()),
+            Self::Man(args) => manual::man(&args, Cli::command()),
+            Self::Doctor => doctor::run(global),
+        }
+    }
+}
+
+/// Runs `fairmark` with the arguments of this process.
+pub fn main() -> ExitCode {
+    run::init();
+    let Cli { command, global } = Cli::parse();
+    let status = command.run(&global).unwrap_or_else(|fault| {
+        complain(&fault);
+        Status::CouldNotGrade
+    });
+    ExitCode::from(status as u8)
+}

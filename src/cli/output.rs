@@ -1,0 +1,57 @@
+//! What a command prints, and the status that it exits with.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::base::fault::{Context, Fault, Result};
+use crate::base::text::visible;
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    Failed = 1,
+    CouldNotGrade = 2,
+}
+
+/// Writes results to stdout, with colour only where it is wanted. A reader that has gone, as
+/// `head` does, is no fault.
+pub fn print(text: impl Display) -> Result<()> {
+    let text = text.to_string();
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context(|| "cannot write the results"),
+    }
+}
+
+pub fn print_json(value: &serde_json::Value) -> Result<()> {
+    print(format_args!("{value:#}\n"))
+}
+
+/// Writes a line of progress, or a warning, to stderr.
+pub fn remark(text: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// It draws only on a terminal, and is gone once it is dropped.
+pub fn progress_bar(total: usize, things: &str) -> ProgressBar {
+    let template = format!("{{bar:40}} {{pos}} of {{len}} {things}, {{eta}} left");
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    let bar =
+        ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    bar
+}
+
+pub fn complain(fault: &Fault) {
+    let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default().bold());
+    let safe = |text: &str| text.lines().map(visible).collect::<Vec<_>>().join("\n");
+    let help = fault.help.as_ref().map(|help| format!("{cyan}help{cyan:#}: {}\n", safe(help)));
+    let text = format!("{red}error{red:#}: {}\n{}", safe(&fault.cause), help.unwrap_or_default());
+    // With stderr gone, the exit status is all that is left to say it.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}

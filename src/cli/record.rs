@@ -1,0 +1,69 @@
+//! `fairmark record`: runs the reference, and writes the snapshots that differ.
+
+use serde_json::json;
+
+use super::global::Global;
+use super::output::{Status, print, print_json, remark};
+use crate::base::fault::Result;
+use crate::base::text::{count, visible};
+use crate::model::Case;
+use crate::report::json::FORMAT;
+use crate::snapshot::Pending;
+
+#[derive(clap::Args)]
+pub struct RecordArgs {
+    /// An exercise or an assignment [default: all]
+    target: Option<String>,
+    /// Accept the new snapshots without review
+    #[arg(long)]
+    accept: bool,
+}
+
+pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
+    let as_json = global.wants_json()?;
+    let suite = global.suite()?;
+    suite.folder()?;
+    let mut exercises = global.pick_cases(suite.select(args.target.as_deref())?)?;
+    exercises.retain(|exercise| exercise.cases.iter().any(Case::has_snapshot));
+    // Among others, an exercise with imported outputs and no reference has nothing to record.
+    if exercises.iter().any(|exercise| exercise.reference.is_some()) {
+        for imported in exercises.extract_if(.., |exercise| exercise.reference.is_none()) {
+            remark(format_args!(
+                "note: `{}` has no reference, so its snapshots stay as they are",
+                visible(imported.id)
+            ));
+        }
+    }
+    let engine = global.engine(suite, Vec::new())?;
+    let (mut changed, mut unchanged) = (Vec::new(), 0);
+    for exercise in &exercises {
+        for (case, outcome) in engine.record(exercise, &engine.reference(exercise)?)? {
+            match engine.suite.propose(&exercise.id, case, &outcome)? {
+                Some(pending) => changed.push(pending),
+                None => unchanged += 1,
+            }
+        }
+    }
+    if args.accept {
+        changed.iter().try_for_each(Pending::accept)?;
+    }
+    let names: Vec<_> = changed.iter().map(Pending::name).collect();
+    if as_json {
+        print_json(
+            &json!({"format": FORMAT, "changed": names, "unchanged": unchanged, "accepted": args.accept}),
+        )?;
+    } else {
+        let state = if args.accept { "accepted" } else { "pending" };
+        let next = if args.accept || names.is_empty() {
+            ""
+        } else {
+            " Run `fairmark review` to look at them."
+        };
+        let lines: String = names.iter().map(|name| format!("{state} {name}\n")).collect();
+        print(format_args!(
+            "{lines}{} {state}, {unchanged} unchanged.{next}\n",
+            count(names.len(), "snapshot")
+        ))?;
+    }
+    Ok(Status::Success)
+}

@@ -1,9 +1,0 @@
-//! `fairmark schema`: the JSON Schema of a case file, for editors.
-
-use super::{Status, print_json};
-use crate::fault::Result;
-
-pub fn run() -> Result<Status> {
-    print_json(crate::suite::schema().as_value())?;
-    Ok(Status::Success)
-}

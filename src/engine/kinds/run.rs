@@ -1,0 +1,19 @@
+//! Runs the whole program on a case's input.
+
+use crate::base::fault::Result;
+use crate::engine::Engine;
+use crate::model::{Case, Job, Outcome};
+use crate::submission::Subject;
+
+impl Engine {
+    pub(super) fn run_program(
+        &self,
+        subject: &Subject,
+        case: &Case,
+        expected: Option<&Outcome>,
+    ) -> Result<Outcome> {
+        // A program may ask for more than a dialogue's last line only if the reference did.
+        let may_read_past_end = expected.is_none_or(|expected| expected.read_past_end);
+        self.runner.run(&Job { may_read_past_end, ..case.job(&subject.program) })
+    }
+}

@@ -1,0 +1,118 @@
+//! The keys that decide whether a stored judgement still holds.
+//!
+//! Every part is written out under a name of its own, so renaming a Rust field changes no key.
+//! Any new key of a case file that can change a verdict must be added here.
+
+use std::collections::HashMap;
+
+use serde_json::{Value as Json, json};
+
+use super::Plan;
+use crate::base::digest::Digest;
+use crate::model::statistics::{Population, Shares, Statistics, Test};
+use crate::model::{
+    Action, Case, Compare, Exercise, Expect, File, Inspection, Leniency, Limits, Linter,
+};
+use crate::snapshot;
+
+/// Raise this whenever a change to Fairmark can change a verdict. Every class is then run again.
+const JUDGING_VERSION: u32 = 2;
+
+impl Plan {
+    /// For each case, a digest of all that the suite contributes to its judgement. Points, titles
+    /// and hints are left out, so changing them calls for no new run.
+    pub fn fingerprints(&self) -> Vec<String> {
+        let building = Digest::default().part(building(&self.exercise).to_string());
+        let mut known: HashMap<&str, String> = HashMap::new();
+        for (case, expected) in self.exercise.cases.iter().zip(&self.expected) {
+            let digest = building
+                .clone()
+                .part(judging(case))
+                .part(snapshot::encode("", expected))
+                .parts(case.checker().map(|checker| &self.checker_stamps[checker]))
+                .parts(case.needs.iter().filter_map(|needed| known.get(needed.as_str())));
+            known.insert(&case.name, digest.finish());
+        }
+        self.exercise.cases.iter().map(|case| known[case.name.as_str()].clone()).collect()
+    }
+}
+
+fn building(exercise: &Exercise) -> Json {
+    let Exercise { file, extra_files, support, flags, build, run, calls, .. } = exercise;
+    json!({
+        "judging_version": JUDGING_VERSION, "file": file, "extra_files": extra_files,
+        "support": files(support), "flags": flags, "build": build, "run": run, "calls": calls,
+    })
+}
+
+fn files(files: &[File]) -> Json {
+    let digest = |file: &File| Digest::default().part(&file.bytes).finish();
+    files.iter().map(|file| json!([file.path, digest(file), file.executable])).collect()
+}
+
+/// How a case is run and judged. Two cases with the same text here check the same thing.
+pub fn judging(case: &Case) -> String {
+    let Case { action: does, input, limits, expect, compare, near_miss, .. } = case;
+    let Limits { time, wall, memory, output, processes, disk } = limits;
+    let Compare { stdout, stderr, files: written, ignore_status } = &**compare;
+    let key = json!({
+        "input": case.input_stamp(), "files": files(&input.files), "action": action(does),
+        "time": time.as_secs_f64(), "wall": wall.as_secs_f64(), "memory": memory,
+        "output": output, "processes": processes, "disk": disk,
+        "expect": expectation(expect), "checker": case.checker().map(|checker| checker.words()),
+        "stdout": leniency(stdout), "stderr": leniency(stderr), "written": leniency(written),
+        "ignore_status": ignore_status, "near_miss": near_miss,
+    });
+    key.to_string()
+}
+
+/// Types that are serialised whole here have the case file's keys as their names, which are fixed.
+fn action(action: &Action) -> Json {
+    match action {
+        Action::Run => json!("run"),
+        Action::Call(call) => json!({ "call": call.stamp(), "optional": call.optional }),
+        Action::Inspect(Inspection::Source(rules)) => json!({ "source": rules }),
+        Action::Inspect(Inspection::Style(linter)) => {
+            let Linter { command, install, deduction, finding, finished, suppression } = linter;
+            let patterns =
+                [finding, finished, suppression].map(|p| p.as_ref().map(|p| p.0.as_str()));
+            json!({ "style": command.0, "install": install, "deduction": deduction.0, "patterns": patterns })
+        }
+    }
+}
+
+fn expectation(expect: &Expect) -> Json {
+    let statistics = match expect {
+        Expect::Snapshot { .. } | Expect::Inline { .. } => return json!("output"),
+        Expect::NoFindings => return json!("no findings"),
+        Expect::Statistics(statistics) => &**statistics,
+    };
+    let Statistics { test, pattern, label, at_least, decimals, false_failure_rate } = statistics;
+    let shares = |Shares { chance, trials, scale }: &Shares| json!([chance, trials, scale]);
+    let test = match test {
+        Test::Format { line, first_key } => json!({ "format": [line, first_key] }),
+        Test::Stop { above } => json!({ "stop": above }),
+        Test::Proportion(of) => json!({ "proportion": shares(of) }),
+        Test::Trials(of) => json!({ "trials": shares(of) }),
+        Test::Distribution { chances, draws } => json!({ "distribution": [chances, draws] }),
+        Test::Independence { chances } => json!({ "independence": chances }),
+        Test::Mean(Population { mean, range, variance, trials }) => {
+            json!({ "mean": [mean, range, variance, trials] })
+        }
+    };
+    json!({
+        "test": test, "pattern": pattern.as_str(), "label": label, "at_least": at_least,
+        "decimals": decimals, "false_failure_rate": false_failure_rate,
+    })
+}
+
+fn leniency(of: &Leniency) -> Json {
+    json!({
+        "ignore": of.ignore, "contains": of.contains, "not_contains": of.not_contains,
+        "regex": of.regex.as_ref().map(|regex| &regex.source), "after_input": of.after_input,
+        "line_endings": of.ignore_line_endings, "trailing_blanks": of.ignore_trailing_blanks,
+        "final_newline": of.ignore_final_newline, "tokens": of.tokens, "case": of.ignore_case,
+        "quote_style": of.ignore_quote_style, "tolerance": [of.tolerance, of.relative_tolerance],
+        "also": Vec::from_iter(of.also.iter().map(|rule| &rule.table)),
+    })
+}

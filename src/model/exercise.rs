@@ -1,0 +1,85 @@
+//! An exercise as the rest of the harness sees it: defaults applied, files read, points shared.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::case::{Case, Runnable};
+use super::generator::Generator;
+use super::job::File;
+
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    pub id: String,
+    pub title: String,
+    pub file: String,
+    pub reference: Option<Runnable>,
+    pub assignment: Option<String>,
+    pub part: u32,
+    /// A path in the suite.
+    pub statement: Option<String>,
+    pub starter: Option<File>,
+    pub extra_files: Vec<String>,
+    pub support: Vec<File>,
+    pub exact_name: bool,
+    pub flags: Vec<String>,
+    pub build: Option<Vec<String>>,
+    pub run: Option<Vec<String>>,
+    pub calls: bool,
+    pub hidden_feedback: HiddenFeedback,
+    /// The points of hidden cases that are not among `cases`.
+    pub hidden_points: f64,
+    pub generator: Option<Generator>,
+    pub samples: Vec<Sample>,
+    /// A case with no keys of its own, from which generated cases start.
+    pub blank_case: Case,
+    pub cases: Vec<Case>,
+}
+
+impl Exercise {
+    pub fn points(&self) -> f64 {
+        self.hidden_points + self.cases.iter().map(|case| case.points).sum::<f64>()
+    }
+
+    /// Keeps the named cases, and those that they need.
+    pub fn only(mut self, names: &[String]) -> Self {
+        let mut wanted: HashSet<_> = names.iter().cloned().collect();
+        for case in self.cases.iter().rev() {
+            if wanted.contains(&case.name) {
+                wanted.extend(case.needs.clone());
+            }
+        }
+        self.cases.retain(|case| wanted.contains(&case.name));
+        Self { hidden_points: 0.0, ..self }
+    }
+
+    /// The student's view: hidden cases are gone, and only their points remain.
+    pub fn public(mut self) -> Self {
+        let hidden = self.cases.extract_if(.., |case| case.hidden);
+        self.hidden_points += hidden.map(|case| case.points).sum::<f64>();
+        self
+    }
+}
+
+/// What a student learns of a hidden case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum HiddenFeedback {
+    Nothing,
+    #[default]
+    Verdict,
+    Output,
+    Everything,
+}
+
+/// A solution whose mark is known.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    /// Its file or folder, relative to the suite.
+    pub path: String,
+    /// Cases that it must fail. With none, it must get full marks.
+    #[serde(default)]
+    pub fails: Vec<String>,
+}

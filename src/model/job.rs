@@ -1,0 +1,160 @@
+//! What to run: a command, its files, its input and its limits.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// A regular file, held in memory. The path is relative and uses `/`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    pub path: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+}
+
+impl File {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: bytes.into(), executable: false }
+    }
+}
+
+/// Something that can be started many times. The runner prepares a sandbox for it once.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The first word is an absolute path, or `./name` for one of `files`.
+    pub command: Vec<OsString>,
+    /// These appear in the working folder of every job.
+    pub files: Arc<[File]>,
+    /// Added to the fixed environment.
+    pub env: Vec<(String, OsString)>,
+    /// What it may read and execute beyond the system's folders: a toolchain, or a user's grant.
+    pub readable: Vec<PathBuf>,
+    /// The command is `[python, script]`, so it may be forked from a warm interpreter.
+    pub forkable_python: bool,
+}
+
+impl Program {
+    /// The first word of the command.
+    pub fn name(&self) -> &Path {
+        self.command.first().map_or(Path::new(""), Path::new)
+    }
+}
+
+/// One run of a program, in a fresh folder.
+#[derive(Clone, Debug)]
+pub struct Job<'a> {
+    pub program: &'a Program,
+    pub args: &'a [String],
+    /// Written into the folder, over any of the program's own.
+    pub files: &'a [File],
+    pub stdin: &'a Stdin,
+    /// In a dialogue, answer a read past the last line with end of input. Otherwise such a read
+    /// ends the job as waiting for input.
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only the sandbox sees reads")
+    )]
+    pub may_read_past_end: bool,
+    pub limits: Limits,
+    pub collect: Collect<'a>,
+}
+
+impl<'a> Job<'a> {
+    /// A job with no arguments and no input.
+    pub fn new(program: &'a Program, limits: Limits) -> Self {
+        static NOTHING: Stdin = Stdin::Piped(Vec::new());
+        Self {
+            program,
+            args: &[],
+            files: &[],
+            stdin: &NOTHING,
+            may_read_past_end: true,
+            limits,
+            collect: Collect::Named(&[]),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stdin {
+    /// All there from the start, followed by end of input.
+    Piped(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Each line is sent, with a newline, once the program is blocked reading.
+    Dialogue { lines: Vec<String>, terminal: bool },
+}
+
+impl Stdin {
+    /// Everything that the program is given, as one stream.
+    pub fn bytes(&self) -> Vec<u8> {
+        match self {
+            Self::Piped(bytes) => bytes.clone(),
+            Self::Dialogue { lines, .. } => {
+                lines.iter().flat_map(|line| line.bytes().chain([b'\n'])).collect()
+            }
+        }
+    }
+}
+
+/// Which files to bring back from the folder when the job ends.
+#[derive(Clone, Copy, Debug)]
+pub enum Collect<'a> {
+    Named(&'a [String]),
+    /// Every regular file that the job made: the products of a build.
+    New,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time, over all processes.
+    pub time: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// Bytes on stdout and stderr together.
+    pub output: u64,
+    /// Processes and threads at one moment.
+    pub processes: u32,
+    /// Bytes written to files.
+    pub disk: u64,
+}
+
+impl Limits {
+    pub const CASE: Self = Self {
+        time: Duration::from_secs(2),
+        wall: Duration::from_secs(6),
+        memory: 256 << 20,
+        output: 1 << 20,
+        processes: 64,
+        disk: 32 << 20,
+    };
+
+    /// For compilers, linters, checkers and generators.
+    pub const TOOL: Self = Self {
+        time: Duration::from_secs(30),
+        wall: Duration::from_secs(90),
+        memory: 1 << 30,
+        output: 4 << 20,
+        processes: 128,
+        disk: 256 << 20,
+    };
+}
+
+/// How a submission is confined, from the strongest way to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Isolation {
+    Namespaces,
+    Landlock,
+    User,
+    Portable,
+}
+
+impl fmt::Display for Isolation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,162 @@
+//! The judgement of one case, before points are put on it.
+
+use serde::{Deserialize, Serialize};
+
+use super::outcome::Channel;
+use crate::base::fault::Fault;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    WrongOutput,
+    WrongStatus,
+    Crash,
+    Timeout,
+    WaitingForInput,
+    OutputLimit,
+    MemoryLimit,
+    NotBuilt,
+    Missing,
+    Skipped,
+    GraderError,
+}
+
+impl Verdict {
+    /// As JSON spells it.
+    pub fn name(self) -> String {
+        let name = serde_json::to_value(self).unwrap_or_default();
+        name.as_str().unwrap_or_default().to_owned()
+    }
+
+    /// Whether the case says anything about the submission.
+    pub fn is_graded(self) -> bool {
+        !matches!(self, Self::Skipped | Self::GraderError)
+    }
+
+    pub fn is_failure(self) -> bool {
+        self.is_graded() && self != Self::Pass
+    }
+}
+
+/// It does not depend on the case's points, so a stored one outlives a change of points.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// The share of the points earned, from 0 to 1.
+    pub share: f64,
+    /// Points then taken off, as for a linter's findings.
+    pub deduction: f64,
+    /// One true, specific sentence. It holds no control characters.
+    pub message: String,
+    pub evidence: Evidence,
+}
+
+impl Judgement {
+    pub fn pass() -> Self {
+        Self { share: 1.0, ..Self::new(Verdict::Pass, "") }
+    }
+
+    /// A judgement that earns nothing.
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        let (message, evidence) = (message.into(), Evidence::default());
+        Self { verdict, share: 0.0, deduction: 0.0, message, evidence }
+    }
+
+    /// The same judgement, about a file that its owner knows by another name.
+    pub fn renamed(mut self, built_as: &str, own_name: Option<&str>) -> Self {
+        let Some(own_name) = own_name.map(crate::base::text::visible) else { return self };
+        let Evidence { details, advice, location, .. } = &mut self.evidence;
+        // Wrong output is quoted, and has to stay as it was printed.
+        let message = (self.verdict != Verdict::WrongOutput).then_some(&mut self.message);
+        let file = location.as_mut().map(|location| &mut location.file);
+        for text in details.iter_mut().chain(advice).chain(message).chain(file) {
+            *text = text.replace(built_as, &own_name);
+        }
+        self
+    }
+
+    /// Failures with the same cause fold into one.
+    pub fn cause(&self) -> &str {
+        if self.evidence.cause.is_empty() { &self.message } else { &self.evidence.cause }
+    }
+
+    pub fn score(&self, points: f64) -> f64 {
+        (points * self.share - self.deduction).max(0.0)
+    }
+}
+
+impl From<Fault> for Judgement {
+    fn from(fault: Fault) -> Self {
+        let reason = crate::base::text::visible(fault.to_string().replace('\n', " "));
+        Self::new(Verdict::GraderError, format!("This could not be graded: {reason}."))
+    }
+}
+
+/// What a report shows under the message. It is bounded in size, and all of its text has
+/// invisible characters drawn, so that no escape code survives in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// Failures with the same cause fold into one. When it is empty, the message stands in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub cause: String,
+    /// A digest of what was printed, to group the students who print the same.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output_digest: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transcript: Vec<Passage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    /// Every line that was expected on that stream, for a case that is shown in full.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub expected: Vec<String>,
+    /// Lines to show as they are: a compiler's error, a traceback, a linter's findings.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+/// A stretch of the transcript, whose lines end in newlines. With no channel, it is a remark such
+/// as "40 lines left out", to be shown on a line of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    pub channel: Option<Channel>,
+    pub text: String,
+}
+
+/// The first line that differs, on both sides. A side that has no such line is empty. A tab is
+/// drawn as `→` and, where they matter, a space as `·` and a newline as `↵`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// `stdout`, `stderr` or a file's name.
+    pub stream: String,
+    pub line: usize,
+    pub expected: String,
+    pub actual: String,
+    /// Where the two texts above part, in terminal columns from 0.
+    pub marker: usize,
+    /// How many columns of `actual` are wrong from there on.
+    pub marked: usize,
+    /// The lines that follow, as far as the last that differs, or as many as a report shows.
+    pub later: Vec<Row>,
+    /// Whether lines after those differ too.
+    pub goes_on: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub expected: String,
+    pub actual: String,
+    pub is_same: bool,
+}
+
+/// A line of the student's source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+}

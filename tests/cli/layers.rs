@@ -1,0 +1,107 @@
+//! The shape of the source: imports go one way, and each type has a name of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use regex::Regex;
+use walkdir::WalkDir;
+
+use crate::support::repository;
+
+/// A module imports only from the rows above its own. docs/architecture.md explains each.
+const LAYERS: &[&[&str]] = &[
+    &["base"],
+    &["model"],
+    &["run", "generate", "snapshot"],
+    &["language"],
+    &["submission"],
+    &["suite", "build", "judge"],
+    &["engine"],
+    &["report"],
+    &["class", "fuzz", "author", "export"],
+    &["verify"],
+    &["cli"],
+];
+
+/// The path of each module, such as `["judge", "matcher"]`, and its code without its unit tests.
+fn modules() -> Vec<(Vec<String>, String)> {
+    let root = repository("src");
+    let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+    let module = |file: std::path::PathBuf| {
+        let name = file.strip_prefix(&root).unwrap().with_extension("");
+        let parts = name.iter().map(|part| part.to_str().unwrap().to_owned());
+        let text = fs::read_to_string(&file).unwrap().replace("\r\n", "\n");
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let code = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+        (Vec::from_iter(parts.filter(|part| part != "mod")), Vec::from_iter(code).join("\n"))
+    };
+    let is_code =
+        |path: &[String]| !["lib", "main", "tests", "simulation"].contains(&&*path[path.len() - 1]);
+    let rust = files.filter(|file| file.extension().is_some_and(|end| end == "rs"));
+    rust.map(module).filter(|(path, _)| is_code(path)).collect()
+}
+
+/// The modules named after `prefix::` in some code, alone or in braces.
+fn imports(prefix: &str, code: &str) -> BTreeSet<String> {
+    let path = Regex::new(&format!(r"(?:^|[^:\w]){prefix}::(?:(\w+)|\{{([^;]*)\}};)")).unwrap();
+    let lists =
+        path.captures_iter(code).map(|found| found.get(1).or(found.get(2)).unwrap().as_str());
+    let first_name = |item: &str| item.trim().split("::").next().unwrap().to_owned();
+    lists.flat_map(|list| list.split(',').map(first_name)).collect()
+}
+
+fn layer(module: &str) -> Option<usize> {
+    LAYERS.iter().position(|row| row.contains(&module))
+}
+
+#[test]
+fn imports_are_read_in_each_form() {
+    let code = "use crate::run::Tool;\nuse crate::{cli, model::File};\nlet a = crate::base::f();";
+    assert_eq!(Vec::from_iter(imports("crate", code)), ["base", "cli", "model", "run"]);
+}
+
+#[test]
+fn a_module_imports_only_from_the_layers_above_it() {
+    let mut wrong = Vec::new();
+    for (path, code) in modules() {
+        let own = layer(&path[0]).unwrap_or_else(|| panic!("add `{}` to LAYERS", path[0]));
+        let mut imported = imports("crate", &code);
+        imported.extend(imports(&vec!["super"; path.len()].join("::"), &code));
+        imported.retain(|other| *other != path[0] && layer(other) >= Some(own));
+        wrong.extend(imported.iter().map(|other| format!("{} imports {other}", path.join("::"))));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn the_files_of_one_folder_import_each_other_in_no_circle() {
+    let siblings = |(path, code): (Vec<String>, String)| {
+        let folder = path[..path.len() - 1].join("::");
+        let imported = imports("super", &code).into_iter().map(|name| format!("{folder}::{name}"));
+        (path.join("::"), Vec::from_iter(imported))
+    };
+    let mut left: BTreeMap<_, _> = modules().into_iter().map(siblings).collect();
+    // A file that imports none of those left is in no circle.
+    while let Some(free) =
+        left.keys().find(|name| left[*name].iter().all(|other| !left.contains_key(other)))
+    {
+        left.remove(&free.clone());
+    }
+    assert!(left.is_empty(), "some of these import each other: {:#?}", left.keys());
+}
+
+#[test]
+fn no_two_types_have_one_name() {
+    let definition = Regex::new(r"(?m)^(?:pub\S* )?(?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut homes = BTreeMap::<_, Vec<_>>::new();
+    for (path, code) in modules() {
+        // These files stand in for another one on a system that cannot compile it.
+        if !["windows", "no_sandbox"].contains(&&*path[path.len() - 1]) {
+            for found in definition.captures_iter(&code) {
+                homes.entry(found[1].to_owned()).or_default().push(path.join("::"));
+            }
+        }
+    }
+    homes.retain(|_, modules| modules.len() > 1);
+    assert!(homes.is_empty(), "{homes:?}");
+}
