@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use super::matcher::{self, Comparison};
 use super::{Run, explain};
 use crate::base::text::{clip, quote};
-use crate::model::protocol::{Answer, CallResult, Context};
+use crate::model::protocol::{Answer, CallContext, CallResult};
 use crate::model::{Call, End, Evidence, Judgement, Location, Outcome, Value, Verdict};
 
 /// The most characters of a call or a value that a sentence shows.
@@ -124,7 +124,7 @@ fn changes(outcome: &Outcome) -> Vec<(&str, &str)> {
     lines.filter_map(|line| line.to_str().ok()?.split_once(" is now ")).collect()
 }
 
-fn raised(run: &Run, shown: &str, name: &str, context: &Context) -> Judgement {
+fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) -> Judgement {
     let source = run.sources.iter().find(|file| file.path == context.file);
     let place = context.line.map_or_else(String::new, |line| format!(" on line {line}"));
     let cause = format!("raised {}{place}", clip(name, 60));

@@ -41,7 +41,7 @@ pub struct Answer {
     /// As the call left them.
     pub arguments: Option<Vec<Value>>,
     #[serde(flatten)]
-    pub context: Context,
+    pub context: CallContext,
 }
 
 #[derive(Deserialize)]
@@ -57,7 +57,7 @@ pub enum CallResult {
 /// What only helps to explain a failure, but for `bases`: the exception's other names.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Context {
+pub struct CallContext {
     pub bases: Vec<String>,
     pub message: String,
     pub file: String,
