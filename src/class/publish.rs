@@ -11,7 +11,7 @@ use super::store::{Ledger, Store, file_name};
 use super::{Class, pages, tables};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
-use crate::model::{CaseResult, Results, Verdict};
+use crate::model::{CaseResult, StudentView, Verdict};
 use crate::report::human;
 
 pub struct Publisher {
@@ -73,7 +73,7 @@ impl Publisher {
         self.store.save(&record)?;
         let Record { person, mark, results, .. } = &record;
         let (name, target, redacted) =
-            (feedback_name(person), &self.class.target, results.clone().redacted());
+            (feedback_name(person), &self.class.target, StudentView::new(results));
         self.store.write(&format!("{name}.txt"), feedback(target, person, mark, &redacted))?;
         self.store.write(&format!("{name}.html"), pages::feedback(target, &record, &redacted)?)?;
         let cases = || results.exercises.iter().flat_map(|exercise| &exercise.cases);
@@ -170,14 +170,13 @@ fn feedback_name(Person { id, name, .. }: &Person) -> String {
     format!("feedback/{prefix}{}", file_name(id))
 }
 
-fn feedback(target: &str, person: &Person, mark: &Mark, redacted: &Results) -> String {
+fn feedback(target: &str, person: &Person, mark: &Mark, redacted: &StudentView) -> String {
     let account =
         mark.account().into_iter().map(|(label, amount)| format!("  {label:14}{amount:>7}"));
     let heading = [format!("Feedback on {target} for {}", person.label()), mark.headline()];
     let lines = heading.into_iter().chain(account).chain(mark.notes.iter().cloned());
     let unseen = "The mark also covers hidden cases, which are not shown below.".to_owned();
-    let lines = lines.chain((redacted.hidden_points() > 0.0).then_some(unseen));
-    let report = human::render(redacted, human::View { full: true, repeat: None });
+    let lines = lines.chain((redacted.tally().hidden > 0.0).then_some(unseen));
     let summary: String = lines.map(|line| visible(line) + "\n").collect();
-    format!("{summary}\n{}", anstream::adapter::strip_str(&report))
+    format!("{summary}\n{}", human::feedback(redacted))
 }

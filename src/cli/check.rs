@@ -1,18 +1,18 @@
 //! `fairmark check`: grades one submission.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::global::Global;
-use super::output::{Status, print, progress_bar, remark};
+use super::output::{Status, complain, print, progress_bar, remark};
 use super::reports::Reports;
 use super::source::SourceArgs;
 use super::watch;
 use crate::base::fault::{Fault, Result};
 use crate::engine::{Engine, Grading};
 use crate::judge::explain;
-use crate::model::{Exercise, Judgement, Results, Verdict};
-use crate::report::{self, Format, View};
+use crate::model::{Exercise, Judgement, Results, StudentView, Verdict};
+use crate::report::{self, Format, ReportOptions};
 use crate::submission::{Submission, Tree, Work, names};
 use crate::suite::Suite;
 
@@ -45,11 +45,15 @@ pub fn run(args: &CheckArgs, global: &Global) -> Result<Status> {
     if !args.watch {
         return check(&args, global, suite);
     }
+    let named = args.source.command.iter().map(PathBuf::from).filter(|path| path.is_file());
     let work = || {
-        let found = args.find_work(&suite, global).unwrap_or_default();
-        found.into_iter().map(|(_, submission)| submission.work).collect()
+        let found = args.find_work(&suite, global).unwrap_or_default().into_iter();
+        let files = Vec::from_iter(named.clone().map(|path| std::fs::read(path).ok()));
+        (Vec::from_iter(found.map(|(_, submission)| submission.work)), files)
     };
-    watch::watch(&args.source, work, || check(&args, global, global.suite()?))
+    let path = args.source.command.is_empty().then(|| args.source.path().to_owned());
+    let paths = Vec::from_iter(named.clone().chain(path));
+    watch::watch(&paths, work, || check(&args, global, global.suite()?))
 }
 
 fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
@@ -69,10 +73,10 @@ fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
     print(report::render(
         global.format,
         &results,
-        View { full, repeat: (!full).then_some(&repeat) },
+        ReportOptions { full, repeat: (!full).then_some(&repeat) },
     ))?;
     if global.format == Format::Github {
-        report::github::append_summary(&results)?;
+        report::github::append_summary(&StudentView::new(&results))?;
     }
     Ok(status(&results))
 }
@@ -116,7 +120,7 @@ fn status(results: &Results) -> Status {
     let error = judgements().find(|judgement| judgement.verdict == Verdict::GraderError);
     if error.is_some() || !judgements().any(|judgement| judgement.verdict.is_graded()) {
         let reason = error.or(judgements().next()).map(|judgement| judgement.message.as_str());
-        crate::cli::output::complain(&Fault::new(reason.unwrap_or("there are no cases to check")));
+        complain(&Fault::new(reason.unwrap_or("there are no cases to check")));
         return Status::CouldNotGrade;
     }
     if judgements().any(|judgement| judgement.verdict.is_failure()) {

@@ -12,7 +12,7 @@ use crate::base::disk;
 use crate::base::fault::Result;
 use crate::engine::Plan;
 use crate::model::{CaseResult, ExerciseResult, Isolation, Judgement, Results, Verdict};
-use crate::report::{self, Format, View};
+use crate::report::{self, Format, ReportOptions};
 use crate::submission::Submission;
 
 #[derive(clap::Args, Clone, Default)]
@@ -23,7 +23,7 @@ pub struct Reports {
 }
 
 /// Hears of a judgement, with the index of its exercise and of its case.
-pub type Listener<'a> = &'a (dyn Fn(usize, usize, &Judgement) + Sync);
+pub type CaseListener<'a> = &'a (dyn Fn(usize, usize, &Judgement) + Sync);
 
 fn parse(text: &str) -> Result<(Format, PathBuf), String> {
     let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
@@ -45,18 +45,11 @@ impl Reports {
         self.files.iter().filter_map(|(_, path)| std::path::absolute(path).ok()).collect()
     }
 
-    /// Comes before anything that can fail, and replaces what an earlier run left. It gives no
-    /// cause, since a fault of the suite may quote a hidden case.
+    /// Replaces what an earlier run left, before anything can fail. The report names no cause,
+    /// because a fault of the suite may quote a hidden case.
     pub fn begin(&self) -> Result<()> {
         let message = "Grading could not start, so this is not your mark. Tell your instructor.";
-        let case = CaseResult {
-            name: "start".into(),
-            title: None,
-            hint: None,
-            hidden: false,
-            max: 0.0,
-            judgement: Judgement::new(Verdict::GraderError, message),
-        };
+        let case = CaseResult::named("start", Judgement::new(Verdict::GraderError, message));
         let exercise = ExerciseResult {
             id: "fairmark".into(),
             notes: vec![message.into()],
@@ -71,7 +64,7 @@ impl Reports {
         &self,
         work: &[(Plan, Submission)],
         isolation: Isolation,
-        grade: impl FnOnce(Listener) -> Results,
+        grade: impl FnOnce(CaseListener) -> Results,
     ) -> Result<Results> {
         if self.files.is_empty() {
             return Ok(grade(&|_, _, _| ()));
@@ -106,7 +99,7 @@ impl Reports {
 
     fn write(&self, results: &Results) -> Result<()> {
         self.files.iter().try_for_each(|(format, path)| {
-            let text = report::render(*format, results, View { full: true, repeat: None });
+            let text = report::render(*format, results, ReportOptions::FULL);
             match format {
                 Format::Human => disk::write(path, strip_str(&text).to_string()),
                 _ => disk::write(path, text),

@@ -1,86 +1,56 @@
 //! `check --watch`: runs again whenever the work is saved.
-//!
-//! It polls. That works alike on every system and on network drives, and sees an editor that saves
-//! by replacing the file.
 
-use std::io::IsTerminal;
-use std::path::PathBuf;
-use std::thread::sleep;
-use std::time::{Duration, Instant, SystemTime};
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
 
-use walkdir::WalkDir;
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::output::{Status, print, remark};
-use super::source::SourceArgs;
-use crate::base::fault::Result;
-use crate::submission::Work;
+use super::output::{Status, complain, print, remark};
+use crate::base::fault::{Context, Result};
 
-const PAUSE: Duration = Duration::from_millis(150);
-const MOST_FILES: usize = 10_000;
+/// An editor saves in several steps. This wait lets it finish.
+const SETTLING: Duration = Duration::from_millis(100);
+/// A network drive may send no events, so the work is also looked at this often.
+const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Calls `check` now and after each change, until the user interrupts. A change that leaves `work`
-/// the same, as to a log or an editor's backup file, does not count.
-pub fn watch(
-    source: &SourceArgs,
-    work: impl Fn() -> Vec<Work>,
+/// Calls `check` now, and again each time that `work` gives something new, until the user
+/// interrupts. So a change to a log, or to an editor's backup file, does not count.
+pub fn watch<T: PartialEq>(
+    paths: &[PathBuf],
+    work: impl Fn() -> T,
     check: impl Fn() -> Result<Status>,
 ) -> Result<Status> {
-    let named = source.command.iter().map(PathBuf::from).filter(|path| path.is_file());
-    let paths =
-        if source.command.is_empty() { vec![source.path().to_owned()] } else { named.collect() };
-    let (mut seen, mut checked) = (stamps(&paths), work());
+    let (sender, events) = mpsc::channel();
+    let config = Config::default().with_event_kinds(EventKindMask::CORE);
+    let mut watcher = RecommendedWatcher::new(sender, config).context(|| "cannot watch files")?;
+    for path in paths {
+        // Many editors save by replacing the file, so a file is watched through its folder. Where
+        // the system refuses a watch, the regular look still finds each change.
+        let _ = match Path::new(".").join(path).parent().filter(|_| path.is_file()) {
+            Some(folder) => watcher.watch(folder, RecursiveMode::NonRecursive),
+            None => watcher.watch(path, RecursiveMode::Recursive),
+        };
+    }
+    let mut checked = work();
     // A mistake in the command ends it at once. Later, a file may be missing for only a moment.
     check()?;
     loop {
         remark("\nWatching for changes. Press Ctrl-C to stop.");
-        loop {
-            seen = next_change(&paths, seen);
-            if std::mem::replace(&mut checked, work()) != checked || !source.command.is_empty() {
-                break;
-            }
+        while std::mem::replace(&mut checked, work()) == checked {
+            let _ = events.recv_timeout(PATIENCE);
+            std::thread::sleep(SETTLING);
+            events.try_iter().for_each(drop);
         }
-        if std::io::stdout().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
-        {
-            // Past `print`, which strips it with the colours under NO_COLOR.
-            let _ = std::io::Write::write_all(&mut std::io::stdout(), b"\x1b[2J\x1b[H");
+        if std::io::stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb") {
+            // This bypasses `print`, which would strip it with the colours under NO_COLOR.
+            let _ = std::io::stdout().write_all(b"\x1b[2J\x1b[H");
         } else {
             print("\n")?;
         }
         if let Err(fault) = check() {
-            crate::cli::output::complain(&fault);
+            complain(&fault);
         }
     }
-}
-
-type Stamps = Vec<(PathBuf, Option<SystemTime>, u64)>;
-
-/// Waits until the files have changed and then stood still, so that a half-saved one is not run.
-fn next_change(paths: &[PathBuf], old: Stamps) -> Stamps {
-    let (mut last, mut pause) = (old.clone(), PAUSE);
-    loop {
-        sleep(pause);
-        let start = Instant::now();
-        let now = stamps(paths);
-        // A large folder must not keep a laptop's fan running.
-        pause = PAUSE.max(start.elapsed() * 10);
-        if now != old && now == last {
-            return now;
-        }
-        last = now;
-    }
-}
-
-fn stamps(paths: &[PathBuf]) -> Stamps {
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    // Files before folders, so that a huge folder of build products cannot crowd the work out.
-    let walk = |path| WalkDir::new(path).sort_by_key(|entry| entry.file_type().is_dir());
-    let entries = paths.iter().flat_map(|path| walk(path).into_iter().filter_entry(is_shown));
-    let stamp = |entry: walkdir::DirEntry| {
-        let about = entry.path().metadata().ok().filter(|about| about.is_file())?;
-        Some((entry.into_path(), about.modified().ok(), about.len()))
-    };
-    entries.flatten().take(MOST_FILES).filter_map(stamp).collect()
 }

@@ -98,7 +98,7 @@ impl FuzzReport<'_> {
         if let Some(judgement) = find.map(|find| &find.judgement).or(self.search.as_ref().err()) {
             value["verdict"] = json!(judgement.verdict);
             value["message"] = json!(judgement.message);
-            value["evidence"] = json!(judgement.evidence);
+            value["evidence"] = crate::report::json::evidence(&judgement.evidence);
         }
         value
     }

@@ -16,6 +16,7 @@ mod outcome;
 pub mod protocol;
 mod results;
 pub mod statistics;
+mod student_view;
 mod value;
 
 pub use also::{AlsoRule, AlsoTable, Alternative, compile};
@@ -29,5 +30,6 @@ pub use inspection::{Inspection, Linter, SourceRules};
 pub use job::{Collect, File, Isolation, Job, Limits, Program, Stdin};
 pub use judgement::{Difference, Evidence, Judgement, Location, Passage, Row, Verdict};
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
-pub use results::{CaseResult, ExerciseResult, Results, total};
+pub use results::{CaseResult, ExerciseResult, Results, Tally, total};
+pub use student_view::StudentView;
 pub use value::Value;

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::case::Case;
 use super::exercise::{Exercise, HiddenFeedback};
 use super::job::Isolation;
-use super::judgement::{Evidence, Judgement, Verdict};
-use super::outcome::Channel;
+use super::judgement::{Judgement, Verdict};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
@@ -40,9 +39,39 @@ pub struct CaseResult {
     pub judgement: Judgement,
 }
 
-/// Drops what adding up shares leaves behind, so that full marks are 25 and not 24.999999999999996.
+/// A sum without its rounding errors, so that full marks are 25 and not 24.999999999999996.
 pub fn total(points: impl IntoIterator<Item = f64>) -> f64 {
     (points.into_iter().sum::<f64>() * 1e6).round() / 1e6 + 0.0
+}
+
+/// The cases and points of some exercises, added up.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub passed: usize,
+    pub graded: usize,
+    pub score: f64,
+    /// All the points that there are, hidden ones too, so that no report implies full marks.
+    pub max: f64,
+    /// The points of hidden cases that are not shown.
+    pub hidden: f64,
+    /// The points of cases that were skipped, or that met a fault of the grader.
+    pub ungraded: f64,
+}
+
+impl Tally {
+    pub fn of(exercises: &[ExerciseResult]) -> Self {
+        let cases = || exercises.iter().flat_map(|exercise| &exercise.cases);
+        let is_graded = |case: &&CaseResult| case.judgement.verdict.is_graded();
+        let hidden = || exercises.iter().map(|exercise| exercise.hidden_points);
+        Self {
+            passed: cases().filter(|case| case.judgement.verdict == Verdict::Pass).count(),
+            graded: cases().filter(is_graded).count(),
+            score: total(cases().map(CaseResult::score)),
+            max: total(cases().map(|case| case.max).chain(hidden())),
+            hidden: total(hidden()),
+            ungraded: total(cases().filter(|case| !is_graded(case)).map(|case| case.max)),
+        }
+    }
 }
 
 impl Results {
@@ -50,58 +79,34 @@ impl Results {
         self.exercises.iter().flat_map(|exercise| &exercise.cases)
     }
 
-    pub fn score(&self) -> f64 {
-        total(self.exercises.iter().map(ExerciseResult::score))
-    }
-
-    pub fn max(&self) -> f64 {
-        total(self.exercises.iter().map(ExerciseResult::max))
-    }
-
-    pub fn hidden_points(&self) -> f64 {
-        total(self.exercises.iter().map(|exercise| exercise.hidden_points))
-    }
-
-    pub fn ungraded_points(&self) -> f64 {
-        total(self.exercises.iter().map(ExerciseResult::ungraded_points))
-    }
-
-    /// What a student may see. This is the one place that hides hidden cases, so every format that
-    /// goes to a student is rendered from its result.
-    pub fn redacted(mut self) -> Self {
-        self.exercises.iter_mut().for_each(ExerciseResult::redact);
-        self
+    pub fn tally(&self) -> Tally {
+        Tally::of(&self.exercises)
     }
 }
 
 impl ExerciseResult {
     pub fn new(exercise: &Exercise, notes: Vec<String>, cases: Vec<CaseResult>) -> Self {
-        let Exercise { id, title, file, hidden_points, hidden_feedback, .. } = exercise;
-        let (id, title, file) = (id.clone(), title.clone(), file.clone());
         Self {
-            id,
-            title,
-            file,
+            id: exercise.id.clone(),
+            title: exercise.title.clone(),
+            file: exercise.file.clone(),
+            hidden_points: exercise.hidden_points,
+            hidden_feedback: exercise.hidden_feedback,
             notes,
-            hidden_points: *hidden_points,
-            hidden_feedback: *hidden_feedback,
             cases,
         }
     }
 
+    pub fn tally(&self) -> Tally {
+        Tally::of(std::slice::from_ref(self))
+    }
+
     pub fn score(&self) -> f64 {
-        total(self.cases.iter().map(CaseResult::score))
+        self.tally().score
     }
 
-    /// All the points that there are, hidden ones too, so that no report implies full marks.
     pub fn max(&self) -> f64 {
-        total(self.cases.iter().map(|case| case.max).chain([self.hidden_points]))
-    }
-
-    /// The points of cases that were skipped, or that met a fault of the grader.
-    pub fn ungraded_points(&self) -> f64 {
-        let ungraded = self.cases.iter().filter(|case| !case.judgement.verdict.is_graded());
-        total(ungraded.map(|case| case.max))
+        self.tally().max
     }
 
     /// Takes away every point, for a file under the wrong name where the name must be exact.
@@ -112,66 +117,26 @@ impl ExerciseResult {
             case.judgement = Judgement::new(Verdict::Missing, &message);
         }
     }
-
-    fn redact(&mut self) {
-        match self.hidden_feedback {
-            HiddenFeedback::Everything => {}
-            HiddenFeedback::Nothing => {
-                let hidden = self.cases.extract_if(.., |case| case.hidden);
-                self.hidden_points += hidden.map(|case| case.max).sum::<f64>();
-            }
-            level => {
-                for (number, case) in (1..).zip(self.cases.iter_mut().filter(|case| case.hidden)) {
-                    case.redact(number, level == HiddenFeedback::Output);
-                }
-            }
-        }
-    }
 }
 
 impl CaseResult {
     pub fn new(case: &Case, judgement: Judgement) -> Self {
-        let Case { name, title, hint, hidden, points, .. } = case;
+        let (title, hint) = (case.title.clone(), case.hint.clone());
         Self {
-            name: name.clone(),
-            title: title.clone(),
-            hint: hint.clone(),
-            hidden: *hidden,
-            max: *points,
-            judgement,
+            title,
+            hint,
+            hidden: case.hidden,
+            max: case.points,
+            ..Self::named(&case.name, judgement)
         }
+    }
+
+    /// A public case that is worth no points.
+    pub fn named(name: &str, judgement: Judgement) -> Self {
+        Self { name: name.to_owned(), title: None, hint: None, hidden: false, max: 0.0, judgement }
     }
 
     pub fn score(&self) -> f64 {
         self.judgement.score(self.max)
-    }
-
-    /// Even stderr and a traceback can echo the input, so only the verdict's own words remain.
-    fn redact(&mut self, number: usize, keep_stdout: bool) {
-        (self.name, self.title, self.hint) = (format!("hidden-{number}"), None, None);
-        let mut transcript = std::mem::take(&mut self.judgement.evidence).transcript;
-        transcript.retain(|passage| keep_stdout && passage.channel == Some(Channel::Stdout));
-        self.judgement.evidence = Evidence { transcript, ..Evidence::default() };
-        self.judgement.message = match self.judgement.verdict {
-            Verdict::Pass => "",
-            Verdict::WrongOutput => "Your program gave a wrong answer on a hidden case.",
-            Verdict::WrongStatus => {
-                "Your program ended with the wrong exit status on a hidden case."
-            }
-            Verdict::Crash => "Your program crashed on a hidden case.",
-            Verdict::Timeout => "Your program ran out of time on a hidden case.",
-            Verdict::WaitingForInput => "Your program asked for too much input on a hidden case.",
-            Verdict::OutputLimit => "Your program wrote too much on a hidden case.",
-            Verdict::MemoryLimit => "Your program ran out of memory on a hidden case.",
-            Verdict::NotBuilt => "This hidden case was not run, because your code did not compile.",
-            Verdict::Missing => {
-                "This hidden case was not run, because what it tests was not found."
-            }
-            Verdict::Skipped => "This hidden case could not be checked here.",
-            Verdict::GraderError => {
-                "A fault of the grader kept this hidden case from being graded."
-            }
-        }
-        .to_owned();
     }
 }

@@ -3,20 +3,20 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::sheet::{Row, Sheet};
-use crate::model::{Results, Verdict};
+use super::sheet::{CaseRow, CaseSheet};
+use crate::model::{StudentView, Verdict};
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
-struct Test {
+struct ScoredTest {
     test_name: String,
     passed: bool,
     score: u64,
     max_score: u64,
 }
 
-pub fn render(results: &Results) -> String {
-    let sheet = Sheet::marks(results);
+pub fn render(results: &StudentView) -> String {
+    let sheet = CaseSheet::new(results);
     let tests: Vec<_> = sheet.exercises().flat_map(tests).collect();
     // The service's runner sets these variables. The defaults keep a local run valid.
     let given = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
@@ -41,10 +41,10 @@ pub fn render(results: &Results) -> String {
 
 /// Rounding each case would move an exercise's mark by many points. So where any points are
 /// fractions, the cases carry only their verdicts, and one more test carries the exercise's mark.
-fn tests(rows: &[Row]) -> Vec<Test> {
+fn tests(rows: &[CaseRow]) -> Vec<ScoredTest> {
     let is_whole = rows.iter().all(|row| row.max.fract() == 0.0 && row.score.fract() == 0.0);
     let whole = |points: f64| if is_whole { points as u64 } else { 0 };
-    let case = |row: &Row| Test {
+    let case = |row: &CaseRow| ScoredTest {
         test_name: row.full_name(),
         passed: row.verdict == Verdict::Pass || (row.verdict == Verdict::Skipped && row.max == 0.0),
         score: whole(row.score),
@@ -56,7 +56,7 @@ fn tests(rows: &[Row]) -> Vec<Test> {
         let max: f64 = rows.iter().map(|row| row.max).sum();
         let max_score = (max.round() as u64).max(1);
         let rounded = (score / max * max_score as f64).round() as u64;
-        tests.push(Test {
+        tests.push(ScoredTest {
             test_name: format!("{} (total)", rows[0].exercise),
             passed: tests.iter().all(|test| test.passed),
             // Rounding never makes full marks.

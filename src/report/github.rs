@@ -7,15 +7,15 @@ use std::fs::OpenOptions;
 use std::io::Write;
 
 use super::markdown;
-use super::sheet::{Row, Sheet};
+use super::sheet::{CaseRow, CaseSheet};
 use crate::base::fault::{Context, Result};
-use crate::model::{Results, Verdict};
+use crate::model::{StudentView, Verdict};
 
 /// GitHub drops any more in one step.
 const MOST_ANNOTATIONS: usize = 10;
 
-pub fn render(results: &Results) -> String {
-    let sheet = Sheet::feedback(results);
+pub fn render(results: &StudentView) -> String {
+    let sheet = CaseSheet::new(results);
     let (mut log, mut annotated) = (String::new(), HashSet::new());
     for row in sheet.rows.iter().filter(|row| row.verdict != Verdict::Pass) {
         log +=
@@ -31,7 +31,7 @@ pub fn render(results: &Results) -> String {
 }
 
 /// Does nothing outside GitHub Actions.
-pub fn append_summary(results: &Results) -> Result<()> {
+pub fn append_summary(results: &StudentView) -> Result<()> {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return Ok(());
     };
@@ -45,7 +45,7 @@ fn inert(text: &str) -> String {
     text.lines().map(|line| format!("| {line}\n")).collect()
 }
 
-fn annotation(row: &Row) -> String {
+fn annotation(row: &CaseRow) -> String {
     let file = (!row.file.is_empty()).then(|| format!("file={},", property(&row.file)));
     let line = row.line.map(|line| format!("line={line},"));
     let place: String = file.into_iter().chain(line).collect();

@@ -2,14 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::sheet::{self, Row, Sheet};
-use crate::model::{HiddenFeedback, Results, Verdict};
+use super::sheet::{self, CaseRow, CaseSheet};
+use crate::model::{StudentView, Verdict};
 
-pub fn render(results: &Results) -> String {
-    let sheet = Sheet::marks(results);
+pub fn render(results: &StudentView, score: f64) -> String {
+    let sheet = CaseSheet::new(results);
     let results = json!({
-        "score": results.score(),
-        "output": public_summary(results),
+        "score": score,
+        // Students see this at once, so it must not give away what the hidden cases earned.
+        "output": sheet::summary(&results.public()),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -19,16 +20,7 @@ pub fn render(results: &Results) -> String {
     format!("{results:#}\n")
 }
 
-/// Students see this at once, so it must not give away what the hidden cases earned.
-fn public_summary(results: &Results) -> String {
-    let mut public = results.clone();
-    for exercise in &mut public.exercises {
-        exercise.hidden_feedback = HiddenFeedback::Nothing;
-    }
-    sheet::summary(&public.redacted())
-}
-
-fn test(row: &Row) -> Value {
+fn test(row: &CaseRow) -> Value {
     let mut test = json!({
         "name": row.full_name(),
         "score": row.score,

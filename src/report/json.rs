@@ -1,53 +1,118 @@
-//! The JSON result. Keys may be added, and none is ever renamed.
+//! The JSON result. It has types of its own, so that a change to the model cannot change it by
+//! accident. Keys may be added, and none is ever renamed.
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use crate::model::{CaseResult, Evidence, ExerciseResult, Results};
+use crate::model::{
+    CaseResult, Difference, Evidence, ExerciseResult, Isolation, Results, Row, Tally, Verdict,
+};
 
 pub const FORMAT: u32 = 1;
 
+#[derive(Serialize)]
+struct JsonResult<'a> {
+    format: u32,
+    #[serde(flatten)]
+    points: JsonPoints,
+    isolation: Isolation,
+    exercises: Vec<JsonExercise<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonPoints {
+    score: f64,
+    max: f64,
+    hidden_points: f64,
+    ungraded_points: f64,
+}
+
+#[derive(Serialize)]
+struct JsonExercise<'a> {
+    id: &'a str,
+    title: &'a str,
+    #[serde(flatten)]
+    points: JsonPoints,
+    notes: &'a [String],
+    cases: Vec<JsonCase<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonCase<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
+    hidden: bool,
+    verdict: Verdict,
+    score: f64,
+    max: f64,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'a str>,
+    #[serde(skip_serializing_if = "is_empty")]
+    evidence: Value,
+}
+
 pub fn render(results: &Results) -> String {
-    format!("{:#}\n", value(results))
+    let exercises = results.exercises.iter().map(exercise).collect();
+    let (points, isolation) = (points(results.tally()), results.isolation);
+    format!("{:#}\n", json!(JsonResult { format: FORMAT, points, isolation, exercises }))
 }
 
-pub fn value(results: &Results) -> Value {
-    json!({
-        "format": FORMAT,
-        "score": results.score(),
-        "max": results.max(),
-        "hidden_points": results.hidden_points(),
-        "ungraded_points": results.ungraded_points(),
-        "isolation": results.isolation,
-        "exercises": results.exercises.iter().map(exercise).collect::<Value>(),
-    })
+fn points(Tally { score, max, hidden, ungraded, .. }: Tally) -> JsonPoints {
+    JsonPoints { score, max, hidden_points: hidden, ungraded_points: ungraded }
 }
 
-fn exercise(exercise: &ExerciseResult) -> Value {
-    json!({
-        "id": exercise.id,
-        "title": exercise.title,
-        "score": exercise.score(),
-        "max": exercise.max(),
-        "hidden_points": crate::model::total([exercise.hidden_points]),
-        "ungraded_points": exercise.ungraded_points(),
-        "notes": exercise.notes,
-        "cases": exercise.cases.iter().map(case).collect::<Value>(),
-    })
+fn exercise(exercise: &ExerciseResult) -> JsonExercise<'_> {
+    let ExerciseResult { id, title, notes, cases, .. } = exercise;
+    let cases = cases.iter().map(case).collect();
+    JsonExercise { id, title, points: points(exercise.tally()), notes, cases }
 }
 
-fn case(case: &CaseResult) -> Value {
-    let evidence = &case.judgement.evidence;
-    let fields = [
-        ("name", json!(case.name)),
-        ("title", json!(case.title)),
-        ("hidden", json!(case.hidden)),
-        ("verdict", json!(case.judgement.verdict)),
-        ("score", json!(case.score())),
-        ("max", json!(case.max)),
-        ("message", json!(case.judgement.message)),
-        ("hint", json!(case.hint.as_ref().filter(|_| case.judgement.verdict.is_failure()))),
-        ("evidence", json!((*evidence != Evidence::default()).then_some(evidence))),
+fn case(case: &CaseResult) -> JsonCase<'_> {
+    let CaseResult { name, title, hint, judgement, .. } = case;
+    JsonCase {
+        name,
+        title: title.as_deref(),
+        hidden: case.hidden,
+        verdict: judgement.verdict,
+        score: case.score(),
+        max: case.max,
+        message: &judgement.message,
+        hint: hint.as_deref().filter(|_| judgement.verdict.is_failure()),
+        evidence: evidence(&judgement.evidence),
+    }
+}
+
+/// Only the parts that hold something.
+pub fn evidence(evidence: &Evidence) -> Value {
+    let passages = evidence.transcript.iter();
+    let passages =
+        passages.map(|passage| json!({"channel": passage.channel, "text": passage.text}));
+    let location = evidence.location.as_ref().map(|at| json!({"file": at.file, "line": at.line}));
+    let parts = [
+        ("cause", json!(evidence.cause)),
+        ("output_digest", json!(evidence.output_digest)),
+        ("transcript", passages.collect()),
+        ("difference", json!(evidence.difference.as_ref().map(difference))),
+        ("expected", json!(evidence.expected)),
+        ("details", json!(evidence.details)),
+        ("advice", json!(evidence.advice)),
+        ("location", json!(location)),
     ];
-    let present = fields.into_iter().filter(|(_, value)| !value.is_null());
-    present.map(|(key, value)| (key.to_owned(), value)).collect::<Map<_, _>>().into()
+    parts.into_iter().filter(|(_, value)| !is_empty(value)).collect()
+}
+
+fn difference(found: &Difference) -> Value {
+    let row = |r: &Row| json!({"expected": r.expected, "actual": r.actual, "is_same": r.is_same});
+    json!({
+        "stream": found.stream, "line": found.line,
+        "expected": found.expected, "actual": found.actual,
+        "marker": found.marker, "marked": found.marked,
+        "later": Value::from_iter(found.later.iter().map(row)), "goes_on": found.goes_on,
+    })
+}
+
+fn is_empty(value: &Value) -> bool {
+    [json!(null), json!(""), json!([]), json!({})].contains(value)
 }

@@ -2,12 +2,12 @@
 
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::sheet::{Row, Sheet};
+use super::sheet::{CaseRow, CaseSheet};
 use crate::base::text::points;
-use crate::model::{Results, Verdict};
+use crate::model::{StudentView, Verdict};
 
-pub fn render(results: &Results) -> String {
-    let sheet = Sheet::feedback(results);
+pub fn render(results: &StudentView) -> String {
+    let sheet = CaseSheet::new(results);
     let mut report = Report::new("fairmark");
     for rows in sheet.exercises() {
         let mut suite = TestSuite::new(&rows[0].exercise);
@@ -21,7 +21,7 @@ pub fn render(results: &Results) -> String {
     report.to_string().expect("writing to memory cannot fail")
 }
 
-fn test_case(row: &Row) -> TestCase {
+fn test_case(row: &CaseRow) -> TestCase {
     let mut status = match row.verdict {
         Verdict::Pass => TestCaseStatus::success(),
         Verdict::Skipped => TestCaseStatus::skipped(),

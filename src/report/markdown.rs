@@ -2,15 +2,15 @@
 //!
 //! Whatever a student wrote or printed stands in an indented block, which nothing in it can end.
 
-use super::sheet::{Row, Sheet};
+use super::sheet::{CaseRow, CaseSheet};
 use crate::base::text::{count, points};
-use crate::model::{Results, Verdict};
+use crate::model::{StudentView, Verdict};
 
 /// A release's body holds 125,000 characters, and a step's summary more.
 const LONGEST: usize = 100_000;
 
-pub fn render(results: &Results) -> String {
-    let sheet = Sheet::feedback(results);
+pub fn render(results: &StudentView) -> String {
+    let sheet = CaseSheet::new(results);
     let mut page = format!("## Fairmark\n\n{}\n", block(&sheet.summary));
     let mut others = sheet.rows.iter().filter(|row| row.verdict != Verdict::Pass).map(section);
     while let Some(section) = others.next() {
@@ -23,7 +23,7 @@ pub fn render(results: &Results) -> String {
     page
 }
 
-fn section(row: &Row) -> String {
+fn section(row: &CaseRow) -> String {
     let (name, score, max) = (escape(&row.full_name()), points(row.score), points(row.max));
     format!(
         "### {name} ({}, {score} of {max})\n\n{}\n",

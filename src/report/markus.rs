@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::sheet::{self, Row, Sheet};
-use crate::model::{Results, Verdict};
+use super::sheet::{self, CaseRow, CaseSheet};
+use crate::model::{StudentView, Verdict};
 
-pub fn render(results: &Results) -> String {
-    let mut sheet = Sheet::marks(results);
+pub fn render(results: &StudentView) -> String {
+    let mut sheet = CaseSheet::new(results);
     // Only tests are shown, so the notes on an exercise go with its first.
     for exercise in &results.exercises {
         if let Some(row) = sheet.rows.iter_mut().find(|row| row.exercise == exercise.id) {
@@ -16,7 +16,7 @@ pub fn render(results: &Results) -> String {
     sheet.rows.iter().map(test).collect()
 }
 
-fn test(row: &Row) -> String {
+fn test(row: &CaseRow) -> String {
     // MarkUs has no status for a skipped test. One that is worth points needs staff's attention.
     let status = match row.verdict {
         Verdict::Pass => "pass",

@@ -13,9 +13,9 @@ mod tap;
 #[cfg(test)]
 mod tests;
 
-pub use human::View;
+pub use human::ReportOptions;
 
-use crate::model::Results;
+use crate::model::{Results, StudentView};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -31,16 +31,19 @@ pub enum Format {
     Classroom50,
 }
 
-pub fn render(format: Format, results: &Results, view: View) -> String {
+/// The first two formats are for whoever ran the command. That person has the suite, and is shown
+/// its hidden cases. The other formats go to services that students read.
+pub fn render(format: Format, results: &Results, options: ReportOptions) -> String {
+    let (feedback, marks) = (|| StudentView::new(results), || StudentView::with_totals(results));
     match format {
-        Format::Human => human::render(results, view),
+        Format::Human => human::render(results, options),
         Format::Json => json::render(results),
-        Format::Junit => junit::render(results),
-        Format::Tap => tap::render(results),
-        Format::Markdown => markdown::render(results),
-        Format::Github => github::render(results),
-        Format::Gradescope => gradescope::render(results),
-        Format::Markus => markus::render(results),
-        Format::Classroom50 => classroom50::render(results),
+        Format::Junit => junit::render(&feedback()),
+        Format::Tap => tap::render(&feedback()),
+        Format::Markdown => markdown::render(&feedback()),
+        Format::Github => github::render(&feedback()),
+        Format::Gradescope => gradescope::render(&marks(), results.tally().score),
+        Format::Markus => markus::render(&marks()),
+        Format::Classroom50 => classroom50::render(&marks()),
     }
 }

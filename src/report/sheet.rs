@@ -1,7 +1,6 @@
 //! Results as plain rows, for the formats that other services read.
 //!
-//! Students see what those services show, so hidden cases are redacted here, once. The text is
-//! bounded, and holds no control character but the newline.
+//! The text is bounded, and holds no control character but the newline.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,21 +8,19 @@ use anstream::adapter::strip_str;
 
 use super::human;
 use crate::base::text::{clip, visible};
-use crate::model::{
-    CaseResult, ExerciseResult, HiddenFeedback, Judgement, Results, Verdict, total,
-};
+use crate::model::{CaseResult, ExerciseResult, Judgement, StudentView, Verdict};
 
-/// Bytes of explanation in one report. Cases past it keep only their verdict.
+/// The most bytes of explanation in one report. Once they are used, a case gets only its verdict.
 const BUDGET: usize = 400_000;
 const LONGEST_MESSAGE: usize = 500;
 
-pub struct Sheet {
-    pub rows: Vec<Row>,
+pub struct CaseSheet {
+    pub rows: Vec<CaseRow>,
     /// Notes on the submission, and what it earned.
     pub summary: String,
 }
 
-pub struct Row {
+pub struct CaseRow {
     pub exercise: String,
     pub name: String,
     pub hidden: bool,
@@ -38,36 +35,19 @@ pub struct Row {
     pub explanation: String,
 }
 
-impl Sheet {
-    /// Only what a student may learn.
-    pub fn feedback(results: &Results) -> Self {
-        Self::new(&results.clone().redacted())
-    }
-
-    /// For a service that keeps the mark, and so needs the points of every hidden case.
-    pub fn marks(results: &Results) -> Self {
-        let mut shown = results.clone().redacted();
-        for (shown, whole) in shown.exercises.iter_mut().zip(&results.exercises) {
-            if whole.hidden_feedback == HiddenFeedback::Nothing {
-                shown.cases.extend(hidden_total(whole));
-                shown.hidden_points = whole.hidden_points;
-            }
-        }
-        Self::new(&shown)
-    }
-
-    pub fn exercises(&self) -> impl Iterator<Item = &[Row]> {
+impl CaseSheet {
+    pub fn exercises(&self) -> impl Iterator<Item = &[CaseRow]> {
         self.rows.chunk_by(|a, b| a.exercise == b.exercise)
     }
 
-    fn new(results: &Results) -> Self {
+    pub fn new(results: &StudentView) -> Self {
         let (mut rows, mut room) = (Vec::new(), BUDGET);
         for exercise in &results.exercises {
             let mut explained = HashMap::new();
             let public = exercise.cases.iter().filter(|case| !case.hidden);
             let taken: HashSet<_> = public.map(|case| &case.name).collect();
             for case in &exercise.cases {
-                let mut row = Row::new(exercise, case);
+                let mut row = CaseRow::new(exercise, case);
                 // Services tell tests apart by name, and a public case may be called `hidden-1`.
                 if case.hidden && taken.contains(&case.name) {
                     row.name += " (hidden)";
@@ -92,7 +72,7 @@ impl Sheet {
     }
 }
 
-impl Row {
+impl CaseRow {
     fn new(exercise: &ExerciseResult, case: &CaseResult) -> Self {
         let Judgement { verdict, evidence, .. } = &case.judgement;
         let message = if *verdict == Verdict::Pass { String::new() } else { verdict.name() };
@@ -115,7 +95,7 @@ impl Row {
     }
 }
 
-pub fn summary(results: &Results) -> String {
+pub fn summary(results: &StudentView) -> String {
     plain(&(results.exercises.iter().map(notes).collect::<String>() + &human::summary(results)))
 }
 
@@ -123,24 +103,6 @@ pub fn summary(results: &Results) -> String {
 pub fn notes(exercise: &ExerciseResult) -> String {
     let note = |note| format!("Note on {}: {}\n", exercise.id, clip(note, LONGEST_MESSAGE));
     exercise.notes.iter().take(10).map(note).collect()
-}
-
-/// One case that stands for all the hidden ones.
-fn hidden_total(exercise: &ExerciseResult) -> Option<CaseResult> {
-    let hidden = || exercise.cases.iter().filter(|case| case.hidden);
-    let (score, max) = (total(hidden().map(CaseResult::score)), total(hidden().map(|c| c.max)));
-    let verdict =
-        hidden().map(|case| case.judgement.verdict).max_by_key(|verdict| match verdict {
-            Verdict::Pass => 0,
-            Verdict::Skipped => 1,
-            Verdict::GraderError => 3,
-            _ => 2,
-        })?;
-    let verdict = if verdict.is_failure() { Verdict::WrongOutput } else { verdict };
-    let judgement = Judgement::new(verdict, "This is the total of the hidden cases.");
-    let judgement = Judgement { share: if max > 0.0 { score / max } else { 0.0 }, ..judgement };
-    let name = "hidden cases".to_owned();
-    Some(CaseResult { name, title: None, hint: None, hidden: true, max, judgement })
 }
 
 fn with_hint(text: String, case: &CaseResult) -> String {

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use super::sheet::Sheet;
+use super::sheet::CaseSheet;
 use crate::base::text::points;
-use crate::model::{Results, Verdict};
+use crate::model::{StudentView, Verdict};
 
-pub fn render(results: &Results) -> String {
-    let sheet = Sheet::feedback(results);
+pub fn render(results: &StudentView) -> String {
+    let sheet = CaseSheet::new(results);
     let mut tap = format!("TAP version 13\n1..{}\n", sheet.rows.len());
     for (number, row) in (1..).zip(&sheet.rows) {
         let name = escape(&row.full_name());

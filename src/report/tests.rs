@@ -17,7 +17,7 @@ fn report(format: Format, feedback: &str) -> String {
     let cases = exercise.cases.iter().map(|case| CaseResult::new(case, judgement.clone()));
     let result = ExerciseResult::new(&exercise, vec!["Rename it.".into()], cases.collect());
     let results = Results { isolation: Isolation::Portable, exercises: vec![result] };
-    render(format, &results, View { full: true, repeat: None })
+    render(format, &results, ReportOptions::FULL)
 }
 
 #[test]

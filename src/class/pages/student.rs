@@ -9,7 +9,7 @@ use crate::class::flag::Flag;
 use crate::class::intake::Person;
 use crate::class::mark::Mark;
 use crate::class::record::Record;
-use crate::model::{CaseResult, ExerciseResult, Results, Verdict};
+use crate::model::{CaseResult, ExerciseResult, Results, StudentView, Verdict};
 use crate::report::human;
 
 /// For each exercise. Later faults keep their sentence, so that a page for a class stays light.
@@ -45,7 +45,7 @@ pub struct Failure<'a> {
 }
 
 /// `redacted` stands in for the record's own results.
-pub fn feedback(target: &str, record: &Record, redacted: &Results) -> Result<String> {
+pub fn feedback(target: &str, record: &Record, redacted: &StudentView) -> Result<String> {
     render(&Feedback { target, student: Student::new(record, redacted, &[]) })
 }
 
@@ -73,7 +73,7 @@ impl Part<'_> {
 
     fn tally(&self) -> String {
         let ExerciseResult { cases, hidden_points, .. } = self.exercise;
-        let passed = cases.iter().filter(|case| case.judgement.verdict == Verdict::Pass).count();
+        let passed = self.exercise.tally().passed;
         let tally = format!("{passed} of {} passed.", count(cases.len(), "case"));
         if *hidden_points == 0.0 {
             return tally;

@@ -12,24 +12,35 @@ use std::collections::HashMap;
 use page::{BAD, BOLD, DIM, PLAIN, Page, WARNING};
 
 use crate::base::text;
-use crate::model::{CaseResult, Evidence, ExerciseResult, Judgement, Results, Verdict};
+use crate::model::{
+    CaseResult, Evidence, ExerciseResult, Judgement, Results, StudentView, Verdict,
+};
 
 const TWO_SCREENS: usize = 46;
 
 #[derive(Clone, Copy, Default)]
-pub struct View<'a> {
+pub struct ReportOptions<'a> {
     /// Explain every fault, however long the report grows.
     pub full: bool,
     /// The command that repeats a case, given its exercise's id and its name.
-    pub repeat: Option<Repeat<'a>>,
+    pub repeat: Option<RepeatCommand<'a>>,
 }
 
-type Repeat<'a> = &'a dyn Fn(&str, &str) -> String;
+impl ReportOptions<'_> {
+    pub const FULL: Self = Self { full: true, repeat: None };
+}
 
-pub fn render(results: &Results, view: View) -> String {
+type RepeatCommand<'a> = &'a dyn Fn(&str, &str) -> String;
+
+/// The whole report, as plain text, to hand back to a student.
+pub fn feedback(view: &StudentView) -> String {
+    anstream::adapter::strip_str(&render(view, ReportOptions::FULL)).to_string()
+}
+
+pub(super) fn render(results: &Results, options: ReportOptions) -> String {
     let faults: Vec<_> = results.exercises.iter().map(faults).collect();
-    let draw = |room| draw(results, &faults, view, room);
-    if view.full {
+    let draw = |room| draw(results, &faults, options, room);
+    if options.full {
         return draw(Room { explained: usize::MAX, named: usize::MAX }).finish();
     }
     let rooms = [(3, 12), (2, 12), (1, 8), (1, 6), (1, 5), (1, 4), (1, 3), (1, 2)];
@@ -86,7 +97,12 @@ fn notes(exercise: &ExerciseResult) -> impl Iterator<Item = &String> {
     exercise.notes.iter().chain(remarks.take(3))
 }
 
-fn draw(results: &Results, faults: &[Vec<Vec<&CaseResult>>], view: View, mut room: Room) -> Page {
+fn draw(
+    results: &Results,
+    faults: &[Vec<Vec<&CaseResult>>],
+    options: ReportOptions,
+    mut room: Room,
+) -> Page {
     let mut page = Page::default();
     for (exercise, faults) in results.exercises.iter().zip(faults) {
         if results.exercises.len() > 1 && faults.is_empty() && notes(exercise).next().is_none() {
@@ -107,11 +123,11 @@ fn draw(results: &Results, faults: &[Vec<Vec<&CaseResult>>], view: View, mut roo
         for cases in failures.iter().take(room.named) {
             let is_explained = room.explained > 0;
             room.explained -= usize::from(is_explained);
-            fault(&mut page, exercise, cases, view, is_explained);
+            fault(&mut page, exercise, cases, options, is_explained);
         }
         unnamed(&mut page, failures.get(room.named..).unwrap_or_default());
         for cases in ungraded.iter().take(room.named.max(3)) {
-            fault(&mut page, exercise, cases, view, true);
+            fault(&mut page, exercise, cases, options, true);
         }
     }
     summary::show(&mut page, &results.exercises);
@@ -122,7 +138,7 @@ fn fault(
     page: &mut Page,
     exercise: &ExerciseResult,
     cases: &[&CaseResult],
-    view: View,
+    options: ReportOptions,
     is_explained: bool,
 ) {
     let (case, others) = (cases[0], &cases[1..]);
@@ -161,7 +177,7 @@ fn fault(
         let names = text::some_of(others.iter().map(|case| case.name.clone()), 36);
         page.prose("  ", PLAIN, &format!("Failing in the same way: {names}."));
     }
-    if let Some(repeat) = view.repeat {
+    if let Some(repeat) = options.repeat {
         page.prose("  ", DIM, "To run this case alone, and see all of it:");
         page.line(format!("    {}", text::visible(repeat(&exercise.id, &case.name))));
     }
