@@ -11,7 +11,7 @@ pub mod suppression;
 
 use std::fmt;
 
-use crate::model::{Action, Case, Expect, File, Judgement, Outcome, Verdict};
+use crate::model::{Action, Case, Expect, File, Judgement, Leniency, Outcome, Verdict, Written};
 
 /// One run of a submission, beside what a right program does.
 #[derive(Clone, Copy)]
@@ -28,6 +28,37 @@ pub enum Stream {
     Stdout,
     Stderr,
     File(String),
+}
+
+impl Stream {
+    /// Its name, made safe to show.
+    fn name(&self) -> String {
+        crate::base::text::visible(self.to_string())
+    }
+
+    /// What a run wrote to it. A file that is absent, or is not a regular file, gives nothing.
+    fn contents<'a>(&self, outcome: &'a Outcome) -> Option<&'a [u8]> {
+        match self {
+            Self::Stdout => Some(&outcome.stdout),
+            Self::Stderr => Some(&outcome.stderr),
+            Self::File(name) => match outcome.files.get(name)? {
+                Written::Regular { bytes, .. } => Some(bytes),
+                Written::NotRegular => None,
+            },
+        }
+    }
+
+    fn text<'a>(&self, outcome: &'a Outcome) -> &'a [u8] {
+        self.contents(outcome).unwrap_or_default()
+    }
+
+    fn leniency<'a>(&self, case: &'a Case) -> &'a Leniency {
+        match self {
+            Self::Stdout => &case.compare.stdout,
+            Self::Stderr => &case.compare.stderr,
+            Self::File(_) => &case.compare.files,
+        }
+    }
 }
 
 impl fmt::Display for Stream {

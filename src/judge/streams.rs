@@ -2,17 +2,13 @@
 
 use super::matcher::{self, Comparison};
 use super::{Mismatch, Run, Stream, demands, explain};
-use crate::base::text::visible;
-use crate::model::{Judgement, Leniency, Outcome, Verdict, Written};
+use crate::model::{Judgement, Verdict};
 
 /// The first stream that is wrong. It earns a near miss's share only if no stream is worse.
 pub fn failure(run: &Run) -> Option<Judgement> {
-    let compare = &run.case.compare;
-    let files =
-        run.case.input.writes.iter().map(|name| (Stream::File(name.clone()), &compare.files));
-    let streams = [(Stream::Stdout, &compare.stdout), (Stream::Stderr, &compare.stderr)];
-    let mut failures =
-        streams.into_iter().chain(files).filter_map(|(s, l)| judge_stream(run, s, l));
+    let files = run.case.input.writes.iter().cloned().map(Stream::File);
+    let streams = [Stream::Stdout, Stream::Stderr].into_iter().chain(files);
+    let mut failures = streams.filter_map(|stream| judge_stream(run, stream));
     let first = failures.next()?;
     if first.share > 0.0 {
         return failures.find(|other| other.share == 0.0).or(Some(first));
@@ -20,13 +16,12 @@ pub fn failure(run: &Run) -> Option<Judgement> {
     Some(first)
 }
 
-fn judge_stream(run: &Run, stream: Stream, leniency: &Leniency) -> Option<Judgement> {
+fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
     let wrong = |message| {
         Some(explain::with_transcript(run, Judgement::new(Verdict::WrongOutput, message)))
     };
-    let name = visible(stream.to_string());
-    let (expected, actual) = match (contents(run.expected, &stream), contents(run.actual, &stream))
-    {
+    let (name, leniency) = (stream.name(), stream.leniency(run.case));
+    let (expected, actual) = match (stream.contents(run.expected), stream.contents(run.actual)) {
         (Some(expected), Some(actual)) => (expected, actual),
         (None, None) => return None,
         (None, Some(_)) => return wrong(format!("Your program wrote {name}; here it should not.")),
@@ -56,16 +51,5 @@ fn judge_stream(run: &Run, stream: Stream, leniency: &Leniency) -> Option<Judgem
             let share = if near { run.case.near_miss } else { 0.0 };
             Some(Judgement { share, ..explain::wrong_output(run, &Mismatch { stream, closest }) })
         }
-    }
-}
-
-pub fn contents<'a>(outcome: &'a Outcome, stream: &Stream) -> Option<&'a [u8]> {
-    match stream {
-        Stream::Stdout => Some(&outcome.stdout),
-        Stream::Stderr => Some(&outcome.stderr),
-        Stream::File(name) => match outcome.files.get(name)? {
-            Written::Regular { bytes, .. } => Some(bytes),
-            Written::NotRegular => None,
-        },
     }
 }

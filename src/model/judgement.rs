@@ -63,6 +63,11 @@ impl Judgement {
         Self { verdict, share: 0.0, deduction: 0.0, message, evidence }
     }
 
+    pub fn advised(verdict: Verdict, message: impl Into<String>, advice: &str) -> Self {
+        let evidence = Evidence { advice: Some(advice.to_owned()), ..Evidence::default() };
+        Self { evidence, ..Self::new(verdict, message) }
+    }
+
     /// The same judgement, about a file that its owner knows by another name.
     pub fn renamed(mut self, built_as: &str, own_name: Option<&str>) -> Self {
         let Some(own_name) = own_name.map(crate::base::text::visible) else { return self };

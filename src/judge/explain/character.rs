@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 use unicode_width::UnicodeWidthChar;
 
-use super::finding::Finding;
+use super::flaw::Flaw;
 use super::naming::{self, exact, is_unprintable, piece};
 use super::sides::{Sides, first_char, first_line, is_blank, is_drawing};
 use super::source::pattern;
@@ -16,14 +16,14 @@ const RETYPE: &str = "Text pasted from a handout or a web page often brings such
     Delete it and type it again.";
 
 /// Control codes, bytes that are not text, and escapes that were printed as they were typed.
-pub fn stray(sides: &Sides) -> Option<Finding> {
+pub fn stray(sides: &Sides) -> Option<Flaw> {
     let (want, got) = (&sides.want[sides.at..], &sides.got[sides.at..]);
     for typo in ["/n", "\\n", "/t", "\\t"] {
         let meant = if typo.ends_with('n') { b"\n" } else { b"\t" };
         if got.trim_start_with(|c| c == ' ').starts_with_str(typo) && want.starts_with(meant) {
             let meant = piece(meant);
             return Some(
-                Finding::line(format!("has the two characters {typo} where {meant} belongs"))
+                Flaw::line(format!("has the two characters {typo} where {meant} belongs"))
                     .advice("In your source, write \\n or \\t with exactly one backslash."),
             );
         }
@@ -36,35 +36,31 @@ pub fn stray(sides: &Sides) -> Option<Finding> {
     }
     if got.starts_with(b"\x1b[") {
         return Some(
-            Finding::line("has a terminal escape code (\\x1b[), as for colour or clearing")
+            Flaw::line("has a terminal escape code (\\x1b[), as for colour or clearing")
                 .advice("Print plain text: such codes count as part of your output."),
         );
     }
     let count = got.chunks(c.len()).take_while(|other| *other == c).count();
     let times = if count > 1 { format!(", {count} times") } else { String::new() };
-    let finding =
-        Finding::line(format!("has {}", exact(c))).detail(format!("{times}, {}", place(sides)));
+    let flaw = Flaw::line(format!("has {}", exact(c))).detail(format!("{times}, {}", place(sides)));
     Some(match c {
-        b"\xff" => finding.advice("EOF looks like this when it is printed as a character."),
-        b"\x08" | b"\x7f" => finding.advice("Printing it does not take back earlier output."),
-        b"\0" => finding.advice("It marks the end of a C string: stop printing just before it."),
-        _ => finding,
+        b"\xff" => flaw.advice("EOF looks like this when it is printed as a character."),
+        b"\x08" | b"\x7f" => flaw.advice("Printing it does not take back earlier output."),
+        b"\0" => flaw.advice("It marks the end of a C string: stop printing just before it."),
+        _ => flaw,
     })
 }
 
 /// A format's `%d` or `{name}` that was printed as it was written.
-pub fn placeholder(sides: &Sides) -> Option<Finding> {
+pub fn placeholder(sides: &Sides) -> Option<Flaw> {
     static PLACEHOLDER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\A(?:\$?\{[a-z_]*(?::[.\w]+)?\}|%[.\d]*l?[dsfc]\b)"));
     let found = PLACEHOLDER
         .find(&sides.got[sides.at..])
         .filter(|_| sides.lines().0.find_byteset("{%").is_none())?;
     Some(
-        Finding::line(format!(
-            "has the placeholder {} instead of a value",
-            quote(found.as_bytes())
-        ))
-        .advice("It was never filled in. In Python, the string may lack its f."),
+        Flaw::line(format!("has the placeholder {} instead of a value", quote(found.as_bytes())))
+            .advice("It was never filled in. In Python, the string may lack its f."),
     )
 }
 
@@ -76,7 +72,7 @@ fn place(sides: &Sides) -> String {
 }
 
 /// One character for another that may look like it.
-pub fn lookalike(sides: &Sides) -> Option<Finding> {
+pub fn lookalike(sides: &Sides) -> Option<Flaw> {
     let (want, got) = (first_line(&sides.want[sides.at..]), first_line(&sides.got[sides.at..]));
     let (wanted, printed) = (first_char(want), first_char(got));
     if wanted.is_empty() || printed.is_empty() {
@@ -94,9 +90,8 @@ pub fn lookalike(sides: &Sides) -> Option<Finding> {
                 c[0] as char
             )
         };
-        return (is_alone && (is_pair(wanted, printed) || is_pair(printed, wanted))).then(|| {
-            Finding::line(format!("has {} where {} belongs", name(printed), name(wanted)))
-        });
+        return (is_alone && (is_pair(wanted, printed) || is_pair(printed, wanted)))
+            .then(|| Flaw::line(format!("has {} where {} belongs", name(printed), name(wanted))));
     }
     let is_case = wanted.to_lowercase() == printed.to_lowercase();
     if is_case
@@ -107,8 +102,8 @@ pub fn lookalike(sides: &Sides) -> Option<Finding> {
     {
         return None;
     }
-    let finding = Finding::line(format!("has {} where {} belongs", exact(printed), exact(wanted)));
-    Some(if is_typographic(printed) { finding.advice(RETYPE) } else { finding })
+    let flaw = Flaw::line(format!("has {} where {} belongs", exact(printed), exact(wanted)));
+    Some(if is_typographic(printed) { flaw.advice(RETYPE) } else { flaw })
 }
 
 /// Whether two texts differ only outside ASCII, or in accents that combine with their letter.
@@ -123,7 +118,7 @@ fn is_typographic(c: &[u8]) -> bool {
 }
 
 /// A wrong cell in a board or a figure.
-pub fn cell(sides: &Sides) -> Option<Finding> {
+pub fn cell(sides: &Sides) -> Option<Flaw> {
     let (want, got) = sides.lines();
     if !is_drawing(want) || !is_drawing(got) {
         return None;
@@ -132,11 +127,11 @@ pub fn cell(sides: &Sides) -> Option<Finding> {
     let (want, got) = (&want[sides.lead().len()..], &got[sides.lead().len()..]);
     Some(match (is_blank(want), is_blank(got)) {
         (true, true) => return None,
-        (false, true) if got.is_empty() => Finding::line("is too short")
+        (false, true) if got.is_empty() => Flaw::line("is too short")
             .detail(format!(": {} is missing from column {column} on", quote(want))),
-        (true, false) if want.is_empty() => Finding::line("is too long")
+        (true, false) if want.is_empty() => Flaw::line("is too long")
             .detail(format!(": {} is extra from column {column} on", quote(got))),
-        _ => Finding::line("has a wrong character").detail(format!(
+        _ => Flaw::line("has a wrong character").detail(format!(
             ": {} in column {column}, where {} belongs",
             piece(first_char(got)),
             piece(first_char(want)),

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
+use super::naming::sentence;
 use super::source::{self, pattern};
 use crate::base::text;
 use crate::model::{File, Judgement, Location, Verdict};
@@ -61,7 +62,7 @@ const ADVICE: [(&str, &str); 13] = [
     ("no makefile found", "Hand in your Makefile too, in the same folder as your source files."),
 ];
 
-pub fn explain(output: &[u8], sources: &[File]) -> Judgement {
+pub fn not_built(output: &[u8], sources: &[File]) -> Judgement {
     let error = ERRORS.iter().find_map(|pattern| pattern.captures(output));
     let group = |name| Some(error.as_ref()?.name(name)?.as_bytes());
     let line = group("line").and_then(|digits| digits.to_str().ok()?.parse().ok());
@@ -84,7 +85,7 @@ pub fn explain(output: &[u8], sources: &[File]) -> Judgement {
         _ => said.clone(),
     };
     let name = name.unwrap_or_else(|| "Your program".to_owned());
-    let message = super::sentence(&format!("{name} does not compile: {reason}"));
+    let message = sentence(&format!("{name} does not compile: {reason}"));
     let mut judgement = Judgement::new(Verdict::NotBuilt, message);
     let whole = error
         .as_ref()
@@ -100,7 +101,7 @@ pub fn explain(output: &[u8], sources: &[File]) -> Judgement {
     judgement
 }
 
-/// A curly apostrophe inside a string is harmless, so the tool must have stumbled on a character.
+/// A curly apostrophe inside a string is harmless, so the error must also be about a character.
 fn pasted(sources: &[File], at: &Location, said: &str) -> Option<&'static str> {
     let stumbled = ["stray", "character", "token", "identifier", "non-printable"];
     let line = source::line(sources, at)?.to_str_lossy();
@@ -114,7 +115,6 @@ fn pasted(sources: &[File], at: &Location, said: &str) -> Option<&'static str> {
 }
 
 fn is_document(bytes: &[u8]) -> bool {
-    [&b"{\\rtf"[..], b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0"]
-        .iter()
-        .any(|start| bytes.starts_with(start))
+    use infer::archive::{is_msi as is_old_office, is_pdf, is_rtf, is_zip};
+    [is_rtf, is_zip, is_pdf, is_old_office].iter().any(|is_kind| is_kind(bytes))
 }

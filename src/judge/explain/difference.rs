@@ -8,13 +8,13 @@ use crate::model::{Difference, Row};
 
 /// Columns for a line's text, so that with its label and any cuts it fits in 80.
 const ROOM: usize = 62;
-/// Characters kept before the parting, when the start of a line must go.
+/// How many characters are kept before the first difference, when a line is too long to show.
 const CONTEXT: usize = 16;
-/// What spelling out one character may add.
+/// The most columns that writing one character as `\u{2019}` may add.
 const SPELT_OUT: usize = 7;
 const MOST_LATER_ROWS: usize = 7;
 
-/// `missing` and `extra` count the lines, at the parting, that only one side has.
+/// `missing` and `extra` count the lines, at the first difference, that only one side has.
 pub fn draw(stream: String, sides: &Sides, (missing, extra): (usize, usize)) -> Difference {
     let (want, got) = sides.rest();
 
@@ -27,7 +27,8 @@ pub fn draw(stream: String, sides: &Sides, (missing, extra): (usize, usize)) -> 
     let last = same[..=MOST_LATER_ROWS].iter().rposition(|same| !same).unwrap_or_default();
     pairs.truncate(last + 1);
     let blanks = pairs.iter().zip(&same).any(|(pair, same)| !same && parts_at_a_blank(*pair));
-    let mut drawn = pairs.iter().zip(&same).map(|(pair, same)| Pair::new(*pair, blanks, *same));
+    let mut drawn =
+        pairs.iter().zip(&same).map(|(pair, same)| DrawnPair::new(*pair, blanks, *same));
     let first = drawn.next().unwrap_or_default();
     Difference {
         stream,
@@ -58,13 +59,13 @@ fn parts_at_a_blank((want, got): (&[u8], &[u8])) -> bool {
 }
 
 #[derive(Default)]
-struct Pair {
+struct DrawnPair {
     row: Row,
     marker: usize,
     marked: usize,
 }
 
-impl Pair {
+impl DrawnPair {
     fn new((want, got): (&[u8], &[u8]), blanks: bool, is_same: bool) -> Self {
         // A tolerated difference is not shown as one.
         let want = if is_same { got } else { want };
@@ -117,7 +118,8 @@ fn shortened_lead(lead: &[u8], blanks: bool) -> Vec<String> {
     [vec![cut], pen(&lead[start..], blanks, ROOM)].concat()
 }
 
-/// A line from the parting on. Its first character is spelt out if it could pass for `other`'s.
+/// Draws a line from its first difference on. Its first character is written as a code if it could
+/// be mistaken for the first of `other`.
 fn tail(own: &[u8], other: Option<&[u8]>, blanks: bool, room: usize) -> String {
     let mut cells = pen(own, blanks, room + 2);
     if let (Some(first), Some(other)) = (cells.first_mut(), other) {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::limit::exceeded;
+use super::limit::{CHECK_FOR_END, exceeded};
+use super::naming::sentence;
 use super::source::pattern;
 use super::traceback::Traceback;
 use super::transcript::Transcript;
@@ -14,8 +15,6 @@ use crate::judge::Run;
 use crate::model::{Channel, End, Judgement, Verdict};
 
 const BAD_MEMORY: &str = "it used memory that is not its own";
-pub const CHECK_FOR_END: &str =
-    "Check whether each read succeeded, and stop at the end of input (EOF).";
 pub const ON_ITS_OWN: &str = "Each case runs in a new folder, with only the files that the exercise \
     asks for. To let it reach another, use that file's full path and add --allow-read PATH.";
 
@@ -29,7 +28,7 @@ pub fn lacks_file(error: &[u8]) -> bool {
 pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
     let mut judgement = match run.actual.end {
         End::Exceeded(limit) => exceeded(run, limit),
-        End::WaitingForInput => advised(
+        End::WaitingForInput => Judgement::advised(
             Verdict::WaitingForInput,
             "Your program asked for more input after the last line; it should have ended here.",
             "Look for a loop that goes round once too often, or a read that is not needed.",
@@ -54,12 +53,6 @@ pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
     judgement
 }
 
-pub fn advised(verdict: Verdict, message: impl Into<String>, advice: &str) -> Judgement {
-    let mut judgement = Judgement::new(verdict, message);
-    judgement.evidence.advice = Some(advice.to_owned());
-    judgement
-}
-
 fn uncaught(traceback: &Traceback) -> Judgement {
     let Traceback { name, text, .. } = traceback;
     let place = traceback.location().map_or_else(String::new, |at| format!(" on line {}", at.line));
@@ -68,13 +61,13 @@ fn uncaught(traceback: &Traceback) -> Judgement {
         (_, "") => name.clone(),
         (_, text) => format!("{name}: {text}"),
     };
-    let crashed = super::sentence(&format!("Your program crashed{place}: {error}"));
+    let crashed = sentence(&format!("Your program crashed{place}: {error}"));
     match name.as_str() {
         "EOFError" | "NoSuchElementException"
             if name == "EOFError" || matches!(text.as_str(), "" | "No line found") =>
         {
             let asked = "Your program asked for more input after the last line";
-            advised(
+            Judgement::advised(
                 Verdict::Crash,
                 format!("{asked}, and crashed{place} with {name}."),
                 CHECK_FOR_END,
@@ -84,32 +77,22 @@ fn uncaught(traceback: &Traceback) -> Judgement {
             || name == "StackOverflowError"
             || text.contains("call stack size") =>
         {
-            advised(
+            Judgement::advised(
                 Verdict::Crash,
                 crashed,
                 "A function kept calling itself. Check that every path reaches a case that stops.",
             )
         }
-        _ if lacks_file(text.as_bytes()) => advised(Verdict::Crash, crashed, ON_ITS_OWN),
+        _ if lacks_file(text.as_bytes()) => Judgement::advised(Verdict::Crash, crashed, ON_ITS_OWN),
         _ => Judgement::new(Verdict::Crash, crashed),
     }
 }
 
 fn exited(run: &Run, status: i32) -> Judgement {
-    // Windows reports a crash as a status.
-    let signal = match status.cast_unsigned() {
-        0xC000_0005 | 0xC000_00FD => Some(11),
-        0xC000_0094 => Some(8),
-        0xC000_0409 | 0xC000_0374 => Some(6),
-        _ => None,
-    };
-    if let Some(signal) = signal {
-        return crashed(run, signal);
-    }
     let wanted = if let End::Exit(wanted) = run.expected.end { wanted } else { 0 };
     let message = format!("Your program ended with exit status {status}, where {wanted} belongs");
     if wanted == 0 && has_void_main(run) {
-        let mut judgement = advised(
+        let mut judgement = Judgement::advised(
             Verdict::WrongStatus,
             message + "; its main is declared void.",
             "A void main leaves the status to chance. Write int main(void), and end it with return 0.",
@@ -123,7 +106,7 @@ fn exited(run: &Run, status: i32) -> Judgement {
             "For this input the exit status reports a problem. Pass it to exit, or return it from main."
         }
     };
-    advised(Verdict::WrongStatus, message + ".", advice)
+    Judgement::advised(Verdict::WrongStatus, message + ".", advice)
 }
 
 fn has_void_main(run: &Run) -> bool {

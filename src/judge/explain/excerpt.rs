@@ -100,7 +100,7 @@ impl Transcript {
     }
 }
 
-/// Nothing for a text so short that its difference shows it all, or too long to read.
+/// Gives no lines for a text of one line, which the difference shows, or one too long to read.
 pub fn all_lines(text: &[u8]) -> Vec<String> {
     let lines = text.lines();
     match lines.clone().count() {

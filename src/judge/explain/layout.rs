@@ -2,19 +2,21 @@
 
 use bstr::ByteSlice;
 
-use super::finding::Finding;
+use super::flaw::Flaw;
 use super::naming::{self, extra, has_words, is_label, is_prompt, some};
-use super::sides::{Kind, Sides, first_line, ink, is_blank, is_drawing, is_shuffled, span, tokens};
+use super::sides::{
+    Sides, TokenKind, first_line, ink, is_blank, is_drawing, is_shuffled, span, tokens,
+};
 use super::wording::{contrast, unwanted_label};
 use crate::base::text::{self, quote};
 
 /// How far to look for the place where two texts agree again. It bounds the time taken.
 const FARTHEST: usize = 100;
-/// How many lines vote on whether they do.
+/// How many lines are compared to decide whether the texts agree again.
 const WITNESSES: usize = 24;
 
 /// One side has no text at all.
-pub fn absent(sides: &Sides) -> Option<Finding> {
+pub fn absent(sides: &Sides) -> Option<Flaw> {
     let opening = |text: &[u8]| quote(first_line(text.trim_ascii_start()));
     match (is_blank(sides.want), is_blank(sides.got)) {
         (false, true) => {
@@ -23,17 +25,17 @@ pub fn absent(sides: &Sides) -> Option<Finding> {
                 blanks => format!("is nothing but {}", naming::whitespace(blanks)),
             };
             let detail = format!(", where {} should come first", opening(sides.want));
-            Some(Finding::output(fault).detail(detail))
+            Some(Flaw::output(fault).detail(detail))
         }
         (true, false) => Some(
-            Finding::output("should be empty").detail(format!(", but has {}", opening(sides.got))),
+            Flaw::output("should be empty").detail(format!(", but has {}", opening(sides.got))),
         ),
         _ => None,
     }
 }
 
 /// Whitespace aside, one side is the start or the end of the other.
-pub fn length(sides: &Sides) -> Option<Finding> {
+pub fn length(sides: &Sides) -> Option<Flaw> {
     let (want, got) = sides.rest();
     let (wanted, printed) = (tokens(want), tokens(got));
     if wanted.len() == printed.len() {
@@ -41,12 +43,12 @@ pub fn length(sides: &Sides) -> Option<Finding> {
     }
     if let Some(missing) = wanted.strip_prefix(printed.as_slice()) {
         // A last full stop that is missing is better named as that.
-        let is_punctuation = missing.len() == 1 && missing[0].kind == Kind::Mark;
+        let is_punctuation = missing.len() == 1 && missing[0].kind == TokenKind::Mark;
         return (!is_punctuation || printed.is_empty())
             .then(|| stops_early(sides, span(want, missing)));
     }
     if is_repeated(sides) {
-        return Some(Finding::output("has the right text more than once; once is enough"));
+        return Some(Flaw::output("has the right text more than once; once is enough"));
     }
     if let Some(before) = printed.strip_suffix(wanted.as_slice()).filter(|_| !wanted.is_empty())
         && is_blank(&sides.got[..sides.line_start()])
@@ -55,7 +57,7 @@ pub fn length(sides: &Sides) -> Option<Finding> {
         let before = span(got, before);
         return Some(match is_label(first_line(before)) {
             true => unwanted_label(first_line(before)),
-            false => Finding::output("has extra text before the right answer")
+            false => Flaw::output("has extra text before the right answer")
                 .detail(format!(": {}", quote(before))),
         });
     }
@@ -63,7 +65,7 @@ pub fn length(sides: &Sides) -> Option<Finding> {
     let starts_a_line = got.trim_ascii_end().strip_suffix(after)?.trim_end_with(|c| c == ' ');
     let count = after.lines().count();
     (starts_a_line.is_empty() || starts_a_line.ends_with(b"\n")).then(|| {
-        Finding::output("goes on after it should end").detail(format!(
+        Flaw::output("goes on after it should end").detail(format!(
             ", with {}{}",
             extra(count, "line"),
             opening(count, after)
@@ -76,10 +78,10 @@ fn is_repeated(sides: &Sides) -> bool {
     once.len() > 3 && printed.len() > once.len() && printed.chunks(once.len()).all(|c| c == once)
 }
 
-fn stops_early(sides: &Sides, missing: &[u8]) -> Finding {
+fn stops_early(sides: &Sides, missing: &[u8]) -> Flaw {
     let [wanted, printed] = [sides.want, sides.got].map(|t| t.trim_ascii_end().lines().count());
     let next = quote(first_line(missing));
-    Finding::output("stops early").detail(match printed < wanted {
+    Flaw::output("stops early").detail(match printed < wanted {
         true => {
             format!(", after {} of {wanted}: {next} should come next", text::count(printed, "line"))
         }
@@ -93,7 +95,7 @@ fn opening(count: usize, text: &[u8]) -> String {
     if count == 1 { format!(": {first}") } else { format!(", starting with {first}") }
 }
 
-pub fn order(sides: &Sides) -> Option<Finding> {
+pub fn order(sides: &Sides) -> Option<Flaw> {
     let (want, got) = sides.rest();
     let [want, got] =
         [want, got].map(|text| Vec::from_iter(text.trim_ascii().lines().map(<[u8]>::trim_ascii)));
@@ -105,7 +107,7 @@ pub fn order(sides: &Sides) -> Option<Finding> {
         && is_once(wanted)
         && is_once(printed);
     (is_order && is_shuffled(want.iter().copied(), got.iter().copied())).then(|| {
-        Finding::output("has the right lines in the wrong order").detail(format!(
+        Flaw::output("has the right lines in the wrong order").detail(format!(
             ": line {} has {}",
             sides.line_number(),
             contrast(wanted, printed)
@@ -113,7 +115,7 @@ pub fn order(sides: &Sides) -> Option<Finding> {
     })
 }
 
-/// How many lines to pass over on each side, at the parting, before the two agree again.
+/// How many lines to skip on each side, from the first difference, until the two agree again.
 pub fn shift(sides: &Sides) -> (usize, usize) {
     let (want, got) = sides.rest();
     let surplus = got.trim_ascii_end().lines().count().cmp(&want.trim_ascii_end().lines().count());
@@ -141,30 +143,30 @@ pub fn shift(sides: &Sides) -> (usize, usize) {
 }
 
 /// Lines added or left out in the middle.
-pub fn shifted(sides: &Sides) -> Option<Finding> {
+pub fn shifted(sides: &Sides) -> Option<Flaw> {
     let ((want, got), line) = (sides.rest(), sides.line_number());
-    let finding = match shift(sides) {
+    let flaw = match shift(sides) {
         (0, 0) => return None,
         (0, _) if is_prompt(first_line(got)) && has_words(first_line(got)) => {
             unwanted_label(first_line(got))
         }
-        (0, count) => Finding::output(format!("has {}", extra(count, "line")))
+        (0, count) => Flaw::output(format!("has {}", extra(count, "line")))
             .detail(format!(" at line {line}{}", opening(count, got))),
         (count, _) if sides.line_start() == 0 => {
-            Finding::output(format!("is missing {}", some(count, "line")))
+            Flaw::output(format!("is missing {}", some(count, "line")))
                 .detail(format!(" at the start{}", opening(count, want)))
         }
-        (count, _) => Finding::output(format!("is missing {}", some(count, "line")))
+        (count, _) => Flaw::output(format!("is missing {}", some(count, "line")))
             .detail(format!(" at line {line}{}", opening(count, want))),
     };
-    Some(finding.after_input())
+    Some(flaw.after_input())
 }
 
 /// A line of words that stands before the line that should come first, even if that is wrong too.
-pub fn preamble(sides: &Sides) -> Option<Finding> {
+pub fn preamble(sides: &Sides) -> Option<Flaw> {
     let ((want, got), (line, printed)) = (sides.rest(), sides.lines());
     let first = |line| {
-        tokens(line).first().filter(|token| token.kind == Kind::Word).map(|token| token.text)
+        tokens(line).first().filter(|token| token.kind == TokenKind::Word).map(|token| token.text)
     };
     let word = first(line).filter(|word| first(printed) != Some(word) && is_label(printed))?;
     let surplus =

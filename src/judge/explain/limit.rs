@@ -1,6 +1,5 @@
 //! A run that was stopped at a limit, and the endless loops that lead there.
 
-use super::ending::{CHECK_FOR_END, advised};
 use super::naming::is_prompt;
 use super::repetition::Repetition;
 use crate::base::text;
@@ -8,16 +7,19 @@ use crate::judge::Run;
 use crate::judge::matcher::{self, Comparison};
 use crate::model::{Judgement, Limit, Stdin, Verdict};
 
+pub const CHECK_FOR_END: &str =
+    "Check whether each read succeeded, and stop at the end of input (EOF).";
+
 pub fn exceeded(run: &Run, limit: Limit) -> Judgement {
     let limits = run.case.limits;
     let stopped = "Your program was stopped";
     match limit {
-        Limit::Time => advised(
+        Limit::Time => Judgement::advised(
             Verdict::Timeout,
             format!("{stopped} after {} of computing.", text::seconds(limits.time)),
             &format!("Look for a loop that never ends.{}", unflushed(run)),
         ),
-        Limit::Wall => advised(
+        Limit::Wall => Judgement::advised(
             Verdict::Timeout,
             format!(
                 "{stopped} after {}, most of it spent asleep or waiting.",
@@ -25,7 +27,7 @@ pub fn exceeded(run: &Run, limit: Limit) -> Judgement {
             ),
             &format!("Take out any pause, or wait for a key.{}", unflushed(run)),
         ),
-        Limit::Memory => advised(
+        Limit::Memory => Judgement::advised(
             Verdict::MemoryLimit,
             format!("Your program ran out of memory: the limit is {}.", text::size(limits.memory)),
             "Look for a very large array, or a loop that keeps adding to a list or allocating.",
@@ -56,7 +58,11 @@ fn flooded(run: &Run) -> Judgement {
     let Some((text, found)) = streams.iter().find_map(|text| Some((text, Repetition::find(text)?)))
     else {
         let message = format!("Your program printed without end, and was stopped at {limit}.");
-        return advised(Verdict::OutputLimit, message, "Look for a loop that never ends.");
+        return Judgement::advised(
+            Verdict::OutputLimit,
+            message,
+            "Look for a loop that never ends.",
+        );
     };
     let has_input = is_prompt(found.unit(text)) || !run.case.input.stdin.bytes().is_empty();
     let (unit, is_at_end) = (found.quoted(text), has_input && printed_all(run));
@@ -71,7 +77,7 @@ fn flooded(run: &Run) -> Judgement {
     let message = format!(
         "Your program {fault}: it printed {unit} {times} times, and was stopped at {limit}."
     );
-    let mut judgement = advised(Verdict::OutputLimit, message, advice);
+    let mut judgement = Judgement::advised(Verdict::OutputLimit, message, advice);
     fault.clone_into(&mut judgement.evidence.cause);
     judgement
 }

@@ -2,17 +2,16 @@
 
 use bstr::ByteSlice;
 
-use super::finding::Finding;
+use super::flaw::Flaw;
 use super::naming::has_words;
 use super::sides::{Sides, first_line, ink, is_blank};
-use super::{leniency, printed};
 use crate::base::text::quote;
 use crate::judge::{Run, Stream, matcher};
 
 /// Whether the line that is wrong on `stream` is right on the other one.
-pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Finding> {
+pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Flaw> {
     let line = sides.lines();
-    // Otherwise a copy on the other stream is only a debugging print.
+    // If this stream lacks no text, a copy on the other one is only a debugging print.
     let lacks_text = ink(sides.got).count() < ink(sides.want).count();
     let other = match stream {
         Stream::Stdout => Stream::Stderr,
@@ -23,7 +22,7 @@ pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Finding> {
         .or_else(|| {
             went_to(run, &other, line.0).filter(|_| lacks_text).map(|text| (text, &other, stream))
         })?;
-    let (from, to) = (super::name(from), super::name(to));
+    let (from, to) = (from.name(), to.name());
     let advice = match to.as_str() {
         "stderr" => {
             "Print to stderr with fprintf(stderr, …), print(…, file=sys.stderr) or the like."
@@ -31,14 +30,14 @@ pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Finding> {
         _ => "Print it in the ordinary way, without naming stderr.",
     };
     let fault = format!("printed the right text on the wrong stream, {from} instead of {to}");
-    Some(Finding::program(fault).detail(format!(": {}", quote(text))).advice(advice))
+    Some(Flaw::program(fault).detail(format!(": {}", quote(text))).advice(advice))
 }
 
 /// The end of a printed line, if it is the first line that `home` lacks.
 fn belongs_on<'a>(run: &Run, home: &Stream, line: &'a [u8]) -> Option<&'a [u8]> {
-    let (wanted, there) = (printed(run.expected, home), printed(run.actual, home));
-    let accepts = |want: &[u8], got: &[u8]| matcher::accepts(want, got, leniency(run, home));
-    if !leniency(run, home).uses_snapshot() || accepts(wanted, there) {
+    let (wanted, there) = (home.text(run.expected), home.text(run.actual));
+    let accepts = |want: &[u8], got: &[u8]| matcher::accepts(want, got, home.leniency(run.case));
+    if !home.leniency(run.case).uses_snapshot() || accepts(wanted, there) {
         return None;
     }
     let lacking = wanted.lines().take(1000).find(|line| !there.contains_str(line))?;
@@ -49,7 +48,7 @@ fn belongs_on<'a>(run: &Run, home: &Stream, line: &'a [u8]) -> Option<&'a [u8]> 
 
 /// A wanted line, or the prompt that it starts with, if it is on `away` and should not be.
 fn went_to<'a>(run: &Run<'a>, away: &Stream, line: &'a [u8]) -> Option<&'a [u8]> {
-    let (wanted, there) = (printed(run.expected, away), printed(run.actual, away));
+    let (wanted, there) = (away.text(run.expected), away.text(run.actual));
     if is_blank(line) || wanted.contains_str(line) {
         return None;
     }

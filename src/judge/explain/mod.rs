@@ -8,7 +8,7 @@ mod compiler;
 mod difference;
 mod ending;
 mod excerpt;
-mod finding;
+mod flaw;
 mod layout;
 mod limit;
 mod misplaced;
@@ -27,12 +27,14 @@ mod traceback;
 mod transcript;
 mod wording;
 
+pub use compiler::not_built;
+pub use traceback::has_python_traceback;
 use transcript::Transcript;
 
 use super::{Mismatch, Run, Stream};
 use crate::base::digest::Digest;
 use crate::base::text;
-use crate::model::{End, File, Judgement, Leniency, Outcome};
+use crate::model::{End, File, Judgement, Outcome};
 
 pub fn wrong_output(run: &Run, mismatch: &Mismatch) -> Judgement {
     let transcript = Transcript::new(run);
@@ -59,10 +61,10 @@ pub fn in_full(run: &Run, mut judgement: Judgement) -> Judgement {
     }
     let files = run.case.input.writes.iter().cloned().map(Stream::File);
     let differs = |stream: &Stream| {
-        judgement.evidence.difference.as_ref().is_some_and(|found| found.stream == name(stream))
+        judgement.evidence.difference.as_ref().is_some_and(|found| found.stream == stream.name())
     };
     if let Some(stream) = [Stream::Stdout, Stream::Stderr].into_iter().chain(files).find(differs) {
-        judgement.evidence.expected = excerpt::all_lines(printed(run.expected, &stream));
+        judgement.evidence.expected = excerpt::all_lines(stream.text(run.expected));
     }
     judgement
 }
@@ -72,7 +74,7 @@ pub fn with_sanitizer(run: &Run, judgement: Judgement, report: &[u8]) -> Judgeme
     sanitizer::add(judgement, report, run.sources)
 }
 
-/// A note, if the main file is still the starter, however an editor has spaced it.
+/// A note, if the main file is still the starter. An editor may have changed its whitespace.
 pub fn untouched(files: &[File], starter: &File) -> Option<String> {
     let main =
         files.first().filter(|main| sides::ink(&main.bytes).eq(sides::ink(&starter.bytes)))?;
@@ -81,10 +83,6 @@ pub fn untouched(files: &[File], starter: &File) -> Option<String> {
          check that this is the copy that you edited.",
         text::visible(&main.path)
     ))
-}
-
-pub fn not_built(compiler_output: &[u8], sources: &[File]) -> Judgement {
-    compiler::explain(compiler_output, sources)
 }
 
 fn show(run: &Run, transcript: &Transcript, place: usize, mut judgement: Judgement) -> Judgement {
@@ -96,28 +94,7 @@ fn show(run: &Run, transcript: &Transcript, place: usize, mut judgement: Judgeme
         _ => Digest::default().part(stdout).part(stderr),
     };
     let files =
-        run.case.input.writes.iter().map(|path| printed(run.actual, &Stream::File(path.clone())));
+        run.case.input.writes.iter().map(|path| Stream::File(path.clone()).text(run.actual));
     judgement.evidence.output_digest = digest.parts(files).finish();
     judgement
-}
-
-/// Adds a full stop, unless the words end with a tool's own.
-fn sentence(words: &str) -> String {
-    format!("{words}{}", if words.ends_with(['.', '?', '!']) { "" } else { "." })
-}
-
-fn name(stream: &Stream) -> String {
-    text::visible(stream.to_string())
-}
-
-fn printed<'a>(outcome: &'a Outcome, stream: &Stream) -> &'a [u8] {
-    super::streams::contents(outcome, stream).unwrap_or_default()
-}
-
-fn leniency<'a>(run: &Run<'a>, stream: &Stream) -> &'a Leniency {
-    match stream {
-        Stream::Stdout => &run.case.compare.stdout,
-        Stream::Stderr => &run.case.compare.stderr,
-        Stream::File(_) => &run.case.compare.files,
-    }
 }

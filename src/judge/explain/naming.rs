@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::sides::{Kind, first_char, tokens};
+use super::sides::{TokenKind, first_char, tokens};
 use crate::base::text::{self, quote};
 
 const NAMES: [(char, &str); 40] = [
@@ -90,7 +90,7 @@ pub fn whitespace(run: &[u8]) -> String {
 pub fn piece(text: &[u8]) -> String {
     match (run_of(text), tokens(text).as_slice()) {
         (Some((count, name)), _) if text.is_ascii() && !is_unprintable(text) => some(count, name),
-        (_, [only]) if only.kind == Kind::Number && text.len() <= 30 => text::visible(text),
+        (_, [only]) if only.kind == TokenKind::Number && text.len() <= 30 => text::visible(text),
         _ if first_char(text) == text && (!text.is_ascii() || is_unprintable(text)) => exact(text),
         _ => quote(text),
     }
@@ -129,4 +129,9 @@ pub fn is_label(text: &[u8]) -> bool {
 /// Whether a text has a word of two letters or more.
 pub fn has_words(text: &[u8]) -> bool {
     text.chars().zip(text.chars().skip(1)).any(|(a, b)| a.is_alphabetic() && b.is_alphabetic())
+}
+
+/// Adds a full stop, unless the words end with a tool's own.
+pub fn sentence(words: &str) -> String {
+    format!("{words}{}", if words.ends_with(['.', '?', '!']) { "" } else { "." })
 }

@@ -1,11 +1,11 @@
 //! One number in place of another: its value, its sign, or only the way it is written.
 
-use super::finding::Finding;
+use super::flaw::Flaw;
 use super::naming::{extra, piece, some};
 use crate::base::text;
 use crate::model::Leniency;
 
-pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Finding {
+pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Flaw {
     let pair = format!("{} where {} belongs", piece(got), piece(want));
     let margin = match (leniency.tolerance, leniency.relative_tolerance) {
         (Some(margin), _) => format!(" (it may be off by {margin})"),
@@ -14,8 +14,8 @@ pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Finding {
     };
     let written = Decimal::read(want).zip(Decimal::read(got)).filter(|_| margin.is_empty());
     match written.and_then(|(want, got)| form(&want, &got)) {
-        Some(fault) => Finding::line(fault).detail(format!(": {pair}")),
-        None => Finding::line(format!("has the wrong number: {pair}{margin}")),
+        Some(fault) => Flaw::line(fault).detail(format!(": {pair}")),
+        None => Flaw::line(format!("has the wrong number: {pair}{margin}")),
     }
 }
 

@@ -7,13 +7,11 @@
 use bstr::ByteSlice;
 
 use super::ending::{ON_ITS_OWN, lacks_file};
-use super::finding::Finding;
+use super::flaw::Flaw;
 use super::naming::is_prompt;
 use super::sides::{self, Sides, is_blank};
 use super::transcript::{Transcript, Turn};
-use super::{
-    character, difference, layout, leniency, misplaced, name, printed, reconcile, spacing, wording,
-};
+use super::{character, difference, layout, misplaced, reconcile, spacing, wording};
 use crate::base::text::{self, quote};
 use crate::judge::matcher::{self, Comparison};
 use crate::judge::{Mismatch, Run, Stream};
@@ -22,7 +20,7 @@ use crate::model::{Channel, End, Judgement, Verdict};
 /// The judgement, and the place in the transcript where the output goes wrong.
 pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judgement, usize) {
     let Mismatch { stream, closest } = mismatch;
-    let nearest = Sides::new(closest, printed(run.actual, stream), leniency(run, stream));
+    let nearest = Sides::new(closest, stream.text(run.actual), stream.leniency(run.case));
     let want = reconcile::reconcile(&nearest);
     let mut sides = Sides::new(&want, nearest.got, nearest.leniency);
     let channel = match stream {
@@ -39,7 +37,7 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
     let also = (across.is_none() && *stream == Stream::Stdout).then(|| stderr_too(run)).flatten();
     let prompt = turn.as_ref().and_then(|turn| wrong_prompt(&sides, turn));
     let shift = if prompt.is_some() { (0, 0) } else { layout::shift(&sides) };
-    let finding = across
+    let flaw = across
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
         .or(prompt)
         .unwrap_or_else(|| diagnose(&sides));
@@ -50,17 +48,17 @@ pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judg
     });
     let has_choice = run.case.input.stdin.bytes().lines().nth(1).is_some();
     let typed = turn.filter(|_| has_choice).map(|turn| quote(turn.typed));
-    let sentence = finding.sentence(stream, sides.line_number(), typed);
+    let sentence = flaw.sentence(stream, sides.line_number(), typed);
     let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
-    judgement.evidence.cause = finding.cause(stream);
-    let own = finding.advice.or_else(|| never_starts(run)).map(str::to_owned);
+    judgement.evidence.cause = flaw.cause(stream);
+    let own = flaw.advice.or_else(|| never_starts(run)).map(str::to_owned);
     let advice = also.or(own).into_iter().chain(unread).chain(status_too(run));
     judgement.evidence.advice = advice.reduce(|first, second| format!("{first} {second}"));
-    judgement.evidence.difference = Some(difference::draw(name(stream), &sides, shift));
+    judgement.evidence.difference = Some(difference::draw(stream.name(), &sides, shift));
     (judgement, channel.map_or(transcript.end(), |channel| transcript.place(channel, sides.at)))
 }
 
-/// The input that the wrong output answers. A stream that lacks something has no place for it.
+/// The input that the wrong output answers. An error message that was never printed has none.
 fn turn_of<'a>(sides: &Sides, channel: Channel, transcript: &'a Transcript) -> Option<Turn<'a>> {
     if channel == Channel::Stderr && sides.at == sides.got.len() {
         return None;
@@ -71,8 +69,8 @@ fn turn_of<'a>(sides: &Sides, channel: Channel, transcript: &'a Transcript) -> O
     transcript.turn_before(channel, sides.at - usize::from(is_in_prompt))
 }
 
-/// From the kinds that explain the most to those that explain the least.
-fn diagnose(sides: &Sides) -> Finding {
+/// Tries each kind of flaw, starting with those that explain the most.
+fn diagnose(sides: &Sides) -> Flaw {
     let is_spacing = sides::ink(sides.want).eq(sides::ink(sides.got));
     let kinds = [
         layout::absent,
@@ -93,32 +91,32 @@ fn diagnose(sides: &Sides) -> Finding {
         is_spacing.then(|| layout::order(sides).or_else(|| spacing::at_parting(sides))).flatten();
     spacing.or_else(|| kinds.iter().find_map(|kind| kind(sides))).unwrap_or_else(|| {
         let (want, got) = (&sides.want[sides.at..], &sides.got[sides.at..]);
-        Finding::line(format!("has {}", wording::contrast(want, got)))
+        Flaw::line(format!("has {}", wording::contrast(want, got)))
     })
 }
 
 /// The output is right as far as it goes, and then the program failed and said why.
-fn gave_up(run: &Run, sides: &Sides) -> Option<Finding> {
+fn gave_up(run: &Run, sides: &Sides) -> Option<Flaw> {
     let is_news = |line: &&[u8]| !is_blank(line) && !run.expected.stderr.contains_str(line);
     let complaint = run.actual.stderr.lines().find(is_news)?.trim_ascii();
     let has_stopped = sides.at == sides.got.len() && !is_blank(&sides.want[sides.at..]);
     if !has_stopped || [End::Exit(0), run.expected.end].contains(&run.actual.end) {
         return None;
     }
-    let finding = Finding::program("stopped early with an error")
+    let flaw = Flaw::program("stopped early with an error")
         .detail(format!(": {}", text::clip(complaint, 160)));
     Some(match lacks_file(complaint) {
-        true => finding.advice(ON_ITS_OWN),
-        false => finding,
+        true => flaw.advice(ON_ITS_OWN),
+        false => flaw,
     })
 }
 
 /// The program left a dialogue in which the reference went on to prompt again.
-fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Finding> {
+fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Flaw> {
     let prompt = turn.prompt.trim_ascii();
     let is_asked_again = !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt);
     (turn.is_last && first_unread(run).is_some() && is_asked_again)
-        .then(|| Finding::program("ended when it should have asked again").after_input())
+        .then(|| Flaw::program("ended when it should have asked again").after_input())
 }
 
 /// The first line of a dialogue that the program left without reading.
@@ -128,7 +126,7 @@ fn first_unread(run: &Run) -> Option<String> {
 }
 
 /// Both sides prompt again, in different words. What follows either prompt is left out of it.
-fn wrong_prompt(sides: &Sides, turn: &Turn) -> Option<Finding> {
+fn wrong_prompt(sides: &Sides, turn: &Turn) -> Option<Flaw> {
     let ending = turn.prompt.last_chunk::<2>().filter(|_| is_prompt(turn.prompt))?;
     let (want, got) = sides.lines();
     let [want, got] = [want, got].map(|line| Some(&line[..line.find(ending)? + ending.len()]));

@@ -1,13 +1,13 @@
-//! Takes what a case tolerates from the student's side, in the lines after the parting too.
+//! Copies tolerated differences into the expected text, so that none is shown as a fault.
 //!
-//! The matcher stops at the first real difference, and the rest of its nearest text is the plain
-//! recording. Left so, a tolerated difference further on could be named or drawn as a fault.
+//! The matcher does that only up to the first real difference. If a case ignores letter case, and
+//! "a B" is printed for "x b", the expected text becomes "x B" here.
 
 use bstr::ByteSlice;
 
 use super::sides::{Sides, Token, tokens};
 
-/// More than a report ever shows.
+/// How many lines are reconciled. It is more than a report ever shows.
 pub const LINES: usize = 40;
 const TOKENS: usize = 200;
 

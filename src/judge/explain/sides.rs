@@ -10,7 +10,7 @@ use crate::model::Leniency;
 pub struct Sides<'a> {
     pub want: &'a [u8],
     pub got: &'a [u8],
-    /// Where they first part, moved back to the start of a character.
+    /// The offset of the first character that differs. This place is called the parting.
     pub at: usize,
     pub leniency: &'a Leniency,
     line_start: usize,
@@ -81,13 +81,13 @@ pub fn is_blank(text: &[u8]) -> bool {
     text.trim_ascii().is_empty()
 }
 
-/// All but the whitespace.
+/// The bytes of a text that are not whitespace.
 pub fn ink(text: &[u8]) -> impl Iterator<Item = u8> {
     text.iter().copied().filter(|byte| !byte.is_ascii_whitespace())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Number,
     Word,
     /// Any other single character.
@@ -96,7 +96,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a [u8],
     pub start: usize,
 }
@@ -117,10 +117,10 @@ pub fn tokens(text: &[u8]) -> Vec<Token<'_>> {
         let may_be_signed = start == 0 || !text[start - 1].is_ascii_alphanumeric();
         let letters = rest.char_indices().take_while(|(.., c)| c.is_alphabetic());
         let (kind, len) = match (number_len(rest, may_be_signed), letters.last()) {
-            _ if let Some(len) = item_len(&text[..start], rest) => (Kind::Word, len),
-            (0, Some((_, end, _))) => (Kind::Word, end),
-            (0, None) => (Kind::Mark, first_char(rest).len()),
-            (len, _) => (Kind::Number, len),
+            _ if let Some(len) = item_len(&text[..start], rest) => (TokenKind::Word, len),
+            (0, Some((_, end, _))) => (TokenKind::Word, end),
+            (0, None) => (TokenKind::Mark, first_char(rest).len()),
+            (len, _) => (TokenKind::Number, len),
         };
         tokens.push(Token { kind, text: &rest[..len], start });
         start += len;

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::finding::Finding;
+use super::flaw::Flaw;
 use super::naming::{self, extra, some};
 use super::sides::{Sides, first_line, ink, is_blank};
 use super::wording;
@@ -12,7 +12,7 @@ use crate::base::text::quote_end;
 const SAME_WORDS: usize = 24;
 
 /// Names the whitespace at the parting, if the text that follows it is right.
-pub fn alone(sides: &Sides) -> Option<Finding> {
+pub fn alone(sides: &Sides) -> Option<Flaw> {
     let (want, got) = (&sides.want[sides.at..], &sides.got[sides.at..]);
     let ends_line = |rest: &[u8]| is_blank(first_line(rest));
     let leads = |own: &[u8], other| {
@@ -31,14 +31,14 @@ pub fn alone(sides: &Sides) -> Option<Finding> {
         && naming::has_words(first_line(want))
         && ink(want).take(SAME_WORDS).eq(ink(got).take(SAME_WORDS));
     let is_spacing = goes_on_right || is_trailing || is_extra_blank || is_split;
-    is_spacing.then(|| at_parting(sides))?.map(|finding| match graver(sides) {
-        Some((line, later)) => finding.and(line, later),
-        None => finding,
+    is_spacing.then(|| at_parting(sides))?.map(|flaw| match graver(sides) {
+        Some((line, later)) => flaw.and(line, later),
+        None => flaw,
     })
 }
 
 /// The first later line that is wrong in more than its whitespace, with its number.
-fn graver(sides: &Sides) -> Option<(usize, Finding)> {
+fn graver(sides: &Sides) -> Option<(usize, Flaw)> {
     let (want, got) = sides.rest();
     let want = want.lines().filter(|line| !is_blank(line));
     let got = (sides.line_number()..).zip(got.lines()).filter(|(_, line)| !is_blank(line));
@@ -49,36 +49,35 @@ fn graver(sides: &Sides) -> Option<(usize, Finding)> {
     let mut pairs = want.zip(got).take(super::reconcile::LINES);
     let (want, (line, got)) = pairs.find(|(want, (_, got))| !ink(want).eq(ink(got)))?;
     let pair = Sides::new(want.trim_ascii(), got.trim_ascii(), sides.leniency);
-    let finding =
-        (!sides.tolerates(pair.want, pair.got)).then(|| wording::first_change(&pair))??;
-    (line > sides.line_number()).then_some((line, finding))
+    let flaw = (!sides.tolerates(pair.want, pair.got)).then(|| wording::first_change(&pair))??;
+    (line > sides.line_number()).then_some((line, flaw))
 }
 
 /// Names the whitespace at the parting, if there is any.
-pub fn at_parting(sides: &Sides) -> Option<Finding> {
+pub fn at_parting(sides: &Sides) -> Option<Flaw> {
     let (want, got) = (run_at(&sides.want[sides.at..]), run_at(&sides.got[sides.at..]));
     let newlines = |run: &[u8]| run.find_iter("\n").count();
     let is_last = is_blank(&sides.want[sides.at..]) && is_blank(&sides.got[sides.at..]);
-    let finding = match (newlines(want), newlines(got)) {
+    let flaw = match (newlines(want), newlines(got)) {
         _ if want == got => return None,
         (wanted, printed) if wanted != printed && is_blank(sides.lead()) => {
             blank_lines(sides, wanted, printed, is_last)
         }
         (1.., 0) if is_last && got.is_empty() => no_final_newline(sides),
         (0, 1) if is_last && want.is_empty() && got.len() == 1 => {
-            Finding::output("has an extra newline at the end, where none belongs")
+            Flaw::output("has an extra newline at the end, where none belongs")
         }
         (1.., 0) | (0, 1..) => blanks(want, got, is_last, sides.lead()),
         (1.., _) if got.starts_with(b"\r\n") && want.starts_with(b"\n") => {
-            Finding::line("ends in a carriage return and a newline (CRLF), not a newline alone")
+            Flaw::line("ends in a carriage return and a newline (CRLF), not a newline alone")
         }
         (wanted, _) => {
             blanks(first_line(want), first_line(got), wanted > 0 || is_last, sides.lead())
         }
     };
-    Some(match finding.advice.is_none() && ink(sides.want).eq(ink(sides.got)) {
-        true => finding.advice("Only the spacing is wrong, but this case checks it."),
-        false => finding,
+    Some(match flaw.advice.is_none() && ink(sides.want).eq(ink(sides.got)) {
+        true => flaw.advice("Only the spacing is wrong, but this case checks it."),
+        false => flaw,
     })
 }
 
@@ -86,34 +85,32 @@ fn run_at(text: &[u8]) -> &[u8] {
     &text[..text.len() - text.trim_ascii_start().len()]
 }
 
-fn blank_lines(sides: &Sides, wanted: usize, printed: usize, is_last: bool) -> Finding {
+fn blank_lines(sides: &Sides, wanted: usize, printed: usize, is_last: bool) -> Flaw {
     let count = wanted.abs_diff(printed);
     let fault = match printed > wanted {
         true => format!("has {}", extra(count, "blank line")),
         false => format!("is missing {}", some(count, "blank line")),
     };
     match sides.line_number() {
-        _ if is_last => Finding::output(fault + " at the end"),
-        _ if sides.line_start() == 0 => Finding::output(fault + " at the start"),
-        _ if !sides.got[..sides.line_start()].ends_with(b"\n") => {
-            Finding::output(fault).after_input()
-        }
-        line => Finding::output(fault).detail(format!(" after line {}", line - 1)),
+        _ if is_last => Flaw::output(fault + " at the end"),
+        _ if sides.line_start() == 0 => Flaw::output(fault + " at the start"),
+        _ if !sides.got[..sides.line_start()].ends_with(b"\n") => Flaw::output(fault).after_input(),
+        line => Flaw::output(fault).detail(format!(" after line {}", line - 1)),
     }
 }
 
-fn no_final_newline(sides: &Sides) -> Finding {
+fn no_final_newline(sides: &Sides) -> Flaw {
     let lead = sides.lead();
     if naming::is_prompt(lead) {
-        return Finding::output("is missing the final newline, after the last prompt")
+        return Flaw::output("is missing the final newline, after the last prompt")
             .detail(format!(" {}", quote_end(lead)))
             .advice("When the input ends at a prompt, print a newline before you exit.");
     }
-    Finding::output("is missing the newline at the end of its last line")
+    Flaw::output("is missing the newline at the end of its last line")
 }
 
 /// `want` and `got` start at the parting, and `lead` is the line so far.
-fn blanks(want: &[u8], got: &[u8], is_at_end: bool, lead: &[u8]) -> Finding {
+fn blanks(want: &[u8], got: &[u8], is_at_end: bool, lead: &[u8]) -> Flaw {
     // A carriage return that both have is no part of the difference.
     let (want, got) = want.strip_suffix(b"\r").zip(got.strip_suffix(b"\r")).unwrap_or((want, got));
     let shared = &lead[lead.trim_ascii_end().len()..];
@@ -134,5 +131,5 @@ fn blanks(want: &[u8], got: &[u8], is_at_end: bool, lead: &[u8]) -> Finding {
         _ if whole(want) == whole(got) => "has its whitespace in the wrong order".to_owned(),
         _ => format!("has {} instead of {}", whole(got), whole(want)),
     };
-    Finding::line(fault + place).detail(after)
+    Flaw::line(fault + place).detail(after)
 }

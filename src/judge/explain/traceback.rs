@@ -10,6 +10,8 @@ use crate::base::text;
 use crate::judge::Run;
 use crate::model::{End, Limit, Location};
 
+const PYTHON_HEADING: &str = "Traceback (most recent call last):";
+
 /// How one language reports a fatal error.
 struct Dialect {
     /// Where the report starts.
@@ -22,7 +24,7 @@ struct Dialect {
 }
 
 static DIALECTS: LazyLock<Vec<Dialect>> = LazyLock::new(|| {
-    let dialect = |start, error, frame, is_innermost_last| Dialect {
+    let dialect = |start: &str, error, frame, is_innermost_last| Dialect {
         start: pattern(start),
         error: pattern(error),
         frame: pattern(frame),
@@ -31,7 +33,7 @@ static DIALECTS: LazyLock<Vec<Dialect>> = LazyLock::new(|| {
     vec![
         // Python
         dialect(
-            r"Traceback \(most recent call last\):",
+            &regex::escape(PYTHON_HEADING),
             r"^(?:[\w.]+\.)?(?<name>[A-Za-z_]\w*)(?:: (?<text>.*))?$",
             r#"^ +File "(?<file>.+)", line (?<line>\d+)(?:, in (?<function>.+))?$"#,
             true,
@@ -96,6 +98,11 @@ fn find(run: &Run) -> Option<(&'static Dialect, usize)> {
     DIALECTS
         .iter()
         .find_map(|dialect| Some((dialect, dialect.start.find(&run.actual.stderr)?.start())))
+}
+
+/// Whether one of the suite's own tools, such as a checker or a linter, died of an exception.
+pub fn has_python_traceback(stderr: &[u8]) -> bool {
+    stderr.contains_str(PYTHON_HEADING)
 }
 
 /// Where on stderr the language's report starts.

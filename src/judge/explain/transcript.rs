@@ -11,7 +11,7 @@ use crate::base::text::{self, quote};
 use crate::judge::Run;
 use crate::model::{Channel, End, Event, Outcome, Stdin};
 
-/// An endless loop is in it once, and a language's traceback not at all.
+/// It holds only the first round of an endless loop, and leaves out a language's traceback.
 #[derive(Default)]
 pub struct Transcript {
     pub text: Vec<u8>,

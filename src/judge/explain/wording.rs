@@ -2,10 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::finding::Finding;
+use super::flaw::Flaw;
 use super::naming::{self, extra, has_words, is_label, is_prompt, piece, some};
 use super::number;
-use super::sides::{Kind, Sides, Token, first_char, is_shuffled, parting, span, tokens};
+use super::sides::{Sides, Token, TokenKind, first_char, is_shuffled, parting, span, tokens};
 use crate::base::text::{self, quote, quote_end};
 
 /// The part of a line that differs: what is left between the start and the end that are right.
@@ -17,8 +17,8 @@ struct Change<'a> {
     is_at_end: bool,
 }
 
-/// Nothing, if the two lines differ only in whitespace or in what the case tolerates.
-pub fn first_change(sides: &Sides) -> Option<Finding> {
+/// Finds no flaw if the two lines differ only in whitespace or in what the case tolerates.
+pub fn first_change(sides: &Sides) -> Option<Flaw> {
     let (want, got) = sides.lines();
     let (want, got) = (tokens(want), tokens(got));
     let start = want.iter().zip(&got).take_while(|(a, b)| a == b).count();
@@ -28,7 +28,7 @@ pub fn first_change(sides: &Sides) -> Option<Finding> {
     Some(match (want, got) {
         ([], []) => return None,
         (_, []) if before.is_empty() && end == 0 => {
-            Finding::line("is blank").detail(format!(", where {} belongs", quote(change.texts().0)))
+            Flaw::line("is blank").detail(format!(", where {} belongs", quote(change.texts().0)))
         }
         ([], _) => change.addition(),
         (_, []) => change.omission(),
@@ -49,10 +49,10 @@ fn without_shared_end<'a, T: PartialEq>(want: &'a [T], got: &'a [T]) -> (&'a [T]
 }
 
 fn values<'a>(tokens: &[Token<'a>]) -> Vec<&'a [u8]> {
-    tokens.iter().filter(|token| token.kind != Kind::Mark).map(|token| token.text).collect()
+    tokens.iter().filter(|token| token.kind != TokenKind::Mark).map(|token| token.text).collect()
 }
 
-fn tally(tokens: &[Token], kind: Kind) -> usize {
+fn tally(tokens: &[Token], kind: TokenKind) -> usize {
     tokens.iter().filter(|token| token.kind == kind).count()
 }
 
@@ -80,58 +80,60 @@ impl Change<'_> {
         }
     }
 
-    fn addition(&self) -> Finding {
-        let (text, numbers) = (self.texts().1, tally(self.got, Kind::Number));
+    fn addition(&self) -> Flaw {
+        let (text, numbers) = (self.texts().1, tally(self.got, TokenKind::Number));
         let (place, quoted) = (self.place(), Self::items(self.sides.lines().1, self.got));
-        match (naming::run_of(text), tally(self.got, Kind::Word), numbers) {
+        match (naming::run_of(text), tally(self.got, TokenKind::Word), numbers) {
             (Some((count, name)), ..) if text.is_ascii() => {
-                Finding::line(format!("has {}", extra(count, name))).detail(place)
+                Flaw::line(format!("has {}", extra(count, name))).detail(place)
             }
-            (_, 0, 0) => Finding::line(format!("has an extra {}", quote(text))).detail(place),
-            (_, 0, _) => Finding::line(format!("has {}", extra(numbers, "number")))
+            (_, 0, 0) => Flaw::line(format!("has an extra {}", quote(text))).detail(place),
+            (_, 0, _) => Flaw::line(format!("has {}", extra(numbers, "number")))
                 .detail(format!("{place}: {quoted}")),
             _ if self.before.is_empty() && is_label(text) => unwanted_label(text),
-            _ => Finding::line("has extra text").detail(format!("{place}: {quoted}")),
+            _ => Flaw::line("has extra text").detail(format!("{place}: {quoted}")),
         }
     }
 
-    fn omission(&self) -> Finding {
+    fn omission(&self) -> Flaw {
         let (text, place) = (self.texts().0, self.place());
-        let missing = match (tally(self.want, Kind::Word), tally(self.want, Kind::Number)) {
+        let missing = match (tally(self.want, TokenKind::Word), tally(self.want, TokenKind::Number))
+        {
             _ if self.before.is_empty() && is_prompt(text) => {
-                return Finding::line(format!("is missing the prompt or label {}", quote(text)));
+                return Flaw::line(format!("is missing the prompt or label {}", quote(text)));
             }
-            (0, 0) => return Finding::line(format!("is missing {}", piece(text))).detail(place),
+            (0, 0) => return Flaw::line(format!("is missing {}", piece(text))).detail(place),
             (0, numbers) => some(numbers, "number"),
             (words, 0) => some(words, "word"),
             _ => "some text".to_owned(),
         };
         let items = Self::items(self.sides.lines().0, self.want);
-        Finding::line(format!("is missing {missing}")).detail(format!("{place}: {items}"))
+        Flaw::line(format!("is missing {missing}")).detail(format!("{place}: {items}"))
     }
 
-    fn letter_case(&self) -> Option<Finding> {
+    fn letter_case(&self) -> Option<Flaw> {
         let (want, got) = (self.want.first()?.text, self.got.first()?.text);
         (want.to_lowercase() == got.to_lowercase()).then(|| {
-            Finding::line("has the wrong letter case").detail(format!(": {}", contrast(want, got)))
+            Flaw::line("has the wrong letter case").detail(format!(": {}", contrast(want, got)))
         })
     }
 
-    fn order(&self) -> Option<Finding> {
-        let noun = if tally(self.want, Kind::Word) == 0 { "numbers" } else { "words" };
+    fn order(&self) -> Option<Flaw> {
+        let noun = if tally(self.want, TokenKind::Word) == 0 { "numbers" } else { "words" };
         let (want, got) = self.texts();
         is_shuffled(values(self.want), values(self.got)).then(|| {
-            Finding::line(format!("has the right {noun} in the wrong order"))
+            Flaw::line(format!("has the right {noun} in the wrong order"))
                 .detail(format!(": {}", contrast(want, got)))
         })
     }
 
     /// The words and numbers are right, so the marks at the start of the change are not.
-    fn punctuation(&self) -> Option<Finding> {
+    fn punctuation(&self) -> Option<Flaw> {
         if values(self.want) != values(self.got) {
             return None;
         }
-        let marks = |tokens: &[Token]| tokens.iter().take_while(|t| t.kind == Kind::Mark).count();
+        let marks =
+            |tokens: &[Token]| tokens.iter().take_while(|t| t.kind == TokenKind::Mark).count();
         let (want, got) = (&self.want[..marks(self.want)], &self.got[..marks(self.got)]);
         let (want, got, shared) = without_shared_end(want, got);
         let is_at_end = self.is_at_end && shared == 0 && values(self.want).is_empty();
@@ -140,39 +142,41 @@ impl Change<'_> {
             ([], _) => first.addition(),
             (_, []) => first.omission(),
             (want, got) => {
-                Finding::line(format!("has the wrong punctuation: {}", contrast(want, got)))
+                Flaw::line(format!("has the wrong punctuation: {}", contrast(want, got)))
             }
         })
     }
 
     /// The letters and digits are right, but other marks group them: 3,14 for 3.14.
-    fn separators(&self) -> Option<Finding> {
+    fn separators(&self) -> Option<Flaw> {
         let (want, got) = self.texts();
         let plain = |text| <[u8]>::chars(text).filter(|c| c.is_alphanumeric());
-        let [wanted, printed] = [self.want, self.got].map(|tokens| tally(tokens, Kind::Number));
+        let [wanted, printed] =
+            [self.want, self.got].map(|tokens| tally(tokens, TokenKind::Number));
         let is_only_values = wanted == printed && wanted > 0
-            || self.want.iter().chain(self.got).all(|token| token.kind == Kind::Number);
+            || self.want.iter().chain(self.got).all(|token| token.kind == TokenKind::Number);
         (!is_only_values && plain(want).eq(plain(got)))
-            .then(|| Finding::line(format!("has the wrong punctuation: {}", contrast(want, got))))
+            .then(|| Flaw::line(format!("has the wrong punctuation: {}", contrast(want, got))))
     }
 
     /// Several words, where the line should start with none.
-    fn label(&self) -> Option<Finding> {
+    fn label(&self) -> Option<Flaw> {
         let (want, got) = self.texts();
         if !self.before.is_empty() || has_words(want) || !has_words(got) {
             return None;
         }
-        let last_word = || self.got.iter().rposition(|token| token.kind == Kind::Word);
+        let last_word = || self.got.iter().rposition(|token| token.kind == TokenKind::Word);
         let last = self.got.iter().position(|token| is_prompt(token.text)).or_else(last_word)?;
         let label = span(self.sides.lines().1, &self.got[..=last]);
         is_label(label).then(|| unwanted_label(label))
     }
 
-    fn numbers(&self) -> Option<Finding> {
+    fn numbers(&self) -> Option<Flaw> {
         let (want, got) = (values(self.want), values(self.got));
         let nth = want.iter().zip(&got).position(|(a, b)| a != b);
         let is_number = |text: &[u8]| text.last().is_some_and(u8::is_ascii_digit);
-        let (wanted, printed) = (tally(self.want, Kind::Number), tally(self.got, Kind::Number));
+        let (wanted, printed) =
+            (tally(self.want, TokenKind::Number), tally(self.got, TokenKind::Number));
         if wanted == printed {
             let (want, got) = (want[nth?], got[nth?]);
             let is_plain = is_number(want) && is_number(got) && piece(want) != piece(got);
@@ -182,46 +186,50 @@ impl Change<'_> {
             return None;
         }
         let (want, got) = self.sides.lines();
-        let [wanted, printed] = [want, got].map(|line| tally(&tokens(line), Kind::Number));
+        let [wanted, printed] = [want, got].map(|line| tally(&tokens(line), TokenKind::Number));
         let fault = if printed > wanted { "has too many numbers" } else { "has too few numbers" };
         let (want, got) = self.texts();
         let detail = format!(" ({printed} instead of {wanted}): {}", contrast(want, got));
-        Some(Finding::line(fault).detail(detail))
+        Some(Flaw::line(fault).detail(detail))
     }
 
-    fn replacement(&self) -> Finding {
+    fn replacement(&self) -> Flaw {
         let (want, got) = self.texts();
         let kinds = |tokens: &[Token]| tokens.iter().map(|token| token.kind).collect::<Vec<_>>();
         let what = match (kinds(self.want).as_slice(), kinds(self.got).as_slice()) {
-            ([Kind::Word], [Kind::Word]) if is_misspelt(want, got) => "a misspelt word".to_owned(),
-            ([Kind::Word], [Kind::Word]) if want.len() + got.len() == 2 => {
+            ([TokenKind::Word], [TokenKind::Word]) if is_misspelt(want, got) => {
+                "a misspelt word".to_owned()
+            }
+            ([TokenKind::Word], [TokenKind::Word]) if want.len() + got.len() == 2 => {
                 let line = self.sides.lines().1.trim_ascii();
-                return Finding::line(format!("has the wrong letter: {}", contrast(want, got)))
+                return Flaw::line(format!("has the wrong letter: {}", contrast(want, got)))
                     .detail(format!(", in {}", quote(line)));
             }
-            ([Kind::Word], [Kind::Word]) => "the wrong word".to_owned(),
+            ([TokenKind::Word], [TokenKind::Word]) => "the wrong word".to_owned(),
 
-            ([Kind::Word, ..], [Kind::Number]) => "a number instead of text".to_owned(),
-            ([Kind::Number, ..], [Kind::Word]) => "letters instead of a number".to_owned(),
+            ([TokenKind::Word, ..], [TokenKind::Number]) => "a number instead of text".to_owned(),
+            ([TokenKind::Number, ..], [TokenKind::Word]) => {
+                "letters instead of a number".to_owned()
+            }
             _ => {
                 // Whole sentences are easier to recognise than the stretch in which they differ.
                 let (line, printed) = self.sides.lines();
                 let is_short = line.len().max(printed.len()) <= crate::base::text::LONGEST_QUOTE;
                 let (want, got) = if is_short { (line, printed) } else { (want, got) };
-                return Finding::line(format!("has the wrong text: {}", contrast(want, got)));
+                return Flaw::line(format!("has the wrong text: {}", contrast(want, got)));
             }
         };
-        Finding::line(format!("has {what}: {}", contrast(want, got)))
+        Flaw::line(format!("has {what}: {}", contrast(want, got)))
     }
 }
 
-pub fn unwanted_label(text: &[u8]) -> Finding {
+pub fn unwanted_label(text: &[u8]) -> Flaw {
     let noun = match text.trim_ascii_end().last() {
         Some(b'?' | b'>') => "an unwanted prompt",
         _ if is_prompt(text) => "an unwanted prompt or label",
         _ => "unwanted text, such as a prompt or a label",
     };
-    Finding::line(format!("starts with {noun}"))
+    Flaw::line(format!("starts with {noun}"))
         .detail(format!(": {}", quote(text)))
         .advice("Print only what the exercise asks for: all other text counts as output too.")
 }

@@ -1,9 +1,10 @@
 //! One thing that is wrong with an output, before it is made into a sentence.
 
+use super::naming::sentence;
 use crate::judge::Stream;
 
-pub struct Finding {
-    subject: Subject,
+pub struct Flaw {
+    subject: FlawSubject,
     /// What is wrong, in words that hold for every case with the same fault.
     fault: String,
     /// What follows in the sentence, and is true of this case alone.
@@ -13,18 +14,18 @@ pub struct Finding {
     names_input: bool,
 }
 
-enum Subject {
+enum FlawSubject {
     /// The first line that differs.
     Line,
     Output,
     Program,
 }
 
-impl Finding {
+impl Flaw {
     /// "Line 3 …"
     pub fn line(fault: impl Into<String>) -> Self {
         Self {
-            subject: Subject::Line,
+            subject: FlawSubject::Line,
             fault: fault.into(),
             detail: String::new(),
             advice: None,
@@ -34,12 +35,12 @@ impl Finding {
 
     /// "The output …"
     pub fn output(fault: impl Into<String>) -> Self {
-        Self { subject: Subject::Output, names_input: false, ..Self::line(fault) }
+        Self { subject: FlawSubject::Output, names_input: false, ..Self::line(fault) }
     }
 
     /// "Your program …"
     pub fn program(fault: impl Into<String>) -> Self {
-        Self { subject: Subject::Program, ..Self::output(fault) }
+        Self { subject: FlawSubject::Program, ..Self::output(fault) }
     }
 
     pub fn detail(self, detail: impl Into<String>) -> Self {
@@ -61,22 +62,22 @@ impl Finding {
     }
 
     pub fn cause(&self, stream: &Stream) -> String {
-        format!("{} {}", super::name(stream), self.fault)
+        format!("{} {}", stream.name(), self.fault)
     }
 
     /// `typed` is the input that came just before the line, already quoted.
     pub fn sentence(&self, stream: &Stream, line: usize, typed: Option<String>) -> String {
-        let name = super::name(stream);
+        let name = stream.name();
         let subject = match (&self.subject, stream) {
-            (Subject::Program, _) => "Your program".to_owned(),
-            (Subject::Line, Stream::Stdout) => format!("Line {line}"),
-            (Subject::Line, _) => format!("Line {line} of {name}"),
-            (Subject::Output, Stream::Stdout) => "The output".to_owned(),
-            (Subject::Output, Stream::Stderr) => "The output on stderr".to_owned(),
-            (Subject::Output, Stream::File(_)) => format!("The file {name}"),
+            (FlawSubject::Program, _) => "Your program".to_owned(),
+            (FlawSubject::Line, Stream::Stdout) => format!("Line {line}"),
+            (FlawSubject::Line, _) => format!("Line {line} of {name}"),
+            (FlawSubject::Output, Stream::Stdout) => "The output".to_owned(),
+            (FlawSubject::Output, Stream::Stderr) => "The output on stderr".to_owned(),
+            (FlawSubject::Output, Stream::File(_)) => format!("The file {name}"),
         };
         let typed = typed.filter(|_| self.names_input);
         let typed = typed.map_or_else(String::new, |typed| format!(", after the input {typed}"));
-        super::sentence(&format!("{subject} {}{}{typed}", self.fault, self.detail))
+        sentence(&format!("{subject} {}{}{typed}", self.fault, self.detail))
     }
 }
