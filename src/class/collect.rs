@@ -1,6 +1,6 @@
 //! Pairs the exercises with what one student handed in.
 
-use super::adjustments::{Action, Adjustment};
+use super::policy::{Adjustment, Ruling};
 use crate::model::Exercise;
 use crate::submission::{Submission, Tree, Work, names};
 
@@ -20,7 +20,7 @@ pub fn submissions(
     let lacking: Vec<_> =
         (0..found.len()).filter(|at| matches!(found[*at].work, Work::Missing(_))).collect();
     if let [at] = lacking[..]
-        && adjustments.iter().all(|adjustment| !matches!(adjustment.action, Action::Choose { .. }))
+        && adjustments.iter().all(|adjustment| !matches!(adjustment.action, Ruling::Choose { .. }))
         && let Some(spare) = only_spare_file(tree, exercises[at], suite_files)
     {
         found[at] = spare;
@@ -35,7 +35,7 @@ pub fn submissions(
 
 fn chosen(tree: &Tree, exercise: &Exercise, adjustments: &[Adjustment]) -> Option<Submission> {
     let path = adjustments.iter().find_map(|adjustment| match &adjustment.action {
-        Action::Choose { exercise: id, path } if *id == exercise.id => Some(path),
+        Ruling::Choose { exercise: id, path } if *id == exercise.id => Some(path),
         _ => None,
     })?;
     Some(tree.find_at(path, exercise).unwrap_or_else(|| {

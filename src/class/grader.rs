@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::adjustments::{self, Adjustments};
-use super::flag::{Flag, Kind};
-use super::intake::{Download, Student};
-use super::late::Rules;
-use super::mark::{Mark, is_settled};
-use super::publish::{Publisher, Row};
-use super::record::{Keys, Record};
-use super::{CaseInfo, Class, Shard, collect};
+use super::collect;
+use super::lms::{Download, Student};
+use super::output::{Publisher, StudentRow};
+use super::policy::{
+    Adjustments, Flag, FlagKind, Grounds, LateRules, Mark, Timing, adjustments, is_settled,
+};
+use super::store::{CaseInfo, Class, Keys, Record, Shard};
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
 use crate::base::parallel;
@@ -24,7 +23,7 @@ use crate::submission::{Submission, Work};
 
 /// What staff decide, as against what the suite does.
 pub struct Policy {
-    pub late: Rules,
+    pub late: LateRules,
     pub times: Vec<PathBuf>,
     pub adjustments: Option<PathBuf>,
     pub keep_higher: bool,
@@ -107,7 +106,11 @@ impl<'a> Grader<'a> {
     }
 
     /// A fault of the store ends the run, since nothing more could be kept.
-    pub fn run(&self, publisher: &Publisher, on_student: impl Fn() + Sync) -> Result<Vec<Row>> {
+    pub fn run(
+        &self,
+        publisher: &Publisher,
+        on_student: impl Fn() + Sync,
+    ) -> Result<Vec<StudentRow>> {
         let students = self.students(publisher.class.shard);
         let fault = OnceLock::new();
         let rows = parallel::map(&students, self.engine.jobs, |student| {
@@ -142,24 +145,21 @@ impl<'a> Grader<'a> {
         let (exercises, keys) = self.judge(&submissions, stored);
 
         let mut flags: Vec<_> = wanted.iter().zip(&submissions).filter_map(flag).collect();
-        if tree.outer().is_empty() {
-            flags.push(Kind::NoSubmission.flag("Nothing was handed in."));
-        }
-        let mut mark = Mark::of(&exercises, flags);
-        for ((exercise, submission), result) in wanted.iter().zip(&submissions).zip(&exercises) {
-            if let Some(name) = submission.forfeiting_name(exercise) {
-                mark.forfeit(result, name);
-            }
-        }
-        if !tree.outer().is_empty() {
-            mark.charge(timing);
-        }
-        if let Some(earlier) = publisher.earlier(id).and_then(|standing| standing.earned) {
-            mark.hold(earlier, self.policy.keep_higher);
-        }
-        mark.adjust(adjustments);
+        let is_empty = tree.outer().is_empty();
+        flags.extend(is_empty.then(|| FlagKind::NoSubmission.flag("Nothing was handed in.")));
+        let forfeit = |(exercise, found): (&&Exercise, &Submission)| {
+            found.forfeiting_name(exercise).map(String::from)
+        };
+        let grounds = Some(Grounds {
+            flags,
+            misnamed: wanted.iter().zip(&submissions).map(forfeit).collect(),
+            timing: if is_empty { Timing::default() } else { timing },
+            earlier: publisher.earlier(id).and_then(|standing| standing.earned),
+            keep_higher: self.policy.keep_higher,
+            adjustments: adjustments.to_vec(),
+        });
         let results = Results { isolation: self.engine.runner.isolation(), exercises };
-        Ok(Record { person: student.person.clone(), mark, results, keys })
+        Ok(Record { person: student.person.clone(), mark: Mark::default(), grounds, results, keys })
     }
 
     fn judge(
@@ -191,10 +191,10 @@ impl<'a> Grader<'a> {
 /// Letter case and a stray `.txt` are only logged, unless the suite insists on the name.
 fn flag((exercise, submission): (&&Exercise, &Submission)) -> Option<Flag> {
     if let Work::Ambiguous(doubt) = &submission.work {
-        return Some(Kind::Ambiguous.flag(doubt));
+        return Some(FlagKind::Ambiguous.flag(doubt));
     }
     let name = submission.misnamed.as_ref()?;
     let is_slip = names::likeness(name, &exercise.file).is_some_and(|l| l < Likeness::Reworded);
-    let flag = Kind::Misnamed.flag(format!("{name} was handed in for {}.", exercise.file));
+    let flag = FlagKind::Misnamed.flag(format!("{name} was handed in for {}.", exercise.file));
     (exercise.exact_name || !is_slip).then_some(flag)
 }

@@ -11,21 +11,23 @@ use crate::base::fault::{Context, Fault, Result};
 /// Titles and blank rows may stand above the header.
 const HEADER_WITHIN: usize = 20;
 
-pub struct Sheet {
+pub struct Spreadsheet {
     path: String,
     pub header: Vec<String>,
     /// Those below the header that hold anything, each at least as wide as the header.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
     /// Cells were not parted by commas, so a comma in a number is its decimal mark.
     pub has_decimal_commas: bool,
 }
 
-pub struct Row {
+pub struct SheetRow {
+    /// Its place in [`Spreadsheet::rows`].
+    pub index: usize,
     pub line: usize,
     pub cells: Vec<String>,
 }
 
-impl Sheet {
+impl Spreadsheet {
     /// The header is the first row of several cells that has one of `headings`.
     pub fn read(path: &Path, headings: &[&str]) -> Result<Self> {
         let (bytes, path) = (disk::read(path)?, path.display().to_string());
@@ -33,7 +35,7 @@ impl Sheet {
             return Err(Fault::new(format!("{path} is a workbook")).help("save it as CSV"));
         }
         let text = disk::decode(&bytes).replace('\r', "\n");
-        let is_header = |row: &Row| {
+        let is_header = |row: &SheetRow| {
             let known = |cell: &String| headings.iter().any(|heading| same_heading(cell, heading));
             row.cells.len() > 1 && row.cells.iter().any(known)
         };
@@ -49,7 +51,8 @@ impl Sheet {
                 .help(format!("it must be CSV, with a column such as `{}`", headings[0])));
         };
         let mut rows: Vec<_> = rows.collect();
-        for row in &mut rows {
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.index = index;
             row.cells.resize(header.len().max(row.cells.len()), String::new());
         }
         Ok(Self { path, header, rows, has_decimal_commas: delimiter != b',' })
@@ -62,7 +65,7 @@ impl Sheet {
     }
 
     /// Refuses a row with more cells than headings, whose values are then in the wrong columns.
-    pub fn check_width(&self, row: &Row) -> Result<()> {
+    pub fn check_width(&self, row: &SheetRow) -> Result<()> {
         if row.cells[self.header.len()..].iter().all(|cell| cell.trim().is_empty()) {
             return Ok(());
         }
@@ -75,12 +78,12 @@ impl Sheet {
         Fault::new(format!("{} {lack}", self.path))
     }
 
-    pub fn at(&self, row: &Row, fault: Fault) -> Fault {
+    pub fn at(&self, row: &SheetRow, fault: Fault) -> Fault {
         Fault { cause: format!("{}:{}: {}", self.path, row.line, fault.cause), ..fault }
     }
 }
 
-impl Row {
+impl SheetRow {
     /// Without blanks around it or the mark that keeps it text; empty if there is no such column.
     pub fn cell(&self, column: Option<usize>) -> &str {
         let cell = column.and_then(|column| self.cells.get(column)).map_or("", |cell| cell.trim());
@@ -89,14 +92,18 @@ impl Row {
     }
 }
 
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).delimiter(delimiter);
     let row = |record: csv::StringRecord| {
         // A record's position is before any empty lines that lead up to it.
         let (line, byte) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
         let empty = text.bytes().skip(byte as usize).take_while(|byte| *byte == b'\n').count();
-        Row { line: line as usize + empty, cells: record.iter().map(Into::into).collect() }
+        SheetRow {
+            index: 0,
+            line: line as usize + empty,
+            cells: record.iter().map(Into::into).collect(),
+        }
     };
     let rows = reader.from_reader(text.as_bytes()).into_records().flatten().map(row);
     rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
@@ -156,7 +163,7 @@ mod tests {
             b"sep=;\r\nMarks, autumn;\r\n\r\n STUDENT ;Points\r\n;\r\nZo\xeb, A;1,5\r\n".to_vec(),
             wide.flat_map(u16::to_le_bytes).collect(),
         ] {
-            let sheet = Sheet::read(example(bytes).path(), &["student"]).unwrap();
+            let sheet = Spreadsheet::read(example(bytes).path(), &["student"]).unwrap();
             let [row] = &sheet.rows[..] else { panic!("there is one row") };
             assert_eq!(row.cell(sheet.column(&["student"])), "Zoë, A");
             assert_eq!(number(row.cell(sheet.column(&["points"]))), Some(1.5));
@@ -165,7 +172,7 @@ mod tests {
 
     #[test]
     fn rows_know_their_lines() {
-        let sheet = Sheet::read(example("id,x\n\n\n1,2\n,\n3,4").path(), &["id"]).unwrap();
+        let sheet = Spreadsheet::read(example("id,x\n\n\n1,2\n,\n3,4").path(), &["id"]).unwrap();
         assert_eq!(sheet.rows.iter().map(|row| row.line).collect::<Vec<_>>(), [4, 6]);
     }
 

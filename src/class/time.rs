@@ -10,20 +10,8 @@ use regex::Regex;
 
 use crate::base::fault::{Fault, Result};
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+/// The orders in which people write a date, once all else is stripped from it.
+const ORDERS: [&str; 6] = ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%b %d %Y", "%d %m %Y", "%m %d %Y"];
 
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     let clock = r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?(?:\s*([ap])\.?m\b\.?)?";
@@ -54,9 +42,9 @@ pub fn show(time: &ZonedDateTime) -> String {
 }
 
 /// The date, the time of day with whether it gave seconds, and the zone's text.
-type Parts<'a> = (Date, Option<(Time, bool)>, &'a str);
+type TimeParts<'a> = (Date, Option<(Time, bool)>, &'a str);
 
-fn parts(text: &str) -> Result<Parts<'_>> {
+fn parts(text: &str) -> Result<TimeParts<'_>> {
     let Some(clock) = CLOCK.captures(text) else {
         let is_zone = |word: &str| word.starts_with(char::is_alphabetic) && zone(word).is_some();
         let split = text.trim().rsplit_once(' ').filter(|(_, last)| is_zone(last));
@@ -76,24 +64,18 @@ fn parts(text: &str) -> Result<Parts<'_>> {
 }
 
 fn date(text: &str) -> Result<Date, &'static str> {
-    let lower = text.to_lowercase();
-    let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() >= 3);
-    let month = words.find_map(|word| MONTHS.iter().position(|month| month.starts_with(word)));
-    let digits = lower.split(|c: char| !c.is_ascii_digit());
-    let numbers: Vec<i16> = digits.filter_map(|number| number.parse().ok()).collect();
-    let (year, month, day) = match (&numbers[..], month) {
-        (&[year @ 1000..=9999, day] | &[day, year], Some(month)) => (year, month as i16 + 1, day),
-        (&[year @ 1000..=9999, month, day], None) => (year, month, day),
-        (&[day, month, year], None) if day > 12 || day == month || text.contains('.') => {
-            (year, month, day)
-        }
-        (&[month, day @ 13..=31, year], None) => (year, month, day),
-        ([_, _, _], None) => return Err("could have the day or the month first"),
-        _ => return Err("is not a date that can be read"),
-    };
-    let year = if year < 100 { year + 2000 } else { year };
-    let small = |number| i8::try_from(number).unwrap_or_default();
-    Date::new(year, small(month), small(day)).map_err(|_| "is not a day of the calendar")
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+        let months = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
+        Regex::new(&format!(r"(?i)[0-9]+|{months}")).expect("the pattern is valid")
+    });
+    let bare = PIECE.find_iter(text).map(|piece| piece.as_str()).collect::<Vec<_>>().join(" ");
+    let read = |order: &str| Date::strptime(order, &bare).ok().filter(|date| date.year() >= 1000);
+    let short = |order: &str| read(&order.replace(" %Y", " %y"));
+    let mut dates = ORDERS.into_iter().filter_map(|order| read(order).or_else(|| short(order)));
+    let date = dates.next().ok_or("is not a day of the calendar")?;
+    // Where a date is written with dots, the day comes first.
+    let is_clear = text.contains('.') || dates.all(|other| other == date);
+    is_clear.then_some(date).ok_or("could have the day or the month first")
 }
 
 /// An offset or a place. `EST` is neither: people write it in summer too.

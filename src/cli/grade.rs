@@ -7,9 +7,11 @@ use super::output::{Status, complain, print, print_json, progress_bar, remark};
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::count;
-use crate::class::{
-    Download, Gradebook, Grader, Outcome, Penalty, Policy, Publisher, Rules, Shard, Store, summary,
-};
+use crate::class::lms::{Download, Gradebook, Hints};
+use crate::class::output::{Published, Publisher, summary};
+use crate::class::policy::{LateRules, Penalty};
+use crate::class::store::{ResultStore, Shard};
+use crate::class::{Grader, Policy};
 use crate::engine::Engine;
 use crate::model::Exercise;
 use crate::suite::Suite;
@@ -81,9 +83,9 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let gradebook = args.output.gradebook()?;
     let mut policy = args.policy(gradebook.as_ref())?;
     let wanted: Vec<_> = exercises.iter().map(|exercise| exercise.file.as_str()).collect();
-    let download = Download::open(&args.submissions, &wanted, out)?;
+    let download = Download::open(&args.submissions, &Hints { wanted: &wanted }, out)?;
 
-    let store = Store::open(out, || waiting(out))?;
+    let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.ledger()?;
     let remembered = earlier.as_ref().and_then(|ledger| ledger.class.adjustments.clone());
     let beside = Some(store.path("adjustments.csv")).filter(|path| path.exists());
@@ -126,7 +128,7 @@ impl GradeArgs {
         let has_times = due.is_some() && gradebook.is_some_and(Gradebook::has_times);
         let worksheet = self.output.gradebook.as_ref().filter(|_| has_times);
         Ok(Policy {
-            late: Rules::new(due.as_deref(), late_until.as_deref(), *penalty)?,
+            late: LateRules::new(due.as_deref(), late_until.as_deref(), *penalty)?,
             times: times.as_ref().or(worksheet).into_iter().chain(extensions).cloned().collect(),
             adjustments: self.adjustments.clone(),
             keep_higher: self.keep_higher,
@@ -156,7 +158,7 @@ impl Output {
         Gradebook::read(path, column).map(Some)
     }
 
-    pub fn conclude(&self, outcome: &Outcome, as_json: bool) -> Result<Status> {
+    pub fn conclude(&self, outcome: &Published, as_json: bool) -> Result<Status> {
         if as_json {
             print_json(&summary::json(outcome))?;
         } else {

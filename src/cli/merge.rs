@@ -6,7 +6,8 @@ use super::global::Global;
 use super::grade::{Output, waiting};
 use super::output::Status;
 use crate::base::fault::Result;
-use crate::class::{Publisher, Shards, Store};
+use crate::class::output::Publisher;
+use crate::class::store::{ResultStore, Shards};
 
 #[derive(clap::Args)]
 pub struct MergeArgs {
@@ -21,7 +22,7 @@ pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let (as_json, out) = (global.wants_json()?, &args.output.out);
     let gradebook = args.output.gradebook()?;
     let shards = Shards::open(&args.shards, out, waiting)?;
-    let store = Store::open(out, || waiting(out))?;
+    let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.ledger()?;
     let publisher = Publisher::begin(store, earlier, shards.class())?;
     let rows = shards.records().map(|record| publisher.add(record?)).collect::<Result<_>>()?;

@@ -100,8 +100,8 @@ fn the_github_workflow_is_valid_and_its_steps_run() {
     project.write("repository/ex.sh", RIGHT);
     run(&project, "repository", "actionlint .github/workflows/fairmark.yml");
     let workflow = project.read("repository/.github/workflows/fairmark.yml");
-    let workflow = yaml_rust2::YamlLoader::load_from_str(&workflow).unwrap();
-    let steps = workflow[0]["jobs"]["check"]["steps"].as_vec().unwrap();
+    let workflow = serde_saphyr::from_str::<serde_json::Value>(&workflow).unwrap();
+    let steps = workflow["jobs"]["check"]["steps"].as_array().unwrap();
     let scripts: Vec<_> = steps.iter().filter_map(|step| step["run"].as_str()).collect();
     let log = run(&project, "repository", &format!("TARGET=ex; {}", scripts.join(" && ")));
     assert!(String::from_utf8(log.stdout).unwrap().contains("2 of 2 public cases pass"));

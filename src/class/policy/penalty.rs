@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use jiff::{Span, ZonedDateTime};
 
-use super::sheet;
+use crate::class::sheet;
 
 /// `20%` or `5`, once or for each `/day` or `/hour` begun. A percentage is of the full mark.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::flag::Kind;
-use super::publish::Row;
-use super::{CaseInfo, Class};
+use super::published::StudentRow;
 use crate::base::text::count;
+use crate::class::policy::FlagKind;
+use crate::class::store::{CaseInfo, Class};
 use crate::model::Verdict;
 
 const BARS: usize = 11;
@@ -35,7 +35,7 @@ pub struct Group<'a> {
 }
 
 /// Full marks have a bar of their own.
-pub fn histogram(class: &Class, rows: &[Row]) -> Vec<Bar> {
+pub fn histogram(class: &Class, rows: &[StudentRow]) -> Vec<Bar> {
     let mut bars = vec![Vec::new(); BARS];
     for (index, row) in rows.iter().enumerate() {
         if let Some(total) = row.mark.total {
@@ -52,15 +52,15 @@ pub fn histogram(class: &Class, rows: &[Row]) -> Vec<Bar> {
 }
 
 /// The median and the mean, if anyone has a mark.
-pub fn averages(rows: &[Row]) -> Option<(f64, f64)> {
+pub fn averages(rows: &[StudentRow]) -> Option<(f64, f64)> {
     let mut totals: Vec<_> = rows.iter().filter_map(|row| row.mark.total).collect();
     totals.sort_by(f64::total_cmp);
     let median = (totals.get(totals.len() / 2)? + totals[(totals.len() - 1) / 2]) / 2.0;
     Some((median, totals.iter().sum::<f64>() / totals.len() as f64))
 }
 
-pub fn flags(rows: &[Row]) -> BTreeMap<Kind, BTreeMap<usize, Vec<&str>>> {
-    let mut flagged: BTreeMap<Kind, BTreeMap<usize, Vec<&str>>> = BTreeMap::new();
+pub fn flags(rows: &[StudentRow]) -> BTreeMap<FlagKind, BTreeMap<usize, Vec<&str>>> {
+    let mut flagged: BTreeMap<FlagKind, BTreeMap<usize, Vec<&str>>> = BTreeMap::new();
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| !row.mark.is_overridden) {
         for flag in &row.mark.flags {
             flagged.entry(flag.kind).or_default().entry(index).or_default().push(&flag.message);
@@ -70,7 +70,7 @@ pub fn flags(rows: &[Row]) -> BTreeMap<Kind, BTreeMap<usize, Vec<&str>>> {
 }
 
 /// The hardest case first.
-pub fn rates<'a>(class: &'a Class, rows: &[Row]) -> Vec<Rate<'a>> {
+pub fn rates<'a>(class: &'a Class, rows: &[StudentRow]) -> Vec<Rate<'a>> {
     let rate = |(at, case)| {
         let verdicts = rows.iter().map(|row| row.verdicts.get(at).copied()).enumerate();
         let passed =
@@ -98,7 +98,7 @@ impl Rate<'_> {
 
 /// The largest first. One mistake fails many cases, so a group whose students are all in a larger
 /// one of the same exercise, for the same cause or with nobody else, folds into that.
-pub fn groups<'a>(class: &'a Class, rows: &'a [Row]) -> Vec<Group<'a>> {
+pub fn groups<'a>(class: &'a Class, rows: &'a [StudentRow]) -> Vec<Group<'a>> {
     let mut alike: BTreeMap<_, (Vec<usize>, _)> = BTreeMap::new();
     for (index, row) in rows.iter().enumerate() {
         for wrong in &row.wrong_outputs {

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::adjustments::{Action, Adjustment};
-use super::flag::{Flag, Kind};
+use super::adjustments::{Adjustment, Ruling};
+use super::flag::{Flag, FlagKind};
 use super::late::{Cost, Timing};
 use crate::base::text::{points, rounded};
 use crate::model::{CaseResult, ExerciseResult, Verdict};
@@ -40,10 +40,10 @@ pub struct Mark {
 impl Mark {
     /// The sum of the cases, if each one that counts could be graded.
     pub fn of(exercises: &[ExerciseResult], mut flags: Vec<Flag>) -> Self {
-        let is_empty = flags.iter().any(|flag| flag.kind == Kind::NoSubmission);
-        let is_explained = is_empty || flags.iter().any(|flag| flag.kind == Kind::Ambiguous);
+        let is_empty = flags.iter().any(|flag| flag.kind == FlagKind::NoSubmission);
+        let is_explained = is_empty || flags.iter().any(|flag| flag.kind == FlagKind::Ambiguous);
         let found = exercises.iter().flat_map(trouble);
-        flags.extend(found.filter(|flag| !(is_explained && flag.kind <= Kind::Missing)));
+        flags.extend(found.filter(|flag| !(is_explained && flag.kind <= FlagKind::Missing)));
         let score = |exercise: &ExerciseResult| {
             let is_whole = !is_empty && !exercise.cases.iter().any(is_unsettled);
             is_whole.then(|| exercise.score())
@@ -67,8 +67,11 @@ impl Mark {
     }
 
     pub fn charge(&mut self, timing: Timing) {
-        let doubt =
-            if timing.cost == Cost::Unknown { Kind::LatenessUnknown } else { Kind::CheckTime };
+        let doubt = if timing.cost == Cost::Unknown {
+            FlagKind::LatenessUnknown
+        } else {
+            FlagKind::CheckTime
+        };
         self.flags.extend(timing.doubts.into_iter().map(|message| doubt.flag(message)));
         (self.submitted, self.late) = (timing.submitted, timing.late);
         self.notes.extend(timing.notes);
@@ -82,7 +85,7 @@ impl Mark {
 
     /// An earlier mark stands through a fault of the grader and, if asked, against a lower one.
     pub fn hold(&mut self, earlier: f64, keep_higher: bool) {
-        let is_fault = self.flags.iter().any(|flag| flag.kind == Kind::GraderError);
+        let is_fault = self.flags.iter().any(|flag| flag.kind == FlagKind::GraderError);
         let reason = match self.total {
             None if is_fault => "since this run could not finish",
             Some(total) if keep_higher && total < earlier => "as the higher of the two",
@@ -98,15 +101,15 @@ impl Mark {
         let (mut added, mut set) = (0.0, None);
         for Adjustment { action, reason } in adjustments {
             let what = match action {
-                Action::Add(amount) => {
+                Ruling::Add(amount) => {
                     added += amount;
                     format!("adjusted the mark by {}", signed(*amount))
                 }
-                Action::SetTotal(total) => {
+                Ruling::SetTotal(total) => {
                     set = Some(*total);
                     format!("set the total to {}", points(*total))
                 }
-                Action::Choose { path, .. } => format!("chose {path}"),
+                Ruling::Choose { path, .. } => format!("chose {path}"),
             };
             self.notes.push(format!("Staff {what}: {reason}"));
         }
@@ -171,10 +174,10 @@ fn is_unsettled(case: &CaseResult) -> bool {
 /// The first case of each verdict that staff should know of.
 fn trouble(exercise: &ExerciseResult) -> impl Iterator<Item = Flag> {
     let kinds = [
-        (Verdict::GraderError, Kind::GraderError),
-        (Verdict::Skipped, Kind::Skipped),
-        (Verdict::Missing, Kind::Missing),
-        (Verdict::NotBuilt, Kind::NotBuilt),
+        (Verdict::GraderError, FlagKind::GraderError),
+        (Verdict::Skipped, FlagKind::Skipped),
+        (Verdict::Missing, FlagKind::Missing),
+        (Verdict::NotBuilt, FlagKind::NotBuilt),
     ];
     kinds.into_iter().filter_map(|(verdict, kind)| {
         let mut cases = exercise.cases.iter().filter(|case| !kind.blocks() || is_unsettled(case));

@@ -5,10 +5,9 @@ use askama::Template;
 use super::{STYLE, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
-use crate::class::flag::Flag;
-use crate::class::intake::Person;
-use crate::class::mark::Mark;
-use crate::class::record::Record;
+use crate::class::lms::Person;
+use crate::class::policy::{Flag, Mark};
+use crate::class::store::Record;
 use crate::model::{CaseResult, ExerciseResult, Results, StudentView, Verdict};
 use crate::report::human;
 
@@ -17,28 +16,28 @@ const MOST_EXPLAINED: usize = 5;
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
-struct Feedback<'a> {
+struct FeedbackPage<'a> {
     target: &'a str,
-    student: Student<'a>,
+    student: StudentSection<'a>,
 }
 
 #[derive(Template)]
 #[template(path = "student.html")]
-struct Student<'a> {
+struct StudentSection<'a> {
     person: &'a Person,
     mark: &'a Mark,
     flags: &'a [Flag],
-    parts: Vec<Part<'a>>,
+    parts: Vec<ExerciseSection<'a>>,
 }
 
-struct Part<'a> {
+struct ExerciseSection<'a> {
     exercise: &'a ExerciseResult,
-    failures: Vec<Failure<'a>>,
+    failures: Vec<FailureSection<'a>>,
 }
 
 #[derive(Template)]
 #[template(path = "failure.html")]
-pub struct Failure<'a> {
+pub struct FailureSection<'a> {
     case: &'a CaseResult,
     alike: Vec<&'a CaseResult>,
     runs: Vec<(&'static str, String)>,
@@ -46,26 +45,27 @@ pub struct Failure<'a> {
 
 /// `redacted` stands in for the record's own results.
 pub fn feedback(target: &str, record: &Record, redacted: &StudentView) -> Result<String> {
-    render(&Feedback { target, student: Student::new(record, redacted, &[]) })
+    render(&FeedbackPage { target, student: StudentSection::new(record, redacted, &[]) })
 }
 
 pub fn evidence(record: &Record) -> Result<String> {
-    render(&Student::new(record, &record.results, &record.mark.flags))
+    render(&StudentSection::new(record, &record.results, &record.mark.flags))
 }
 
-impl<'a> Student<'a> {
+impl<'a> StudentSection<'a> {
     fn new(record: &'a Record, results: &'a Results, flags: &'a [Flag]) -> Self {
         let part = |exercise| {
             let faults = human::faults(exercise).into_iter().enumerate();
-            let failures = faults.map(|(nth, cases)| Failure::new(&cases, nth < MOST_EXPLAINED));
-            Part { exercise, failures: failures.collect() }
+            let failures =
+                faults.map(|(nth, cases)| FailureSection::new(&cases, nth < MOST_EXPLAINED));
+            ExerciseSection { exercise, failures: failures.collect() }
         };
         let parts = results.exercises.iter().map(part).collect();
         Self { person: &record.person, mark: &record.mark, flags, parts }
     }
 }
 
-impl Part<'_> {
+impl ExerciseSection<'_> {
     fn score(&self) -> String {
         let max = self.exercise.cases.iter().map(|case| case.max).sum();
         format!("{} of {}", points(self.exercise.score()), points(max))
@@ -82,7 +82,7 @@ impl Part<'_> {
     }
 }
 
-impl<'a> Failure<'a> {
+impl<'a> FailureSection<'a> {
     /// `cases` have one cause, and the first speaks for them.
     pub fn new(cases: &[&'a CaseResult], is_explained: bool) -> Self {
         let drawn = is_explained.then(|| human::evidence(&cases[0].judgement.evidence));

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::intake::Person;
-use super::mark::signed;
 use super::record::Record;
 use crate::base::digest::Digest;
 use crate::base::text::{points, rounded};
+use crate::class::lms::Person;
+use crate::class::policy::signed;
 
 const MOST_REASONS: usize = 3;
 
@@ -37,7 +37,7 @@ pub struct Move {
 
 impl Standing {
     pub fn of(record: &Record, earlier: Option<&Self>) -> Self {
-        let Record { person, mark, results, keys } = record;
+        let Record { person, mark, results, keys, .. } = record;
         let cases = results.exercises.iter().flat_map(|exercise| {
             let graded = exercise.cases.iter().filter(|case| case.judgement.verdict.is_graded());
             let lost = graded.filter(|case| case.score() < case.max);

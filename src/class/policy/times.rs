@@ -5,11 +5,10 @@ use std::path::Path;
 
 use jiff::{Span, ZonedDateTime};
 
-use super::intake::{Layout, Person};
-use super::roster::{self, Roster};
-use super::sheet::{Row, Sheet};
-use super::time;
 use crate::base::fault::{Fault, Result};
+use crate::class::lms::{Layout, Person, Roster, roster};
+use crate::class::sheet::{SheetRow, Spreadsheet};
+use crate::class::time;
 
 const SUBMITTED: [&str; 6] = [
     "submitted",
@@ -37,7 +36,7 @@ impl Times {
         layout: Layout,
         people: &[&Person],
     ) -> Result<Vec<String>> {
-        let sheet = Sheet::read(path, &[&roster::headings()[..], &SUBMITTED].concat())?;
+        let sheet = Spreadsheet::read(path, &[&roster::headings()[..], &SUBMITTED].concat())?;
         let (submitted, extension) = (sheet.column(&SUBMITTED), sheet.column(&EXTENSION));
         if submitted.or(extension).is_none() {
             return Err(sheet
@@ -68,7 +67,7 @@ impl Times {
     }
 }
 
-fn given(row: &Row, column: Option<usize>) -> Option<&str> {
+fn given(row: &SheetRow, column: Option<usize>) -> Option<&str> {
     Some(row.cell(column)).filter(|cell| !matches!(*cell, "" | "-"))
 }
 

@@ -3,7 +3,6 @@
 //! Each student's record is replaced in one step as soon as it is known, so a killed run loses only
 //! the students in hand. `class.json` is written last, and so always describes a finished run.
 
-use std::collections::BTreeMap;
 use std::fs::{self, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -11,9 +10,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Class;
-use super::changes::Standing;
 use super::record::Record;
+use super::run::LastRun;
 use crate::base::digest::Digest;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
@@ -23,18 +21,10 @@ const FORMAT: u32 = 1;
 const LEDGER: &str = "store/class.json";
 const UNFINISHED: &str = "store/unfinished";
 
-pub struct Store {
+pub struct ResultStore {
     folder: PathBuf,
     /// The system releases it when the process ends, however it ends.
     _lock: fs::File,
-}
-
-/// The last finished run.
-#[derive(Serialize, Deserialize)]
-pub struct Ledger {
-    pub class: Class,
-    /// By student id.
-    pub standings: BTreeMap<String, Standing>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +33,7 @@ struct Versioned<T> {
     content: T,
 }
 
-impl Store {
+impl ResultStore {
     /// Waits for any other run on this folder, after calling `waiting`.
     pub fn open(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
         let lock_file = folder.join("store/lock");
@@ -73,7 +63,7 @@ impl Store {
         self.folder.join(name)
     }
 
-    pub fn ledger(&self) -> Result<Option<Ledger>> {
+    pub fn ledger(&self) -> Result<Option<LastRun>> {
         let path = self.path(LEDGER);
         match self.load(LEDGER)? {
             None if path.exists() => Err(Fault::new(format!("{} is damaged", path.display()))
@@ -105,7 +95,7 @@ impl Store {
         self.write(UNFINISHED, "")
     }
 
-    pub fn finish(&self, ledger: &Ledger) -> Result<()> {
+    pub fn finish(&self, ledger: &LastRun) -> Result<()> {
         self.write(LEDGER, encode(ledger)?)?;
         self.remove(UNFINISHED)
     }

@@ -4,37 +4,34 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::student::Failure;
+use super::student::FailureSection;
 use super::{STYLE, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
-use crate::class::Class;
-use crate::class::changes::{self, Move};
-use crate::class::flag::Kind;
-use crate::class::mark::cell;
-use crate::class::overview::{self, Bar, Group, Rate};
-use crate::class::publish::{Outcome, Row};
-use crate::class::store::Store;
+use crate::class::output::overview::{self, Bar, Group, Rate};
+use crate::class::output::published::{Published, StudentRow};
+use crate::class::policy::{FlagKind, cell};
+use crate::class::store::{Class, Move, ResultStore, changes};
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Report<'a> {
+struct StaffPage<'a> {
     class: &'a Class,
-    rows: &'a [Row],
+    rows: &'a [StudentRow],
     moves: &'a [Move],
     lists: Vec<(&'a str, &'a [String])>,
     bars: Vec<Bar>,
-    flags: BTreeMap<Kind, BTreeMap<usize, Vec<&'a str>>>,
+    flags: BTreeMap<FlagKind, BTreeMap<usize, Vec<&'a str>>>,
     /// Each with its first student's evidence.
     groups: Vec<(Group<'a>, String)>,
     rates: Vec<Rate<'a>>,
 }
 
-pub fn report(outcome: &Outcome, store: &Store) -> Result<String> {
-    let Outcome { class, rows, .. } = outcome;
+pub fn report(outcome: &Published, store: &ResultStore) -> Result<String> {
+    let Published { class, rows, .. } = outcome;
     let with_example = |group| example(&group, rows, store).map(|example| (group, example));
     let groups = overview::groups(class, rows).into_iter().map(with_example);
-    render(&Report {
+    render(&StaffPage {
         class,
         rows,
         moves: outcome.moves.as_deref().unwrap_or_default(),
@@ -46,20 +43,21 @@ pub fn report(outcome: &Outcome, store: &Store) -> Result<String> {
     })
 }
 
-fn example(group: &Group, rows: &[Row], store: &Store) -> Result<String> {
+fn example(group: &Group, rows: &[StudentRow], store: &ResultStore) -> Result<String> {
     let record = store.record(&rows[group.rows[0]].person.id)?;
     let exercises = record.iter().flat_map(|record| &record.results.exercises);
     let case = exercises.flat_map(|exercise| &exercise.cases).nth(group.case_index);
-    case.map_or(Ok(String::new()), |case| render(&Failure::new(&[case], true)))
+    case.map_or(Ok(String::new()), |case| render(&FailureSection::new(&[case], true)))
 }
 
-impl Report<'_> {
+impl StaffPage<'_> {
     fn tiles(&self) -> Vec<(String, &'static str)> {
-        let among = |test: fn(&Row) -> bool| self.rows.iter().filter(|row| test(row)).count();
+        let among =
+            |test: fn(&StudentRow) -> bool| self.rows.iter().filter(|row| test(row)).count();
         let mut tiles = vec![
             (self.rows.len().to_string(), "students"),
             (among(|row| row.mark.total.is_some()).to_string(), "with a mark"),
-            (among(Row::needs_a_look).to_string(), "need a look"),
+            (among(StudentRow::needs_a_look).to_string(), "need a look"),
         ];
         if let Some((median, mean)) = overview::averages(self.rows) {
             tiles.extend([(points(median), "median"), (points(mean), "mean")]);

@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 /// Its message may name a hidden case, so no student sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flag {
-    pub kind: Kind,
+    pub kind: FlagKind,
     pub message: String,
 }
 
 /// From the most pressing to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum FlagKind {
     GraderError,
     Skipped,
     Ambiguous,
@@ -24,7 +24,7 @@ pub enum Kind {
     NoSubmission,
 }
 
-impl Kind {
+impl FlagKind {
     pub fn flag(self, message: impl Into<String>) -> Flag {
         Flag { kind: self, message: message.into() }
     }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::intake::{Layout, Person};
-use super::roster::{self, Roster};
-use super::sheet::{self, Row, Sheet};
+use serde::{Deserialize, Serialize};
+
 use crate::base::fault::{Fault, Result};
 use crate::base::text::suggestion;
+use crate::class::lms::{Layout, Person, Roster, roster};
+use crate::class::sheet::{self, SheetRow, Spreadsheet};
 use crate::model::Exercise;
 
 const ACTIONS: [&str; 3] = ["points", "total", "file"];
@@ -15,14 +16,14 @@ const ACTIONS: [&str; 3] = ["points", "total", "file"];
 /// By student id.
 pub type Adjustments = BTreeMap<String, Vec<Adjustment>>;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
-    pub action: Action,
+    pub action: Ruling,
     pub reason: String,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Action {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ruling {
     Add(f64),
     SetTotal(f64),
     /// Settles which file is the work.
@@ -38,7 +39,7 @@ pub fn read(
     layout: Layout,
     people: &[&Person],
 ) -> Result<Adjustments> {
-    let sheet = Sheet::read(path, &roster::headings())?;
+    let sheet = Spreadsheet::read(path, &roster::headings())?;
     if sheet.column(&ACTIONS).is_none() || sheet.column(&["reason"]).is_none() {
         return Err(sheet.fault("lacks a column").help(
             "it needs `student`, `reason`, and one of `points` (to add), `total` (to set) and `file`",
@@ -64,7 +65,7 @@ pub fn read(
     Ok(adjustments)
 }
 
-impl Action {
+impl Ruling {
     fn contradicts(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::SetTotal(_), Self::SetTotal(_)) => true,
@@ -75,14 +76,18 @@ impl Action {
 }
 
 /// A row with only a name is a place kept for later.
-fn parse(sheet: &Sheet, row: &Row, exercises: &[&Exercise]) -> Result<Option<Adjustment>> {
+fn parse(
+    sheet: &Spreadsheet,
+    row: &SheetRow,
+    exercises: &[&Exercise],
+) -> Result<Option<Adjustment>> {
     let cell = |heading| row.cell(sheet.column(&[heading]));
     let reason = cell("reason").split_whitespace().collect::<Vec<_>>().join(" ");
     let action = match ACTIONS.map(cell) {
         ["", "", ""] if reason.is_empty() => return Ok(None),
-        [points, "", ""] if !points.is_empty() => Action::Add(number(points)?),
-        ["", total, ""] if !total.is_empty() => Action::SetTotal(number(total)?),
-        ["", "", path] if !path.is_empty() => Action::Choose {
+        [points, "", ""] if !points.is_empty() => Ruling::Add(number(points)?),
+        ["", total, ""] if !total.is_empty() => Ruling::SetTotal(number(total)?),
+        ["", "", path] if !path.is_empty() => Ruling::Choose {
             exercise: exercise(cell("exercise"), path, exercises)?,
             path: path.into(),
         },

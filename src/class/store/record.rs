@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::intake::Person;
-use super::mark::Mark;
 use crate::base::digest::Digest;
+use crate::class::lms::Person;
+use crate::class::policy::{Grounds, Mark};
 use crate::model::{Isolation, Judgement, Results};
 use crate::submission::Work;
 
@@ -13,6 +13,8 @@ use crate::submission::Work;
 pub struct Record {
     pub person: Person,
     pub mark: Mark,
+    /// The first release stored none, and its marks then stand as they are.
+    pub grounds: Option<Grounds>,
     pub results: Results,
     /// One for each exercise of `results`.
     pub keys: Vec<Keys>,

@@ -4,16 +4,17 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::mark::cell;
-use super::publish::{Outcome, Row};
-use super::{changes, overview};
+use super::overview;
+use super::published::{Published, StudentRow};
 use crate::base::text::{count, grouped, points, visible};
+use crate::class::policy::cell;
+use crate::class::store::changes;
 use crate::report::json::FORMAT;
 
 /// The files hold the rest.
 const MOST_SHOWN: usize = 8;
 
-pub fn human(outcome: &Outcome, out: &Path) -> String {
+pub fn human(outcome: &Published, out: &Path) -> String {
     let sections =
         [marks(outcome), moves(outcome), flags(&outcome.rows), lists(outcome), files(outcome, out)];
     let section =
@@ -26,8 +27,8 @@ pub fn human(outcome: &Outcome, out: &Path) -> String {
         .join("\n")
 }
 
-pub fn json(outcome: &Outcome) -> Value {
-    let student = |Row { person, mark, repairs, .. }: &Row| {
+pub fn json(outcome: &Published) -> Value {
+    let student = |StudentRow { person, mark, repairs, .. }: &StudentRow| {
         let exercises = outcome.class.exercises.iter().zip(&mark.exercises);
         json!({
             "id": person.id, "name": person.name, "email": person.email,
@@ -57,7 +58,7 @@ pub fn json(outcome: &Outcome) -> Value {
     })
 }
 
-fn marks(Outcome { class, rows, .. }: &Outcome) -> Vec<String> {
+fn marks(Published { class, rows, .. }: &Published) -> Vec<String> {
     let marked = rows.iter().filter(|row| row.mark.total.is_some()).count();
     let mut line = format!("{} of {} marked", grouped(marked), count(rows.len(), "student"));
     if let Some((median, mean)) = overview::averages(rows) {
@@ -67,7 +68,7 @@ fn marks(Outcome { class, rows, .. }: &Outcome) -> Vec<String> {
     vec![class.describe() + ".", line + "."]
 }
 
-fn moves(outcome: &Outcome) -> Vec<String> {
+fn moves(outcome: &Published) -> Vec<String> {
     let Some(moves) = &outcome.moves else { return Vec::new() };
     if moves.is_empty() {
         return vec!["No mark moved since the last run.".into()];
@@ -80,7 +81,7 @@ fn moves(outcome: &Outcome) -> Vec<String> {
     listed(format!("Since the last run: {}", changes::tally(moves)), lines, "changes.csv")
 }
 
-fn flags(rows: &[Row]) -> Vec<String> {
+fn flags(rows: &[StudentRow]) -> Vec<String> {
     let kinds = overview::flags(rows).into_iter().flat_map(|(kind, flagged)| {
         let heading =
             format!("{}, {}: {}", kind.name(), count(flagged.len(), "student"), kind.advice());
@@ -92,14 +93,14 @@ fn flags(rows: &[Row]) -> Vec<String> {
     kinds.collect()
 }
 
-fn lists(outcome: &Outcome) -> Vec<String> {
+fn lists(outcome: &Published) -> Vec<String> {
     let list = |(heading, names): (&str, &[String])| {
         listed(format!("{heading}: {}", names.len()), names.iter().cloned(), "report.html")
     };
     outcome.lists().into_iter().flat_map(list).collect()
 }
 
-fn files(outcome: &Outcome, out: &Path) -> Vec<String> {
+fn files(outcome: &Published, out: &Path) -> Vec<String> {
     let line = |label: &str, name: &str| format!("{label:11}{}", out.join(name).display());
     let mut lines = vec![line("Report", "report.html"), line("Marks", "grades.csv")];
     lines.push(line("Feedback", "feedback"));

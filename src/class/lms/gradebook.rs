@@ -5,11 +5,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::intake::{Layout, Person};
+use super::registry::Layout;
 use super::roster::{self, Basis, Roster};
-use super::sheet::{self, Row, Sheet, same_heading};
+use super::service::LmsSheet;
+use super::student::Person;
 use crate::base::fault::Result;
 use crate::base::text::{points, suggestion};
+use crate::class::sheet::{self, SheetRow, Spreadsheet, same_heading};
 
 /// The first cells of rows that are not people.
 const NOT_PEOPLE: [&str; 5] =
@@ -18,8 +20,9 @@ const NOT_PEOPLE: [&str; 5] =
 const LAST_IDENTITY: [&str; 3] = ["email", "email address", "section"];
 
 pub struct Gradebook {
-    sheet: Sheet,
+    sheet: Spreadsheet,
     column: usize,
+    listed: LmsSheet,
 }
 
 #[derive(Default)]
@@ -38,14 +41,15 @@ pub struct Filled {
 
 impl Gradebook {
     pub fn read(path: &Path, title: &str) -> Result<Self> {
-        let sheet = Sheet::read(path, &[&roster::headings()[..], &[title]].concat())?;
+        let sheet = Spreadsheet::read(path, &[&roster::headings()[..], &[title]].concat())?;
         let column = find_column(&sheet, title.trim())?;
-        Ok(Self { sheet, column })
+        let (_, listed) = Layout::of_sheet(&sheet).unzip();
+        Ok(Self { sheet, column, listed: listed.unwrap_or_default() })
     }
 
     /// Whether it is Moodle's worksheet, which also has the times.
     pub fn has_times(&self) -> bool {
-        self.sheet.column(&["last modified (submission)"]).is_some()
+        self.listed.has_times
     }
 
     pub fn fill(&self, layout: Layout, marks: &[(&Person, Option<f64>)]) -> Result<Filled> {
@@ -99,16 +103,13 @@ impl Gradebook {
     }
 
     fn full_mark(&self) -> Option<f64> {
-        let rows = &self.sheet.rows;
-        if let Some(column) = self.sheet.column(&["maximum grade"]) {
-            return sheet::number(rows.first()?.cell(Some(column)));
-        }
-        let mut above_people = rows.iter().take_while(|row| !is_person(row));
-        above_people.find_map(|row| sheet::number(row.cell(Some(self.column))))
+        let mut above_people = self.sheet.rows.iter().take_while(|row| !is_person(row));
+        let listed = self.listed.full_mark;
+        listed.or_else(|| above_people.find_map(|row| sheet::number(row.cell(Some(self.column)))))
     }
 
     /// Undoes what a spreadsheet did to the other marks when it saved them with semicolons.
-    fn with_decimal_points(&self, row: &Row) -> Vec<String> {
+    fn with_decimal_points(&self, row: &SheetRow) -> Vec<String> {
         let identity = LAST_IDENTITY.iter().filter_map(|heading| self.sheet.column(&[heading]));
         let first_mark = identity.max().map_or(1, |last| last + 1);
         let mut cells = row.cells.clone();
@@ -123,23 +124,21 @@ impl Gradebook {
 }
 
 /// MarkUs's row of maxima starts with empty cells.
-fn is_person(row: &Row) -> bool {
+fn is_person(row: &SheetRow) -> bool {
     let first = row.cell(Some(0));
     let has_name = !first.is_empty() || !row.cell(Some(1)).is_empty();
     has_name && !NOT_PEOPLE.iter().any(|words| same_heading(first, words))
 }
 
-/// The title as typed, or else but for its spelling or the `(123)` that Canvas adds.
-fn find_column(sheet: &Sheet, title: &str) -> Result<usize> {
-    let without_id = |heading: &str| {
-        let (name, id) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
-        id.parse::<u64>().ok().map(|_| name.trim().to_owned())
-    };
-    let tests: [&dyn Fn(&str) -> bool; 3] = [
-        &|heading| heading.trim() == title,
-        &|heading| without_id(heading).is_some_and(|name| name == title),
-        &|heading| same_heading(&without_id(heading).unwrap_or(heading.into()), title),
-    ];
+/// The column with this title: as typed if there is one, or else spelled another way.
+fn find_column(sheet: &Spreadsheet, title: &str) -> Result<usize> {
+    fn bare(heading: &str) -> &str {
+        Layout::all().find_map(|lms| lms.column_title(heading.trim())).unwrap_or(heading)
+    }
+    let tests: [&dyn Fn(&str) -> bool; 3] =
+        [&|heading| heading.trim() == title, &|heading| bare(heading) == title, &|heading| {
+            same_heading(bare(heading), title)
+        }];
     let passing = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
         (0..sheet.header.len()).filter(|column| test(&sheet.header[*column])).collect()
     };

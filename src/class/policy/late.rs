@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use jiff::{Timestamp, ZonedDateTime};
+use serde::{Deserialize, Serialize};
 
-use super::intake::{Attempt, Layout, Person, Student};
 use super::penalty::{Penalty, Period};
-use super::time;
 use super::times::Times;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::count;
+use crate::class::lms::{Attempt, Layout, Person, Student};
+use crate::class::time;
 
 #[derive(Debug, Default)]
-pub struct Rules {
+pub struct LateRules {
     pub due: Option<ZonedDateTime>,
     /// Work after this earns nothing.
     pub late_until: Option<ZonedDateTime>,
@@ -20,7 +21,7 @@ pub struct Rules {
     pub times: Times,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timing {
     pub submitted: String,
     /// `2 days`, `yes` where that is all that is known, or nothing.
@@ -32,7 +33,7 @@ pub struct Timing {
     pub doubts: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Cost {
     #[default]
     Nothing,
@@ -47,7 +48,7 @@ struct Dates {
     late_until: Option<ZonedDateTime>,
 }
 
-impl Rules {
+impl LateRules {
     pub fn new(due: Option<&str>, until: Option<&str>, penalty: Option<Penalty>) -> Result<Self> {
         let read = |flag: &str, text, zone| {
             let blame = |fault: Fault| Fault { cause: format!("{flag} {}", fault.cause), ..fault };

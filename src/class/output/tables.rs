@@ -1,17 +1,17 @@
 //! The marks as `grades.csv`, and the moves as `changes.csv`.
 
-use super::changes::Move;
-use super::mark::cell;
-use super::publish::{Outcome, Row};
-use super::sheet;
+use super::published::{Published, StudentRow};
 use crate::base::fault::Result;
 use crate::base::text::points;
+use crate::class::policy::cell;
+use crate::class::sheet;
+use crate::class::store::Move;
 
 const BEFORE_EXERCISES: [&str; 10] =
     ["id", "name", "email", "total", "max", "raw", "penalty", "misnamed", "kept", "adjustment"];
 const AFTER_EXERCISES: [&str; 4] = ["submitted", "late", "flags", "notes"];
 
-pub fn grades(outcome: &Outcome) -> Result<Vec<u8>> {
+pub fn grades(outcome: &Published) -> Result<Vec<u8>> {
     // The prefix keeps an exercise called `total` apart from the total.
     let exercises = outcome.class.exercises.iter().map(|id| format!("raw:{id}"));
     let header = BEFORE_EXERCISES.map(String::from).into_iter().chain(exercises);
@@ -19,7 +19,7 @@ pub fn grades(outcome: &Outcome) -> Result<Vec<u8>> {
     sheet::render(std::iter::once(header).chain(outcome.rows.iter().map(grade)))
 }
 
-fn grade(Row { person, mark, repairs, .. }: &Row) -> Vec<String> {
+fn grade(StudentRow { person, mark, repairs, .. }: &StudentRow) -> Vec<String> {
     let mut cells = vec![person.id.clone(), person.name.clone(), person.email.clone()];
     cells.extend([cell(mark.total), points(mark.max), cell(mark.raw)]);
     let corrections = [mark.penalty, mark.misnamed, mark.kept, mark.adjustment];

@@ -7,9 +7,11 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::intake::{Layout, Person};
-use super::sheet::{Row, Sheet, squash};
+use super::registry::Layout;
+use super::service::{IdKind, Listing};
+use super::student::Person;
 use crate::base::fault::{Fault, Result};
+use crate::class::sheet::{SheetRow, Spreadsheet, squash};
 
 /// Columns that an instructor makes, which hold whatever `grades.csv` calls a student.
 const OWN: [&str; 3] = ["student", "id", "user id"];
@@ -44,14 +46,10 @@ pub enum Basis {
 
 type Index = HashMap<String, Vec<usize>>;
 
-pub struct Roster<'a> {
-    sheet: &'a Sheet,
+pub struct Roster {
     id_columns: Vec<usize>,
-    /// The column of Moodle's `Participant 123`.
-    participants: Option<usize>,
-    group_column: Option<usize>,
-    /// The sheet has the very ids of the download, so a row without one is somebody else.
-    is_exact: bool,
+    /// The rows of the download's own service, which have its very ids. It is empty otherwise.
+    listings: Vec<Listing>,
     name_column: Option<usize>,
     first_and_last: [Option<usize>; 2],
     ids: Index,
@@ -59,16 +57,14 @@ pub struct Roster<'a> {
     names: Index,
 }
 
-impl<'a> Roster<'a> {
-    pub fn new(sheet: &'a Sheet, layout: Layout, people: &[&Person]) -> Self {
-        let is_canvas = sheet.column(&["id"]).is_some() && sheet.column(&["section"]).is_some();
-        let participants = participant_column(sheet).filter(|_| layout == Layout::Moodle);
-        let headings = match (layout, is_canvas) {
-            (Layout::Canvas, true) => vec!["id"],
-            (Layout::Canvas | Layout::Moodle, false) => OWN.to_vec(),
-            (Layout::Moodle, true) => vec![],
-            (Layout::Gradescope, true) => OFFICIAL.to_vec(),
-            (Layout::Gradescope | Layout::Folders, _) => [&OFFICIAL[..], &OWN].concat(),
+impl Roster {
+    pub fn new(sheet: &Spreadsheet, layout: Layout, people: &[&Person]) -> Self {
+        let (service, listed) = Layout::of_sheet(sheet).unzip();
+        let headings = match (layout.about().ids, service) {
+            (IdKind::Internal, None) => OWN.to_vec(),
+            (IdKind::Internal, Some(_)) => vec![],
+            (IdKind::Official, Some(_)) => OFFICIAL.to_vec(),
+            _ => [&OFFICIAL[..], &OWN].concat(),
         };
         let index = |keys: &dyn Fn(&Person) -> Vec<String>| {
             let mut index = Index::new();
@@ -81,11 +77,8 @@ impl<'a> Roster<'a> {
             index
         };
         Self {
-            sheet,
             id_columns: headings.iter().filter_map(|heading| sheet.column(&[heading])).collect(),
-            participants,
-            group_column: participants.and(sheet.column(&["group"])),
-            is_exact: participants.is_some() || (layout == Layout::Canvas && is_canvas),
+            listings: listed.filter(|_| service == Some(layout)).unwrap_or_default().rows,
             name_column: sheet.column(&NAMES),
             first_and_last: [
                 sheet.column(&["first name"]),
@@ -98,26 +91,24 @@ impl<'a> Roster<'a> {
     }
 
     /// The people that a row could mean. More than one is a doubt for the caller to report.
-    pub fn find(&self, row: &Row) -> Option<(&[usize], Basis)> {
+    pub fn find(&self, row: &SheetRow) -> Option<(&[usize], Basis)> {
+        let listing = self.listings.get(row.index);
         // A group's download has the group's number, which may also be some participant's.
-        if let Some(group) = self.names.get(&squash(row.cell(self.group_column))) {
+        if let Some(group) = listing.and_then(|listing| self.group(listing)) {
             return Some((group, Basis::Id));
         }
-        let keys: Vec<_> = match self.participants {
-            Some(_) => participant(row.cell(self.participants)).into_iter().collect(),
-            None => self.id_columns.iter().map(|column| row.cell(Some(*column))).collect(),
-        };
+        let keys = self.keys(row);
         let by_id = keys.iter().find_map(|key| self.ids.get(*key));
         let by_loose_id = || keys.iter().find_map(|key| self.loose_ids.get(&loose(key)));
         let by_name = || self.spellings(row).iter().find_map(|name| self.names.get(name));
         let found = (by_id.filter(|found| !self.is_group(found)).map(|found| (found, Basis::Id)))
             .or_else(|| Some((by_loose_id().filter(|_| by_id.is_none())?, Basis::LooseId)))
-            .or_else(|| Some((by_name().filter(|_| !self.is_exact)?, Basis::Name)));
+            .or_else(|| Some((by_name().filter(|_| listing.is_none())?, Basis::Name)));
         found.map(|(people, basis)| (&people[..], basis))
     }
 
     /// For a row that must be about one person, if it is about anybody here.
-    pub fn one(&self, row: &Row) -> Result<Option<usize>> {
+    pub fn one(&self, row: &SheetRow) -> Result<Option<usize>> {
         match self.find(row) {
             None => Ok(None),
             Some(([index], _)) => Ok(Some(*index)),
@@ -127,12 +118,11 @@ impl<'a> Roster<'a> {
     }
 
     /// What to call a row in a message.
-    pub fn label(&self, row: &Row) -> String {
+    pub fn label(&self, row: &SheetRow) -> String {
         let [first, last] = self.first_and_last.map(|column| row.cell(column));
         let joined = format!("{first} {last}");
         let name = [row.cell(self.name_column), joined.trim()].into_iter().find(|n| !n.is_empty());
-        let columns = self.participants.iter().chain(&self.id_columns);
-        let id = columns.map(|c| row.cell(Some(*c))).find(|id| !id.is_empty() && Some(*id) != name);
+        let id = self.keys(row).into_iter().find(|id| !id.is_empty() && Some(*id) != name);
         let label = match (name, id) {
             (Some(name), Some(id)) => format!("{name} ({id})"),
             _ => name.or(id).unwrap_or(row.cell(Some(0))).to_owned(),
@@ -140,14 +130,23 @@ impl<'a> Roster<'a> {
         label.replace(char::is_control, " ")
     }
 
+    fn keys<'b>(&'b self, row: &'b SheetRow) -> Vec<&'b str> {
+        match self.listings.get(row.index) {
+            Some(listing) => vec![&listing.id],
+            None => self.id_columns.iter().map(|column| row.cell(Some(*column))).collect(),
+        }
+    }
+
+    fn group(&self, listing: &Listing) -> Option<&Vec<usize>> {
+        self.names.get(&squash(&listing.group))
+    }
+
     fn is_group(&self, people: &[usize]) -> bool {
-        let named = |row: &Row| self.names.get(&squash(row.cell(self.group_column)));
-        self.group_column.is_some()
-            && self.sheet.rows.iter().filter_map(named).any(|group| group == people)
+        self.listings.iter().filter_map(|listing| self.group(listing)).any(|group| group == people)
     }
 
     /// The row's name with either part first, since Canvas puts the family name there.
-    fn spellings(&self, row: &Row) -> [String; 2] {
+    fn spellings(&self, row: &SheetRow) -> [String; 2] {
         let [first, last] = self.first_and_last.map(|column| row.cell(column));
         let (a, b) = match row.cell(self.name_column) {
             "" => (first, last),
@@ -159,23 +158,4 @@ impl<'a> Roster<'a> {
 
 fn loose(id: &str) -> String {
     id.trim_end_matches(".0").trim_start_matches('0').nfkc().collect::<String>().to_lowercase()
-}
-
-/// Moodle translates the heading and the word, but the column stays first.
-pub fn participant_column(sheet: &Sheet) -> Option<usize> {
-    let word = |row: &Row| {
-        let cell = row.cell(Some(0));
-        Some(cell.strip_suffix(participant(cell)?)?.to_owned()).filter(|word| !word.is_empty())
-    };
-    let first = sheet.rows.first().and_then(word);
-    let is_worksheet = sheet.header.len() >= 7
-        && sheet.column(&[&OWN[..], &["user name"]].concat()).is_none()
-        && first.is_some()
-        && sheet.rows.iter().all(|row| word(row) == first);
-    sheet.column(&["identifier"]).or(is_worksheet.then_some(0))
-}
-
-fn participant(cell: &str) -> Option<&str> {
-    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some(&cell[word.len()..]).filter(|number| !number.is_empty())
 }

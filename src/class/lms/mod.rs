@@ -1,0 +1,20 @@
+//! The services that a class comes from and its marks go back to, with one file for each.
+
+mod canvas;
+mod download;
+mod folders;
+mod gradebook;
+mod gradescope;
+mod item;
+mod moodle;
+mod registry;
+pub mod roster;
+mod service;
+mod student;
+
+pub use download::Download;
+pub use gradebook::{Filled, Gradebook};
+pub use registry::Layout;
+pub use roster::Roster;
+pub use service::Hints;
+pub use student::{Attempt, Person, Student};

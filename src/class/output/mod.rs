@@ -1,0 +1,11 @@
+//! What `grade` writes: marks, feedback, the report and the summary.
+
+mod overview;
+mod pages;
+mod publish;
+mod published;
+pub mod summary;
+mod tables;
+
+pub use publish::Publisher;
+pub use published::{Published, StudentRow};

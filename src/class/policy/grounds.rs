@@ -1,0 +1,36 @@
+//! Everything besides the cases that a mark rests on. It is stored, so that a mark can be worked
+//! out again without the suite or the download.
+
+use serde::{Deserialize, Serialize};
+
+use super::adjustments::Adjustment;
+use super::flag::Flag;
+use super::late::Timing;
+use super::mark::Mark;
+use crate::model::ExerciseResult;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Grounds {
+    pub flags: Vec<Flag>,
+    /// For each exercise, the wrong file name that costs the student its points.
+    pub misnamed: Vec<Option<String>>,
+    pub timing: Timing,
+    /// The mark from the last run, before adjustments.
+    pub earlier: Option<f64>,
+    pub keep_higher: bool,
+    pub adjustments: Vec<Adjustment>,
+}
+
+impl Grounds {
+    pub fn mark(&self, exercises: &[ExerciseResult]) -> Mark {
+        let mut mark = Mark::of(exercises, self.flags.clone());
+        for (exercise, name) in exercises.iter().zip(&self.misnamed) {
+            name.iter().for_each(|name| mark.forfeit(exercise, name));
+        }
+        mark.charge(self.timing.clone());
+        self.earlier.iter().for_each(|earlier| mark.hold(*earlier, self.keep_higher));
+        mark.adjust(&self.adjustments);
+        mark
+    }
+}

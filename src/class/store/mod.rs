@@ -1,0 +1,13 @@
+//! What a results folder remembers between runs.
+
+pub mod changes;
+mod folder;
+mod record;
+mod run;
+mod shard;
+
+pub use changes::{Move, Standing};
+pub use folder::{ResultStore, file_name};
+pub use record::{Keys, Record};
+pub use run::{CaseInfo, Class, LastRun, Shard};
+pub use shard::Shards;

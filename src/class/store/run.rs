@@ -1,0 +1,102 @@
+//! What is stored of a whole run.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::changes::Standing;
+use crate::base::digest::Digest;
+use crate::class::lms::Layout;
+
+/// The last finished run.
+#[derive(Serialize, Deserialize)]
+pub struct LastRun {
+    pub class: Class,
+    /// By student id.
+    pub standings: BTreeMap<String, Standing>,
+}
+
+/// What the students of one run have in common. It is stored, so a merge needs no suite.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Class {
+    pub target: String,
+    pub layout: Layout,
+    pub shard: Shard,
+    /// Names the suite, the list of students and the policy. Shards of one class agree on it.
+    pub digest: String,
+    pub max: f64,
+    pub exercises: Vec<String>,
+    pub cases: Vec<CaseInfo>,
+    /// Names in the download that are no student's.
+    pub strays: Vec<String>,
+    /// People with a time or an extension, and no work.
+    pub strangers: Vec<String>,
+    /// Remembered, so that forgetting the flag on a regrade cannot undo them.
+    pub adjustments: Option<PathBuf>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CaseInfo {
+    pub exercise: String,
+    pub name: String,
+    pub title: String,
+    pub hidden: bool,
+    pub points: f64,
+}
+
+impl Class {
+    pub fn name(&self) -> String {
+        match self.shard {
+            Shard::WHOLE => self.target.clone(),
+            shard => format!("shard {shard} of {}", self.target),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        format!("Marks for {}, from {}", self.name(), self.layout.about().title)
+    }
+}
+
+impl CaseInfo {
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.exercise, self.name)
+    }
+}
+
+/// One part of a class, for one machine of several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub number: u32,
+    pub of: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
+
+    /// It depends on the id alone, so a student stays with their stored results as a class grows.
+    pub fn holds(self, id: &str) -> bool {
+        let hash = Digest::default().part(id).finish();
+        u32::from_str_radix(&hash[..8], 16).unwrap_or_default() % self.of == self.number - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(number, of): (&str, &str)| Some((number.parse().ok()?, of.parse().ok()?));
+        match text.split_once('/').and_then(parse) {
+            Some((number, of)) if (1..=of).contains(&number) => Ok(Self { number, of }),
+            _ => Err("write it like 2/8; the first shard is 1"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}
