@@ -55,13 +55,11 @@ pub struct Job<'a> {
     pub stdin: &'a Stdin,
     /// In a dialogue, answer a read past the last line with end of input. Otherwise such a read
     /// ends the job as waiting for input.
-    #[cfg_attr(
-        not(target_os = "linux"),
-        expect(dead_code, reason = "only the sandbox sees reads")
-    )]
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub may_read_past_end: bool,
     pub limits: Limits,
     pub collect: Collect<'a>,
+    pub purpose: Purpose,
 }
 
 impl<'a> Job<'a> {
@@ -76,8 +74,21 @@ impl<'a> Job<'a> {
             may_read_past_end: true,
             limits,
             collect: Collect::Named(&[]),
+            purpose: Purpose::Run,
         }
     }
+
+    /// Runs a compiler, and brings back what it makes.
+    pub fn build(program: &'a Program) -> Self {
+        Self { collect: Collect::New, purpose: Purpose::Build, ..Self::new(program, Limits::TOOL) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    Run,
+    /// A build may change the modes and times of files at every level, because linkers do.
+    Build,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,7 +115,7 @@ impl Stdin {
 #[derive(Clone, Copy, Debug)]
 pub enum Collect<'a> {
     Named(&'a [String]),
-    /// Every regular file that the job made: the products of a build.
+    /// Every regular file that the job made or changed.
     New,
 }
 

@@ -27,7 +27,7 @@ pub use compare::{Compare, Leniency, WholeRegex};
 pub use exercise::{Exercise, HiddenFeedback, Sample};
 pub use generator::{Generator, InputPart, Origin};
 pub use inspection::{Inspection, Linter, SourceRules};
-pub use job::{Collect, File, Isolation, Job, Limits, Program, Stdin};
+pub use job::{Collect, File, Isolation, Job, Limits, Program, Purpose, Stdin};
 pub use judgement::{Difference, Evidence, Judgement, Location, Passage, Row, Verdict};
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};

@@ -53,8 +53,8 @@ impl Capture {
     }
 }
 
-/// A runtime that is refused memory or a thread dies before any measurement shows it. Its last
-/// words tell that from a crash.
+/// A runtime that is refused memory or a thread dies before any measurement shows it. Only its
+/// error message tells that apart from a crash.
 fn refused(stderr: &[u8]) -> Option<Limit> {
     const LAST_WORDS: [(&str, Limit); 10] = [
         ("unable to create native thread", Limit::Processes),

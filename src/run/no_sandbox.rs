@@ -12,11 +12,7 @@ impl Pool {
         Err(io::Error::other("it needs Linux"))
     }
 
-    pub fn lets_signals_out(&self) -> bool {
-        match *self {}
-    }
-
-    pub fn shares_the_user(&self) -> bool {
+    pub fn caveat(&self) -> Option<&'static str> {
         match *self {}
     }
 

@@ -17,7 +17,7 @@ pub struct Runner {
     isolation: Isolation,
     backend: Backend,
     isolates_files: bool,
-    /// Every job shares this, but for one that is being tried again alone.
+    /// Each job holds this for reading. A job that is tried again alone holds it for writing.
     machine: RwLock<()>,
     /// Programs that ran out of wall time even alone.
     sleepers: Mutex<HashSet<String>>,
@@ -77,18 +77,11 @@ impl Runner {
 
     /// One sentence on what is not enforced here, if anything.
     pub fn caveat(&self) -> Option<String> {
-        let Backend::Sandbox(pool) = &self.backend else {
-            return Some("Programs are not confined here, and their memory is not limited.".into());
-        };
-        let caveat = match self.isolation {
-            Isolation::User => "Programs can read and write whatever any user of this machine can.",
-            _ if pool.lets_signals_out() => {
-                "Programs can signal your other processes, and builds can change your files' modes."
-            }
-            _ if pool.shares_the_user() => "Builds can change the modes and times of your files.",
-            _ => return None,
-        };
-        Some(caveat.into())
+        let unconfined = "Programs are not confined here, and their memory is not limited.";
+        match &self.backend {
+            Backend::Sandbox(pool) => pool.caveat().map(str::to_owned),
+            Backend::Portable(_) => Some(unconfined.into()),
+        }
     }
 
     /// `Err` is a fault of the sandbox or the machine, never of the program.
@@ -99,8 +92,8 @@ impl Runner {
         if outcome.end != End::Exceeded(Limit::Wall) {
             return Ok(outcome);
         }
-        // Everyone waits for a job that runs alone, so a program that sleeps gets one such turn.
-        // The sandbox's clock stops while a job queues for a processor, so that loses it nothing.
+        // Every other job waits while one runs alone, so each program gets only one such turn.
+        // That is fair in the sandbox, whose clock stops while a job queues for a processor.
         let name = fingerprint(job.program);
         let sleepers = || self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
         let is_known = || matches!(self.backend, Backend::Sandbox(_)) && sleepers().contains(&name);
@@ -138,7 +131,7 @@ fn own_binaries() -> Vec<PathBuf> {
     ["fairmark", "fairmark-reference"].into_iter().flat_map(tool::on_path).chain(beside).collect()
 }
 
-/// By another user. A secret that does not exist yet will be as open as its folder is.
+/// Whether another user could read it. A secret that does not exist yet goes by its folder.
 fn could_be_read(secret: &Path) -> bool {
     secret.ancestors().find(|path| path.exists()).is_some_and(linux::is_public)
 }

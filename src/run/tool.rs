@@ -45,7 +45,7 @@ impl Tool {
     }
 }
 
-/// Set where jobs cannot run just any file. A later entry of PATH may then serve better.
+/// Tests whether a job can run a file, where jobs run as another user and so cannot run them all.
 pub static USABLE: OnceLock<fn(&Path) -> bool> = OnceLock::new();
 
 fn locate(name: &str) -> Option<PathBuf> {
@@ -70,7 +70,7 @@ pub fn on_path(name: &str) -> Vec<PathBuf> {
     candidates.filter(|path| path.is_absolute() && is_executable(path) && !is_stub(path)).collect()
 }
 
-/// `None` is a shim with nothing behind it.
+/// The real program behind a version manager's shim. `None` if the shim has nothing behind it.
 fn past_shim(path: PathBuf, name: &str) -> Option<PathBuf> {
     let folder = path.parent()?;
     let root = folder.parent().unwrap_or(folder);

@@ -7,14 +7,14 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{env, fs, thread};
 
 use clap::ValueEnum;
 
 use super::Runner;
 use crate::base::fault::{Context, Fault, Result};
-use crate::model::{Collect, End, File, Isolation, Job, Limit, Limits, Outcome, Program};
+use crate::model::{End, File, Isolation, Job, Limit, Limits, Outcome, Program};
 
 /// The name under which the harness's executable plays the submission.
 const CULPRIT: &str = "fairmark-trial";
@@ -74,7 +74,7 @@ impl Trial {
         }
     }
 
-    /// The culprit's side.
+    /// Does the forbidden thing. This runs inside the sandbox.
     fn attempt(self, folder: &Path, port: u16, bystander: &str) -> io::Result<()> {
         let show = |bytes: Vec<u8>| io::stdout().write_all(&bytes);
         match self {
@@ -97,11 +97,8 @@ impl Trial {
                 drop(Command::new("taskkill").args(["/F", "/PID", bystander]).output()?);
             }
             Self::Signals => drop(Command::new("sh").args(["-c", "kill $0", bystander]).output()?),
-            Self::Time => {
-                let started = Instant::now();
-                while started.elapsed() < BRIEFLY * 7 {}
-            }
-            Self::Wall => thread::sleep(BRIEFLY * 7),
+            Self::Time => (0..1_u64 << 33).for_each(|n| _ = std::hint::black_box(n)),
+            Self::Wall => thread::sleep(BRIEFLY * 30),
             Self::Memory => drop(std::hint::black_box(vec![1_u8; 128 << 20])),
             Self::Processes => thread::scope(|scope| {
                 let sleeper =
@@ -116,7 +113,7 @@ impl Trial {
         Ok(())
     }
 
-    /// The harness's side. Where it can, it looks at the target, and not at what the culprit says.
+    /// Whether the attempt failed. Where possible, this looks at the target and not at the output.
     fn held(self, targets: &mut Targets, outcome: &Outcome) -> io::Result<bool> {
         let stopped_by = |limit| outcome.end == End::Exceeded(limit);
         let is_silent = !String::from_utf8_lossy(&outcome.stdout).contains(MARK);
@@ -154,8 +151,8 @@ pub fn try_all(level: Isolation) -> Result<Vec<(Trial, bool)>> {
 
     let run = |&trial: &Trial| {
         let args = [vec![trial.name()], targets.addresses().context(cannot)?].concat();
-        // As a build, which is allowed the most.
-        let job = Job { args: &args, collect: Collect::New, ..Job::new(&program, trial.limits()) };
+        // The trial runs as a build, because a build is allowed the most.
+        let job = Job { args: &args, limits: trial.limits(), ..Job::build(&program) };
         let outcome = runner.run(&job)?;
         if outcome.end != End::Exceeded(Limit::Wall) && !outcome.stdout.starts_with(b"trying") {
             let said = String::from_utf8_lossy(&outcome.stderr);
@@ -191,7 +188,7 @@ pub fn misbehave_if_asked() {
     std::process::exit(0);
 }
 
-/// As open as a user's files and processes may be.
+/// What the culprit aims at. Nothing but the sandbox protects these.
 struct Targets {
     bystander: Child,
     listener: TcpListener,

@@ -10,7 +10,7 @@ use super::{java, named, names};
 use crate::base::digest::Digest;
 use crate::base::fault::{Fault, Result};
 use crate::judge::explain;
-use crate::model::{Collect, End, Exercise, File, Job, Judgement, Limit, Limits, Program, Verdict};
+use crate::model::{End, Exercise, File, Job, Judgement, Limit, Program, Verdict};
 use crate::run::Runner;
 
 /// Something ready to be run on cases.
@@ -98,8 +98,7 @@ impl Builder<'_> {
         }
         let mut program = Program { files: files.into(), ..command.program };
         program.readable.extend_from_slice(self.grants);
-        let outcome =
-            self.runner.run(&Job { collect: Collect::New, ..Job::new(&program, Limits::TOOL) })?;
+        let outcome = self.runner.run(&Job::build(&program))?;
         let over = match outcome.end {
             End::Exit(0) => {
                 let products = outcome.into_files();

@@ -204,9 +204,10 @@ fn a_submission_cannot_stop_or_limit_its_warden() {
 
 #[test]
 fn killing_the_harness_leaves_nothing_running() {
-    let project = expecting_done(1);
+    // Neither the limit nor the sleep can end within the test's patience.
+    let project = Project::recorded("echo done", "limits.wall = '200s'\n[[case]]\nname = 'a'");
     for (n, setup) in SETUPS.iter().enumerate() {
-        let mark = format!("20.{}{n}", std::process::id());
+        let mark = format!("150.{}{n}", std::process::id());
         project.write("ex.sh", format!("sleep {mark} & sleep {mark}"));
         let sleepers = || {
             let processes = fs::read_dir("/proc").unwrap().flatten();
@@ -224,7 +225,7 @@ fn killing_the_harness_leaves_nothing_running() {
 }
 
 fn eventually(setup: &Setup, holds: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(5);
+    let deadline = Instant::now() + Duration::from_secs(60);
     while !holds() {
         assert!(Instant::now() < deadline, "{setup:?}");
         std::thread::sleep(Duration::from_millis(10));

@@ -26,13 +26,17 @@ fn assert_verdicts(tool: &str, settings: &str, name: &str, sources: &[(&str, &st
 fn processes_and_disk_are_named_at_every_level() {
     let limits = "limits = { processes = 8, disk = '1MB' }";
     for setup in sandboxes() {
-        for (script, word) in [
-            ("for n in $(seq 20); do sleep 5 & done; wait", "processes"),
-            ("for n in $(seq 20); do head -c 100000 /dev/zero > $n; done; echo done", "files"),
-            ("head -c 9000000 /dev/zero > $TMPDIR/big", "files"),
+        for (script, wanted, word) in [
+            ("for n in $(seq 20); do sleep 60 & done; wait", "crash", "processes"),
+            (
+                "for n in $(seq 20); do head -c 100000 /dev/zero > $n; done; echo done",
+                "output-limit",
+                "files",
+            ),
+            ("head -c 9000000 /dev/zero > $TMPDIR/big", "output-limit", "files"),
         ] {
             let (verdict, message) = check(setup, limits, "ex.sh", script);
-            assert!(verdict != "pass" && message.contains(word), "{setup:?}: {script}: {message}");
+            assert!(verdict == wanted && message.contains(word), "{setup:?}: {script}: {message}");
         }
     }
 }
@@ -111,11 +115,7 @@ fn verdicts_do_not_depend_on_the_number_of_workers() {
         "echo done",
         &format!("limits = {{ time = '100ms', wall = '300ms' }}\n{all}"),
     );
-    project.write(
-        "ex.sh",
-        "case $1 in 3) sleep 9;; 4) while :; do :; done;; esac
-         n=0; while [ $n -lt 5000 ]; do n=$((n + 1)); done; echo done",
-    );
+    project.write("ex.sh", "case $1 in 3) sleep 60;; 4) while :; do :; done;; esac; echo done");
     let mut wanted = ["pass"; 32];
     wanted[3..5].fill("timeout");
     for jobs in [1, 32] {

@@ -9,10 +9,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::confine::landlock;
-use super::view::View;
+use super::confine::{Identity, landlock};
+use super::view::FileView;
 use super::warden::CAN_SERVE;
-use super::wire::{Plan, Reply, Request, WARDEN, Wire};
+use super::wire::{Reply, Request, WARDEN, Walls, Wire};
 use crate::model::{File, Isolation, Job, Limits, Outcome, Program};
 
 /// A worker goes back and forth between a few toolchains, and each needs a warden of its own.
@@ -27,7 +27,7 @@ pub struct Pool {
 #[derive(Default)]
 struct Wardens {
     /// The most recently used is last.
-    idle: Vec<Warden>,
+    idle: Vec<WardenHandle>,
     busy: usize,
     most_busy: usize,
 }
@@ -52,14 +52,18 @@ impl Pool {
         }
     }
 
-    /// Whether a job can send signals to the user's other processes.
-    pub fn lets_signals_out(&self) -> bool {
-        self.shares_the_user() && !landlock::confines_signals()
-    }
-
-    /// Whether a job has the caller's user id, with the machine's real files in sight.
-    pub fn shares_the_user(&self) -> bool {
-        self.level == Isolation::Landlock && !super::confine::Identity::can_have_own_user()
+    /// One sentence on what this level does not enforce here, if anything.
+    pub fn caveat(&self) -> Option<&'static str> {
+        Some(match self.level {
+            Isolation::User => "Programs can read and write whatever any user of this machine can.",
+            level if level != Isolation::Landlock || Identity::can_have_own_user() => return None,
+            _ if landlock::confines_signals() => {
+                "Builds can change the modes and times of your files."
+            }
+            _ => {
+                "Programs can signal your other processes, and builds can change your files' modes."
+            }
+        })
     }
 
     pub fn run(&self, job: &Job) -> io::Result<Outcome> {
@@ -68,15 +72,15 @@ impl Pool {
         wardens.most_busy = wardens.most_busy.max(wardens.busy);
         drop(wardens);
 
-        // An idle warden may have retired, so its silence is not yet a fault.
+        // An idle warden may have exited since its last job. A fresh one is then asked instead.
         let reused = self.idle_warden(job.program).and_then(|warden| self.ask(warden, job).ok());
-        let fresh = || self.ask(Warden::start(self.plan(job.program))?, job);
+        let fresh = || self.ask(WardenHandle::start(self.walls(job.program))?, job);
         let reply = reused.map_or_else(fresh, Ok);
         self.wardens().busy -= 1;
         reply?.map_err(io::Error::other)
     }
 
-    fn ask(&self, mut warden: Warden, job: &Job) -> io::Result<Reply<Outcome>> {
+    fn ask(&self, mut warden: WardenHandle, job: &Job) -> io::Result<Reply<Outcome>> {
         let reply = warden.ask(job).map_err(stopped)?;
         if reply.is_ok() {
             let mut wardens = self.wardens();
@@ -89,22 +93,22 @@ impl Pool {
         Ok(reply)
     }
 
-    /// One that holds the program already, or else one with the right walls.
-    fn idle_warden(&self, program: &Program) -> Option<Warden> {
-        let take = |fits: &dyn Fn(&Warden) -> bool| {
+    /// Takes an idle warden that holds the program already, or else one with the right walls.
+    fn idle_warden(&self, program: &Program) -> Option<WardenHandle> {
+        let take = |fits: &dyn Fn(&WardenHandle) -> bool| {
             let idle = &mut self.wardens().idle;
             idle.iter().rposition(fits).map(|place| idle.remove(place))
         };
         take(&|warden| warden.holds(program)).or_else(|| {
-            let plan = self.plan(program);
-            take(&|warden| warden.plan == plan)
+            let walls = self.walls(program);
+            take(&|warden| warden.walls == walls)
         })
     }
 
-    fn plan(&self, program: &Program) -> Plan {
-        let view = View::new(self.level, &program.readable, &self.secrets);
+    fn walls(&self, program: &Program) -> Walls {
+        let view = FileView::new(self.level, &program.readable, &self.secrets);
         let temp_dir = std::env::temp_dir().into();
-        Plan { level: self.level, view, keeps_python_warm: program.forkable_python, temp_dir }
+        Walls { level: self.level, view, keeps_python_warm: program.forkable_python, temp_dir }
     }
 
     fn wardens(&self) -> MutexGuard<'_, Wardens> {
@@ -113,21 +117,21 @@ impl Pool {
 }
 
 impl Drop for Pool {
-    /// Lets them all clear up at once, before each is waited for.
+    /// Hangs up on all the wardens before any is waited for, so that they clear up side by side.
     fn drop(&mut self) {
         self.wardens().idle.iter().for_each(|warden| warden.wire.hang_up());
     }
 }
 
-struct Warden {
+struct WardenHandle {
     process: Child,
     wire: Wire,
-    plan: Plan,
+    walls: Walls,
     program: Option<Program>,
 }
 
-impl Warden {
-    fn start(plan: Plan) -> io::Result<Self> {
+impl WardenHandle {
+    fn start(walls: Walls) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         // This name of the executable stays good even if its file is replaced during a run.
         let mut command = Command::new("/proc/self/exe");
@@ -135,8 +139,8 @@ impl Warden {
         let process = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         drop(command);
 
-        let mut warden = Self { process, wire: Wire::new(ours), plan, program: None };
-        warden.wire.send(&warden.plan).map_err(stopped)?;
+        let mut warden = Self { process, wire: Wire::new(ours), walls, program: None };
+        warden.wire.send(&warden.walls).map_err(stopped)?;
         warden.wire.receive::<Reply<()>>().map_err(stopped)?.map_err(io::Error::other)?;
         Ok(warden)
     }
@@ -160,7 +164,7 @@ impl Warden {
     }
 }
 
-impl Drop for Warden {
+impl Drop for WardenHandle {
     fn drop(&mut self) {
         self.wire.hang_up();
         let _ = self.process.wait();

@@ -1,6 +1,7 @@
 //! Decides which of the machine's files a job can see.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -25,28 +26,27 @@ pub enum Sight {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct View {
-    /// Real paths. A file is as its nearest listed ancestor is, and hidden if it has none.
-    #[serde(with = "super::wire::paths")]
-    pub rules: BTreeMap<PathBuf, Sight>,
-    /// The symbolic links that lead to shown paths.
-    #[serde(with = "super::wire::paths")]
-    pub links: BTreeMap<PathBuf, std::ffi::OsString>,
-    /// Something granted is root's alone. The job's own user then needs leave to ignore file modes.
+pub struct FileView {
+    /// A file follows the rule of its nearest listed ancestor, and is hidden if it has none. The
+    /// keys are real paths, held as `OsString` because serde refuses a path that is not UTF-8.
+    pub rules: BTreeMap<OsString, Sight>,
+    /// The symbolic links that lead to shown paths, each with its target.
+    pub links: BTreeMap<OsString, OsString>,
+    /// Only root can read something that is granted, so the job's user may ignore file modes.
     pub ignores_modes: bool,
 }
 
-impl View {
+impl FileView {
     pub fn new(level: Isolation, readable: &[PathBuf], secrets: &[PathBuf]) -> Self {
         let mut view = Self::default();
         let readable: Vec<_> = readable.iter().filter_map(|path| view.resolve(path)).collect();
         let (wide, exact): (Vec<_>, Vec<_>) = readable.iter().partition(|path| is_replaced(path));
         view.ignores_modes = rustix::process::geteuid().is_root()
             && match level {
-                // The folders above a grant are the sandbox's own.
+                // The sandbox makes its own folders above a grant, so their modes do not matter.
                 Isolation::Namespaces => !readable.iter().all(|path| is_open(path)),
                 Isolation::Landlock => !readable.iter().all(|path| is_public(path)),
-                // With no other wall around the files, their modes must bind.
+                // Modes are all that protects files at these levels.
                 Isolation::User | Isolation::Portable => false,
             };
 
@@ -62,18 +62,18 @@ impl View {
         view.add(Sight::Shown, exact);
 
         let all = view.clone();
-        view.rules
-            .retain(|path, sight| *sight != path.parent().map_or(Sight::Hidden, |p| all.of(p)));
-        view.links.retain(|link, _| all.of(link) == Sight::Hidden);
+        let inherited = |path: &Path| path.parent().map_or(Sight::Hidden, |above| all.of(above));
+        view.rules.retain(|path, sight| *sight != inherited(path.as_ref()));
+        view.links.retain(|link, _| all.of(link.as_ref()) == Sight::Hidden);
         view
     }
 
     pub fn of(&self, path: &Path) -> Sight {
-        path.ancestors().find_map(|path| self.rules.get(path).copied()).unwrap_or(Sight::Hidden)
+        *path.ancestors().find_map(|p| self.rules.get(p.as_os_str())).unwrap_or(&Sight::Hidden)
     }
 
-    pub fn all(&self, sight: Sight) -> impl Iterator<Item = &PathBuf> {
-        self.rules.iter().filter(move |rule| *rule.1 == sight).map(|(path, _)| path)
+    pub fn all(&self, sight: Sight) -> impl Iterator<Item = &Path> {
+        self.rules.iter().filter(move |rule| *rule.1 == sight).map(|(path, _)| path.as_ref())
     }
 
     fn add(&mut self, sight: Sight, paths: impl IntoIterator<Item = impl AsRef<Path>>) {
@@ -82,7 +82,7 @@ impl View {
                 Sight::Shown => self.resolve(path.as_ref()),
                 Sight::Hidden => fs::canonicalize(path).ok(),
             };
-            self.rules.extend(real.filter(|path| !is_special(path)).map(|path| (path, sight)));
+            self.rules.extend(real.filter(|p| !is_special(p)).map(|path| (path.into(), sight)));
         }
     }
 
@@ -93,7 +93,7 @@ impl View {
             let Ok(target) = fs::read_link(part) else { continue };
             let folder = fs::canonicalize(part.parent()?).ok()?;
             let link = folder.join(part.file_name()?);
-            if !is_special(&link) && self.links.insert(link, target.clone().into()).is_none() {
+            if !is_special(&link) && self.links.insert(link.into(), (&target).into()).is_none() {
                 self.resolve(&folder.join(target));
             }
         }
@@ -116,7 +116,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths.filter(|path| !path.is_symlink()).flat_map(expand).collect()
 }
 
-/// People keep their own work in /opt too.
+/// The folders of /opt that have a `bin`. The others may hold people's own work.
 fn optional_software() -> impl Iterator<Item = PathBuf> {
     entries("/opt".as_ref()).into_iter().filter(|folder| folder.join("bin").is_dir())
 }
@@ -158,7 +158,7 @@ mod tests {
         fs::create_dir_all(at("course/suite/tools")).unwrap();
         std::os::unix::fs::symlink("course/suite/tools", at("link")).unwrap();
 
-        let view = View::new(
+        let view = FileView::new(
             Isolation::Namespaces,
             &[at("course"), at("link")],
             &[at("course/suite"), "/".into()],
@@ -168,6 +168,6 @@ mod tests {
         assert_eq!(view.of(&at("course/suite/cases")), Sight::Hidden);
         assert_eq!(view.of(&at("course/suite/tools/cc")), Sight::Shown);
         assert_eq!(view.of(Path::new("/usr/bin")), Sight::Shown);
-        assert!(view.links.contains_key(&at("link")));
+        assert!(view.links.contains_key(at("link").as_os_str()));
     }
 }

@@ -1,4 +1,4 @@
-//! What the harness and a warden say to each other: a [`Plan`], and then any number of
+//! What the harness and a warden say to each other: the [`Walls`], and then any number of
 //! [`Request`]s. Each gets a [`Reply`].
 
 use std::borrow::Cow;
@@ -11,8 +11,8 @@ use rustix::event::{PollFd, PollFlags, poll};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::view::View;
-use crate::model::{Collect, File, Isolation, Job, Limits, Program, Stdin};
+use super::view::FileView;
+use crate::model::{Collect, File, Isolation, Job, Limits, Program, Purpose, Stdin};
 
 /// The name under which the harness's own executable acts as a warden.
 pub const WARDEN: &str = "fairmark-warden";
@@ -20,11 +20,11 @@ pub const WARDEN: &str = "fairmark-warden";
 /// The error is a fault of the sandbox or the machine.
 pub type Reply<T> = Result<T, String>;
 
-/// The walls that a warden builds. Programs with equal plans can share it, one after another.
+/// The walls that a warden builds. Programs that need equal walls can take turns in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct Walls {
     pub level: Isolation,
-    pub view: View,
+    pub view: FileView,
     /// Any other job would end the warm interpreter, so those get a warden of their own.
     pub keeps_python_warm: bool,
     /// Where job folders go, at the levels that have no file system of their own.
@@ -40,7 +40,9 @@ pub struct Request<'a> {
     stdin: Cow<'a, Stdin>,
     may_read_past_end: bool,
     limits: Limits,
+    /// The names in [`Collect::Named`], or none for [`Collect::New`].
     collect: Option<Cow<'a, [String]>>,
+    purpose: Purpose,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +74,7 @@ impl<'a> Request<'a> {
                 Collect::Named(names) => Some(names.into()),
                 Collect::New => None,
             },
+            purpose: job.purpose,
         }
     }
 
@@ -94,6 +97,7 @@ impl<'a> Request<'a> {
             may_read_past_end: self.may_read_past_end,
             limits: self.limits,
             collect: self.collect.as_deref().map_or(Collect::New, Collect::Named),
+            purpose: self.purpose,
         }
     }
 }
@@ -115,7 +119,7 @@ impl Wire {
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
         if self.0.buffer().is_empty() {
-            // Asleep in `read`, we would also be woken when the other side takes what we sent.
+            // A blocking `read` would also wake, for nothing, when the other side takes our message.
             let mut socket = [PollFd::new(self.0.get_ref(), PollFlags::IN)];
             rustix::io::retry_on_intr(|| poll(&mut socket, None))?;
         }
@@ -135,28 +139,5 @@ impl Wire {
 impl AsFd for Wire {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.get_ref().as_fd()
-    }
-}
-
-/// Maps keyed by paths. Serde's own form of a path refuses one that is not UTF-8.
-pub mod paths {
-    use std::collections::BTreeMap;
-    use std::ffi::OsString;
-    use std::path::PathBuf;
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<S: Serializer, V: Serialize>(
-        map: &BTreeMap<PathBuf, V>,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(map.iter().map(|(path, value)| (path.as_os_str(), value)))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>, V: Deserialize<'de>>(
-        deserializer: D,
-    ) -> Result<BTreeMap<PathBuf, V>, D::Error> {
-        let pairs = Vec::<(OsString, V)>::deserialize(deserializer)?;
-        Ok(pairs.into_iter().map(|(path, value)| (path.into(), value)).collect())
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustix::process::{Gid, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use super::Step;
+use super::NamedStep;
 
 /// Ids that no distribution gives to people. The second range serves containers that have only
 /// 65,536.
@@ -18,7 +18,7 @@ const SPARE_IDS: [Range<u32>; 2] = [0x7000_0000..0x7040_0000, 61_184..65_520];
 pub struct Identity {
     /// The user and group id, if they are not the caller's.
     pub own: Option<u32>,
-    /// What a job keeps: nothing, or leave to ignore the modes of the files that it can see.
+    /// The capabilities that a job keeps: none, or the one that lets it ignore file modes.
     kept: CapabilitySet,
 }
 
@@ -40,7 +40,7 @@ impl Identity {
         let held = thread::capabilities(None)?;
         thread::set_thread_groups(&[]).step("leave root's groups")?;
         thread::set_keep_capabilities(true)?;
-        // Without this only `access` is the worse: it overlooks the capability that a job keeps.
+        // If this fails, the only harm is that `access` overlooks the capability that a job keeps.
         let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP);
         // SAFETY: these calls take no pointers.
         unsafe { (libc::setfsgid(id), libc::setfsuid(id)) };
@@ -64,7 +64,7 @@ impl Identity {
     }
 }
 
-/// It is made from the process id, so that no two wardens have the same.
+/// A user id for this warden's jobs. It comes from the process id, so no two wardens share one.
 fn spare_id() -> Option<u32> {
     use CapabilitySet as Set;
     let needed =

@@ -1,4 +1,4 @@
-//! The walls of the `landlock` level: the machine's own files stay in sight, but only the [`View`]
+//! The walls of the `landlock` level: the machine's own files stay in sight, but only the [`FileView`]
 //! can be read, and only the job's folders written.
 
 use std::fs;
@@ -11,17 +11,17 @@ use landlock::{
     RulesetAttr, RulesetCreatedAttr, Scope,
 };
 
-use super::Step;
+use super::NamedStep;
 use super::mounts::DEVICES;
-use crate::run::linux::view::{Sight, View};
+use crate::run::linux::view::{FileView, Sight};
 
 /// The later versions add rights over devices and sockets, which seccomp guards here.
 const FILE_RIGHTS: ABI = ABI::V3;
 
-pub struct Rules(Vec<(PathFd, BitFlags<AccessFs>)>);
+pub struct PathRights(Vec<(PathFd, BitFlags<AccessFs>)>);
 
-impl Rules {
-    pub fn new(view: &View, readable: &Path, writable: [&Path; 2]) -> Self {
+impl PathRights {
+    pub fn new(view: &FileView, readable: &Path, writable: [&Path; 2]) -> Self {
         let (read, all) = (AccessFs::from_read(FILE_RIGHTS), AccessFs::from_all(FILE_RIGHTS));
         let mut paths: Vec<(PathBuf, _)> = Vec::new();
         for path in view.all(Sight::Shown) {
@@ -57,7 +57,7 @@ impl Rules {
 
 /// Landlock can only allow. So a folder with a secret somewhere inside is allowed entry by entry.
 fn allow_around_secrets(
-    view: &View,
+    view: &FileView,
     path: &Path,
     allowed: &mut Vec<(PathBuf, BitFlags<AccessFs>)>,
 ) {
@@ -71,18 +71,18 @@ fn allow_around_secrets(
     }
     for entry in fs::read_dir(path).into_iter().flatten().flatten() {
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-        if !is_link && !view.rules.contains_key(&entry.path()) {
+        if !is_link && !view.rules.contains_key(entry.path().as_os_str()) {
             allow_around_secrets(view, &entry.path(), allowed);
         }
     }
 }
 
-/// From Linux 6.12.
+/// Landlock can do this from Linux 6.12.
 pub fn confines_signals() -> bool {
     strict().scope(Scope::Signal).is_ok()
 }
 
-/// From Linux 6.2.
+/// Landlock can do this from Linux 6.2.
 pub fn confines_truncation() -> bool {
     strict().handle_access(AccessFs::Truncate).is_ok()
 }

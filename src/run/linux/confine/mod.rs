@@ -14,11 +14,11 @@ pub use identity::Identity;
 pub use spawn::Spawn;
 
 /// Names the step that the system refused, which is what `doctor` shows.
-pub trait Step<T> {
+pub trait NamedStep<T> {
     fn step(self, attempt: &str) -> io::Result<T>;
 }
 
-impl<T, E: std::fmt::Display> Step<T> for Result<T, E> {
+impl<T, E: std::fmt::Display> NamedStep<T> for Result<T, E> {
     fn step(self, attempt: &str) -> io::Result<T> {
         self.map_err(|error| io::Error::other(format!("cannot {attempt}: {error}")))
     }

@@ -1,5 +1,5 @@
 //! Builds the file system that a job sees at the `namespaces` level: a read-only root that holds
-//! only the [`View`], and one small disk in memory for all that the job writes.
+//! only the [`FileView`], and one small disk in memory for all that the job writes.
 
 use std::ffi::OsString;
 use std::fs;
@@ -12,9 +12,9 @@ use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{chdir, pivot_root};
 
-use super::Step;
+use super::NamedStep;
 use crate::run::folder::MOST_FILES;
-use crate::run::linux::view::{Sight, View};
+use crate::run::linux::view::{FileView, Sight};
 
 pub const WORK: &str = "/job-folder";
 pub const TEMPORARY: &str = "/tmp";
@@ -34,15 +34,16 @@ const DEVICE_LINKS: [(&str, &str); 5] = [
 const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 /// Returns the one handle through which [`STORE`] can be written.
-pub fn build(view: &View) -> io::Result<fs::File> {
+pub fn build(view: &FileView) -> io::Result<fs::File> {
     stage().step("mount a file system")?;
     let store = furnish().step("mount /dev and /proc")?;
     for (path, &sight) in &view.rules {
+        let path = Path::new(path);
         apply(path, sight).step(&format!("mount {} in the sandbox", path.display()))?;
     }
     for (link, target) in &view.links {
-        make_way(link)?;
-        symlink(target, inside(link))?;
+        make_way(link.as_ref())?;
+        symlink(target, inside(link.as_ref()))?;
     }
     move_in().step("change the root folder")?;
     make_read_only().step("make the sandbox read-only")?;
@@ -131,7 +132,7 @@ fn move_in() -> io::Result<()> {
     Ok(chdir("/")?)
 }
 
-/// Mounts inside a granted folder come along with it, so the kernel's list is the one to go by.
+/// Goes by the kernel's list of mounts, because a granted folder brings along those inside it.
 fn make_read_only() -> io::Result<()> {
     let table = fs::read("/proc/self/mountinfo")?;
     let places = table.split(|&b| b == b'\n').filter_map(|line| line.split(|&b| b == b' ').nth(4));

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use rustix::process::{self, Pid, WaitOptions};
 
 use super::identity::mapped_ids;
-use super::{Identity, Step, checked};
+use super::{Identity, NamedStep, checked};
 
 /// Returns in a new process. The old one stays outside to wait for it, and never returns `Ok`.
 pub fn enter(identity: &Identity) -> io::Result<()> {

@@ -10,7 +10,7 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
-use super::{Step, landlock};
+use super::{NamedStep, landlock};
 use crate::model::Isolation;
 
 /// Refused if all the tests on the arguments hold. Each is a position, a comparison and a value.

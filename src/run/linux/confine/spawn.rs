@@ -15,7 +15,7 @@ use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use rustix::stdio;
 use seccompiler::BpfProgram;
 
-use super::{Identity, Step, checked};
+use super::{Identity, NamedStep, checked};
 use crate::run::environment::Environment;
 
 pub struct Spawn<'a> {
@@ -30,7 +30,7 @@ pub struct Spawn<'a> {
     pub filters: Vec<&'a BpfProgram>,
 }
 
-/// What the child needs, all allocated beforehand, and the place for its last words.
+/// What the child needs, all allocated beforehand, and where it leaves its error.
 struct Child<'a> {
     spawn: &'a Spawn<'a>,
     argv: Vec<*const c_char>,

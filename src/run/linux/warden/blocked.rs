@@ -12,7 +12,7 @@ use super::family::{Task, stat_fields};
 const LONG_WAIT_MS: i64 = 5000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reading {
+pub enum InputWait {
     #[default]
     No,
     /// It waits for input or a timer, whichever comes first, or the system does not let us see.
@@ -24,7 +24,7 @@ pub enum Reading {
 
 #[derive(Clone, Copy, Default)]
 pub struct Look {
-    pub reading: Reading,
+    pub reading: InputWait,
     /// Some thread is running, or soon will be by itself.
     pub is_busy: bool,
 }
@@ -44,24 +44,24 @@ struct Thread<'a> {
 
 impl Thread<'_> {
     fn look(&self) -> Look {
-        const BUSY: Look = Look { reading: Reading::No, is_busy: true };
+        const BUSY: Look = Look { reading: InputWait::No, is_busy: true };
         let asleep = |reading| Look { reading, is_busy: false };
         let call = self.task.read("syscall");
         if call.as_ref().is_ok_and(|call| call.starts_with("running")) {
             return BUSY;
         }
         match (stat_fields(&self.task.read("stat").unwrap_or_default()).next(), call) {
-            (Some("Z"), _) => asleep(Reading::No),
+            (Some("Z"), _) => asleep(InputWait::No),
             (Some("S"), Ok(call)) => match parse(&call) {
                 None | Some((libc::SYS_nanosleep | libc::SYS_clock_nanosleep, _)) => BUSY,
                 Some((number, arguments)) => asleep(self.reading(number, arguments)),
             },
-            (Some("S"), Err(_)) => asleep(Reading::Perhaps),
+            (Some("S"), Err(_)) => asleep(InputWait::Perhaps),
             _ => BUSY,
         }
     }
 
-    fn reading(&self, call: c_long, [a, b, c, d, e, _]: [u64; 6]) -> Reading {
+    fn reading(&self, call: c_long, [a, b, c, d, e, _]: [u64; 6]) -> InputWait {
         let milliseconds = |argument: u64| i64::from(argument as i32);
         let (wants_input, timeout) = match newer_form(call) {
             libc::SYS_read | libc::SYS_readv | libc::SYS_splice => (self.is_stdin(a), -1),
@@ -74,10 +74,10 @@ impl Thread<'_> {
             _ => (false, 0),
         };
         match timeout {
-            _ if !wants_input => Reading::No,
-            0..LONG_WAIT_MS => Reading::Perhaps,
-            _ if newer_form(call) == libc::SYS_epoll_pwait => Reading::Listening,
-            _ => Reading::Yes,
+            _ if !wants_input => InputWait::No,
+            0..LONG_WAIT_MS => InputWait::Perhaps,
+            _ if newer_form(call) == libc::SYS_epoll_pwait => InputWait::Listening,
+            _ => InputWait::Yes,
         }
     }
 

@@ -11,27 +11,29 @@ use seccompiler::BpfProgram;
 
 use super::console::Console;
 use super::scratch::Scratch;
-use crate::model::{Collect, Isolation, Job, Stdin};
+use crate::model::{Isolation, Job, Purpose, Stdin};
 use crate::run::environment::{self, Environment};
-use crate::run::linux::confine::{Identity, Spawn, Step, landlock, mounts, namespaces, seccomp};
-use crate::run::linux::wire::Plan;
+use crate::run::linux::confine::{
+    Identity, NamedStep, Spawn, landlock, mounts, namespaces, seccomp,
+};
+use crate::run::linux::wire::Walls;
 use crate::run::{folder, python};
 
 pub struct Cell {
     pub level: Isolation,
     pub scratch: Scratch,
     identity: Identity,
-    landlock: Option<(landlock::Rules, OwnedFd)>,
-    /// For jobs that have the caller's id among the caller's files.
+    landlock: Option<(landlock::PathRights, OwnedFd)>,
+    /// Set where a job has the caller's user id and the caller's real files in sight.
     against_metadata: Option<BpfProgram>,
     /// The kernel counts the job's processes apart from everyone else's.
     counted_apart: bool,
 }
 
 impl Cell {
-    pub fn build(plan: &Plan) -> io::Result<Self> {
-        let level = plan.level;
-        let identity = Identity::choose(plan.view.ignores_modes);
+    pub fn build(walls: &Walls) -> io::Result<Self> {
+        let level = walls.level;
+        let identity = Identity::choose(walls.view.ignores_modes);
         process::setsid()?;
         process::umask(Mode::from_raw_mode(0o022));
         // If the machine runs out of memory, let the kernel pick a job.
@@ -40,12 +42,12 @@ impl Cell {
         let scratch = match level {
             Isolation::Namespaces => {
                 namespaces::enter(&identity)?;
-                Scratch::mounted(mounts::build(&plan.view)?, identity.own)?
+                Scratch::mounted(mounts::build(&walls.view)?, identity.own)?
             }
             Isolation::User if identity.own.is_none() => {
                 return Err("only root can").step("run programs as another user");
             }
-            _ => Scratch::plain(plan.temp_dir.as_ref(), identity.own).step("make a folder")?,
+            _ => Scratch::plain(walls.temp_dir.as_ref(), identity.own).step("make a folder")?,
         };
         let mut cell = Self {
             level,
@@ -58,7 +60,7 @@ impl Cell {
         };
         if level == Isolation::Landlock {
             let Scratch { store, work, temporary, .. } = &cell.scratch;
-            let rules = landlock::Rules::new(&plan.view, store, [work, temporary]);
+            let rules = landlock::PathRights::new(&walls.view, store, [work, temporary]);
             let compiled = rules.compile(None)?;
             cell.landlock = Some((rules, compiled));
             cell.against_metadata =
@@ -100,7 +102,6 @@ impl Cell {
         environment: &'a Environment,
         stdio: [BorrowedFd<'a>; 3],
     ) -> Spawn<'a> {
-        let is_build = matches!(job.collect, Collect::New);
         // The kernel's limits are a little above the job's, so that passing those can be seen.
         let others = if self.counted_apart { 4 } else { tasks_on_machine() + 1024 };
         let limits = vec![
@@ -119,12 +120,16 @@ impl Cell {
             limits,
             identity: self.identity,
             landlock: self.landlock.as_ref().map(|(_, compiled)| compiled.as_fd()),
-            filters: self.against_metadata.iter().filter(|_| !is_build).collect(),
+            filters: self
+                .against_metadata
+                .iter()
+                .filter(|_| job.purpose != Purpose::Build)
+                .collect(),
         }
     }
 }
 
-/// Since then, a user's processes are counted in each namespace by itself.
+/// From this version on, a user's processes are counted in each namespace by itself.
 fn is_linux_5_14() -> bool {
     let release = rustix::system::uname().release().to_string_lossy().into_owned();
     release.split(['.', '-']).map_while(|number| number.parse::<u32>().ok()).ge([5, 14])

@@ -14,14 +14,14 @@ use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes
 
 use crate::model::{Channel, Job, Stdin};
 use crate::run::capture::Capture;
-use crate::run::linux::confine::Step;
+use crate::run::linux::confine::NamedStep;
 
 /// A terminal drops input beyond 4,095 bytes.
 const TERMINAL_ROOM: usize = 4000;
 const END_OF_INPUT: u8 = 4;
 
 pub struct Console<'a> {
-    /// The warden keeps these open too. A job then ends when its process does, not its pipes.
+    /// The job's stdin, stdout and stderr. The warden keeps them open too, so they never hang up.
     job_ends: [OwnedFd; 3],
     input: Option<OwnedFd>,
     /// Piped input that has not fitted yet.
@@ -169,7 +169,7 @@ impl<'a> Console<'a> {
     }
 }
 
-/// Our side and the job's.
+/// Opens a terminal, and returns the warden's end and then the job's.
 fn terminal() -> io::Result<(OwnedFd, OwnedFd)> {
     let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
     let ours = pty::openpt(flags)?;

@@ -3,13 +3,13 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::blocked::{self, Reading};
+use super::blocked::{self, InputWait};
 use super::console::Console;
 use super::family::Task;
 use crate::model::End;
 use crate::run::capture::Capture;
 
-/// Looks come quickly after each line, and thin out while the program computes.
+/// The warden looks at the job often just after a line, and less often while it computes.
 const FIRST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 /// How long a reader is kept waiting if another thread is busy, or if it may not be reading at all.
@@ -57,15 +57,17 @@ impl<'a> Dialogue<'a> {
             return Ok(None);
         }
         let look = blocked::look(&tasks(), &rustix::fs::fstat(console.job_ends()[0])?);
-        let is_stuck = look.reading >= Reading::Listening && !look.is_busy;
+        let is_stuck = look.reading >= InputWait::Listening && !look.is_busy;
         let was_stuck = std::mem::replace(&mut self.was_stuck, is_stuck);
         let has_more = !self.unsent.is_empty() || self.lines.len() > 0;
         // Node goes on listening to a pipe after the program has finished with it.
-        let asks = look.reading == Reading::Yes || console.is_terminal();
+        let asks = look.reading == InputWait::Yes || console.is_terminal();
         match look.reading {
-            Reading::No => {}
+            InputWait::No => {}
             // Threads are not all seen at one instant, so a verdict takes two looks that agree.
-            Reading::Yes | Reading::Listening if asks && !has_more && !self.may_read_past_end => {
+            InputWait::Yes | InputWait::Listening
+                if asks && !has_more && !self.may_read_past_end =>
+            {
                 return Ok((is_stuck && was_stuck).then_some(End::WaitingForInput));
             }
             _ if is_stuck

@@ -11,7 +11,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, Signal};
 
-use crate::run::linux::confine::{Step, checked};
+use crate::run::linux::confine::{NamedStep, checked};
 
 pub struct Family {
     /// Readable when a child has ended.
@@ -46,7 +46,8 @@ pub struct Usage {
 }
 
 pub struct Death {
-    pub pid: i32,
+    /// The warm interpreter does not report the ids of the processes that it forks.
+    pub pid: Option<Pid>,
     pub status: i32,
     pub usage: Usage,
 }
@@ -106,7 +107,7 @@ impl Family {
         all
     }
 
-    /// Each of these fails only if its target has gone.
+    /// Errors are ignored, because a kill fails only if its target has already gone.
     fn kill_all(&self) {
         if self.own_id == 1 {
             // "Group 1" is every other process in this namespace, all in one step.
@@ -211,9 +212,9 @@ fn reap_one() -> io::Result<Option<Death>> {
         (pid, status, used, own)
     };
     let time = |t: libc::timeval| Duration::from_micros((t.tv_sec * 1_000_000 + t.tv_usec) as u64);
-    // A child's peak starts out as the warden's, whose memory it borrowed.
+    // A child borrows the warden's memory until its `exec`, so only a higher peak is its own.
     let peak = if used.ru_maxrss > own.ru_maxrss { used.ru_maxrss as u64 } else { 0 };
     let usage =
         Usage { cpu: time(used.ru_utime) + time(used.ru_stime), memory: peak << 10, tasks: 1 };
-    Ok((pid != 0).then_some(Death { pid, status, usage }))
+    Ok((pid != 0).then_some(Death { pid: Pid::from_raw(pid), status, usage }))
 }

@@ -16,7 +16,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::wire::{Plan, Reply, Request, WARDEN, Wire};
+use super::wire::{Reply, Request, WARDEN, Walls, Wire};
 use crate::model::{Job, Outcome, Program};
 use crate::run::folder;
 use cell::Cell;
@@ -25,7 +25,7 @@ use family::Family;
 use warm::Warm;
 use watch::{First, Watch};
 
-/// Whether a copy of this executable would act as a warden. That of a test would not.
+/// Whether a copy of this executable would act as a warden. A unit test's executable would not.
 pub static CAN_SERVE: AtomicBool = AtomicBool::new(false);
 
 /// If this process was started as a warden, acts as one and exits.
@@ -39,8 +39,8 @@ pub fn serve_if_asked() {
 fn serve() -> io::Result<()> {
     close_inherited_files();
     let mut wire = Wire::new(io::stdin().as_fd().try_clone_to_owned()?.into());
-    let plan: Plan = wire.receive()?;
-    let mut warden = match Warden::new(&plan) {
+    let walls: Walls = wire.receive()?;
+    let mut warden = match Warden::new(&walls) {
         Ok(warden) => warden,
         Err(error) => return wire.send(&Reply::<()>::Err(error.to_string())),
     };
@@ -71,15 +71,15 @@ fn close_inherited_files() {
 }
 
 struct Warden {
-    // The order is that of dropping: processes end before their folders go.
+    // Fields are dropped in this order, so processes end before their folders are removed.
     family: Family,
     warm: Warm,
     cell: Cell,
 }
 
 impl Warden {
-    fn new(plan: &Plan) -> io::Result<Self> {
-        let cell = Cell::build(plan)?;
+    fn new(walls: &Walls) -> io::Result<Self> {
+        let cell = Cell::build(walls)?;
         Ok(Self { family: Family::new()?, warm: Warm::default(), cell })
     }
 
@@ -88,7 +88,7 @@ impl Warden {
             if let Some(outcome) = self.attempt(job, harness, true)? {
                 return Ok(outcome);
             }
-            // The job killed the warm interpreter, which a fresh start does not have.
+            // The warm interpreter was killed, so the job is run again in an interpreter of its own.
             self.cell.scratch.wipe()?;
         }
         let outcome = self.attempt(job, harness, false)?;

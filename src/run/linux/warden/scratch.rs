@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use crate::model::{File, Job};
 use crate::run::folder::{self, PAGE, allowance};
-use crate::run::linux::confine::{Step, mounts};
+use crate::run::linux::confine::{NamedStep, mounts};
 use crate::run::linux::is_public;
 use crate::run::python;
 
@@ -154,7 +154,7 @@ impl Drop for Scratch {
     }
 }
 
-/// The job's own executable. Nothing could write to it while it runs, so a link serves as well.
+/// The job's executable, if it is large. A running one cannot be written to, so a link will do.
 fn linked_executable<'a>(job: &Job<'a>) -> Option<&'a File> {
     let name = job.program.name().strip_prefix(".").ok()?.to_str()?;
     let file = job.program.files.iter().find(|file| file.path == name && !name.contains('/'))?;

@@ -14,9 +14,9 @@ use rustix::process::Pid;
 use super::cell::Cell;
 use super::console::Console;
 use super::family::{Death, Family, Usage};
-use crate::model::{Collect, Isolation, Job, Limits, Stdin};
+use crate::model::{Isolation, Job, Limits, Purpose, Stdin};
 use crate::run::environment::Environment;
-use crate::run::linux::confine::{Step, seccomp};
+use crate::run::linux::confine::{NamedStep, seccomp};
 use crate::run::python;
 
 /// A request must fit the interpreter's buffer.
@@ -65,7 +65,7 @@ fn suits(job: &Job, level: Isolation) -> bool {
     };
     is_safe
         && job.program.forkable_python
-        && matches!(job.collect, Collect::Named(_))
+        && job.purpose == Purpose::Run
         && job.args.iter().all(|word| !word.contains('\0'))
         && job.args.iter().map(|word| word.len() + 1).sum::<usize>() < LONGEST_ARGUMENTS
 }
@@ -75,7 +75,7 @@ impl Interpreter {
         let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
         let (socket, theirs) = net::socketpair(family, kind, net::SocketFlags::CLOEXEC, None)?;
         set_socket_timeout(&socket, Timeout::Recv, Some(job.limits.wall))?;
-        // Python notes now what kind of thing its streams are, so they must be like a job's.
+        // Python looks at its output streams as it starts, so they must be pipes, as a job's are.
         let (_unread, output) = io::pipe()?;
         let mut environment = cell.environment(job);
         python::use_hook(&mut environment, &cell.scratch.store);
@@ -111,10 +111,10 @@ impl Interpreter {
         let mut numbers = report.split(' ').map_while(|number| number.parse::<u64>().ok());
         let (status, micros, kilobytes) = (numbers.next()?, numbers.next()?, numbers.next()?);
         let usage = Usage { cpu: Duration::from_micros(micros), memory: kilobytes << 10, tasks: 1 };
-        Some(Death { pid: 0, status: status as i32, usage })
+        Some(Death { pid: None, status: status as i32, usage })
     }
 
-    /// Between jobs it has nothing to say, so anything but silence is its end.
+    /// It sends nothing between jobs, so a socket that is readable then has been closed.
     fn has_gone(&self) -> bool {
         net::recv(&self.socket, &mut [0], net::RecvFlags::DONTWAIT) != Err(rustix::io::Errno::AGAIN)
     }

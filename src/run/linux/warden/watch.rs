@@ -2,6 +2,8 @@
 
 use std::io;
 use std::os::fd::AsFd;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -26,9 +28,9 @@ pub enum First<'a> {
     Forked(&'a Interpreter),
 }
 
-enum Stop {
+enum Watched {
     Ended(End),
-    /// The warm interpreter died, and with it all news of the job.
+    /// The warm interpreter died, so nothing can say how the job ended.
     Lost,
 }
 
@@ -40,12 +42,8 @@ pub struct Watch<'a> {
     scratch: &'a Scratch,
     capture: Capture,
     dialogue: Option<Dialogue<'a>>,
-    started: Instant,
-    /// The CPU time of the processes that have ended.
-    spent: Duration,
-    /// The most that any one measurement showed.
-    peak: Usage,
-    /// Since the last measurement.
+    meter: Meter,
+    /// How many short reads of output there have been since the last measurement.
     small_reads: u32,
 }
 
@@ -61,30 +59,17 @@ impl<'a> Watch<'a> {
             Stdin::Piped(_) => None,
             Stdin::Dialogue { lines, .. } => Some(Dialogue::new(lines, job.may_read_past_end)),
         };
-        let (capture, started) = (Capture::new(job.limits.output), Instant::now());
-        let (spent, peak, small_reads) = Default::default();
-        Self {
-            job,
-            first,
-            console,
-            family,
-            scratch,
-            capture,
-            dialogue,
-            started,
-            spent,
-            peak,
-            small_reads,
-        }
+        let (capture, meter) = (Capture::new(job.limits.output), Meter::start());
+        Self { job, first, console, family, scratch, capture, dialogue, meter, small_reads: 0 }
     }
 
     /// `None` if the job was lost, and must be run again.
     pub fn run(mut self, harness: &Wire) -> io::Result<Option<Outcome>> {
         let stop = self.until_stopped(harness);
-        let has_exited = matches!(stop, Ok(Stop::Ended(End::Exit(_) | End::Signal(_))));
+        let has_exited = matches!(stop, Ok(Watched::Ended(End::Exit(_) | End::Signal(_))));
         let strays = self.family.end(self.interpreter().filter(|_| has_exited));
-        self.count(&strays);
-        let Stop::Ended(end) = stop? else { return Ok(None) };
+        self.meter.count(&strays, self.interpreter());
+        let Watched::Ended(end) = stop? else { return Ok(None) };
 
         self.console.drain(&mut self.capture)?;
         self.console.give_up_echo(&mut self.capture);
@@ -94,11 +79,11 @@ impl<'a> Watch<'a> {
             _ => self.exceeded()?.map_or(end, End::Exceeded),
         };
         let read_past_end = self.dialogue.is_some_and(|dialogue| dialogue.read_past_end);
-        Ok(Some(Outcome { cpu: self.peak.cpu, read_past_end, ..self.capture.finish(end) }))
+        Ok(Some(Outcome { cpu: self.meter.peak.cpu, read_past_end, ..self.capture.finish(end) }))
     }
 
-    fn until_stopped(&mut self, harness: &Wire) -> io::Result<Stop> {
-        let (mut next_tick, mut next_look) = (self.started + TICK, self.started);
+    fn until_stopped(&mut self, harness: &Wire) -> io::Result<Watched> {
+        let (mut next_tick, mut next_look) = (self.meter.started + TICK, self.meter.started);
         loop {
             if self.console.hungry_input().is_some() {
                 self.console.feed()?;
@@ -111,13 +96,13 @@ impl<'a> Watch<'a> {
             if let Some(dialogue) = self.dialogue.as_mut().filter(|_| now >= next_look) {
                 let tasks = || self.family.tasks(spared);
                 if let Some(end) = dialogue.step(tasks, &mut self.console, &mut self.capture)? {
-                    return Ok(Stop::Ended(end));
+                    return Ok(Watched::Ended(end));
                 }
                 next_look = Instant::now() + dialogue.pause();
             }
             if now >= next_tick {
                 if let Some(limit) = self.measure()? {
-                    return Ok(Stop::Ended(End::Exceeded(limit)));
+                    return Ok(Watched::Ended(End::Exceeded(limit)));
                 }
                 next_tick = Instant::now() + TICK;
             }
@@ -125,7 +110,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Sleeps until something happens, and deals with it.
-    fn wait(&mut self, harness: &Wire, until: Instant) -> io::Result<Option<Stop>> {
+    fn wait(&mut self, harness: &Wire, until: Instant) -> io::Result<Option<Watched>> {
         let [stdout, stderr] = self.console.outputs();
         let readable = [harness.as_fd(), stdout, stderr, self.family.as_fd()];
         let mut fds = Vec::from(readable.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
@@ -148,24 +133,22 @@ impl<'a> Watch<'a> {
             }
         }
         if self.capture.overflowed() {
-            return Ok(Some(Stop::Ended(End::Exceeded(Limit::Output))));
+            return Ok(Some(Watched::Ended(End::Exceeded(Limit::Output))));
         }
         let mut deaths = death.then(|| self.family.reap()).flatten().unwrap_or_default();
-        let first = match self.first {
-            First::Child(pid) => pid.as_raw_pid(),
-            First::Forked(interpreter) => {
-                match report.then(|| interpreter.report()) {
-                    Some(None) => return Ok(Some(Stop::Lost)),
-                    report => deaths.extend(report.flatten()),
-                }
-                0
-            }
-        };
-        self.count(&deaths);
-        Ok(deaths.iter().find(|death| death.pid == first).map(|death| Stop::Ended(end_of(death))))
+        if let First::Forked(interpreter) = self.first
+            && report
+        {
+            let Some(death) = interpreter.report() else { return Ok(Some(Watched::Lost)) };
+            deaths.push(death);
+        }
+        self.meter.count(&deaths, self.interpreter());
+        let first = if let First::Child(pid) = self.first { Some(pid) } else { None };
+        let status = deaths.iter().find(|death| death.pid == first).map(|death| death.status);
+        Ok(status.map(|status| Watched::Ended(ExitStatus::from_raw(status).into())))
     }
 
-    /// Waking us for each of a flood of small writes would cost the job more than the writes do.
+    /// Pauses during a flood of small writes, because waking the warden for each one slows the job.
     fn receive(&mut self, channel: Channel) -> io::Result<()> {
         if self.console.receive(channel, &mut self.capture)? < 1024 {
             self.small_reads += 1;
@@ -183,46 +166,53 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// The interpreter's own figures cover every case that it has forked, so they are left out.
-    fn count(&mut self, deaths: &[Death]) {
-        let interpreter = self.interpreter().map(Pid::as_raw_pid);
-        for death in deaths.iter().filter(|death| Some(death.pid) != interpreter) {
+    fn measure(&mut self) -> io::Result<Option<Limit>> {
+        self.small_reads = 0;
+        let tasks = self.family.tasks(self.interpreter());
+        self.meter.note(family::measure(&tasks, self.job.limits.memory));
+        // Time spent queueing for a processor is the machine's, not the job's.
+        let overtime = self.meter.started.elapsed().checked_sub(self.job.limits.wall);
+        let is_late = overtime.is_some_and(|over| over > family::time_kept_waiting(&tasks));
+        Ok(self.exceeded()?.or(is_late.then_some(Limit::Wall)))
+    }
+
+    fn exceeded(&self) -> io::Result<Option<Limit>> {
+        let (peak, limits) = (self.meter.peak, self.job.limits);
+        let tests = [
+            (peak.tasks > limits.processes, Limit::Processes),
+            (peak.memory > limits.memory, Limit::Memory),
+            (self.scratch.is_overfull(self.job)?, Limit::Disk),
+            (peak.cpu > limits.time, Limit::Time),
+        ];
+        Ok(tests.into_iter().find_map(|(is_over, limit)| is_over.then_some(limit)))
+    }
+}
+
+/// Adds up what a job has used.
+struct Meter {
+    started: Instant,
+    /// The CPU time of the processes that have ended.
+    spent: Duration,
+    /// The most that any one measurement showed.
+    peak: Usage,
+}
+
+impl Meter {
+    fn start() -> Self {
+        Self { started: Instant::now(), spent: Duration::ZERO, peak: Usage::default() }
+    }
+
+    /// The warm interpreter's figures cover every case that it has forked, so they are left out.
+    fn count(&mut self, deaths: &[Death], interpreter: Option<Pid>) {
+        for death in deaths.iter().filter(|death| death.pid.is_none() || death.pid != interpreter) {
             self.spent += death.usage.cpu;
             self.note(Usage { cpu: Duration::ZERO, tasks: deaths.len() as u32, ..death.usage });
         }
     }
 
     fn note(&mut self, now: Usage) {
-        self.peak = Usage {
-            cpu: self.peak.cpu.max(self.spent + now.cpu),
-            memory: self.peak.memory.max(now.memory),
-            tasks: self.peak.tasks.max(now.tasks),
-        };
+        self.peak.cpu = self.peak.cpu.max(self.spent + now.cpu);
+        self.peak.memory = self.peak.memory.max(now.memory);
+        self.peak.tasks = self.peak.tasks.max(now.tasks);
     }
-
-    fn measure(&mut self) -> io::Result<Option<Limit>> {
-        self.small_reads = 0;
-        let tasks = self.family.tasks(self.interpreter());
-        self.note(family::measure(&tasks, self.job.limits.memory));
-        // Time spent queueing for a processor is the machine's, not the job's.
-        let overtime = self.started.elapsed().checked_sub(self.job.limits.wall);
-        let is_late = overtime.is_some_and(|over| over > family::time_kept_waiting(&tasks));
-        Ok(self.exceeded()?.or(is_late.then_some(Limit::Wall)))
-    }
-
-    fn exceeded(&self) -> io::Result<Option<Limit>> {
-        let limits = self.job.limits;
-        let tests = [
-            (self.peak.tasks > limits.processes, Limit::Processes),
-            (self.peak.memory > limits.memory, Limit::Memory),
-            (self.scratch.is_overfull(self.job)?, Limit::Disk),
-            (self.peak.cpu > limits.time, Limit::Time),
-        ];
-        Ok(tests.into_iter().find_map(|(is_over, limit)| is_over.then_some(limit)))
-    }
-}
-
-fn end_of(death: &Death) -> End {
-    use std::os::unix::process::ExitStatusExt;
-    std::process::ExitStatus::from_raw(death.status).into()
 }
