@@ -5,6 +5,7 @@
 
 mod author;
 mod base;
+mod build;
 mod class;
 mod cli;
 mod engine;
@@ -12,6 +13,7 @@ mod export;
 mod fuzz;
 mod generate;
 mod judge;
+mod language;
 mod model;
 mod report;
 #[expect(unsafe_code, reason = "only the sandbox makes system calls of its own")]

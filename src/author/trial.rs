@@ -5,10 +5,10 @@ use std::time::{Duration, SystemTime};
 
 use super::Draft;
 use crate::base::fault::{Fault, Result};
+use crate::build::Subject;
 use crate::engine::Engine;
 use crate::judge::{self, Run};
 use crate::model::{Case, Collect, End, Exercise, Job, Outcome, Stdin, Verdict};
-use crate::submission::Subject;
 
 /// What first programs most often read, the least first.
 const LIKELY_INPUTS: [&str; 5] = ["", "3\n", "3 4\n", "3\n4\n", "3\n4\n5\n6\n"];

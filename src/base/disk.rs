@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use super::encoding::{self, Provenance};
 use super::fault::{Context, Result};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -23,14 +24,9 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     replace().context(|| format!("cannot write {}", path.display()))
 }
 
-/// Decodes text as an editor or a spreadsheet may have saved it: UTF-8, UTF-16 with a byte-order
-/// mark, or else Windows-1252. Lines end in LF.
+/// The text of a suite's file, however an editor saved it. Lines end in LF.
 pub fn decode(bytes: &[u8]) -> String {
-    let unmarked = match str::from_utf8(bytes) {
-        Ok(_) => encoding_rs::UTF_8,
-        Err(_) => encoding_rs::WINDOWS_1252,
-    };
-    unmarked.decode(bytes).0.replace("\r\n", "\n")
+    encoding::decode(bytes, Provenance::LikelyWestern).0.replace("\r\n", "\n")
 }
 
 /// The folder that holds a file. That of a bare name is `.`, where `parent` gives an empty path.

@@ -3,6 +3,8 @@
 pub mod diagnose;
 pub mod digest;
 pub mod disk;
+pub mod encoding;
 pub mod fault;
 pub mod parallel;
+pub mod paths;
 pub mod text;

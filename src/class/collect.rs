@@ -1,6 +1,7 @@
 //! Pairs the exercises with what one student handed in.
 
 use super::policy::{Adjustment, Ruling};
+use crate::base::paths;
 use crate::model::Exercise;
 use crate::submission::{Submission, Tree, Work, names};
 
@@ -49,9 +50,9 @@ fn only_spare_file(tree: &Tree, exercise: &Exercise, suite_files: &[String]) -> 
     let given = exercise.support.iter().map(|file| &file.path).chain(&exercise.extra_files);
     let known: Vec<_> = suite_files.iter().chain(given).collect();
     let is = |name: &str, file: &str| names::likeness(name, file).is_some();
+    let fits = paths::matcher(&exercise.extra_files);
     let is_spare = |name: &str| {
-        let is_known = |file: &&String| is(name, file) || names::matches(file, name);
-        names::split(name).1 == extension && !known.iter().any(is_known)
+        names::split(name).1 == extension && !fits(name) && !known.iter().any(|file| is(name, file))
     };
     // A file with the right name that cannot be used is still the one that was meant.
     if extension.is_empty() || tree.entries().iter().any(|entry| is(entry.name(), &exercise.file)) {

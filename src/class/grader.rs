@@ -170,7 +170,8 @@ impl<'a> Grader<'a> {
         let remembered = stored.iter().flat_map(Record::judgements).collect::<HashMap<_, _>>();
         let count = |_, _: &Judgement| _ = self.judged.fetch_add(1, Ordering::Relaxed);
         let one = |((fingerprints, plan), submission): (&(Vec<String>, Plan), &Submission)| {
-            let keys = Keys::new(&submission.work, self.engine.runner.isolation(), fingerprints);
+            let isolation = self.engine.runner.isolation();
+            let keys = Keys::new(&submission.work, &plan.exercise, isolation, fingerprints);
             let recall = |(key, case): (&String, &Case)| {
                 let judgement = *remembered.get(&(&keys.work, key))?;
                 is_settled(judgement.verdict, case.points).then(|| judgement.clone())

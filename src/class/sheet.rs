@@ -6,6 +6,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::disk;
+use crate::base::encoding::{self, Provenance};
 use crate::base::fault::{Context, Fault, Result};
 
 /// Titles and blank rows may stand above the header.
@@ -34,7 +35,10 @@ impl Spreadsheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Fault::new(format!("{path} is a workbook")).help("save it as CSV"));
         }
-        let text = disk::decode(&bytes).replace('\r', "\n");
+        let text = encoding::decode(&bytes, Provenance::Anywhere)
+            .0
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let is_header = |row: &SheetRow| {
             let known = |cell: &String| headings.iter().any(|heading| same_heading(cell, heading));
             row.cells.len() > 1 && row.cells.iter().any(known)

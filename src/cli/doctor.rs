@@ -9,12 +9,12 @@ use super::global::Global;
 use super::output::{Status, print, print_json};
 use crate::base::fault::Result;
 use crate::base::text::{clip, visible};
+use crate::language::{self, Language};
 use crate::model::{Isolation, Job, Limits, Program};
 use crate::run::{Runner, Tool, Trial, try_all};
-use crate::submission::Language;
 
 struct Diagnosis {
-    toolchains: Vec<(Language, Option<Toolchain>)>,
+    toolchains: Vec<(&'static dyn Language, Option<Toolchain>)>,
     /// Each level, and why it does not work if it does not.
     levels: Vec<(Isolation, Option<String>)>,
     in_use: Isolation,
@@ -31,9 +31,9 @@ pub fn run(global: &Global) -> Result<Status> {
     let wants_json = global.wants_json()?;
     let runner = Runner::new(global.isolation, Vec::new())?;
     let refusal = |&level: &Isolation| (level, Runner::at(level, &[]).err().map(|e| e.to_string()));
-    let toolchain = |language: Language| language.tool().ok().map(|tool| start(tool, &runner));
+    let toolchain = |language: &dyn Language| language.tool().ok().map(|tool| start(tool, &runner));
     let findings = Diagnosis {
-        toolchains: Language::ALL.map(|language| (language, toolchain(language))).into(),
+        toolchains: language::ALL.map(|language| (language, toolchain(language))).into(),
         levels: Isolation::value_variants().iter().map(refusal).collect(),
         in_use: runner.isolation(),
         trials: try_all(runner.isolation())?,
@@ -67,7 +67,7 @@ impl Diagnosis {
         let toolchains = self.toolchains.iter().map(|(language, found)| {
             let version = found.as_ref().map(|found| found.version.as_ref());
             json!({
-                "language": language.name(),
+                "language": language.profile().name,
                 "path": found.as_ref().map(|found| &found.path),
                 "version": version.and_then(|version| version.ok()),
                 "problem": version.and_then(|version| version.err()),
@@ -92,7 +92,7 @@ impl Diagnosis {
         let mut text = format!("{bold}Toolchains{bold:#}\n");
         for (language, found) in &self.toolchains {
             let state = match found {
-                None => format!("not found: install `{}`", language.tools()[0]),
+                None => format!("not found: install `{}`", language.profile().tools[0]),
                 Some(Toolchain { path, version: Ok(version) }) => {
                     format!("{}, at {}", clip(version, 60), visible(path))
                 }
@@ -100,7 +100,7 @@ impl Diagnosis {
                     format!("does not start: {}", visible(problem))
                 }
             };
-            let _ = writeln!(text, "  {:<12}{state}", language.name());
+            let _ = writeln!(text, "  {:<12}{state}", language.profile().name);
         }
         let _ = writeln!(text, "\n{bold}Isolation{bold:#}");
         for (level, problem) in &self.levels {

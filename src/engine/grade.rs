@@ -7,9 +7,10 @@ use std::time::Instant;
 use super::shortlist::{Shortlist, Shortlisted};
 use super::{Effort, Engine, Plan};
 use crate::base::parallel;
+use crate::build::Subject;
 use crate::judge::{Run, explain};
 use crate::model::{Case, CaseResult, ExerciseResult, Judgement, Verdict};
-use crate::submission::{Subject, Submission, Work};
+use crate::submission::{Submission, Work};
 
 type CaseListener<'a> = &'a (dyn Fn(usize, &Judgement) + Sync);
 

@@ -18,10 +18,10 @@ pub use shortlist::Effort;
 pub use stored_key::judging;
 
 use crate::base::fault::Result;
+use crate::build::{Builder, Cache, Subject};
 use crate::judge::{self, Run};
 use crate::model::{Case, Isolation, Judgement, Outcome, Verdict};
 use crate::run::Runner;
-use crate::submission::{Builder, Cache, Subject};
 use crate::suite::Suite;
 
 pub struct Engine {

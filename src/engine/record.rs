@@ -3,8 +3,8 @@
 use super::Engine;
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
+use crate::build::Subject;
 use crate::model::{Case, End, Exercise, Outcome, protocol};
-use crate::submission::Subject;
 
 impl Engine {
     /// One run for each case that has a snapshot.

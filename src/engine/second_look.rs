@@ -6,12 +6,12 @@
 use bstr::ByteSlice;
 
 use super::{Effort, Engine, Plan};
+use crate::build::Subject;
 use crate::judge::{Run, explain, matcher};
 use crate::model::Action;
 use crate::model::{
     End, Exercise, Isolation, Job, Judgement, Limit, Limits, Outcome, Stdin, Verdict,
 };
-use crate::submission::{Language, Subject};
 
 /// Input beyond these is not something that a person would type.
 const MOST_LINES: usize = 500;
@@ -91,13 +91,9 @@ impl Engine {
     ) -> Option<Outcome> {
         let is_ours = exercise.build.is_none() && exercise.run.is_none();
         let main = subject.sources.first().filter(|_| is_ours)?;
-        if !matches!(subject.language?, Language::C | Language::Cpp) {
-            return None;
-        }
-        let own =
-            exercise.flags.iter().filter(|_| Language::of(&exercise.file) == subject.language);
-        let flags =
-            own.cloned().chain(["-g", "-O0", "-fsanitize=address,undefined"].map(String::from));
+        let language = subject.language?;
+        let own = exercise.flags.iter().filter(|_| language.owns(&exercise.file));
+        let flags = own.cloned().chain(language.sanitizer_flags()?.iter().map(|f| f.to_string()));
         let exercise =
             Exercise { flags: flags.collect(), file: main.path.clone(), ..exercise.clone() };
         let mut program =

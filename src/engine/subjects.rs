@@ -5,17 +5,24 @@ use std::path::Path;
 use super::Engine;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
-use crate::model::{Exercise, Judgement, Program, Runnable, Verdict};
-use crate::submission::{Built, Subject, Submission, Tree, Work, command, named, repair_source};
+use crate::build::Subject;
+use crate::judge::explain;
+use crate::model::{
+    BuildError, BuildFailure, Exercise, Judgement, Limit, Program, Runnable, Verdict,
+};
+use crate::submission::{Submission, Tree, Work, command, named, repair_source};
+
+/// A subject, or the one judgement that all its cases get.
+pub type Built = Result<Subject, Box<Judgement>>;
 
 impl Engine {
     pub fn build(&self, exercise: &Exercise, work: &Work) -> Result<Built> {
         let refusal = |verdict, why: &String| Err(Box::new(Judgement::new(verdict, visible(why))));
         let mut built = match work {
-            Work::Files(files) => self.builder().build(exercise, files.clone())?,
+            Work::Files(files) => self.builder().build(exercise, files.clone())?.map_err(judged),
             Work::Command(words) => {
                 let program = command::program(words, Path::new("."), &exercise.id)?;
-                Ok(with_support(program, exercise))
+                Ok(Subject::ready(program, exercise))
             }
             Work::Missing(why) => refusal(Verdict::Missing, why),
             Work::Ambiguous(why) => refusal(Verdict::GraderError, why),
@@ -30,7 +37,7 @@ impl Engine {
     /// A reference that no driver fits is taken to answer function cases itself.
     pub fn reference(&self, exercise: &Exercise) -> Result<Subject> {
         let mut reference = self.build_reference(exercise)?;
-        reference.calls.speaks = exercise.calls || !reference.has_driver();
+        reference.calls.speaks = exercise.calls || reference.driver().is_none();
         Ok(reference)
     }
 
@@ -42,7 +49,7 @@ impl Engine {
                     .help(format!("set `reference` in cases/{id}.toml")));
             }
             Some(Runnable::Command { command }) => {
-                return Ok(with_support(self.command(command, id, "reference")?, exercise));
+                return Ok(Subject::ready(self.command(command, id, "reference")?, exercise));
             }
             Some(Runnable::Path(path)) => {
                 self.stored(exercise, path).map_err(|fault| about("reference", fault))?.work
@@ -78,7 +85,7 @@ impl Engine {
         let built = self.builder().build(&alone, vec![file])?;
         built
             .map(|subject| subject.program)
-            .map_err(|failure| unusable(&format!("{role} {path}"), &failure))
+            .map_err(|failure| unusable(&format!("{role} {path}"), &judged(failure)))
     }
 
     fn command(&self, words: &[String], id: &str, role: &str) -> Result<Program> {
@@ -87,11 +94,24 @@ impl Engine {
     }
 }
 
-fn with_support(program: Program, exercise: &Exercise) -> Subject {
-    Subject {
-        program: Program { files: exercise.support.clone().into(), ..program },
-        ..Subject::default()
-    }
+fn judged(BuildFailure { error, sources, own_name }: BuildFailure) -> Box<Judgement> {
+    let not_built = |message: String| Judgement::new(Verdict::NotBuilt, message);
+    let judgement = match error {
+        BuildError::Refused(said) => explain::not_built(&said, &sources),
+        BuildError::NoExecutable(name) => {
+            not_built(format!("The build finished, but it did not make {name}."))
+        }
+        BuildError::Stopped(limit) => {
+            let resource = match limit {
+                Limit::Time | Limit::Wall => "time",
+                Limit::Memory => "memory",
+                Limit::Processes => "processes",
+                Limit::Disk | Limit::Output => "disk space",
+            };
+            not_built(format!("The build was stopped: it used too much {resource}."))
+        }
+    };
+    Box::new(judgement.renamed(&sources[0].path, own_name.as_deref()))
 }
 
 fn about(role: &str, fault: Fault) -> Fault {

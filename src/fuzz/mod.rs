@@ -14,6 +14,7 @@ use rand_pcg::Pcg64;
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::{count, visible};
+use crate::build::Subject;
 use crate::engine::{Effort, Engine, Plan};
 use crate::generate::DrawnInput;
 use crate::judge::Run;
@@ -21,7 +22,6 @@ use crate::model::grammar::Grammar;
 use crate::model::{
     Case, End, Generator, Job, Judgement, Limits, Origin, Outcome, Program, protocol,
 };
-use crate::submission::Subject;
 
 pub const DEFAULT_INPUTS: u32 = 1000;
 pub const DEFAULT_SECONDS: u64 = 60;

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{Agreement, Find, Fuzzer, InputSource, LARGEST_SIZE, seeds};
 use crate::base::fault::{Fault, Result};
+use crate::build::Subject;
 use crate::generate::shrink;
 use crate::model::{Case, Limits, Verdict};
-use crate::submission::Subject;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// The inputs asked of a generator program, in search of a shorter one.

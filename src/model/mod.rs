@@ -1,6 +1,7 @@
 //! The plain types that the other layers pass to each other. Nothing here does any I/O.
 
 mod also;
+mod build;
 mod call;
 mod case;
 mod checked;
@@ -20,6 +21,7 @@ mod student_view;
 mod value;
 
 pub use also::{AlsoRule, AlsoTable, Alternative, compile};
+pub use build::{BuildError, BuildFailure, CallMismatch};
 pub use call::Call;
 pub use case::{Action, Case, Expect, Input, Runnable};
 pub use checked::{Amount, RelativePath, Text, Words};

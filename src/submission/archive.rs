@@ -31,20 +31,20 @@ impl Budget {
     }
 }
 
-trait Stream: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Stream for T {}
+trait Seekable: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Seekable for T {}
 
 #[derive(Clone)]
 pub struct Member {
-    place: Place,
+    place: Storage,
     pub size: u64,
     pub executable: bool,
 }
 
 #[derive(Clone)]
-enum Place {
-    Zip { archive: Arc<Mutex<ZipArchive<Box<dyn Stream>>>>, index: usize },
-    Tar { archive: Arc<Mutex<Box<dyn Stream>>>, offset: u64 },
+enum Storage {
+    Zip { archive: Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>, index: usize },
+    Tar { archive: Arc<Mutex<Box<dyn Seekable>>>, offset: u64 },
 }
 
 impl Member {
@@ -53,11 +53,11 @@ impl Member {
             return Err(tree::too_large(limit));
         }
         match &self.place {
-            Place::Zip { archive, index } => {
+            Storage::Zip { archive, index } => {
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
                 tree::copy(archive.by_index(*index).map_err(blame_zip)?, to, limit)
             }
-            Place::Tar { archive, offset } => {
+            Storage::Tar { archive, offset } => {
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
                 archive.seek(SeekFrom::Start(*offset)).map_err(blame)?;
                 match tree::copy(archive.by_ref().take(self.size), to, limit)? {
@@ -105,7 +105,7 @@ pub fn unpack(entries: &[Entry]) -> Vec<Entry> {
 
 /// The members of one archive. Its first bytes tell its kind, since names are often wrong.
 pub fn list(archive: &Entry, budget: &mut Budget) -> Result<Vec<Entry>, Problem> {
-    let mut stream: Box<dyn Stream> = match &archive.source {
+    let mut stream: Box<dyn Seekable> = match &archive.source {
         Source::Disk(path) => Box::new(BufReader::new(fs::File::open(path).map_err(blame)?)),
         _ => spool(budget, |to, limit| archive.copy(to, limit))?,
     };
@@ -127,7 +127,7 @@ pub fn list(archive: &Entry, budget: &mut Budget) -> Result<Vec<Entry>, Problem>
 fn spool(
     budget: &mut Budget,
     fill: impl FnOnce(&mut dyn Write, u64) -> Result<u64, Problem>,
-) -> Result<Box<dyn Stream>, Problem> {
+) -> Result<Box<dyn Seekable>, Problem> {
     let mut copy = SpooledTempFile::new(KEPT_IN_MEMORY);
     let filled = fill(&mut copy, budget.bytes);
     budget.bytes = budget.bytes.saturating_sub(copy.stream_position().map_err(blame)?);
@@ -136,7 +136,7 @@ fn spool(
     Ok(Box::new(copy))
 }
 
-fn list_zip(stream: Box<dyn Stream>, budget: &Budget) -> Result<Vec<Entry>, Problem> {
+fn list_zip(stream: Box<dyn Seekable>, budget: &Budget) -> Result<Vec<Entry>, Problem> {
     let zip = ZipArchive::new(stream).map_err(blame_zip)?;
     if zip.len() > budget.files {
         return Err(too_many(budget));
@@ -152,7 +152,7 @@ fn list_zip(stream: Box<dyn Stream>, budget: &Budget) -> Result<Vec<Entry>, Prob
         } else if file.encrypted() {
             Source::Unusable(Problem::Refused("is locked with a password".into()))
         } else {
-            let place = Place::Zip { archive: archive.clone(), index };
+            let place = Storage::Zip { archive: archive.clone(), index };
             let executable = file.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
             Source::Member(Member { place, size: file.size(), executable })
         };
@@ -164,7 +164,7 @@ fn list_zip(stream: Box<dyn Stream>, budget: &Budget) -> Result<Vec<Entry>, Prob
     Ok(entries)
 }
 
-fn list_tar(stream: Box<dyn Stream>, budget: &Budget) -> Result<Vec<Entry>, Problem> {
+fn list_tar(stream: Box<dyn Seekable>, budget: &Budget) -> Result<Vec<Entry>, Problem> {
     let archive = Arc::new(Mutex::new(stream));
     let mut stream = archive.lock().unwrap_or_else(PoisonError::into_inner);
     let mut tar = tar::Archive::new(&mut *stream);
@@ -178,7 +178,7 @@ fn list_tar(stream: Box<dyn Stream>, budget: &Budget) -> Result<Vec<Entry>, Prob
         let source = if kind.is_dir() || kind.is_pax_global_extensions() {
             continue;
         } else if kind.is_file() {
-            let place = Place::Tar { archive: archive.clone(), offset: file.raw_file_position() };
+            let place = Storage::Tar { archive: archive.clone(), offset: file.raw_file_position() };
             let executable = file.header().mode().is_ok_and(|mode| mode & 0o111 != 0);
             Source::Member(Member { place, size: file.size(), executable })
         } else {

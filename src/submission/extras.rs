@@ -4,7 +4,8 @@ use bstr::ByteSlice;
 
 use super::names::{self, Likeness};
 use super::tree::{Entry, LARGEST_FILE, Problem};
-use super::{Work, find, named, source};
+use super::{Work, find, source};
+use crate::base::paths;
 use crate::model::{Exercise, File};
 
 const LARGEST_TOTAL: u64 = 2 * LARGEST_FILE;
@@ -19,11 +20,12 @@ pub fn beside(
     repairs: &mut Vec<String>,
 ) -> Result<Vec<File>, Work> {
     let mut files = vec![main];
-    let mut total = 0;
+    let (mut total, fits) = (0, paths::matcher(&exercise.extra_files));
+    let is_asked_for = paths::matcher(exercise.extra_files.iter().filter(|p| !p.ends_with('*')));
     let is_there = |name: &str| all.iter().any(|e| e.path.strip_prefix(root) == Some(name));
     for entry in all.iter().filter(|entry| entry.path != main_entry.path) {
         let Some(path) = entry.path.strip_prefix(root) else { continue };
-        let Some(name) = wanted_as(path, exercise) else { continue };
+        let Some(name) = wanted_as(path, exercise, fits(path)) else { continue };
         if name != path && is_there(name) {
             repairs.push(format!("{path} was left out, since {name} is there too."));
             continue;
@@ -36,7 +38,9 @@ pub fn beside(
             }
             Err(problem) => return Err(find::unusable(&entry.path, &problem)),
         };
-        if is_left_by_a_build(&file, exercise) {
+        // `make` would take a compiled file that only `*` asks for to be up to date, and an earlier
+        // version of the work would be graded.
+        if source::is_binary(&file) && !is_asked_for(name) {
             continue;
         }
         total += file.bytes.len() as u64;
@@ -60,22 +64,13 @@ pub fn beside(
 
 /// The name under which the exercise wants this file, if it does. Other copies of the main file
 /// are not wanted, even by `*.c`.
-fn wanted_as<'a>(path: &'a str, exercise: &'a Exercise) -> Option<&'a str> {
+fn wanted_as<'a>(path: &'a str, exercise: &'a Exercise, fits: bool) -> Option<&'a str> {
     let is = |wanted: &str| names::likeness(path, wanted).is_some_and(|l| l < Likeness::Reworded);
     let patterns = || exercise.extra_files.iter().map(String::as_str);
     if patterns().any(|pattern| pattern == path) {
         return Some(path);
     }
-    let by_pattern = || patterns().any(|pattern| names::matches(pattern, path)).then_some(path);
-    patterns().find(|name| is(name)).or_else(by_pattern).filter(|_| !is(&exercise.file))
-}
-
-/// A compiled file that only a pattern such as `*` asks for. `make` would take it for up to date,
-/// and an earlier version of the work would be graded.
-fn is_left_by_a_build(file: &File, exercise: &Exercise) -> bool {
-    let asks_for_it =
-        |pattern: &String| !pattern.ends_with('*') && names::matches(pattern, &file.path);
-    named::is_binary(file) && !exercise.extra_files.iter().any(asks_for_it)
+    patterns().find(|name| is(name)).or(fits.then_some(path)).filter(|_| !is(&exercise.file))
 }
 
 /// `*.h` does not say whether `list-1.h` was `list.h`, but the files that mention it do.

@@ -5,7 +5,7 @@
 use super::names::{self, Likeness};
 use super::tree::{Entry, Problem, Tree};
 use super::{Submission, Work, extras, source};
-use crate::base::text;
+use crate::base::{paths, text};
 use crate::model::{Exercise, File};
 
 const LONGEST_LIST: usize = 160;
@@ -47,7 +47,7 @@ impl Tree {
 
     /// The likeliest first. A reworded name counts only when nothing is nearer.
     fn candidates(&self, exercise: &Exercise) -> Vec<&Entry> {
-        let rank = |entry: &Entry| names::likeness(entry.name(), base_name(exercise));
+        let rank = |entry: &Entry| names::likeness(entry.name(), paths::name(&exercise.file));
         let ranked = self.entries().iter().filter_map(|entry| Some((rank(entry)?, entry)));
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_by_key(|(likeness, entry)| (*likeness, entry.path.matches('/').count()));
@@ -70,7 +70,7 @@ impl Tree {
             return Work::Missing(format!("{wanted} was not found. {}", problem.sentence(path)));
         }
         let mut present: Vec<_> = self.entries().iter().map(|entry| entry.path.clone()).collect();
-        let stem = names::split(base_name(exercise)).0.to_lowercase();
+        let stem = names::split(paths::name(&exercise.file)).0.to_lowercase();
         present.sort_by_cached_key(|path| !path.to_lowercase().contains(&stem));
         Work::Missing(match present.len() {
             0 => format!("{wanted} was not found: there are no files at all."),
@@ -113,14 +113,14 @@ fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
             entry.path, exercise.file
         )));
     }
-    let wanted_folder = &exercise.file[..exercise.file.len() - base_name(exercise).len()];
+    let wanted_folder = paths::folder(&exercise.file);
     let root = entry.folder().strip_suffix(wanted_folder).unwrap_or(entry.folder());
-    let likeness = names::likeness(entry.name(), base_name(exercise));
+    let likeness = names::likeness(entry.name(), paths::name(&exercise.file));
     let mut repairs = Vec::new();
     if !root.is_empty() {
         repairs.push(format!("{} was found inside {}.", entry.name(), root.trim_end_matches('/')));
     }
-    repairs.extend(renaming(entry.name(), base_name(exercise), likeness));
+    repairs.extend(renaming(entry.name(), paths::name(&exercise.file), likeness));
     repairs.extend(source::repair_source(&mut main));
     let work = match extras::beside(main, entry, root, all, exercise, &mut repairs) {
         Ok(files) => Work::Files(files),
@@ -148,10 +148,6 @@ pub fn unusable(path: &str, problem: &Problem) -> Work {
         Problem::Refused(_) => Work::Missing(problem.sentence(path)),
         Problem::Unreadable(_) => Work::Ambiguous(problem.sentence(path)),
     }
-}
-
-fn base_name(exercise: &Exercise) -> &str {
-    exercise.file.rsplit('/').next().unwrap_or_default()
 }
 
 fn listed(paths: Vec<String>) -> String {

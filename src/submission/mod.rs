@@ -1,18 +1,11 @@
-//! Finds what a student handed in, and builds it into a [`Program`](crate::model::Program).
+//! Finds what a student handed in: in a folder, in an archive, or named on the command line.
 
 pub mod archive;
-mod build;
-mod c_stub;
-mod cache;
 pub mod command;
-mod driver;
 mod extras;
 mod find;
-mod java;
-pub mod language;
 pub mod named;
 pub mod names;
-pub mod recipe;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -20,10 +13,7 @@ pub mod tree;
 
 use std::ffi::OsString;
 
-pub use build::{Builder, Built, Subject};
-pub use cache::Cache;
-pub use language::Language;
-pub use source::repair_source;
+pub use source::{is_binary, repair_source};
 pub use tree::Tree;
 
 use crate::model::{Exercise, File};

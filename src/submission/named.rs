@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use super::language::Language;
 use super::{Submission, Tree, Work, find, names, repair_source, source};
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
+use crate::language;
 use crate::model::{Exercise, File};
 
 const LARGEST: u64 = 256 << 20;
@@ -29,7 +29,7 @@ pub fn file(path: &Path, exercise: &Exercise) -> Result<Submission> {
     {
         repairs.extend(find::renaming(&name, &exercise.file, likeness));
     }
-    let work = match source::wrong_kind(&main).filter(|_| !is_binary(&main)) {
+    let work = match source::wrong_kind(&main).filter(|_| !source::is_binary(&main)) {
         Some(kind) => Work::Missing(format!("{name} is {kind}, and not source code.")),
         None => Work::Files([main].into_iter().chain(neighbours(path, &name, exercise)?).collect()),
     };
@@ -39,8 +39,7 @@ pub fn file(path: &Path, exercise: &Exercise) -> Result<Submission> {
 /// The exercise's `extra_files`, from the folder of the named file. A file in another language is
 /// on its own.
 fn neighbours(path: &Path, name: &str, exercise: &Exercise) -> Result<Vec<File>> {
-    let is_foreign =
-        Language::of(name).is_some_and(|own| Some(own) != Language::of(&exercise.file));
+    let is_foreign = language::of(name).is_some_and(|own| !own.owns(&exercise.file));
     if exercise.extra_files.is_empty() || is_foreign {
         return Ok(Vec::new());
     }
@@ -50,10 +49,4 @@ fn neighbours(path: &Path, name: &str, exercise: &Exercise) -> Result<Vec<File>>
         Some(Work::Ambiguous(why)) => Err(Fault::new(why)),
         _ => Ok(Vec::new()),
     }
-}
-
-/// Whether it starts as a compiled program does, on Linux, macOS or Windows.
-pub fn is_binary(file: &File) -> bool {
-    let starts: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"];
-    starts.iter().any(|start| file.bytes.starts_with(start)) && file.bytes.contains(&0)
 }

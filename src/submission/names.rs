@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+pub use crate::base::paths::split;
+
 /// From the nearest to the furthest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -37,11 +39,6 @@ pub fn likeness(name: &str, wanted: &str) -> Option<Likeness> {
     (is_source && holds_words(stem, wanted_stem)).then_some(Likeness::Reworded)
 }
 
-/// A name's stem, and its extension with the dot.
-pub fn split(name: &str) -> (&str, &str) {
-    name.split_at(name.rfind('.').filter(|dot| *dot > 0).unwrap_or(name.len()))
-}
-
 fn unnumbered<'a>(name: &'a str, wanted: &str) -> Option<&'a str> {
     let ((mut stem, extension), (wanted_stem, wanted_extension)) = (split(name), split(wanted));
     while extension == wanted_extension && stem != wanted_stem {
@@ -68,32 +65,6 @@ fn holds_words(stem: &str, wanted: &str) -> bool {
     let is_test = words.iter().any(|word| matches!(*word, "test" | "tests" | "checker"));
     let mut runs = (1..=words.len()).flat_map(|length| words.windows(length));
     !is_test && runs.any(|run| run.concat() == wanted)
-}
-
-/// `*` and `?` match within one folder, and `**` across folders.
-pub fn matches(mut pattern: &str, path: &str) -> bool {
-    // How many characters of the path the pattern so far can spell. Trying each choice in turn
-    // would take exponential time, and students choose the paths.
-    let path: Vec<char> = path.chars().collect();
-    let mut reached: Vec<bool> = (0..=path.len()).map(|length| length == 0).collect();
-    while let Some(first) = pattern.chars().next() {
-        let long = ["**/", "**"].into_iter().find(|token| pattern.starts_with(token));
-        let (token, rest) = pattern.split_at(long.map_or(first.len_utf8(), str::len));
-        let mut next = vec![first == '*' && reached[0]];
-        let mut has_begun = false;
-        for (at, &found) in path.iter().enumerate() {
-            has_begun |= reached[at];
-            next.push(match token {
-                "**/" => reached[at + 1] || (has_begun && found == '/'),
-                "**" => reached[at + 1] || has_begun,
-                "*" => reached[at + 1] || (next[at] && found != '/'),
-                "?" => reached[at] && found != '/',
-                _ => reached[at] && found == first,
-            });
-        }
-        (reached, pattern) = (next, rest);
-    }
-    reached[path.len()]
 }
 
 #[cfg(test)]
@@ -129,20 +100,5 @@ mod tests {
         assert_eq!(likeness("lab-1-2.py", "lab-1.py"), Some(Numbered));
         assert_eq!(likeness("lab-2.py", "lab-1.py"), None);
         assert_eq!(likeness("Makefile-1", "Makefile"), Some(Numbered));
-    }
-
-    #[test]
-    fn patterns_respect_folders() {
-        assert!(matches("*.h", "é.h") && matches("src/?.c", "src/a.c"));
-        assert!(matches("**/*.h", "a.h") && matches("**/*.h", "a/b/c.h"));
-        assert!(!matches("*.h", "old/a.h") && !matches("*.h", "a.hpp"));
-        assert!(matches("*", "a") && !matches("*", "a/b") && matches("src/**", "src/a/b"));
-        assert!(!matches("**/a.h", "ba.h") && !matches("a?b", "a/b") && !matches("a", ""));
-    }
-
-    #[test]
-    fn many_stars_do_not_multiply_the_work() {
-        assert!(!matches(&format!("{}b", "*a".repeat(40)), &"a".repeat(80)));
-        assert!(!matches(&format!("{}b", "*".repeat(60)), &"a".repeat(80)));
     }
 }

@@ -1,73 +1,61 @@
 //! What an editor did to a source file, undone; and files that are not source at all.
 
 use bstr::ByteSlice;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use super::language::Language;
-use super::names;
+use crate::base::encoding::{self, Provenance};
+use crate::base::paths;
+use crate::language;
 use crate::model::File;
 
-/// How each kind of file starts, what it is called, and the extensions that promise it.
-const KINDS: [(&[u8], &str, &[&str]); 9] = [
-    (b"%PDF-", "a PDF document", &[".pdf"]),
-    (b"{\\rtf", "a rich-text document", &[".rtf"]),
-    (b"PK\x03\x04", "a zip or a word processor's document", &[".zip", ".jar", ".pyz"]),
-    (b"\xd0\xcf\x11\xe0", "a word processor's document", &[".doc"]),
-    (b"\x89PNG", "a picture", &[".png"]),
-    (b"\xff\xd8\xff", "a picture", &[".jpg", ".jpeg"]),
-    (b"\x7fELF", "a compiled program", &["", ".out", ".bin", ".o", ".so"]),
-    (b"\xcf\xfa\xed\xfe", "a compiled program", &["", ".out", ".bin", ".o"]),
-    (b"MZ\x90\0", "a compiled program", &["", ".exe"]),
-];
+/// Whether a file is a compiled program, for Linux, macOS or Windows.
+pub fn is_binary(File { bytes, .. }: &File) -> bool {
+    let kinds = [infer::app::is_elf, infer::app::is_mach, infer::app::is_exe];
+    kinds.iter().any(|is_kind| is_kind(bytes)) && bytes.contains(&0)
+}
 
 /// What a file really is, if that is not what its name promises.
 pub fn wrong_kind(file: &File) -> Option<&'static str> {
-    let (_, kind, extensions) = KINDS.iter().find(|(start, ..)| file.bytes.starts_with(start))?;
-    (!extensions.contains(&names::split(&file.path).1)).then_some(kind)
+    let (kind, extensions): (_, &[_]) = match infer::get(&file.bytes)?.extension() {
+        _ if is_binary(file) => ("a compiled program", &["", ".out", ".bin", ".o", ".so", ".exe"]),
+        "pdf" => ("a PDF document", &[".pdf"]),
+        "rtf" => ("a rich-text document", &[".rtf"]),
+        "zip" | "docx" | "odt" => {
+            ("a zip or a word processor's document", &[".zip", ".jar", ".pyz"])
+        }
+        "doc" | "msi" => ("a word processor's document", &[".doc"]),
+        "png" | "jpg" => ("a picture", &[".png", ".jpg", ".jpeg"]),
+        _ => return None,
+    };
+    (!extensions.contains(&paths::split(&file.path).1)).then_some(kind)
 }
 
 /// Turns text into UTF-8 with no byte-order mark and with LF, and says what that took. Any other
 /// file is left as it is.
 pub fn repair_source(file: &mut File) -> Vec<String> {
     let mut repairs = Vec::new();
-    let (encoding, mark) = Encoding::for_bom(&file.bytes).unwrap_or(match file.bytes[..] {
-        [9..=126, 0, 9..=126, 0, ..] => (UTF_16LE, 0),
-        [0, 9..=126, 0, 9..=126, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    });
-    if encoding != UTF_8 {
-        let text =
-            encoding.decode_without_bom_handling_and_without_replacement(&file.bytes[mark..]);
-        let Some(text) = text.filter(|text| !text.contains('\0')) else { return repairs };
-        file.bytes = text.into_owned().into_bytes();
-        repairs.push(format!("{} was saved as UTF-16, and was read as such.", file.path));
-    } else if file.bytes.contains(&0) {
-        return repairs;
-    } else if mark > 0 {
-        file.bytes.drain(..mark);
-        repairs.push(format!("{} starts with a byte-order mark, which was dropped.", file.path));
-    } else if needs_utf8(file) && !file.bytes.is_utf8() {
-        file.bytes = WINDOWS_1252.decode_without_bom_handling(&file.bytes).0.as_bytes().to_vec();
-        repairs.push(format!("{} is not saved as UTF-8, and was read as Windows-1252.", file.path));
+    let mut mend = |file: &mut File, bytes: Vec<u8>, what: &str| {
+        if std::mem::replace(&mut file.bytes, bytes) != file.bytes {
+            repairs.push(format!("{} {what}.", file.path));
+        }
+    };
+    let (text, found) = encoding::decode(&file.bytes, Provenance::LikelyWestern);
+    if text.contains('\0') {
+        return Vec::new();
+    } else if found == UTF_8 && file.bytes.is_utf8() {
+        mend(file, text.into(), "starts with a byte-order mark, which was dropped");
+    } else if [UTF_16LE, UTF_16BE].contains(&found) {
+        mend(file, text.into(), "was saved as UTF-16, and was read as such");
+    } else if language::of(&file.path).is_some_and(|language| language.needs_utf8(file)) {
+        let name = found.name().replace("windows", "Windows");
+        mend(file, text.into(), &format!("is not saved as UTF-8, and was read as {name}"));
     }
     if file.bytes.contains_str("\r\n") {
-        file.bytes = file.bytes.replace("\r\n", "\n");
-        repairs.push(format!("{} has Windows line endings (CRLF), read as LF.", file.path));
-    } else if file.bytes.contains(&b'\r') && !file.bytes.trim_ascii_end().contains(&b'\n') {
-        file.bytes = file.bytes.replace("\r", "\n");
-        repairs.push(format!("{} has old Mac line endings (CR), read as LF.", file.path));
+        mend(file, file.bytes.replace("\r\n", "\n"), "has Windows line endings (CRLF), read as LF");
+    } else if !file.bytes.trim_ascii_end().contains(&b'\n') {
+        mend(file, file.bytes.replace("\r", "\n"), "has old Mac line endings (CR), read as LF");
     }
     repairs
-}
-
-/// These languages' tools refuse a file for one accent in a comment, unless it names its encoding.
-fn needs_utf8(file: &File) -> bool {
-    match Language::of(&file.path) {
-        Some(Language::Python) => !file.bytes.lines().take(2).any(|line| {
-            line.starts_with(b"#") && (line.contains_str("coding:") || line.contains_str("coding="))
-        }),
-        language => matches!(language, Some(Language::Java | Language::Rust)),
-    }
 }
 
 #[cfg(test)]

@@ -12,8 +12,8 @@ use std::sync::OnceLock;
 use unicode_normalization::UnicodeNormalization;
 
 use super::archive::{self, Budget, Member};
-use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
+use crate::base::{disk, paths};
 use crate::model::File;
 
 pub const LARGEST_FILE: u64 = 16 << 20;
@@ -110,12 +110,12 @@ impl Entry {
     }
 
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        paths::name(&self.path)
     }
 
     /// Empty, or ending in `/`.
     pub fn folder(&self) -> &str {
-        &self.path[..self.path.len() - self.name().len()]
+        paths::folder(&self.path)
     }
 
     pub fn problem(&self) -> Option<&Problem> {

@@ -10,10 +10,11 @@ use super::{Check, Finding, Level, Mutate};
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::count;
+use crate::build::Subject;
 use crate::engine::{Engine, Plan};
 use crate::fuzz::{DEFAULT_INPUTS, DEFAULT_SECONDS, Find, FuzzBudget, FuzzResult, Fuzzer};
 use crate::model::{File, Judgement, Location, Runnable, Verdict};
-use crate::submission::{Subject, Work, named};
+use crate::submission::{Work, named};
 
 /// The seed is fixed, so that a suite's report is the same on every run.
 const BUDGET: FuzzBudget =

@@ -6,11 +6,11 @@ use super::{Check, Finding, Level, names};
 use crate::base::fault::Result;
 use crate::base::parallel;
 use crate::base::text::{count, points, seconds};
+use crate::build::Subject;
 use crate::engine::{Engine, Plan};
 use crate::fuzz::{DEFAULT_SECONDS, FuzzBudget, Fuzzer};
 use crate::model::Action;
 use crate::model::{Case, Judgement, Outcome, Verdict, total};
-use crate::submission::Subject;
 
 const ROUNDS: usize = 5;
 /// A time limit should leave a slower machine, or a slower solution, this many times as long.

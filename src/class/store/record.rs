@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
+use crate::build;
 use crate::class::lms::Person;
 use crate::class::policy::{Grounds, Mark};
-use crate::model::{Isolation, Judgement, Results};
+use crate::model::{Exercise, Isolation, Judgement, Results};
 use crate::submission::Work;
 
 /// One student's results, with what decides whether they still hold.
@@ -38,13 +39,16 @@ impl Record {
 
 impl Keys {
     /// A judgement made under other isolation is not trusted: the work may have read the answers.
-    pub fn new(work: &Work, isolation: Isolation, cases: &[String]) -> Self {
-        let digest = Digest::default().part(format!("{isolation:?}"));
+    /// Nor is one made with another version of the exercise's compiler or interpreter.
+    pub fn new(work: &Work, exercise: &Exercise, isolation: Isolation, cases: &[String]) -> Self {
+        let digest =
+            Digest::default().part(isolation.to_string()).parts(build::toolchain(exercise));
         let digest = match work {
             Work::Files(files) => digest.parts(files.iter().flat_map(|file| {
                 [file.path.as_bytes(), &file.bytes, if file.executable { b"x" } else { b"" }]
             })),
-            other => digest.part(format!("{other:?}")),
+            Work::Command(words) => digest.parts(words.iter().map(|word| word.as_encoded_bytes())),
+            Work::Missing(why) | Work::Ambiguous(why) => digest.part(why),
         };
         Self { work: digest.finish(), cases: cases.to_vec() }
     }

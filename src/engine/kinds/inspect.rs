@@ -1,12 +1,11 @@
 //! Runs the program that reads a submission's source: the rules' checker, or a linter.
 
 use crate::base::fault::{Context, Result};
+use crate::build::Subject;
 use crate::engine::Engine;
 use crate::judge::{findings, suppression};
+use crate::language::{Language, Python, ToolCommand, find_tool, python};
 use crate::model::{Case, File, Inspection, Job, Linter, Outcome, Program, SourceRules};
-use crate::run::Tool;
-use crate::submission::recipe::Command;
-use crate::submission::{Language, Subject};
 
 impl Engine {
     pub(super) fn inspect(
@@ -27,27 +26,23 @@ impl Engine {
 }
 
 fn rules_checker(subject: &Subject, rules: &SourceRules) -> Result<Program> {
-    let script =
-        File::new(".fairmark/source.py", include_str!("../../submission/drivers/source.py"));
+    let script = File::new(".fairmark/source.py", python::RULES_CHECKER);
     let rules = serde_json::to_string(rules).context(|| "cannot pass on the source rules")?;
-    let is_python = |file: &&File| Language::of(&file.path) == Some(Language::Python);
-    let paths = subject.sources.iter().filter(is_python).map(|file| file.path.as_str());
+    let paths =
+        subject.sources.iter().map(|file| file.path.as_str()).filter(|path| Python.owns(path));
     let args = ["-I", "-S", "-Xutf8", &script.path, &rules].into_iter().chain(paths);
-    let program = Command::new(Some(Language::Python.tool()?), args).program;
+    let program = ToolCommand::new(Some(Python.tool()?), args).program;
     Ok(Program { files: subject.sources.iter().cloned().chain([script]).collect(), ..program })
 }
 
 /// Of the student's files it sees only the main one and headers, so none can be its settings.
 fn linter_program(subject: &Subject, linter: &Linter) -> Option<Program> {
     let (main, others) = subject.sources.split_first()?;
-    let mut words =
-        linter.command.0.iter().map(|word| word.replace("{file}", &main.path)).peekable();
-    let tool = match words.next_if(|first| !first.starts_with("./")).as_deref() {
-        Some("python" | "python3") => Some(Language::Python.tool().ok()?),
-        Some(name) => Some(Tool::find(&[name])?),
-        None => None,
+    let find = |name: &str| match name {
+        "python" | "python3" => Python.tool(),
+        _ => find_tool(&[name], "the linter"),
     };
-    let program = Command::new(tool, words).program;
+    let program = ToolCommand::declared(&linter.command.0, main, find).ok()?.program;
     let is_shown = |file: &&File| {
         file.path != main.path && (file.path.ends_with(".h") || !others.contains(file))
     };

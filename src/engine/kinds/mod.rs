@@ -6,8 +6,8 @@ mod run;
 
 use super::Engine;
 use crate::base::fault::Result;
+use crate::build::Subject;
 use crate::model::{Action, Case, Outcome};
-use crate::submission::Subject;
 
 impl Engine {
     /// Runs one case. There is no `expected` outcome yet when the reference is being recorded.

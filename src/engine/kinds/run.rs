@@ -1,9 +1,9 @@
 //! Runs the whole program on a case's input.
 
 use crate::base::fault::Result;
+use crate::build::Subject;
 use crate::engine::Engine;
 use crate::model::{Case, Job, Outcome};
-use crate::submission::Subject;
 
 impl Engine {
     pub(super) fn run_program(

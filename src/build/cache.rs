@@ -1,12 +1,14 @@
 //! Finished builds, kept by a digest of the source, the compiler and its arguments.
 //!
-//! The harness writes the entries, and the folder is a secret of the sandbox. A cache that cannot
+//! Only the harness writes the entries, and no job can see the folder. A cache that cannot
 //! be read or written only costs a compile.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
+
+use etcetera::BaseStrategy;
 
 use crate::base::disk;
 use crate::model::File;
@@ -19,10 +21,9 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Self {
-        let set = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let shared = set("XDG_CACHE_HOME").or_else(|| set("LOCALAPPDATA"));
-        let shared = shared.or_else(|| Some(env::home_dir()?.join(".cache")));
-        let root = set("FAIRMARK_CACHE").or_else(|| Some(shared?.join("fairmark")));
+        let chosen = env::var_os("FAIRMARK_CACHE").filter(|path| !path.is_empty());
+        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fairmark"));
+        let root = chosen.map(PathBuf::from).or_else(usual);
         let folder = root.and_then(|root| std::path::absolute(root.join("builds-1")).ok());
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names;
+use crate::base::paths;
 use crate::model::File;
 
 /// Java wants a public class in a file of that name.
@@ -20,7 +20,7 @@ pub fn main_class(source: &File) -> String {
     let outline = outline(source);
     let (main, class) =
         (regex(r"\bvoid\s+main\s*\("), regex(r"\b(?:class|enum|record|interface)\s+([\w$]+)"));
-    let stem = names::split(source.path.rsplit('/').next().unwrap_or_default()).0;
+    let stem = paths::split(paths::name(&source.path)).0;
     let starters = outline.iter().filter(|(_, body)| main.is_match(body));
     let names = starters.filter_map(|(heading, _)| Some(class.captures(heading)?.get(1)?.as_str()));
     let name = names.min_by_key(|name| *name != stem).unwrap_or(stem);

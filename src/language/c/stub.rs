@@ -91,7 +91,7 @@ void fairmark_call(void) {{
     ))
 }
 
-/// The arguments as drivers/call.c reads them.
+/// The arguments as call.c reads them.
 pub fn request(call: &Call) -> String {
     let arguments = call.arguments.iter().flatten().map(words);
     [u8::from(call.after_main).to_string()]

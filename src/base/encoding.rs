@@ -1,0 +1,49 @@
+//! The one place where the bytes of a file that a person saved become text.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+/// What is known of a file that turns out not to be Unicode.
+#[derive(Clone, Copy)]
+pub enum Provenance {
+    /// It may be in any legacy encoding, as a spreadsheet full of names may.
+    Anywhere,
+    /// Windows-1252 is the likeliest. Source code has too few letters outside ASCII to go by: with
+    /// no hint, `£5` would be read as the Polish `Ł5`.
+    LikelyWestern,
+}
+
+/// The text without its byte-order mark, and the encoding that it was found to be in.
+pub fn decode(bytes: &[u8], provenance: Provenance) -> (String, &'static Encoding) {
+    let domain = matches!(provenance, Provenance::LikelyWestern).then_some(&b"uk"[..]);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // chardetng knows UTF-16 only by its byte-order mark, and the detectors that need none take no
+    // hint of the region. Without the mark, the first two letters show it.
+    let guess = match bytes {
+        [9..=126, 0, 9..=126, 0, ..] => UTF_16LE,
+        [0, 9..=126, 0, 9..=126, ..] => UTF_16BE,
+        _ => detector.guess(domain, Utf8Detection::Allow),
+    };
+    let (text, encoding, _) = guess.decode(bytes);
+    (text.into_owned(), encoding)
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{WINDOWS_1250, WINDOWS_1252};
+
+    use super::*;
+
+    #[test]
+    fn short_western_source_and_a_czech_gradebook_come_through() {
+        let western = ["x='é'", "print('£5')", "'naïve'", "Hélène", "5 µs"]
+            .map(|text| (text, WINDOWS_1252, Provenance::LikelyWestern));
+        let sheets =
+            [("Student,ID\nDvořák,1", WINDOWS_1250), ("Student,ID\nMuñoz,1", WINDOWS_1252)]
+                .map(|(text, encoding)| (text, encoding, Provenance::Anywhere));
+        for (text, encoding, provenance) in western.into_iter().chain(sheets) {
+            assert_eq!(decode(&encoding.encode(text).0, provenance), (text.to_owned(), encoding));
+        }
+    }
+}

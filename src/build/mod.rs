@@ -1,0 +1,103 @@
+//! Turns source files into a [`Subject`] that can be run on cases.
+
+mod cache;
+mod compile;
+mod drivers;
+mod recipe;
+mod subject;
+
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+pub use cache::Cache;
+pub use recipe::toolchain;
+use recipe::{Recipe, executable_name};
+pub use subject::Subject;
+use subject::{Calls, overlay};
+
+use crate::base::fault::{Fault, Result};
+use crate::base::paths;
+use crate::language::{self, Language, Python};
+use crate::model::{Action, BuildError, BuildFailure, Case, Exercise, File, Program};
+use crate::run::Runner;
+use crate::submission::is_binary;
+
+pub struct Builder<'a> {
+    pub runner: &'a Runner,
+    pub cache: &'a Cache,
+    /// What the user lets every build read.
+    pub grants: &'a [PathBuf],
+}
+
+impl Builder<'_> {
+    /// The outer error means that this machine cannot build the files, whatever they hold.
+    pub fn build(
+        &self,
+        exercise: &Exercise,
+        mut sources: Vec<File>,
+    ) -> Result<Result<Subject, BuildFailure>> {
+        let main = sources.first_mut().ok_or_else(|| Fault::new("there is no file to build"))?;
+        if is_binary(main) {
+            let binary = File { executable: true, path: executable_name(exercise), ..main.clone() };
+            let command = vec![format!("./{}", binary.path).into()];
+            let program = Program { command, files: [binary].into(), ..Program::default() };
+            return Ok(Ok(Subject::ready(program, exercise)));
+        }
+        let name = name_to_build_under(main, exercise);
+        let own_name = (name != main.path).then(|| std::mem::replace(&mut main.path, name));
+        main.executable = main.bytes.starts_with(b"#!");
+        let language = language::of(&main.path);
+        let mut files = overlay(sources.clone(), exercise.support.clone());
+        files.extend(language.filter(|_| is_library(exercise)).and_then(Language::spare_main));
+        Ok(match self.follow(Recipe::new(exercise, &files)?, files)? {
+            Ok(program) => {
+                let calls = Calls { flags: exercise.flags.clone(), ..Calls::default() };
+                Ok(Subject { program, sources, language, own_name, calls })
+            }
+            Err(error) => Err(BuildFailure { error, sources, own_name }),
+        })
+    }
+
+    fn follow(&self, recipe: Recipe, mut files: Vec<File>) -> Result<Result<Program, BuildError>> {
+        if let Some(command) = recipe.build {
+            match self.compile(command, &files)? {
+                Ok(products) => files = overlay(files, products),
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+        let program = Program { files: files.into(), ..recipe.run.program };
+        Ok(absent_executable(&program).map(BuildError::NoExecutable).map_or(Ok(program), Err))
+    }
+}
+
+/// Whether no case runs the submission as a program, so that it needs no `main`.
+fn is_library(exercise: &Exercise) -> bool {
+    let runs_main = |case: &Case| matches!(case.action, Action::Run);
+    !exercise.cases.is_empty() && !exercise.cases.iter().any(runs_main)
+}
+
+/// A file of the exercise's own kind takes the exercise's name, which support files, a Makefile
+/// and `sys.argv[0]` rely on.
+fn name_to_build_under(main: &File, exercise: &Exercise) -> String {
+    let (own, wanted) = (language::of(&main.path), language::of(&exercise.file));
+    let keeps_suites_name = own == wanted && exercise.build.is_some();
+    if let Some(name) = own.filter(|_| !keeps_suites_name).and_then(|own| own.file_name(main)) {
+        return name;
+    }
+    let is_own_kind = match main.bytes.lines().next().filter(|line| line.starts_with(b"#!")) {
+        _ if paths::split(&main.path).1.eq_ignore_ascii_case(paths::split(&exercise.file).1) => {
+            true
+        }
+        _ if own.is_some() => false,
+        Some(line) => line.contains_str("python") && Python.owns(&exercise.file),
+        None => !main.path.ends_with(".sh"),
+    };
+    if is_own_kind { &exercise.file } else { &main.path }.clone()
+}
+
+fn absent_executable(program: &Program) -> Option<String> {
+    let name = program.command.first()?.to_str()?.strip_prefix("./")?;
+    let with_suffix = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let is_there = program.files.iter().any(|file| file.path == name || file.path == with_suffix);
+    (!is_there).then(|| name.to_owned())
+}

@@ -1,0 +1,89 @@
+//! A submission that has been built.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use crate::language::{self, Driver, Language, Python};
+use crate::model::{
+    Action, Call, CallMismatch, Case, Exercise, File, Inspection, Judgement, Program, protocol,
+};
+
+/// Something ready to be run on cases.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    pub program: Program,
+    /// The student's own files, the main one first. A command or a compiled program has none.
+    pub sources: Vec<File>,
+    pub language: Option<&'static dyn Language>,
+    /// What the user called the main file, if it was built under another name.
+    pub own_name: Option<String>,
+    pub calls: Calls,
+}
+
+/// How one subject answers function cases.
+#[derive(Clone, Debug, Default)]
+pub struct Calls {
+    /// The program itself speaks the call protocol, and needs no driver.
+    pub speaks: bool,
+    /// The suite's flags for the compiler.
+    pub(super) flags: Vec<String>,
+    /// What the language's driver has built so far, by its key.
+    pub(super) built: Arc<Mutex<HashMap<String, Result<Program, CallMismatch>>>>,
+}
+
+impl Subject {
+    /// A program that needs no build, with the exercise's support files beside it.
+    pub fn ready(program: Program, exercise: &Exercise) -> Self {
+        let files = overlay(program.files.to_vec(), exercise.support.clone()).into();
+        Self { program: Program { files, ..program }, ..Self::default() }
+    }
+
+    /// The same judgement, with the main file called what the user calls it.
+    pub fn in_own_name(&self, judgement: Judgement) -> Judgement {
+        let built_as = self.sources.first().map_or("", |main| &main.path);
+        judgement.renamed(built_as, self.own_name.as_deref())
+    }
+
+    /// Why a case cannot be checked on this kind of submission, if it cannot.
+    pub fn cannot_take(&self, exercise: &Exercise, case: &Case) -> Option<String> {
+        let file = &exercise.file;
+        let is_source = !self.sources.is_empty() && self.language == language::of(file);
+        Some(match &case.action {
+            Action::Inspect(Inspection::Source(_)) if self.language != Some(&Python) => {
+                format!("Source rules are read from a Python file, such as {file}.")
+            }
+            Action::Inspect(Inspection::Style(_)) if !is_source => {
+                format!("Style is read from {file} itself.")
+            }
+            Action::Call(_) if !self.calls.speaks && self.driver().is_none() => {
+                format!(
+                    "A function case needs {file}, or --calls for a program that answers calls."
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn driver(&self) -> Option<&'static dyn Driver> {
+        self.language?.driver()
+    }
+
+    /// The contents of the file from which a program reads the call.
+    pub fn request(&self, case: &Case, call: &Call) -> String {
+        match self.driver().filter(|_| !self.calls.speaks) {
+            Some(driver) => driver.request(&self.sources[0], call, case.limits.time),
+            None => protocol::request(call, self.sources.first(), case.limits.time),
+        }
+    }
+}
+
+/// Later files replace earlier ones of the same name, in place.
+pub fn overlay(mut files: Vec<File>, later: Vec<File>) -> Vec<File> {
+    for file in later {
+        match files.iter_mut().find(|earlier| earlier.path == file.path) {
+            Some(earlier) => *earlier = file,
+            None => files.push(file),
+        }
+    }
+    files
+}

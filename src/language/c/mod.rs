@@ -1,0 +1,40 @@
+//! C. It is built unoptimised, as a beginner builds it, so that mistakes show here as they did there.
+
+mod driver;
+mod stub;
+
+use super::{Driver, Language, Profile, ToolCommand};
+use crate::base::fault::Result;
+use crate::model::File;
+
+pub const SANITIZER_FLAGS: &[&str] = &["-g", "-O0", "-fsanitize=address,undefined"];
+
+pub struct C;
+
+impl Language for C {
+    fn profile(&self) -> Profile {
+        let (tools, ubuntu) = (&["cc", "gcc", "clang"], "gcc gcc libc6-dev");
+        Profile { name: "C", extensions: &[".c"], tools, ubuntu }
+    }
+
+    fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
+        let cc = ToolCommand::new(Some(self.tool()?), ["-pipe", "-o", executable]);
+        Ok(cc.sources(self, files).args(flags).args(["-lm"]))
+    }
+
+    fn needs_utf8(&self, _source: &File) -> bool {
+        false
+    }
+
+    fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {
+        Some(SANITIZER_FLAGS)
+    }
+
+    fn spare_main(&self) -> Option<File> {
+        Some(File::new("fairmark-main.c", "__attribute__((weak)) int main(void) { return 0; }\n"))
+    }
+
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        Some(&Self)
+    }
+}

@@ -1,0 +1,27 @@
+//! C++, built unoptimised like C.
+
+use super::{Language, Profile, ToolCommand};
+use crate::base::fault::Result;
+use crate::model::File;
+
+pub struct Cpp;
+
+impl Language for Cpp {
+    fn profile(&self) -> Profile {
+        let extensions = &[".cpp", ".cc", ".cxx", ".c++"];
+        Profile { name: "C++", extensions, tools: &["c++", "g++", "clang++"], ubuntu: "g++ g++" }
+    }
+
+    fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
+        let cpp = ToolCommand::new(Some(self.tool()?), ["-pipe", "-std=gnu++2a", "-o", executable]);
+        Ok(cpp.sources(self, files).args(flags))
+    }
+
+    fn needs_utf8(&self, _source: &File) -> bool {
+        false
+    }
+
+    fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {
+        Some(super::c::SANITIZER_FLAGS)
+    }
+}

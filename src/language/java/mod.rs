@@ -1,0 +1,31 @@
+//! Java, built by `javac` into the job's folder.
+
+mod outline;
+
+use super::{Language, Profile, ToolCommand, find_tool};
+use crate::base::fault::Result;
+use crate::model::File;
+
+pub struct Java;
+
+impl Language for Java {
+    fn profile(&self) -> Profile {
+        let ubuntu = "javac default-jdk-headless";
+        Profile { name: "Java", extensions: &[".java"], tools: &["javac"], ubuntu }
+    }
+
+    fn build(&self, files: &[File], _executable: &str, flags: &[String]) -> Result<ToolCommand> {
+        let options = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", "."];
+        Ok(ToolCommand::new(Some(self.tool()?), options).args(flags).sources(self, files))
+    }
+
+    fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
+        let args =
+            ["-Dfile.encoding=UTF-8", "-Xss16m", "-cp", ".", &outline::main_class(&files[0])];
+        Ok(ToolCommand::new(Some(find_tool(&["java"], "Java")?), args))
+    }
+
+    fn file_name(&self, source: &File) -> Option<String> {
+        Some(outline::file_name(source).unwrap_or_else(|| source.path.clone()))
+    }
+}

@@ -1,0 +1,32 @@
+//! JavaScript, run by Node.
+
+use super::command::as_argument;
+use super::{Language, Profile, ToolCommand};
+use crate::base::fault::Result;
+use crate::model::File;
+
+pub struct JavaScript;
+
+impl Language for JavaScript {
+    fn profile(&self) -> Profile {
+        let extensions = &[".js", ".mjs", ".cjs"];
+        Profile {
+            name: "JavaScript",
+            extensions,
+            tools: &["node", "nodejs"],
+            ubuntu: "node nodejs",
+        }
+    }
+
+    fn build(&self, files: &[File], _executable: &str, _flags: &[String]) -> Result<ToolCommand> {
+        Ok(ToolCommand::new(Some(self.tool()?), ["--check", &as_argument(&files[0])]))
+    }
+
+    fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
+        Ok(ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]))
+    }
+
+    fn needs_utf8(&self, _source: &File) -> bool {
+        false
+    }
+}

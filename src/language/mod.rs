@@ -1,0 +1,102 @@
+//! The languages that need no `build` or `run` in a case file. Each has a folder, and a line in
+//! [`ALL`].
+
+mod c;
+mod command;
+mod cpp;
+mod driver;
+mod java;
+mod javascript;
+pub mod python;
+mod rust;
+
+use std::fmt;
+
+pub use c::C;
+pub use command::{ToolCommand, find_tool};
+pub use driver::{Driver, Host};
+pub use java::Java;
+pub use python::Python;
+
+use crate::base::fault::Result;
+use crate::base::paths;
+use crate::model::File;
+use crate::run::Tool;
+
+pub static ALL: [&dyn Language; 6] =
+    [&C, &cpp::Cpp, &Python, &rust::Rust, &Java, &javascript::JavaScript];
+
+/// The language of a file, by its extension.
+pub fn of(file_name: &str) -> Option<&'static dyn Language> {
+    let extension = paths::split(file_name).1.to_lowercase();
+    ALL.into_iter().find(|language| language.profile().extensions.contains(&extension.as_str()))
+}
+
+pub struct Profile {
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    /// The names that its compiler or interpreter may have on PATH, the best first.
+    pub tools: &'static [&'static str],
+    /// The program that shows it to be installed on Ubuntu, and then the packages that install it.
+    pub ubuntu: &'static str,
+}
+
+/// All that Fairmark knows of one language. In each list of files, the main one comes first.
+pub trait Language: Sync {
+    fn profile(&self) -> Profile;
+
+    /// The command that compiles the files into `executable` or, for a script, checks its syntax.
+    fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand>;
+
+    /// The command that starts what [`Self::build`] made.
+    fn run(&self, _files: &[File], executable: &str) -> Result<ToolCommand> {
+        Ok(ToolCommand::new(None, [format!("./{executable}")]))
+    }
+
+    /// The name that a source file must have, where its contents decide that.
+    fn file_name(&self, _source: &File) -> Option<String> {
+        None
+    }
+
+    /// Whether a source file that was saved in a legacy encoding must be turned into UTF-8.
+    fn needs_utf8(&self, _source: &File) -> bool {
+        true
+    }
+
+    /// The compiler's flags for a build that reports memory faults and undefined behaviour.
+    fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {
+        None
+    }
+
+    /// A file that lets functions be linked with no `main` of their own.
+    fn spare_main(&self) -> Option<File> {
+        None
+    }
+
+    /// What makes a submission answer function cases.
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        None
+    }
+
+    /// Its compiler or interpreter on this machine.
+    fn tool(&self) -> Result<Tool> {
+        find_tool(self.profile().tools, self.profile().name)
+    }
+
+    /// Whether a file is written in this language.
+    fn owns(&self, path: &str) -> bool {
+        of(path).is_some_and(|language| language.profile().name == self.profile().name)
+    }
+}
+
+impl PartialEq for dyn Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.profile().name == other.profile().name
+    }
+}
+
+impl fmt::Debug for dyn Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.profile().name)
+    }
+}

@@ -1,0 +1,52 @@
+//! Python. Its build only checks the syntax, so that such an error is reported once.
+
+mod driver;
+
+use bstr::ByteSlice;
+
+use super::command::as_argument;
+use super::{Driver, Language, Profile, ToolCommand};
+use crate::base::fault::Result;
+use crate::model::File;
+
+/// The script that checks a case's `source` rules.
+pub const RULES_CHECKER: &str = include_str!("source.py");
+
+const TOOLS: &[&str] =
+    if cfg!(windows) { &["py", "python3", "python"] } else { &["python3", "python"] };
+
+/// Prints a syntax error as Python would, with no frame of ours above it.
+const SYNTAX_CHECK: &str = "\
+import sys
+sys.excepthook = lambda kind, error, _: sys.__excepthook__(kind, error.with_traceback(None), None)
+compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
+pub struct Python;
+
+impl Language for Python {
+    fn profile(&self) -> Profile {
+        Profile { name: "Python", extensions: &[".py"], tools: TOOLS, ubuntu: "python3 python3" }
+    }
+
+    fn build(&self, files: &[File], _executable: &str, _flags: &[String]) -> Result<ToolCommand> {
+        let args = ["-I", "-S", "-c", SYNTAX_CHECK, &as_argument(&files[0])];
+        Ok(ToolCommand::new(Some(self.tool()?), args))
+    }
+
+    fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
+        let mut python = ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]);
+        python.program.forkable_python = true;
+        Ok(python)
+    }
+
+    /// Python itself reads a file that names its encoding in a comment at the top.
+    fn needs_utf8(&self, source: &File) -> bool {
+        !source.bytes.lines().take(2).any(|line| {
+            line.starts_with(b"#") && (line.contains_str("coding:") || line.contains_str("coding="))
+        })
+    }
+
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        Some(&Self)
+    }
+}

@@ -1,0 +1,22 @@
+//! Rust, built by `rustc` alone.
+
+use super::command::as_argument;
+use super::{Language, Profile, ToolCommand};
+use crate::base::fault::Result;
+use crate::model::File;
+
+pub struct Rust;
+
+impl Language for Rust {
+    fn profile(&self) -> Profile {
+        Profile { name: "Rust", extensions: &[".rs"], tools: &["rustc"], ubuntu: "rustc rustc" }
+    }
+
+    fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
+        let main = as_argument(&files[0]);
+        let args = ["--crate-name=program", "-Cstrip=debuginfo", "-o", executable, &main];
+        let has_edition = flags.iter().any(|flag| flag.starts_with("--edition"));
+        let edition = (!has_edition).then_some("--edition=2021");
+        Ok(ToolCommand::new(Some(self.tool()?), args).args(edition).args(flags))
+    }
+}

@@ -1,0 +1,33 @@
+//! The ways in which a submission's own code can fail to build.
+
+use super::{File, Limit};
+
+/// Why a build gave no program. The machine's faults are not among these.
+#[derive(Clone, Debug)]
+pub enum BuildError {
+    /// The compiler refused the source, and printed this.
+    Refused(Vec<u8>),
+    /// The build passed one of its limits.
+    Stopped(Limit),
+    /// The build ended well, but did not make the executable of this name.
+    NoExecutable(String),
+}
+
+/// A failed build of a whole submission, with what it takes to explain it.
+#[derive(Clone, Debug)]
+pub struct BuildFailure {
+    pub error: BuildError,
+    /// The student's files as they were built, the main one first.
+    pub sources: Vec<File>,
+    /// What the student called the main file, if it was built under another name.
+    pub own_name: Option<String>,
+}
+
+/// Why source that compiles by itself does not compile with a case's call.
+#[derive(Clone, Copy, Debug)]
+pub enum CallMismatch {
+    /// It has no function or constant of that name.
+    Absent,
+    ArgumentCount,
+    Types,
+}
