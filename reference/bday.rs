@@ -2,7 +2,8 @@
 
 use std::io;
 
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 
 use crate::call::{self, Call};
 use crate::console::Console;
@@ -10,17 +11,18 @@ use crate::console::Console;
 const DAYS: u16 = 365;
 const TRIALS: u32 = 5000;
 
-pub fn run(console: &mut Console) -> io::Result<()> {
+/// With a seed, every run gives the same figures.
+pub fn run(console: &mut Console, seed: Option<u64>) -> io::Result<()> {
+    let rng = &mut Pcg64::seed_from_u64(seed.unwrap_or_else(rand::random));
     if call::is_requested() {
-        call::answer(dispatch)
+        call::answer(|call| dispatch(call, rng))
     } else {
-        print_table(console, &mut rand::rng())
+        print_table(console, rng)
     }
 }
 
 /// Truth is 1 or 0 here, as in C.
-fn dispatch(call: &Call) -> Option<serde_json::Value> {
-    let rng = &mut rand::rng();
+fn dispatch(call: &Call, rng: &mut Pcg64) -> Option<serde_json::Value> {
     match call.name.as_str() {
         "hasduplicates" => {
             call.to(|(days, len): (Vec<u16>, _)| u8::from(hasduplicates(&days[..len])))

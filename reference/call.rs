@@ -28,7 +28,7 @@ pub fn is_requested() -> bool {
 }
 
 /// Answers the call that this process was started for.
-pub fn answer(dispatch: fn(&Call) -> Option<Value>) -> io::Result<()> {
+pub fn answer(dispatch: impl FnOnce(&Call) -> Option<Value>) -> io::Result<()> {
     let [Some(request), Some(reply)] = ["FAIRMARK_CALL", "FAIRMARK_ANSWER"].map(env::var_os) else {
         return Err(io::Error::other("this only answers function cases, for `fairmark`"));
     };

@@ -31,7 +31,7 @@ const SOLUTIONS: &[(&str, Solution)] = &[
     ("password", password::run),
     ("ttt4a", ttt4a::run),
     ("ttt4b", ttt4b::run),
-    ("bday", bday::run),
+    ("bday", |console| bday::run(console, None)),
     ("wordlock", wordlock::run),
 ];
 
@@ -50,7 +50,7 @@ fn main() -> ExitCode {
         None => {
             let names: Vec<_> = SOLUTIONS.iter().map(|(name, _)| *name).collect();
             eprintln!("usage: fairmark-reference EXERCISE");
-            eprintln!("       fairmark-reference wordlock-game [--seed NUMBER]");
+            eprintln!("       fairmark-reference bday|wordlock-game [--seed NUMBER]");
             eprintln!("exercises: {}", names.join(", "));
         }
     }
@@ -62,6 +62,7 @@ fn run(arguments: &[&str], console: &mut Console) -> Option<io::Result<()>> {
     Some(match *arguments {
         ["wordlock-game"] => wordlock_game::run(console, None),
         ["wordlock-game", "--seed", seed] => wordlock_game::run(console, Some(seed.parse().ok()?)),
+        ["bday", "--seed", seed] => bday::run(console, Some(seed.parse().ok()?)),
         [exercise] => SOLUTIONS.iter().find(|(name, _)| *name == exercise)?.1(console),
         _ => return None,
     })

@@ -91,7 +91,7 @@ fn save(engine: &Engine, id: &str, Find { case, expected, .. }: &Find) -> Result
 }
 
 impl FuzzArgs {
-    /// It has no cases, so no snapshot is needed.
+    /// The exercise without its cases, so that fuzzing needs no snapshot.
     fn exercise(&self, suite: &Suite) -> Result<Exercise> {
         let mut exercise = suite.exercise(&self.exercise)?.only(&[]);
         if let Some(file) = &self.reference {

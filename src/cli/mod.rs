@@ -35,7 +35,7 @@ use crate::run;
 #[command(name = "fairmark", version, after_help = EXIT_STATUS, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
-    command: Task,
+    command: Invocation,
     #[command(flatten)]
     global: Global,
 }
@@ -44,7 +44,7 @@ const EXIT_STATUS: &str =
     "Exit status: 0 if nothing failed, 1 if the submission failed, 2 if it could not be graded.";
 
 #[derive(Subcommand)]
-enum Task {
+enum Invocation {
     /// Grade one submission
     Check(check::CheckArgs),
     /// Find the smallest input on which a submission and the reference differ
@@ -79,7 +79,7 @@ enum Task {
     Doctor,
 }
 
-impl Task {
+impl Invocation {
     fn run(self, global: &Global) -> Result<Status> {
         match self {
             Self::Check(args) => check::run(&args, global),

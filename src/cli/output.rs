@@ -37,7 +37,7 @@ pub fn remark(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// It draws only on a terminal, and is gone once it is dropped.
+/// The bar is drawn only on a terminal, and is erased when it is dropped.
 pub fn progress_bar(total: usize, things: &str) -> ProgressBar {
     let template = format!("{{bar:40}} {{pos}} of {{len}} {things}, {{eta}} left");
     let style = ProgressStyle::with_template(&template).expect("the template is valid");

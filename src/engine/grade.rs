@@ -37,7 +37,8 @@ struct Judgements<'a> {
 }
 
 impl Engine {
-    /// Nothing is built unless some case has to run. A fault of the machine is a `grader-error`.
+    /// The submission is built only if some case has to run. If the machine is at fault, the cases
+    /// are `grader-error`.
     pub fn grade(&self, plan: &Plan, submission: &Submission, grading: Grading) -> ExerciseResult {
         let cases = &plan.exercise.cases;
         let known = |index| {
@@ -79,7 +80,7 @@ impl Engine {
         }
     }
 
-    /// A failure that is to get a second look is entered only after it.
+    /// Runs the cases that are ready. A failure that gets a second look is entered after that look.
     fn run_round(&self, plan: &Plan, subject: &Subject, ledger: &Judgements) {
         let (jobs, effort) = match ledger.grading {
             Grading { serial: true, .. } => (1, Effort::Least),

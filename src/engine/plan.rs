@@ -33,7 +33,7 @@ impl Engine {
         Ok(Plan { exercise, expected, checkers, checker_stamps })
     }
 
-    /// A command's code is in the suite's files that it names.
+    /// A digest of a checker's code. For a command, that is the suite's files that it names.
     fn stamp(&self, checker: &Runnable, program: &Program) -> String {
         match checker {
             Runnable::Path(_) => Digest::default().parts(program.files.iter().map(|f| &f.bytes)),

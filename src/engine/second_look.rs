@@ -49,7 +49,7 @@ impl Engine {
         if effort == Effort::Most {
             judgement = explain::in_full(&run, judgement);
         }
-        // It still folds with the cases that got no second look.
+        // The first cause is kept, so that a report still groups this case with the others.
         judgement.evidence.cause = first.cause().to_owned();
         judgement.evidence.output_digest.clone_from(&first.evidence.output_digest);
         Judgement { message: judgement.message, evidence: judgement.evidence, ..first }

@@ -18,7 +18,7 @@ pub enum Effort {
 }
 
 pub struct Shortlisted {
-    /// Of its case.
+    /// The index of its case.
     pub index: usize,
     pub judgement: Judgement,
     pub actual: Outcome,
@@ -34,7 +34,8 @@ impl Shortlist {
         Self { room: if effort == Effort::Most { 20 } else { 3 }, kept: Mutex::default() }
     }
 
-    /// Gives back the judgement that there is no place for, which may be an earlier offer.
+    /// Keeps a failure for a second look if it earns a place. Returns the judgement that gets none,
+    /// which is this one or one that was kept earlier.
     pub fn offer(
         &self,
         index: usize,

@@ -190,7 +190,7 @@ impl<'a> Fuzzer<'a> {
         Ok(find.map_or(Agreement::Same, |find| Agreement::Differs(Box::new(find))))
     }
 
-    /// A judgement that says nothing about the program is a fault: it is no difference.
+    /// Runs the submission on one input. A case that cannot be graded is a fault, not a difference.
     pub fn compare(
         &self,
         subject: &Subject,
@@ -215,7 +215,7 @@ impl<'a> Fuzzer<'a> {
     }
 }
 
-/// They fit a C `int`, for the sake of generator programs.
+/// The seed of each input. They fit a C `int`, so that a generator program can read them.
 fn seeds(seed: u64) -> impl Iterator<Item = u32> {
     let mut random = Pcg64::seed_from_u64(seed);
     std::iter::repeat_with(move || random.random_range(0..1 << 31))

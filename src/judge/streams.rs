@@ -4,7 +4,8 @@ use super::matcher::{self, Comparison};
 use super::{Mismatch, Run, Stream, demands, explain};
 use crate::model::{Judgement, Verdict};
 
-/// The first stream that is wrong. It earns a near miss's share only if no stream is worse.
+/// The first stream that is wrong. A near miss earns its share only if every other stream is right,
+/// or is a near miss too.
 pub fn failure(run: &Run) -> Option<Judgement> {
     let files = run.case.input.writes.iter().cloned().map(Stream::File);
     let streams = [Stream::Stdout, Stream::Stderr].into_iter().chain(files);

@@ -39,7 +39,7 @@ impl Verdict {
     }
 }
 
-/// It does not depend on the case's points, so a stored one outlives a change of points.
+/// A judgement does not hold the case's points, so a stored one survives a change of points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
     pub verdict: Verdict,
@@ -81,7 +81,7 @@ impl Judgement {
         self
     }
 
-    /// Failures with the same cause fold into one.
+    /// A report shows the failures with the same cause as one.
     pub fn cause(&self) -> &str {
         if self.evidence.cause.is_empty() { &self.message } else { &self.evidence.cause }
     }

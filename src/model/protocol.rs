@@ -33,12 +33,12 @@ pub fn request(call: &Call, main: Option<&File>, time_limit: Duration) -> String
     request.to_string()
 }
 
-/// It comes from the student's process, so it is only a claim, and all of its text is untrusted.
+/// An answer comes from the student's process, so none of its text can be trusted.
 #[derive(Deserialize)]
 pub struct Answer {
     #[serde(flatten)]
     pub result: CallResult,
-    /// As the call left them.
+    /// The arguments as the call left them.
     pub arguments: Option<Vec<Value>>,
     #[serde(flatten)]
     pub context: CallContext,
@@ -54,7 +54,8 @@ pub enum CallResult {
     Missing(String),
 }
 
-/// What only helps to explain a failure, but for `bases`: the exception's other names.
+/// Details that help to explain a failure. Only `bases`, the names of an exception's base classes,
+/// can change a verdict.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct CallContext {

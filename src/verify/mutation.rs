@@ -71,8 +71,8 @@ fn solution(path: String, work: Work) -> Option<Solution> {
     Some(Solution { path, files, mutants })
 }
 
-/// The first case that costs the program points. Source rules and linters are left out: a mutant
-/// that only they notice still behaves as no case can tell.
+/// The first case that costs the program points. Source rules and linters are left out, because
+/// they could catch a mutant by its looks and hide a gap in the cases that run it.
 pub fn first_failure(engine: &Engine, plan: &Plan, subject: &Subject) -> Result<Option<Judgement>> {
     for (case, expected) in running(plan).filter(|(case, _)| case.points > 0.0) {
         let actual = engine.run(subject, case, Some(expected))?;

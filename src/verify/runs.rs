@@ -99,7 +99,7 @@ fn tight_limit(Case { name, limits, .. }: &Case, attempts: &[ReferenceRun]) -> O
     Some(format!("`{name}` takes {}, and `{key}` is {}", seconds(used), seconds(limit)))
 }
 
-/// Needs no program: in any language, doing nothing prints nothing and exits with 0.
+/// No program is run: in any language, one that does nothing prints nothing and exits with 0.
 pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
     let (mut passed, mut score) = (Vec::new(), 0.0);
     for (case, expected) in running(plan) {

@@ -97,7 +97,9 @@ fn a_file_from_outside_the_suite_stays_inside_the_export() {
 #[test]
 fn a_binary_that_cannot_run_on_gradescope_is_refused_with_the_command_that_builds_one() {
     let project = course();
-    for binary in ["starters/ex.sh", "/bin/sh"] {
+    let whole = fs::read(env!("CARGO_BIN_EXE_fairmark")).unwrap();
+    project.write("cut-short", &whole[..5000]);
+    for binary in ["starters/ex.sh", "/bin/sh", "cut-short"] {
         let mut export =
             project.fairmark(&format!("export gradescope ex --out a.zip --binary {binary}"));
         export.assert().code(2).stderr(contains("-C target-feature=+crt-static"));

@@ -81,10 +81,12 @@ fn the_files_of_one_folder_import_each_other_in_no_circle() {
         (path.join("::"), Vec::from_iter(imported))
     };
     let mut left: BTreeMap<_, _> = modules().into_iter().map(siblings).collect();
-    // A file that imports none of those left is in no circle.
-    while let Some(free) =
-        left.keys().find(|name| left[*name].iter().all(|other| !left.contains_key(other)))
-    {
+    // A file is in no circle if it imports none of those left, or if none of those imports it.
+    let is_free = |name: &String, left: &BTreeMap<String, Vec<String>>| {
+        left[name].iter().all(|other| !left.contains_key(other))
+            || !left.values().flatten().any(|other| other == name)
+    };
+    while let Some(free) = left.keys().find(|name| is_free(name, &left)) {
         left.remove(&free.clone());
     }
     assert!(left.is_empty(), "some of these import each other: {:#?}", left.keys());

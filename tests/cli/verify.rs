@@ -15,11 +15,14 @@ mod built_in {
     use crate::support::has;
 
     fn passes(exercise: &str, needs: &[&str]) {
+        passes_in(&repository(""), exercise, needs);
+    }
+
+    fn passes_in(suite: &std::path::Path, exercise: &str, needs: &[&str]) {
         if !needs.iter().all(|program| has(program)) {
             return;
         }
-        let suite = repository("").to_string_lossy().into_owned();
-        let suite = shlex::try_quote(&suite).unwrap();
+        let suite = shlex::try_quote(suite.to_str().unwrap()).unwrap();
         let (status, result) = Project::new().json(&format!("verify {exercise} --suite {suite}"));
         // A build without optimisation may well be near a time limit.
         let is_flaw =
@@ -58,9 +61,21 @@ mod built_in {
         passes("ttt4b", &["gcc"]);
     }
 
+    /// The reference gets a seed and the samples a stopped clock, so that chance plays no part.
     #[test]
     fn bday() {
-        passes("bday", &["gcc"]);
+        let project = Project::new();
+        let paths = ["cases/bday.toml", "statements/bday.md", "snapshots/bday", "samples/bday"];
+        let entries = paths.into_iter().flat_map(|path| walkdir::WalkDir::new(repository(path)));
+        for file in entries.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file()) {
+            let text = std::fs::read_to_string(&file).unwrap();
+            let text = text.replace("time(NULL)", "1700000000");
+            let text =
+                text.replace(r#"reference", "bday"]"#, r#"reference", "bday", "--seed", "1"]"#);
+            project.write(file.strip_prefix(repository("")).unwrap().to_str().unwrap(), text);
+        }
+        assert!(project.read("cases/bday.toml").contains("--seed"));
+        passes_in(&project.path(""), "bday", &["gcc"]);
     }
 
     #[test]

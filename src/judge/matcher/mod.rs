@@ -30,7 +30,8 @@ pub fn compare(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Compariso
     match search::search(expected, actual, leniency) {
         search::Found::Match => Comparison::Accepted,
         search::Found::GaveUp => Comparison::TooManyReadings,
-        // Passing over a blank is right only if it is still harmless once the rest is put after it.
+        // `bold` keeps blanks that were tolerated so far, such as a trailing space. It is the nearest
+        // text only if they are still tolerated once the rest of the expected text follows them.
         search::Found::Nearest { bold, safe } => {
             Comparison::Closest(if bold == safe || accepts(expected, &bold, leniency) {
                 bold

@@ -8,21 +8,21 @@ use crate::base::text::{count, grouped, quote};
 use crate::model::statistics::Statistics;
 
 /// One match of the pattern.
-pub struct Reading<'a> {
+pub struct PrintedValue<'a> {
     pub key: Option<Cow<'a, str>>,
     pub value: Cow<'a, str>,
 }
 
-impl Reading<'_> {
+impl PrintedValue<'_> {
     pub fn number(&self) -> Option<f64> {
         self.value.parse().ok().filter(|number: &f64| number.is_finite())
     }
 }
 
-pub fn readings<'a>(statistics: &Statistics, stdout: &'a [u8]) -> Vec<Reading<'a>> {
+pub fn readings<'a>(statistics: &Statistics, stdout: &'a [u8]) -> Vec<PrintedValue<'a>> {
     let text =
         |found: regex::bytes::Match<'a>| String::from_utf8_lossy(found.as_bytes().trim_ascii());
-    let read = |groups: regex::bytes::Captures<'a>| Reading {
+    let read = |groups: regex::bytes::Captures<'a>| PrintedValue {
         key: groups.name("key").map(text),
         value: text(groups.name("value").unwrap_or(groups.get_match())),
     };
@@ -32,7 +32,7 @@ pub fn readings<'a>(statistics: &Statistics, stdout: &'a [u8]) -> Vec<Reading<'a
 /// The values of one run, and the words to speak of them.
 pub struct Readings<'a> {
     pub statistics: &'a Statistics,
-    pub readings: Vec<Reading<'a>>,
+    pub readings: Vec<PrintedValue<'a>>,
     pub source: Delivery,
     is_blank: bool,
 }
@@ -59,7 +59,7 @@ impl<'a> Readings<'a> {
         Err(Flaw::certain(capitalised(&message)))
     }
 
-    pub fn number(&self, reading: &Reading) -> Tested<f64> {
+    pub fn number(&self, reading: &PrintedValue) -> Tested<f64> {
         reading
             .number()
             .ok_or_else(|| Flaw::certain(format!("{}, which is not a number.", self.cite(reading))))
@@ -71,7 +71,7 @@ impl<'a> Readings<'a> {
     }
 
     /// "For 10 people you printed 0.31".
-    pub fn cite(&self, reading: &Reading) -> String {
+    pub fn cite(&self, reading: &PrintedValue) -> String {
         let value = match reading.number() {
             Some(number) if number == 0.0 || (1e-9..1e15).contains(&number.abs()) => {
                 number.to_string()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use super::binomial::Binomial;
-use super::readings::{Reading, Readings};
+use super::readings::{PrintedValue, Readings};
 use super::wording::{band, grouped};
 use super::{Flaw, Tested};
 use crate::model::statistics::{Chance, Shares};
@@ -19,7 +19,7 @@ const FLOAT_ERROR: f64 = f32::EPSILON as f64;
 
 /// A value, as the number of trials that succeeded.
 struct KeyedShare<'a> {
-    reading: &'a Reading<'a>,
+    reading: &'a PrintedValue<'a>,
     count: f64,
     /// How far rounding may have moved the count.
     slack: f64,

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::readings::{Reading, Readings, readings};
+use super::readings::{PrintedValue, Readings, readings};
 use super::{Flaw, Tested};
 use crate::model::statistics::Statistics;
 
@@ -22,7 +22,7 @@ pub fn rewrite(
 ) -> Vec<u8> {
     let mut rows = readings(statistics, stdout);
     if rows.is_empty() {
-        rows.push(Reading { key: Some("<name>".into()), value: "<number>".into() });
+        rows.push(PrintedValue { key: Some("<name>".into()), value: "<number>".into() });
     }
     let mut table = String::new();
     for (nth, row) in (0..).zip(&rows) {
