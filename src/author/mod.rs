@@ -6,6 +6,8 @@ pub mod trial;
 
 use std::path::Path;
 
+use toml_edit::{DocumentMut, value};
+
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::model::{Case, Exercise, Outcome, Stdin};
@@ -31,27 +33,25 @@ pub fn add(suite: &Suite, exercise: &Exercise, drafts: &[Draft]) -> Result<Exerc
     Ok(longer)
 }
 
-/// The `[[case]]` table. Input that does not belong in one is saved beside the case files.
+/// The `[[case]]` table. Input that is long or is not text goes in a file under inputs/.
 fn table(suite: &Suite, exercise: &Exercise, draft: &Draft) -> Result<String> {
-    let (mut case, mut more) = (draft.case.clone(), String::new());
+    let (mut case, mut more) = (draft.case.clone(), DocumentMut::new());
     if let Stdin::Piped(bytes) = &mut case.input.stdin {
         if bytes.len() > LONGEST_INLINE || str::from_utf8(bytes).is_err() {
             let path = format!("inputs/{}/{}.in", exercise.id, case.name);
             write_new(&suite.folder()?.join(&path), &std::mem::take(bytes))?;
-            more += &format!("stdin_file = {}\n", toml::Value::from(path));
+            more["stdin_file"] = value(path);
         }
-        if matches!(exercise.blank_case.input.stdin, Stdin::Dialogue { .. }) {
-            more += "terminal = false\n";
-        }
+        let is_typed = matches!(exercise.blank_case.input.stdin, Stdin::Dialogue { .. });
+        more.extend(is_typed.then_some(("terminal", false)));
     }
     let room = 2 * draft.outcome.stdout.len() as u64;
     if room > case.limits.output {
-        more += &format!("limits.output = \"{}MB\"\n", room.div_ceil(1 << 20));
+        more["limits"]["output"] = value(format!("{}MB", room.div_ceil(1 << 20)));
+        more["limits"].as_inline_table_mut().into_iter().for_each(|keys| keys.set_dotted(true));
     }
-    if case.hidden {
-        more += "hidden = true\n";
-    }
-    Ok(case.to_toml()? + &more)
+    more.extend(case.hidden.then_some(("hidden", true)));
+    Ok(format!("{}{more}", case.to_toml()?))
 }
 
 /// Writes a file, unless that would replace other contents.

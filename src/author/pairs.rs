@@ -15,9 +15,9 @@ use crate::suite::LARGEST_FILE;
 
 const OUTPUT_EXTENSIONS: [&str; 3] = ["out", "ans", "expected"];
 
-/// The files that share a name.
+/// The input and output files that share a name. A proper pair has one of each.
 #[derive(Default)]
-struct Pair {
+struct PairedFiles {
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
 }
@@ -30,18 +30,15 @@ pub fn read(folder: &Path, blank: &Case) -> Result<Vec<Draft>> {
         return Err(Fault::new(format!("{} has no NAME.in and NAME.out files", folder.display()))
             .help("name the folder that holds them; the folders inside it are not searched"));
     }
-    let is_odd = |pair: &Pair| pair.inputs.len() != 1 || pair.outputs.len() != 1;
+    let is_odd = |pair: &PairedFiles| pair.inputs.len() != 1 || pair.outputs.len() != 1;
     let odd = pairs.iter().filter(|(_, pair)| is_odd(pair)).map(|(name, _)| format!("`{name}`"));
-    let odd: Vec<_> = odd.collect();
+    let odd = some_of(Vec::from_iter(odd).into_iter(), 200);
     if !odd.is_empty() {
-        let names = some_of(odd.into_iter(), 200);
-        return Err(Fault::new(format!(
-            "there is not exactly one input and one output for {names}"
-        ))
-        .help("each NAME.in needs its NAME.out, even if one is empty; nothing was imported"));
+        return Err(Fault::new(format!("there is not exactly one input and one output for {odd}"))
+            .help("each NAME.in needs its NAME.out, even if one is empty; nothing was imported"));
     }
     pairs.sort_by_cached_key(|(name, _)| counting_order(name));
-    let load = |(name, pair): (String, Pair)| {
+    let load = |(name, pair): (String, PairedFiles)| {
         let (stdin, stdout) = (contents(&pair.inputs[0])?, contents(&pair.outputs[0])?);
         let mut case = Case { name: case_name(&name), ..blank.clone() };
         case.input.stdin = Stdin::Piped(stdin);
@@ -50,7 +47,7 @@ pub fn read(folder: &Path, blank: &Case) -> Result<Vec<Draft>> {
     pairs.into_iter().map(load).collect()
 }
 
-/// A sentence for each sign that an editor or a shell saved the files, and no program printed them.
+/// Warns of what an editor or a shell adds when it saves a file, such as Windows line ends.
 pub fn warnings(pairs: &[Draft]) -> Vec<String> {
     let has_mark = |bytes: &[u8]| encoding_rs::Encoding::for_bom(bytes).is_some();
     let warning = |is_odd: &dyn Fn(&[u8], &[u8]) -> bool, advice: &str| {
@@ -77,15 +74,16 @@ pub fn warnings(pairs: &[Draft]) -> Vec<String> {
     warnings.into_iter().flatten().collect()
 }
 
-fn find(folder: &Path) -> Result<BTreeMap<String, Pair>> {
+fn find(folder: &Path) -> Result<BTreeMap<String, PairedFiles>> {
     let cannot = || format!("cannot read the folder {}", folder.display());
-    let mut pairs = BTreeMap::<String, Pair>::new();
+    let mut pairs = BTreeMap::<String, PairedFiles>::new();
     for entry in fs::read_dir(folder).context(cannot)? {
         let path = entry.context(cannot)?.path();
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        // macOS leaves `._NAME.in` beside each file, and a compiler `a.out`.
-        if name.starts_with('.') || !path.is_file() || is_compiler_output(&path) {
+        // macOS leaves a `._NAME.in` beside each file, and a compiler leaves an `a.out`.
+        let is_compiled = path.ends_with("a.out") && !path.with_extension("in").exists();
+        if name.starts_with('.') || !path.is_file() || is_compiled {
             continue;
         }
         if extension == "in" {
@@ -95,10 +93,6 @@ fn find(folder: &Path) -> Result<BTreeMap<String, Pair>> {
         }
     }
     Ok(pairs)
-}
-
-fn is_compiler_output(path: &Path) -> bool {
-    path.ends_with("a.out") && !path.with_extension("in").exists()
 }
 
 /// Escapes can make a snapshot four times as long as its output, and it must still load.
@@ -119,6 +113,5 @@ fn counting_order(name: &str) -> (String, usize) {
 
 fn case_name(file_stem: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_.+".contains(c);
-    let words: Vec<_> = file_stem.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect();
-    words.join("-")
+    Vec::from_iter(file_stem.split(|c| !is_plain(c)).filter(|word| !word.is_empty())).join("-")
 }

@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use toml::Value;
+use toml_edit::{DocumentMut, Value};
 
 use super::write_new;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
 
-/// `cargo insta review` works only in a package. This one has no binary, since a second binary
-/// anywhere in a repository breaks `cargo install --git`. Its empty workspace keeps it out of any
-/// around it.
+/// `cargo insta review` works only in a Cargo package. This one has no binary, since a second
+/// binary anywhere in a repository breaks `cargo install --git`. The empty `[workspace]` stops
+/// Cargo from taking it for a member of a workspace in a folder above.
 const MANIFEST: &str = r#"# Only for `cargo insta review`. `fairmark review` needs neither this file nor Rust.
 [package]
 name = "fairmark-suite"
@@ -49,19 +49,17 @@ pub fn create(root: &Path, id: &str, file: &str, reference: Option<&Path>) -> Re
             .help(format!("add cases with `fairmark add {id}`, or choose another name")));
     }
     let mut made = Vec::new();
-    let mut text = format!(
-        "title = {}\nfile = {}  # what a student hands in\n",
-        Value::from(id),
-        Value::from(file)
-    );
+    let remarked = |text: &str, remark| Value::from(text).decorated(" ", format!("  # {remark}"));
+    let mut keys = DocumentMut::new();
+    keys.extend([("title", id.into()), ("file", remarked(file, "what a student hands in"))]);
     if let Some(reference) = reference {
         let path = match inside(root, reference) {
             Some(path) => path,
             None => copy_in(root, id, reference).inspect(|path| made.push(path.clone()))?,
         };
-        text += &format!("reference = {}  # its output is the right answer\n", Value::from(path));
+        keys.extend([("reference", remarked(&path, "its output is the right answer"))]);
     }
-    write_new(&root.join(&case_file), (text + ADVICE).as_bytes())?;
+    write_new(&root.join(&case_file), format!("{keys}{ADVICE}").as_bytes())?;
     made.push(case_file);
     for (name, contents) in [("Cargo.toml", MANIFEST), (".gitattributes", ATTRIBUTES)] {
         if root.join(name).symlink_metadata().is_err() {
@@ -72,14 +70,14 @@ pub fn create(root: &Path, id: &str, file: &str, reference: Option<&Path>) -> Re
     Ok(made)
 }
 
-/// The path of a file as the suite's case files would write it.
+/// The path that a case file would give for this file, if it is inside the suite.
 fn inside(root: &Path, file: &Path) -> Option<String> {
     let (root, file) = (root.canonicalize().ok()?, file.canonicalize().ok()?);
     let parts = file.strip_prefix(root).ok()?.iter().map(|part| part.to_str());
     Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
 }
 
-/// Only inside the suite is a solution sure to be kept from submissions, and to move with it.
+/// A solution is copied into the suite, because submissions cannot read it there.
 fn copy_in(root: &Path, id: &str, reference: &Path) -> Result<String> {
     let name = reference.file_name().unwrap_or_default().to_string_lossy();
     let path = format!("solutions/{id}/{name}");

@@ -10,17 +10,17 @@ use crate::engine::Engine;
 use crate::judge::{self, Run};
 use crate::model::{Case, Collect, End, Exercise, Job, Outcome, Stdin, Verdict};
 
-/// What first programs most often read, the least first.
+/// The inputs that a beginner's program most often reads, the shortest first.
 const LIKELY_INPUTS: [&str; 5] = ["", "3\n", "3 4\n", "3\n4\n", "3\n4\n5\n6\n"];
 
-pub struct Trial<'a> {
+pub struct CaseTrial<'a> {
     engine: &'a Engine,
     reference: Subject,
-    /// It lacks only its stdin.
+    /// The case that is being written. It lacks only its stdin.
     case: Case,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> CaseTrial<'a> {
     pub fn new(engine: &'a Engine, exercise: &Exercise, case: Case) -> Result<Self> {
         Ok(Self { engine, reference: engine.reference(exercise)?, case })
     }
@@ -56,14 +56,11 @@ impl<'a> Trial<'a> {
         thread::sleep(Duration::from_millis(1020 - u64::from(now.subsec_millis())));
         let actual = &self.engine.run(&self.reference, case, Some(outcome))?;
         let again = judge::judge(&Run { case, expected: outcome, actual, sources: &[] });
-        if again.verdict != Verdict::Pass {
-            return Err(unsteady(&again.message));
-        }
-        Ok(())
+        if again.verdict == Verdict::Pass { Ok(()) } else { Err(unsteady(&again.message)) }
     }
 
-    /// A case that the reference ends with status 0, if one of a few guesses is. The best gives
-    /// it all that it reads: short of input, C goes on with whatever its variables held.
+    /// Guesses an input on which the reference ends with status 0. One that satisfies every read
+    /// is preferred, because a C program that runs out of input goes on with arbitrary values.
     pub fn guess(&self) -> Result<Option<Draft>> {
         let mut best_last = Vec::new();
         for text in LIKELY_INPUTS {

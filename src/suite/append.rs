@@ -1,6 +1,6 @@
 //! Adds cases to the end of a case file, leaving what its author wrote as it is.
 
-use bstr::ByteSlice;
+use toml_edit::{Array, DocumentMut, Key, Table, Value, value};
 
 use super::Suite;
 use crate::base::disk;
@@ -11,7 +11,7 @@ use crate::model::{Case, Exercise, Input, Stdin};
 const WIDEST_LINE: usize = 100;
 
 impl Suite {
-    /// The file changes only if it is still valid with `tables` at its end.
+    /// The file is changed only if it is still valid with `tables` at its end.
     pub fn append(&self, id: &str, tables: &str) -> Result<Exercise> {
         let path = self.folder()?.join(format!("cases/{id}.toml"));
         let saved = disk::read(&path)?;
@@ -27,48 +27,54 @@ impl Case {
     /// Its name and input, as a `[[case]]` table that is safe to print.
     pub fn to_toml(&self) -> Result<String> {
         let Input { stdin, args, files, writes } = &self.input;
-        let mut lines = vec!["[[case]]".to_owned(), format!("name = {}", string(&self.name))];
-        lines.extend(self.call().map(|call| format!("call = {}", string(&call.to_string()))));
-        lines.extend((!args.is_empty()).then(|| list("args", args)));
-        match stdin {
-            Stdin::Dialogue { lines: typed, .. } => lines.push(list("dialogue", typed)),
-            Stdin::Piped(bytes) if bytes.is_empty() => {}
-            Stdin::Piped(bytes) => lines.push(match text(bytes)?.strip_suffix('\n') {
-                Some(whole) => list("stdin", &Vec::from_iter(whole.split('\n'))),
-                None => format!("stdin = {}", string(text(bytes)?)),
-            }),
-        }
+        let mut case = Table::from_iter([("name", string(&self.name))]);
+        case.extend(self.call().map(|call| ("call", string(&call.to_string()))));
+        case.extend((!args.is_empty()).then(|| list("args", args)));
+        case.extend(match stdin {
+            Stdin::Dialogue { lines, .. } => Some(list("dialogue", lines)),
+            Stdin::Piped(bytes) => match text(bytes)?.strip_suffix('\n') {
+                Some(whole) => Some(list("stdin", &Vec::from_iter(whole.split('\n')))),
+                None => (!bytes.is_empty()).then_some(("stdin", string(text(bytes)?))),
+            },
+        });
+        let mut given = Table::new();
+        given.set_dotted(true);
         for file in files {
-            lines.push(format!("files.{} = {}", string(&file.path), string(text(&file.bytes)?)));
+            let name = string(&file.path).to_string().parse().unwrap_or(Key::new(&file.path));
+            given.insert_formatted(&name, value(string(text(&file.bytes)?)));
         }
-        lines.extend((!writes.is_empty()).then(|| list("writes", writes)));
-        Ok(lines.join("\n") + "\n")
+        case["files"] = given.into();
+        case.extend((!writes.is_empty()).then(|| list("writes", writes)));
+        Ok(format!("[[case]]\n{}", DocumentMut::from(case)))
     }
 }
 
 fn text(bytes: &[u8]) -> Result<&str> {
-    bytes.to_str().map_err(|_| {
+    str::from_utf8(bytes).map_err(|_| {
         Fault::new("this input is not UTF-8, so a case file cannot hold it")
             .help("keep it in a file, and name that with `stdin_file`")
     })
 }
 
-fn list(key: &str, items: &[impl AsRef<str>]) -> String {
-    let items: Vec<_> = items.iter().map(|item| string(item.as_ref())).collect();
-    match format!("{key} = [{}]", items.join(", ")) {
-        line if line.len() <= WIDEST_LINE => line,
-        _ => format!("{key} = [\n    {},\n]", items.join(",\n    ")),
+/// A list that is too wide for one line gets a line for each item.
+fn list<'a>(key: &'a str, items: &[impl AsRef<str>]) -> (&'a str, Value) {
+    let mut list = Array::from_iter(items.iter().map(|item| string(item.as_ref())));
+    if format!("{key} = {list}").len() > WIDEST_LINE {
+        list.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n    "));
+        list.set_trailing_comma(true);
+        list.set_trailing("\n");
     }
+    (key, list.into())
 }
 
-/// Always on one line, which the `toml` crate's strings are not.
-fn string(text: &str) -> String {
+/// The escapes are ours, because `toml_edit` leaves a character that reorders text as it is.
+fn string(text: &str) -> Value {
     let escape = |c: char| match c {
         '"' | '\\' | '\n' | '\r' | '\t' => c.escape_default().to_string(),
         _ if is_hidden(c) => format!("\\U{:08x}", u32::from(c)),
         _ => c.to_string(),
     };
-    format!("\"{}\"", String::from_iter(text.chars().map(escape)))
+    format!("\"{}\"", String::from_iter(text.chars().map(escape))).parse().unwrap_or(text.into())
 }
 
 #[cfg(test)]
