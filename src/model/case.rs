@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use super::call::Call;
 use super::compare::Compare;
+use super::file::File;
 use super::inspection::Inspection;
-use super::job::{Collect, File, Job, Limits, Program, Stdin};
+use super::job::{Collect, Job, Limits, Program, Stdin};
 use super::statistics::Statistics;
 use crate::base::digest::Digest;
 

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::case::{Case, Runnable};
+use super::file::File;
 use super::generator::Generator;
-use super::job::File;
 
 #[derive(Clone, Debug)]
 pub struct Exercise {

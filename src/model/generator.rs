@@ -2,8 +2,9 @@
 
 use super::call::Call;
 use super::case::{Action, Case, Input, Runnable};
+use super::file::File;
 use super::grammar::Grammar;
-use super::job::{File, Stdin};
+use super::job::Stdin;
 use crate::base::fault::{Fault, Result};
 
 #[derive(Clone, Debug)]

@@ -8,20 +8,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// A regular file, held in memory. The path is relative and uses `/`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
-    pub path: String,
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
-    pub executable: bool,
-}
-
-impl File {
-    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), bytes: bytes.into(), executable: false }
-    }
-}
+use super::file::File;
+use super::outcome::{End, Outcome};
 
 /// Something that can be started many times. The runner prepares a sandbox for it once.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +48,11 @@ pub struct Job<'a> {
     pub limits: Limits,
     pub collect: Collect<'a>,
     pub purpose: Purpose,
+    /// Added to the program's environment, for this job alone.
+    pub env: &'a [(String, String)],
+    /// Jobs that run first, one after another, and leave their folder to the next. Their programs
+    /// must have the same `readable` paths as this one's, and no files.
+    pub earlier: &'a [Job<'a>],
 }
 
 impl<'a> Job<'a> {
@@ -75,7 +68,25 @@ impl<'a> Job<'a> {
             limits,
             collect: Collect::Named(&[]),
             purpose: Purpose::Run,
+            env: &[],
+            earlier: &[],
         }
+    }
+
+    /// Has `run` start the earlier jobs and then this one, and tells it whether another follows.
+    /// A job that does not exit by itself is the last.
+    pub fn in_turn<E>(
+        &self,
+        mut run: impl FnMut(&Job, bool) -> Result<Outcome, E>,
+    ) -> Result<Outcome, E> {
+        let mut earlier = Vec::new();
+        for job in self.earlier {
+            match run(job, true)? {
+                outcome if matches!(outcome.end, End::Exit(_)) => earlier.push(outcome),
+                outcome => return Ok(Outcome { earlier, ..outcome }),
+            }
+        }
+        Ok(Outcome { earlier, ..run(self, false)? })
     }
 
     /// Runs a compiler, and brings back what it makes.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::job::File;
+use super::file::File;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -22,6 +22,8 @@ pub struct Outcome {
     /// The files asked for. One that does not exist has no entry.
     pub files: BTreeMap<String, Written>,
     pub cpu: Duration,
+    /// What the jobs before this one in the same folder did, as for the steps of a case.
+    pub earlier: Vec<Outcome>,
 }
 
 impl Outcome {

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::call::Call;
-use super::job::{File, Program};
+use super::file::File;
+use super::job::Program;
 use super::outcome::{End, Outcome, Written};
 use super::value::Value;
 

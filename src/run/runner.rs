@@ -109,6 +109,11 @@ impl Runner {
     }
 
     fn attempt(&self, job: &Job) -> Result<Outcome> {
+        if !job.env.is_empty() {
+            let mut program = job.program.clone();
+            program.env.extend(job.env.iter().map(|(name, value)| (name.clone(), value.into())));
+            return self.attempt(&Job { program: &program, env: &[], ..*job });
+        }
         let name = job.program.name();
         let outcome = match &self.backend {
             Backend::Sandbox(pool) => pool.run(job),

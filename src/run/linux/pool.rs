@@ -155,12 +155,16 @@ impl WardenHandle {
     }
 
     fn ask(&mut self, job: &Job) -> io::Result<Reply<Outcome>> {
-        let is_new = !self.holds(job.program);
-        if is_new {
-            self.program = Some(job.program.clone());
-        }
-        self.wire.send(&Request::new(job, is_new))?;
-        self.wire.receive()
+        // The sandbox's own refusal is a reply. An error here means that the warden is gone.
+        let reply = job.in_turn(|job, has_next| {
+            let is_new = !self.holds(job.program);
+            if is_new {
+                self.program = Some(job.program.clone());
+            }
+            self.wire.send(&Request::new(job, is_new, has_next)).map_err(Err)?;
+            self.wire.receive::<Reply<Outcome>>().map_err(Err)?.map_err(Ok)
+        });
+        reply.map_or_else(|failure| failure.map(Err), |outcome| Ok(Ok(outcome)))
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Request<'a> {
     /// The names in [`Collect::Named`], or none for [`Collect::New`].
     collect: Option<Cow<'a, [String]>>,
     purpose: Purpose,
+    /// The next request goes on in the same folder, if this job exits by itself.
+    pub has_next: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +57,7 @@ struct Sent<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(job: &Job<'a>, is_new_program: bool) -> Self {
+    pub fn new(job: &Job<'a>, is_new_program: bool, has_next: bool) -> Self {
         let program = job.program;
         Self {
             program: is_new_program.then(|| Sent {
@@ -75,6 +77,7 @@ impl<'a> Request<'a> {
                 Collect::New => None,
             },
             purpose: job.purpose,
+            has_next,
         }
     }
 
@@ -90,14 +93,13 @@ impl<'a> Request<'a> {
 
     pub fn job(&'a self, program: &'a Program) -> Job<'a> {
         Job {
-            program,
             args: &self.args,
             files: &self.files,
             stdin: &self.stdin,
             may_read_past_end: self.may_read_past_end,
-            limits: self.limits,
             collect: self.collect.as_deref().map_or(Collect::New, Collect::Named),
             purpose: self.purpose,
+            ..Job::new(program, self.limits)
         }
     }
 }

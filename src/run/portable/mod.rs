@@ -42,13 +42,17 @@ impl Portable {
         let (work, temporary) = (home.path().join("job"), home.path().join("tmp"));
         fs::create_dir(&work)?;
         fs::create_dir(&temporary)?;
-        folder::given(job).try_for_each(|file| folder::write(&work, file))?;
+        job.in_turn(|job, _| self.run_in(job, &work, &temporary))
+    }
 
-        let size = || folder::size(&[&work, &temporary]);
+    fn run_in(&self, job: &Job, work: &Path, temporary: &Path) -> io::Result<Outcome> {
+        folder::given(job).try_for_each(|file| folder::write(work, file))?;
+
+        let size = || folder::size(&[work, temporary]);
         let room = size() + folder::allowance(job);
         let is_overfull = || size() > room;
 
-        let mut command = command(job, self.scratch.path(), &work, &temporary)?;
+        let mut command = command(job, self.scratch.path(), work, temporary)?;
         let mut child = match self.spawn(&mut command, job) {
             Ok(child) => child,
             Err(error) => return super::not_started(job.program, error),
@@ -61,7 +65,7 @@ impl Portable {
 
         let read_past_end = matches!(job.stdin, Stdin::Dialogue { .. });
         let outcome = Outcome { cpu, read_past_end, ..capture.finish(end) };
-        Ok(outcome.with_files(folder::collect(&work, job)))
+        Ok(outcome.with_files(folder::collect(work, job)))
     }
 
     /// While another thread is between fork and exec, its child holds open the executable that we

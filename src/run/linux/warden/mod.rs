@@ -17,7 +17,7 @@ use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::wire::{Reply, Request, WARDEN, Walls, Wire};
-use crate::model::{Job, Outcome, Program};
+use crate::model::{End, Job, Outcome, Program};
 use crate::run::folder;
 use cell::Cell;
 use console::Console;
@@ -54,9 +54,11 @@ fn serve() -> io::Result<()> {
             warden.cell.scratch.forget_program()?;
         }
         let outcome = warden.run(&request.job(&program), &wire);
+        let has_exited = outcome.as_ref().is_ok_and(|outcome| matches!(outcome.end, End::Exit(_)));
         wire.send(&outcome.map_err(|error| error.to_string()))?;
         // If this fails the warden retires, and the harness starts another.
-        warden.cell.scratch.wipe()?;
+        let scratch = &mut warden.cell.scratch;
+        if request.has_next && has_exited { scratch.keep()? } else { scratch.wipe()? }
     }
 }
 

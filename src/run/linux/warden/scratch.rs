@@ -28,6 +28,8 @@ pub struct Scratch {
     disk: Disk,
     /// What was in use before the job started.
     given: u64,
+    /// What the last job left in use for the next one.
+    kept: u64,
 }
 
 enum Disk {
@@ -68,8 +70,16 @@ impl Scratch {
     ) -> io::Result<Self> {
         [&work, &temporary].iter().try_for_each(|folder| chown(folder, owner, owner))?;
         std::env::set_current_dir(&work)?;
-        let scratch =
-            Self { work, temporary, store, store_handle, holds_program: false, disk, given: 0 };
+        let scratch = Self {
+            work,
+            temporary,
+            store,
+            store_handle,
+            holds_program: false,
+            disk,
+            given: 0,
+            kept: 0,
+        };
         folder::write(&scratch.store_for_writing(), &python::hook())?;
         scratch.wipe()?;
         Ok(scratch)
@@ -91,6 +101,11 @@ impl Scratch {
 
     pub fn is_overfull(&self, job: &Job) -> io::Result<bool> {
         Ok(self.used()?.saturating_sub(self.given) > allowance(job))
+    }
+
+    /// Leaves the folders as they are for the next job.
+    pub fn keep(&mut self) -> io::Result<()> {
+        self.used().map(|used| self.kept = used)
     }
 
     pub fn wipe(&self) -> io::Result<()> {
@@ -129,7 +144,8 @@ impl Scratch {
         let Disk::Mounted { size, .. } = &mut self.disk else { return Ok(()) };
         let files = job.program.files.iter().chain(folder::given(job));
         let given: u64 = files.map(|file| file.bytes.len() as u64 + PAGE).sum();
-        let wanted = (given + allowance(job) + (1 << 20)).next_multiple_of(4 << 20);
+        let wanted = (given + std::mem::take(&mut self.kept) + allowance(job) + (1 << 20))
+            .next_multiple_of(4 << 20);
         if std::mem::replace(size, wanted) != wanted {
             mounts::resize_disk(wanted)?;
         }
