@@ -40,14 +40,18 @@ pub fn summary(exercise: &Exercise) -> Value {
     let cases = exercise.cases.iter().map(|case| {
         json!({"name": case.name, "title": case.title, "hidden": case.hidden, "max": case.points})
     });
-    json!({
+    let mut summary = json!({
         "id": exercise.id,
         "title": exercise.title,
         "assignment": exercise.assignment,
         "file": exercise.file,
         "max": total([exercise.points()]),
         "cases": cases.collect::<Value>(),
-    })
+    });
+    if !exercise.rubric.is_empty() {
+        summary["rubric"] = json!(exercise.rubric);
+    }
+    summary
 }
 
 fn row(exercise: &Exercise) -> [String; 5] {
@@ -62,11 +66,15 @@ fn row(exercise: &Exercise) -> [String; 5] {
 }
 
 fn case_rows(exercise: &Exercise) -> impl Iterator<Item = [String; 5]> {
-    exercise.cases.iter().map(|case| {
+    let cases = exercise.cases.iter().map(|case| {
         let hidden = if case.hidden { "hidden" } else { "" };
         let title = case.title.clone().unwrap_or_default();
         [exercise.id.clone(), case.name.clone(), points(case.points), hidden.to_owned(), title]
-    })
+    });
+    cases.chain(exercise.rubric.iter().map(|criterion| {
+        let (name, title) = (criterion.name.clone(), criterion.title.clone().unwrap_or_default());
+        [exercise.id.clone(), name, points(criterion.points), "marked by staff".into(), title]
+    }))
 }
 
 fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {

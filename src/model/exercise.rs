@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::case::{Case, Runnable};
 use super::file::File;
 use super::generator::Generator;
+use super::rubric::{Criterion, rubric_points};
 
 #[derive(Clone, Debug)]
 pub struct Exercise {
@@ -30,6 +31,7 @@ pub struct Exercise {
     pub hidden_feedback: HiddenFeedback,
     /// The points of hidden cases that are not among `cases`.
     pub hidden_points: f64,
+    pub rubric: Vec<Criterion>,
     pub generator: Option<Generator>,
     pub samples: Vec<Sample>,
     /// A case with no keys of its own, from which generated cases start.
@@ -39,7 +41,8 @@ pub struct Exercise {
 
 impl Exercise {
     pub fn points(&self) -> f64 {
-        self.hidden_points + self.cases.iter().map(|case| case.points).sum::<f64>()
+        let cases = self.cases.iter().map(|case| case.points).sum::<f64>();
+        cases + self.hidden_points + rubric_points(&self.rubric)
     }
 
     /// Keeps the named cases, and those that they need.
@@ -51,7 +54,7 @@ impl Exercise {
             }
         }
         self.cases.retain(|case| wanted.contains(&case.name));
-        Self { hidden_points: 0.0, ..self }
+        Self { hidden_points: 0.0, rubric: Vec::new(), ..self }
     }
 
     /// The student's view: hidden cases are gone, and only their points remain.

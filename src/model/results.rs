@@ -8,6 +8,7 @@ use super::case::Case;
 use super::exercise::{Exercise, HiddenFeedback};
 use super::job::Isolation;
 use super::judgement::{Judgement, Verdict};
+use super::rubric::{Criterion, rubric_points};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
@@ -27,6 +28,9 @@ pub struct ExerciseResult {
     pub hidden_points: f64,
     pub hidden_feedback: HiddenFeedback,
     pub cases: Vec<CaseResult>,
+    /// What staff mark by hand. Its points count in the maximum, and never in the score.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rubric: Vec<Criterion>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,6 +60,8 @@ pub struct Tally {
     pub hidden: f64,
     /// The points of cases that were skipped, or that met a fault of the grader.
     pub ungraded: f64,
+    /// The points that staff give by hand.
+    pub rubric: f64,
 }
 
 impl Tally {
@@ -63,11 +69,13 @@ impl Tally {
         let cases = || exercises.iter().flat_map(|exercise| &exercise.cases);
         let is_graded = |case: &&CaseResult| case.judgement.verdict.is_graded();
         let hidden = || exercises.iter().map(|exercise| exercise.hidden_points);
+        let rubric = total(exercises.iter().map(|exercise| rubric_points(&exercise.rubric)));
         Self {
             passed: cases().filter(|case| case.judgement.verdict == Verdict::Pass).count(),
             graded: cases().filter(is_graded).count(),
             score: total(cases().map(CaseResult::score)),
-            max: total(cases().map(|case| case.max).chain(hidden())),
+            max: total(cases().map(|case| case.max).chain(hidden()).chain([rubric])),
+            rubric,
             hidden: total(hidden()),
             ungraded: total(cases().filter(|case| !is_graded(case)).map(|case| case.max)),
         }
@@ -92,6 +100,7 @@ impl ExerciseResult {
             file: exercise.file.clone(),
             hidden_points: exercise.hidden_points,
             hidden_feedback: exercise.hidden_feedback,
+            rubric: exercise.rubric.clone(),
             notes,
             cases,
         }

@@ -25,6 +25,8 @@ struct JsonPoints {
     max: f64,
     hidden_points: f64,
     ungraded_points: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rubric_points: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -59,8 +61,9 @@ pub fn render(results: &Results) -> String {
     format!("{:#}\n", json!(JsonResult { format: FORMAT, points, isolation, exercises }))
 }
 
-fn points(Tally { score, max, hidden, ungraded, .. }: Tally) -> JsonPoints {
-    JsonPoints { score, max, hidden_points: hidden, ungraded_points: ungraded }
+fn points(Tally { score, max, hidden, ungraded, rubric, .. }: Tally) -> JsonPoints {
+    let rubric_points = (rubric > 0.0).then_some(rubric);
+    JsonPoints { score, max, hidden_points: hidden, ungraded_points: ungraded, rubric_points }
 }
 
 fn exercise(exercise: &ExerciseResult) -> JsonExercise<'_> {

@@ -7,6 +7,7 @@ mod generator;
 mod grammar;
 mod limits;
 mod resolve;
+mod rubric;
 mod snapshots;
 mod statistics;
 mod store;

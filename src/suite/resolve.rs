@@ -71,6 +71,8 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         let span = table.span();
         Generator::of(table.into_inner()).map_err(|fault| Mistake { span, ..fault.into() })
     });
+    let mut criteria = HashSet::new();
+    let rubric = table.rubric.iter().map(|one| within(one, |one| one.resolve(&mut criteria)));
     Ok(Exercise {
         id: id.to_owned(),
         title: table.title.unwrap_or_else(|| id.to_owned()),
@@ -89,6 +91,7 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         calls: table.calls,
         hidden_feedback: table.hidden_feedback.unwrap_or_default(),
         hidden_points: table.hidden_points.map_or(0.0, |points| points.0),
+        rubric: rubric.collect::<Result<_, _>>()?,
         generator: generator.transpose()?,
         samples: table.sample,
         blank_case,
@@ -101,15 +104,15 @@ fn equal_share(table: &ExerciseTable) -> Result<f64, Mistake> {
     let Some(total) = &table.points else { return Ok(1.0) };
     let points = table.case.iter().map(|case| case.get_ref().points);
     let sharing = points.clone().filter(Option::is_none).count();
-    let stated = points.chain([table.hidden_points]).flatten().fold(0.0, |sum, p| sum + p.0);
+    let rubric = table.rubric.iter().map(|criterion| Some(criterion.get_ref().points));
+    let whose = if table.rubric.is_empty() { "the cases'" } else { "the cases' and the rubric's" };
+    let stated =
+        points.chain(rubric).chain([table.hidden_points]).flatten().fold(0.0, |sum, p| sum + p.0);
     within(total, |total| {
         let left = total.0 - stated;
         if left < -1e-6 || (sharing == 0 && left > 1e-6 && !table.case.is_empty()) {
-            return Err(Fault::new(format!(
-                "the cases' points add up to {stated}, not {}",
-                total.0
-            ))
-            .help("change the total, or leave `points` off some cases to share what is left"));
+            return Err(Fault::new(format!("{whose} points add up to {stated}, not {}", total.0))
+                .help("change the total, or leave `points` off some cases to share what is left"));
         }
         Ok(left.max(0.0) / sharing.max(1) as f64)
     })

@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::compare::CompareTable;
 use super::generator::GeneratorTable;
 use super::limits::LimitsTable;
+use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
 use crate::model::{
     Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text, Words,
@@ -84,6 +85,10 @@ pub struct ExerciseTable {
     /// Known solutions, for `fairmark verify`.
     #[serde(default)]
     pub sample: Vec<Sample>,
+    /// What staff mark by hand, with `fairmark mark`.
+    #[serde(default)]
+    #[schemars(with = "Vec<CriterionTable>")]
+    pub rubric: Vec<Spanned<CriterionTable>>,
     /// The cases, in order.
     #[serde(default)]
     #[schemars(with = "Vec<CaseTable>")]

@@ -15,7 +15,7 @@ use crate::suite::Suite;
 
 pub fn check(suite: &Suite, exercise: &Exercise) -> Result<Vec<Finding>> {
     let mut findings = snapshots(suite, exercise);
-    if exercise.cases.is_empty() {
+    if exercise.cases.is_empty() && exercise.rubric.is_empty() {
         findings.push(Check::CaseFile.finds(Level::Error, "It has no cases."));
     }
     findings.extend(worthless_cases(suite, exercise)?);

@@ -39,7 +39,8 @@ fn unknown(tally: Tally) -> String {
         (amount > 0.0).then(|| format!("; {} {verb} {words}", in_points(amount)))
     };
     let hidden = part(tally.hidden, "in hidden cases, which are marked separately");
-    hidden.into_iter().chain(part(tally.ungraded, "not yet graded")).collect()
+    let by_hand = part(tally.rubric, "marked by staff");
+    hidden.into_iter().chain(by_hand).chain(part(tally.ungraded, "not yet graded")).collect()
 }
 
 /// "1 point", "2.5 points"
