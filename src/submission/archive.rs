@@ -1,18 +1,19 @@
-//! Lists zip and tar archives, within limits, and reads one member when it is asked for.
+//! Lists zip and tar archives, within limits.
 //!
 //! A zip on disk is read in place. Anything else is first copied to a nameless temporary file, so
 //! that a bomb costs neither memory nor more disk than its [`Budget`].
 
 use std::collections::VecDeque;
 use std::fs;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{BufReader, Read, Seek, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 use zip::ZipArchive;
-use zip::result::ZipError;
 
-use super::tree::{self, Entry, MOST_FILES, Problem, Source};
+use super::entry::{
+    self, Entry, MOST_FILES, Member, Problem, Seekable, Source, Storage, blame, blame_zip,
+};
 
 const DEEPEST: usize = 3;
 const MOST_ARCHIVES: usize = 32;
@@ -28,44 +29,6 @@ pub struct Budget {
 impl Budget {
     pub fn submission() -> Self {
         Self { bytes: 128 << 20, files: MOST_FILES }
-    }
-}
-
-trait Seekable: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Seekable for T {}
-
-#[derive(Clone)]
-pub struct Member {
-    place: Storage,
-    pub size: u64,
-    pub executable: bool,
-}
-
-#[derive(Clone)]
-enum Storage {
-    Zip { archive: Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>, index: usize },
-    Tar { archive: Arc<Mutex<Box<dyn Seekable>>>, offset: u64 },
-}
-
-impl Member {
-    pub fn copy(&self, to: &mut dyn Write, limit: u64) -> Result<u64, Problem> {
-        if self.size > limit {
-            return Err(tree::too_large(limit));
-        }
-        match &self.place {
-            Storage::Zip { archive, index } => {
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                tree::copy(archive.by_index(*index).map_err(blame_zip)?, to, limit)
-            }
-            Storage::Tar { archive, offset } => {
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                archive.seek(SeekFrom::Start(*offset)).map_err(blame)?;
-                match tree::copy(archive.by_ref().take(self.size), to, limit)? {
-                    size if size < self.size => Err(blame(io::ErrorKind::UnexpectedEof.into())),
-                    size => Ok(size),
-                }
-            }
-        }
     }
 }
 
@@ -113,7 +76,7 @@ pub fn list(archive: &Entry, budget: &mut Budget) -> Result<Vec<Entry>, Problem>
     stream.by_ref().take(262).read_to_end(&mut head).and(stream.rewind()).map_err(blame)?;
     let mut members = if head.starts_with(b"\x1f\x8b") {
         let tar = flate2::read::MultiGzDecoder::new(stream);
-        list_tar(spool(budget, |to, limit| tree::copy(tar, to, limit))?, budget)
+        list_tar(spool(budget, |to, limit| entry::copy(tar, to, limit))?, budget)
     } else if head.get(257..) == Some(b"ustar") {
         list_tar(stream, budget)
     } else {
@@ -148,7 +111,7 @@ fn list_zip(stream: Box<dyn Seekable>, budget: &Budget) -> Result<Vec<Entry>, Pr
         let source = if file.is_dir() {
             continue;
         } else if file.is_symlink() {
-            Source::Unusable(tree::irregular(true))
+            Source::Unusable(entry::irregular(true))
         } else if file.encrypted() {
             Source::Unusable(Problem::Refused("is locked with a password".into()))
         } else {
@@ -182,7 +145,7 @@ fn list_tar(stream: Box<dyn Seekable>, budget: &Budget) -> Result<Vec<Entry>, Pr
             let executable = file.header().mode().is_ok_and(|mode| mode & 0o111 != 0);
             Source::Member(Member { place, size: file.size(), executable })
         } else {
-            Source::Unusable(tree::irregular(kind.is_symlink() || kind.is_hard_link()))
+            Source::Unusable(entry::irregular(kind.is_symlink() || kind.is_hard_link()))
         };
         entries.push(Entry::new(&String::from_utf8_lossy(&file.path_bytes()), source));
     }
@@ -191,27 +154,4 @@ fn list_tar(stream: Box<dyn Seekable>, budget: &Budget) -> Result<Vec<Entry>, Pr
 
 fn too_many(budget: &Budget) -> Problem {
     Problem::Refused(format!("holds more than the limit of {} files", budget.files))
-}
-
-/// An error from the system is this machine's, unless damage asked for an impossible seek.
-pub fn blame(error: io::Error) -> Problem {
-    let is_ours = error.raw_os_error().is_some() && error.kind() != io::ErrorKind::InvalidInput;
-    // A full disk under a temporary file comes wrapped, without its number.
-    if is_ours || matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::NotFound) {
-        Problem::unreadable(error)
-    } else {
-        damaged()
-    }
-}
-
-fn blame_zip(error: ZipError) -> Problem {
-    match error {
-        ZipError::Io(error) => blame(error),
-        ZipError::InvalidArchive(_) => damaged(),
-        other => Problem::Refused(format!("cannot be unpacked ({other}); make a plain zip")),
-    }
-}
-
-fn damaged() -> Problem {
-    Problem::Refused("is damaged, and cannot be unpacked".into())
 }

@@ -2,9 +2,9 @@
 
 use bstr::ByteSlice;
 
+use super::entry::{Entry, LARGEST_FILE, Problem};
 use super::names::{self, Likeness};
-use super::tree::{Entry, LARGEST_FILE, Problem};
-use super::{Work, find, source};
+use super::{Work, source};
 use crate::base::paths;
 use crate::model::{Exercise, File};
 
@@ -36,7 +36,7 @@ pub fn beside(
                 repairs.push(problem.sentence(&entry.path));
                 continue;
             }
-            Err(problem) => return Err(find::unusable(&entry.path, &problem)),
+            Err(problem) => return Err(problem.work(&entry.path)),
         };
         // `make` would take a compiled file that only `*` asks for to be up to date, and an earlier
         // version of the work would be graded.
@@ -50,7 +50,7 @@ pub fn beside(
                 "The files are over the limit of {limit} MB in all."
             )));
         }
-        repairs.extend(find::renaming(path, name, names::likeness(path, name)));
+        repairs.extend(names::renaming(path, name, names::likeness(path, name)));
         repairs.extend(source::repair_source(&mut file));
         match files.iter().find(|taken| taken.path == name) {
             Some(taken) if taken.bytes == file.bytes => {}
@@ -84,7 +84,7 @@ fn undo_numbers(files: &mut [File], repairs: &mut Vec<String>) {
             names::likeness(&file.path, &name).is_some_and(|near| near <= Likeness::Numbered)
         });
         if rivals.count() == 1 && is_mentioned(bare) && !is_mentioned(stem) {
-            repairs.extend(find::renaming(&files[index].path, &name, Some(Likeness::Numbered)));
+            repairs.extend(names::renaming(&files[index].path, &name, Some(Likeness::Numbered)));
             files[index].path = name;
         }
     }

@@ -2,8 +2,9 @@
 //!
 //! It never chooses between two files that differ. That is for a person.
 
+use super::entry::{Entry, Problem};
 use super::names::{self, Likeness};
-use super::tree::{Entry, Problem, Tree};
+use super::tree::Tree;
 use super::{Submission, Work, extras, source};
 use crate::base::{paths, text};
 use crate::model::{Exercise, File};
@@ -105,7 +106,7 @@ fn versions<'a>(candidates: &[&'a Entry], exercise: &Exercise) -> Vec<&'a Entry>
 fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
     let mut main = match entry.read(&exercise.file) {
         Ok(file) => file,
-        Err(problem) => return Submission::from(unusable(&entry.path, &problem)),
+        Err(problem) => return Submission::from(problem.work(&entry.path)),
     };
     if let Some(kind) = source::wrong_kind(&main) {
         return Submission::from(Work::Missing(format!(
@@ -120,7 +121,7 @@ fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
     if !root.is_empty() {
         repairs.push(format!("{} was found inside {}.", entry.name(), root.trim_end_matches('/')));
     }
-    repairs.extend(renaming(entry.name(), paths::name(&exercise.file), likeness));
+    repairs.extend(names::renaming(entry.name(), paths::name(&exercise.file), likeness));
     repairs.extend(source::repair_source(&mut main));
     let work = match extras::beside(main, entry, root, all, exercise, &mut repairs) {
         Ok(files) => Work::Files(files),
@@ -128,26 +129,6 @@ fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
     };
     let is_own_fault = likeness.is_none_or(|likeness| likeness > Likeness::Numbered);
     Submission { work, repairs, misnamed: is_own_fault.then(|| entry.name().to_owned()) }
-}
-
-pub fn renaming(name: &str, wanted: &str, likeness: Option<Likeness>) -> Option<String> {
-    let advice = match likeness {
-        Some(Likeness::Exact) => return None,
-        Some(Likeness::Numbered) => "The number comes from uploading or downloading it again.",
-        Some(Likeness::LetterCase) => "Rename it: capital and small letters differ in file names.",
-        Some(Likeness::ExtraExtension) => {
-            "Rename it: your editor added an extension, which your computer may be hiding."
-        }
-        Some(Likeness::Reworded) | None => "Rename it before you hand it in.",
-    };
-    Some(format!("{name} was taken as {wanted}. {advice}"))
-}
-
-pub fn unusable(path: &str, problem: &Problem) -> Work {
-    match problem {
-        Problem::Refused(_) => Work::Missing(problem.sentence(path)),
-        Problem::Unreadable(_) => Work::Ambiguous(problem.sentence(path)),
-    }
 }
 
 fn listed(paths: Vec<String>) -> String {

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod command;
+mod entry;
 mod extras;
 mod find;
 pub mod named;

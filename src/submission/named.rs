@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Submission, Tree, Work, find, names, repair_source, source};
+use super::{Submission, Tree, Work, names, repair_source, source};
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
 use crate::language;
@@ -27,7 +27,7 @@ pub fn file(path: &Path, exercise: &Exercise) -> Result<Submission> {
     if likeness == Some(names::Likeness::ExtraExtension)
         || likeness == Some(names::Likeness::LetterCase)
     {
-        repairs.extend(find::renaming(&name, &exercise.file, likeness));
+        repairs.extend(names::renaming(&name, &exercise.file, likeness));
     }
     let work = match source::wrong_kind(&main).filter(|_| !source::is_binary(&main)) {
         Some(kind) => Work::Missing(format!("{name} is {kind}, and not source code.")),

@@ -39,6 +39,20 @@ pub fn likeness(name: &str, wanted: &str) -> Option<Likeness> {
     (is_source && holds_words(stem, wanted_stem)).then_some(Likeness::Reworded)
 }
 
+/// The note for a file that was taken under another name than its own.
+pub fn renaming(name: &str, wanted: &str, likeness: Option<Likeness>) -> Option<String> {
+    let advice = match likeness {
+        Some(Likeness::Exact) => return None,
+        Some(Likeness::Numbered) => "The number comes from uploading or downloading it again.",
+        Some(Likeness::LetterCase) => "Rename it: capital and small letters differ in file names.",
+        Some(Likeness::ExtraExtension) => {
+            "Rename it: your editor added an extension, which your computer may be hiding."
+        }
+        Some(Likeness::Reworded) | None => "Rename it before you hand it in.",
+    };
+    Some(format!("{name} was taken as {wanted}. {advice}"))
+}
+
 fn unnumbered<'a>(name: &'a str, wanted: &str) -> Option<&'a str> {
     let ((mut stem, extension), (wanted_stem, wanted_extension)) = (split(name), split(wanted));
     while extension == wanted_extension && stem != wanted_stem {
