@@ -4,6 +4,7 @@
 mod c;
 mod command;
 mod cpp;
+pub mod diagnostics;
 mod driver;
 mod java;
 mod javascript;
@@ -11,9 +12,11 @@ pub mod python;
 mod rust;
 
 use std::fmt;
+use std::sync::LazyLock;
 
 pub use c::C;
 pub use command::{ToolCommand, find_tool};
+use diagnostics::Diagnostics;
 pub use driver::{Driver, Host};
 pub use java::Java;
 pub use python::Python;
@@ -25,6 +28,16 @@ use crate::run::Tool;
 
 pub static ALL: [&dyn Language; 6] =
     [&C, &cpp::Cpp, &Python, &rust::Rust, &Java, &javascript::JavaScript];
+
+/// The diagnostics of each language, in the order of [`ALL`].
+pub static DIAGNOSTICS: LazyLock<Vec<Diagnostics>> = LazyLock::new(|| {
+    let read = |language: &&dyn Language| toml::from_str(language.diagnostics());
+    ALL.iter().map(read).collect::<Result<_, _>>().expect("each diagnostics.toml is valid")
+});
+
+pub fn diagnostics_of(language: &'static dyn Language) -> &'static Diagnostics {
+    &DIAGNOSTICS[ALL.iter().position(|other| *other == language).expect("it is registered")]
+}
 
 /// The language of a file, by its extension.
 pub fn of(file_name: &str) -> Option<&'static dyn Language> {
@@ -44,6 +57,9 @@ pub struct Profile {
 /// All that Fairmark knows of one language. In each list of files, the main one comes first.
 pub trait Language: Sync {
     fn profile(&self) -> Profile;
+
+    /// The text of its `diagnostics.toml`.
+    fn diagnostics(&self) -> &'static str;
 
     /// The command that compiles the files into `executable` or, for a script, checks its syntax.
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand>;

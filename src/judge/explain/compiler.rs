@@ -8,29 +8,14 @@ use regex::bytes::Regex;
 use super::naming::sentence;
 use super::source::{self, pattern};
 use crate::base::text;
+use crate::language::DIAGNOSTICS;
 use crate::model::{File, Judgement, Location, Verdict};
 
 const MOST_LINES: usize = 8;
 
-/// One error in each tool's words: its `text` and, if it has a place, its `file` and `line`.
-static ERRORS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
-    [
-        // gcc, clang and javac
-        r"^(?<file>.+?):(?<line>\d+):(?:\d+:)? (?:fatal )?error: (?<text>.*)(?:\n[ \t].*)*",
-        // rustc
-        r"^error(?:\[\w+\])?: (?<text>.*)\n +--> (?<file>.+):(?<line>\d+):\d+(?:\n.+)*",
-        // Python
-        r#"^ *File "(?<file>.+)", line (?<line>\d+)\n(?: .*\n)*(?<text>\w+Error: .*)"#,
-        r"(?<text>\w+Error: .*) \((?<file>.+), line (?<line>\d+)\)",
-        // Node
-        r"^(?<file>.+):(?<line>\d+)\n.*\n.*\n\n(?<text>\w+Error: .*)",
-        // Linkers
-        r"(?<text>(?:undefined reference to|multiple definition of) [`'].*?'|Undefined symbols.*\n.*)",
-        // Anything else
-        r"^(?<text>.*(?:(?i)error|\*\*\*).*)",
-    ]
-    .map(pattern)
-});
+/// The first line that speaks of an error, in the words of a tool that no language knows.
+static ANY_ERROR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<text>.*(?:(?i)error|\*\*\*).*)"));
 
 /// What a word processor puts in place of what was typed.
 const PASTED: [(&str, &str); 3] = [
@@ -63,7 +48,9 @@ const ADVICE: [(&str, &str); 13] = [
 ];
 
 pub fn not_built(output: &[u8], sources: &[File]) -> Judgement {
-    let error = ERRORS.iter().find_map(|pattern| pattern.captures(output));
+    let mut known = DIAGNOSTICS.iter().flat_map(|language| &language.errors);
+    let error =
+        known.find_map(|error| error.captures(output)).or_else(|| ANY_ERROR.captures(output));
     let group = |name| Some(error.as_ref()?.name(name)?.as_bytes());
     let line = group("line").and_then(|digits| digits.to_str().ok()?.parse().ok());
     let location =

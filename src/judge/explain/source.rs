@@ -1,16 +1,10 @@
 //! Finds the student's own lines among those that a tool names.
 
 use bstr::ByteSlice;
-use regex::bytes::{Regex, RegexBuilder};
 
 use crate::base::text;
+pub use crate::language::diagnostics::pattern;
 use crate::model::{File, Location};
-
-/// Compiles one of this module's fixed patterns, in which `^` and `$` match at each line.
-pub fn pattern(source: &str) -> Regex {
-    let regex = RegexBuilder::new(source).multi_line(true).crlf(true).build();
-    regex.expect("a fixed pattern is valid")
-}
 
 /// The place, if `path` names one of the student's files. With no source to go by, as for a
 /// command, any file outside a language's own library is taken for the student's.

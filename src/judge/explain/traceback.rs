@@ -8,73 +8,9 @@ use regex::bytes::Regex;
 use super::source::{self, pattern};
 use crate::base::text;
 use crate::judge::Run;
+use crate::language::diagnostics::TracebackFormat;
+use crate::language::{self, DIAGNOSTICS, Python};
 use crate::model::{End, Limit, Location};
-
-const PYTHON_HEADING: &str = "Traceback (most recent call last):";
-
-/// How one language reports a fatal error.
-struct Dialect {
-    /// Where the report starts.
-    start: Regex,
-    /// The error's `name` and, perhaps, its `text`.
-    error: Regex,
-    /// A frame's `file`, `line` and, perhaps, `function`.
-    frame: Regex,
-    is_innermost_last: bool,
-}
-
-static DIALECTS: LazyLock<Vec<Dialect>> = LazyLock::new(|| {
-    let dialect = |start: &str, error, frame, is_innermost_last| Dialect {
-        start: pattern(start),
-        error: pattern(error),
-        frame: pattern(frame),
-        is_innermost_last,
-    };
-    vec![
-        // Python
-        dialect(
-            &regex::escape(PYTHON_HEADING),
-            r"^(?:[\w.]+\.)?(?<name>[A-Za-z_]\w*)(?:: (?<text>.*))?$",
-            r#"^ +File "(?<file>.+)", line (?<line>\d+)(?:, in (?<function>.+))?$"#,
-            true,
-        ),
-        // Java
-        dialect(
-            r#"Exception in thread ""#,
-            r#"^Exception in thread ".*?" (?:[\w$]+\.)*(?<name>[\w$]+)(?:: (?<text>.*))?"#,
-            r"^\s+at \S*?(?<function>[\w$<>]+)\((?<file>[^:()]+):(?<line>\d+)\)",
-            false,
-        ),
-        // Node
-        dialect(
-            r"(?s)\n?[^\s:]\S*:\d+\n[^\n]*\n[ \t]*\^.*^Node\.js v",
-            r"^[ \t]*\^+\n+(?<name>[^:\[\n]+)(?:\[\w+\])?(?:: (?<text>.*))?",
-            r"^\s+at (?:(?:\S+\.)?(?<function>\S+) \()?(?<file>[^()\n]+):(?<line>\d+):\d+\)?",
-            false,
-        ),
-        // Rust
-        dialect(
-            r"\n?thread '.*'.* panicked at ",
-            r"(?<name>panic)ked at .*\n(?<text>.*)",
-            r"panicked at (?<file>.+):(?<line>\d+):\d+",
-            false,
-        ),
-        // C's assert
-        dialect(
-            r"\S+: \S+:\d+: .*: Assertion `",
-            r"(?<name>Assertion) `(?<text>.*)' failed",
-            r"\S+: (?<file>\S+):(?<line>\d+): ",
-            false,
-        ),
-        // C++
-        dialect(
-            r"terminate called after throwing",
-            r"instance of '(?<name>.+)'(?:\n +what\(\): +(?<text>.*))?",
-            r"\b\B",
-            false,
-        ),
-    ]
-});
 
 pub struct Traceback {
     pub name: String,
@@ -90,19 +26,18 @@ struct Frame {
     times: usize,
 }
 
-fn find(run: &Run) -> Option<(&'static Dialect, usize)> {
+fn find(run: &Run) -> Option<(&'static TracebackFormat, usize)> {
     // A program that ends as it should has caught whatever it printed.
     if run.actual.end == run.expected.end || run.actual.end == End::Exceeded(Limit::Output) {
         return None;
     }
-    DIALECTS
-        .iter()
-        .find_map(|dialect| Some((dialect, dialect.start.find(&run.actual.stderr)?.start())))
+    let mut formats = DIAGNOSTICS.iter().filter_map(|language| language.traceback.as_ref());
+    formats.find_map(|format| Some((format, format.start.find(&run.actual.stderr)?.start())))
 }
 
 /// Whether one of the suite's own tools, such as a checker or a linter, died of an exception.
 pub fn has_python_traceback(stderr: &[u8]) -> bool {
-    stderr.contains_str(PYTHON_HEADING)
+    language::diagnostics_of(&Python).traceback.iter().any(|format| format.start.is_match(stderr))
 }
 
 /// Where on stderr the language's report starts.
@@ -112,16 +47,16 @@ pub fn start(run: &Run) -> Option<usize> {
 
 impl Traceback {
     pub fn read(run: &Run) -> Option<Self> {
-        let (dialect, start) = find(run)?;
+        let (format, start) = find(run)?;
         let mut report = &run.actual.stderr[start..];
-        if dialect.is_innermost_last {
+        if format.innermost_last {
             // Of a chain of exceptions, only the last was not caught.
-            report = &report[dialect.start.find_iter(report).last()?.start()..];
+            report = &report[format.start.find_iter(report).last()?.start()..];
         }
-        let error = dialect.error.captures(report);
+        let error = format.error.captures(report);
         let group = |name| Some(error.as_ref()?.name(name)?.as_bytes());
-        let mut frames = frames(dialect, report, run);
-        if !dialect.is_innermost_last {
+        let mut frames = frames(format, report, run);
+        if !format.innermost_last {
             frames.reverse();
         }
         let [name, text] =
@@ -160,7 +95,7 @@ impl Traceback {
     }
 }
 
-fn frames(dialect: &Dialect, report: &[u8], run: &Run) -> Vec<Frame> {
+fn frames(format: &TracebackFormat, report: &[u8], run: &Run) -> Vec<Frame> {
     static REPEATED: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\[Previous line repeated (\d{1,9}) more"));
     let number = |digits: &[u8]| digits.to_str().ok()?.parse::<usize>().ok();
@@ -169,7 +104,9 @@ fn frames(dialect: &Dialect, report: &[u8], run: &Run) -> Vec<Frame> {
         if let (Some(repeated), Some(last)) = (REPEATED.captures(line), frames.last_mut()) {
             last.times += number(&repeated[1]).unwrap_or_default();
         }
-        let Some(found) = dialect.frame.captures(line) else { continue };
+        let Some(found) = format.frame.as_ref().and_then(|frame| frame.captures(line)) else {
+            continue;
+        };
         let location =
             number(&found["line"]).and_then(|n| source::locate(run.sources, &found["file"], n));
         let Some(location) = location else { continue };

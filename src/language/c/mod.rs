@@ -17,6 +17,10 @@ impl Language for C {
         Profile { name: "C", extensions: &[".c"], tools, ubuntu }
     }
 
+    fn diagnostics(&self) -> &'static str {
+        include_str!("diagnostics.toml")
+    }
+
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let cc = ToolCommand::new(Some(self.tool()?), ["-pipe", "-o", executable]);
         Ok(cc.sources(self, files).args(flags).args(["-lm"]))

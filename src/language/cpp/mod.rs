@@ -12,6 +12,10 @@ impl Language for Cpp {
         Profile { name: "C++", extensions, tools: &["c++", "g++", "clang++"], ubuntu: "g++ g++" }
     }
 
+    fn diagnostics(&self) -> &'static str {
+        include_str!("diagnostics.toml")
+    }
+
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let cpp = ToolCommand::new(Some(self.tool()?), ["-pipe", "-std=gnu++2a", "-o", executable]);
         Ok(cpp.sources(self, files).args(flags))

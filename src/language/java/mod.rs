@@ -14,6 +14,10 @@ impl Language for Java {
         Profile { name: "Java", extensions: &[".java"], tools: &["javac"], ubuntu }
     }
 
+    fn diagnostics(&self) -> &'static str {
+        include_str!("diagnostics.toml")
+    }
+
     fn build(&self, files: &[File], _executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let options = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", "."];
         Ok(ToolCommand::new(Some(self.tool()?), options).args(flags).sources(self, files))

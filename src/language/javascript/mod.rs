@@ -18,6 +18,10 @@ impl Language for JavaScript {
         }
     }
 
+    fn diagnostics(&self) -> &'static str {
+        include_str!("diagnostics.toml")
+    }
+
     fn build(&self, files: &[File], _executable: &str, _flags: &[String]) -> Result<ToolCommand> {
         Ok(ToolCommand::new(Some(self.tool()?), ["--check", &as_argument(&files[0])]))
     }

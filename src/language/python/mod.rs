@@ -28,6 +28,10 @@ impl Language for Python {
         Profile { name: "Python", extensions: &[".py"], tools: TOOLS, ubuntu: "python3 python3" }
     }
 
+    fn diagnostics(&self) -> &'static str {
+        include_str!("diagnostics.toml")
+    }
+
     fn build(&self, files: &[File], _executable: &str, _flags: &[String]) -> Result<ToolCommand> {
         let args = ["-I", "-S", "-c", SYNTAX_CHECK, &as_argument(&files[0])];
         Ok(ToolCommand::new(Some(self.tool()?), args))

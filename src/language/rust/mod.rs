@@ -12,6 +12,10 @@ impl Language for Rust {
         Profile { name: "Rust", extensions: &[".rs"], tools: &["rustc"], ubuntu: "rustc rustc" }
     }
 
+    fn diagnostics(&self) -> &'static str {
+        include_str!("diagnostics.toml")
+    }
+
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let main = as_argument(&files[0]);
         let args = ["--crate-name=program", "-Cstrip=debuginfo", "-o", executable, &main];
