@@ -59,7 +59,7 @@ impl Builder<'_> {
     }
 
     fn follow(&self, recipe: Recipe, mut files: Vec<File>) -> Result<Result<Program, BuildError>> {
-        if let Some(command) = recipe.build {
+        for command in recipe.build {
             match self.compile(command, &files)? {
                 Ok(products) => files = overlay(files, products),
                 Err(error) => return Ok(Err(error)),

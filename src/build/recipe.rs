@@ -1,5 +1,7 @@
 //! The commands that build and run one submission: the suite's own, or its language's.
 
+use std::ffi::OsString;
+
 use bstr::ByteSlice;
 
 use crate::base::fault::{Fault, Result};
@@ -9,7 +11,8 @@ use crate::model::{Exercise, File};
 use crate::run::Tool;
 
 pub struct Recipe {
-    pub build: Option<ToolCommand>,
+    /// Each of these is given what the earlier ones made.
+    pub build: Vec<ToolCommand>,
     pub run: ToolCommand,
 }
 
@@ -22,14 +25,16 @@ impl Recipe {
             main.path == exercise.file || language.is_some_and(|own| own.owns(&exercise.file));
         let flags = if is_own_kind { &exercise.flags[..] } else { &[] };
         let build = match (exercise.build.as_ref().filter(|_| is_own_kind), language) {
-            (Some(words), _) => Some(declared(words, "build", main)?),
-            (None, Some(language)) => Some(language.build(files, &executable, flags)?),
-            (None, None) => None,
+            (Some(steps), _) => declared_steps(steps, main)?,
+            (None, Some(language)) => vec![language.build(files, &executable, flags)?],
+            (None, None) => Vec::new(),
         };
         let run = match (exercise.run.as_ref().filter(|_| is_own_kind), language) {
             (Some(words), _) => declared(words, "run", main)?,
             (None, Some(language)) => language.run(files, &executable)?,
-            (None, None) if build.is_some() => ToolCommand::new(None, [format!("./{executable}")]),
+            (None, None) if !build.is_empty() => {
+                ToolCommand::new(None, [format!("./{executable}")])
+            }
             (None, None) => script(main)?,
         };
         Ok(Self { build, run })
@@ -39,9 +44,38 @@ impl Recipe {
 /// Names the installed programs that build and run an exercise's work, in their present versions.
 pub fn toolchain(exercise: &Exercise) -> Vec<String> {
     let own = language::of(&exercise.file).and_then(|language| language.tool().ok());
-    let declared = exercise.build.iter().chain(&exercise.run);
+    let declared = exercise.build.iter().flatten().chain(&exercise.run);
     let declared = declared.filter_map(|words| Tool::find(&[words.first()?]));
     own.into_iter().chain(declared).map(|tool| tool.identity).collect()
+}
+
+/// On Unix the steps become one shell script, so that they share a real folder, with its empty
+/// folders and its files' times, and so that `*.c` stands for the files that are there by then.
+fn declared_steps(steps: &[Vec<String>], main: &File) -> Result<Vec<ToolCommand>> {
+    let commands = steps.iter().map(|words| declared(words, "build", main));
+    let commands = commands.collect::<Result<Vec<_>>>()?;
+    let is_plain = steps.len() == 1 && !steps[0].iter().any(|word| is_pattern(word));
+    if is_plain || cfg!(windows) {
+        return Ok(commands);
+    }
+    let quoted = |word: &OsString| match word.to_string_lossy() {
+        word if is_pattern(&word) => word.into_owned(),
+        word => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    let line =
+        |step: &ToolCommand| Vec::from_iter(step.program.command.iter().map(quoted)).join(" ");
+    let script = Vec::from_iter(commands.iter().map(line)).join(" && ");
+    let mut shell = ToolCommand::new(Some(Tool::at("/bin/sh".into())), ["-c", &script]);
+    for step in commands {
+        shell.program.readable.extend(step.program.readable);
+        shell.identity.push_str(&step.identity);
+    }
+    Ok(vec![shell])
+}
+
+/// Whether a word is like `src/*.c`, and holds nothing else that a shell would act on.
+fn is_pattern(word: &str) -> bool {
+    word.contains('*') && word.chars().all(|c| c.is_alphanumeric() || "*/._-+".contains(c))
 }
 
 /// A suite's `build` or `run`. It may go on to start the language's own tools, as `make` does.

@@ -93,7 +93,7 @@ impl Copy<'_> {
         Ok(())
     }
 
-    /// Returns its path in the copy, which differs for a file from outside the suite.
+    /// Returns its path in the copy, which differs for a file or folder from outside the suite.
     fn file(&mut self, path: &str) -> Result<String> {
         let inside = |part| match part {
             Component::Normal(name) => Some(name.to_string_lossy()),
@@ -101,7 +101,10 @@ impl Copy<'_> {
             _ => Some("outside".into()),
         };
         let moved = Path::new(path).components().filter_map(inside).collect::<Vec<_>>().join("/");
-        self.files.insert(moved.clone(), File { path: moved.clone(), ..self.suite.file(path)? });
+        for file in self.suite.files(path.trim_end_matches('/'))? {
+            let path = format!("{moved}{}", &file.path[path.trim_end_matches('/').len()..]);
+            self.files.insert(path.clone(), File { path, ..file });
+        }
         Ok(moved)
     }
 
@@ -146,8 +149,11 @@ fn paths<'a>(key: &str, value: &'a mut Value) -> Vec<&'a mut String> {
     match value {
         Value::String(path) => vec![path],
         Value::Array(list) => list.iter_mut().flat_map(|item| paths(key, item)).collect(),
-        Value::Table(files) if key == "files" => {
-            let stored = files.iter_mut().filter_map(|(_, contents)| contents.get_mut("path"));
+        Value::Table(table) if key == "files" || key == "support" => {
+            let stored = table.iter_mut().filter_map(|(name, value)| match key {
+                "files" => value.get_mut("path"),
+                _ => (name == "path").then_some(value),
+            });
             stored.flat_map(|path| paths(key, path)).collect()
         }
         _ => Vec::new(),

@@ -21,11 +21,15 @@ pub struct Exercise {
     /// A path in the suite.
     pub statement: Option<String>,
     pub starter: Option<File>,
+    /// The names and patterns of the other files that are taken from a submission.
     pub extra_files: Vec<String>,
+    /// Those of `extra_files` that must be there.
+    pub required_files: Vec<String>,
     pub support: Vec<File>,
     pub exact_name: bool,
     pub flags: Vec<String>,
-    pub build: Option<Vec<String>>,
+    /// The words of each command that builds it, in place of the language's own.
+    pub build: Option<Vec<Vec<String>>>,
     pub run: Option<Vec<String>>,
     pub calls: bool,
     pub hidden_feedback: HiddenFeedback,

@@ -1,6 +1,7 @@
 //! A suite: its case files, read and checked, as [`Exercise`]s.
 
 mod append;
+mod building;
 mod clashes;
 mod compare;
 mod generator;

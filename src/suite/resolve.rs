@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+use super::building;
 use super::clashes::{self, Mistake};
 use super::compare::CompareTable;
 use super::tables::{CaseTable, Contents, ExerciseTable};
@@ -60,12 +61,14 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     // Function cases are built by the default compiler even when the program is not.
     let is_called =
         cases.iter().any(|case| !matches!(case.action, Action::Run | Action::Inspect(_)));
-    if table.build.is_some() && !table.flags.is_empty() && !is_called {
-        return Err(Mistake::clash(["build", "flags"], "put the flags in the `build` command"));
+    let build = table.build.as_ref().map(|_| "build");
+    let build = build.or(table.build_steps.as_ref().map(|_| "build_steps"));
+    if let Some(key) = build.filter(|_| !table.flags.is_empty() && !is_called) {
+        return Err(Mistake::clash([key, "flags"], "put the flags in the `build` command"));
     }
     let blank_case = resolver.case(&CaseTable::default())?;
     let starter = table.starter.map(|path| within(&path, |path| suite.file(path))).transpose()?;
-    let read_all = |paths: &Vec<String>| paths.iter().map(|path| suite.file(path)).collect();
+    let read_all = |entries: &Vec<_>| building::support(suite, entries);
     let support = table.support.map(|paths| within(&paths, read_all)).transpose()?;
     let generator = table.generator.map(|table| {
         let span = table.span();
@@ -76,18 +79,19 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     Ok(Exercise {
         id: id.to_owned(),
         title: table.title.unwrap_or_else(|| id.to_owned()),
-        file: table.file.0,
+        file: table.file.main,
         reference: table.reference,
         assignment: table.assignment,
         part: table.part,
         statement: table.statement,
         starter,
-        extra_files: table.extra_files,
+        extra_files: [table.file.others.clone(), table.extra_files].concat(),
+        required_files: table.file.others,
         support: support.unwrap_or_default(),
         exact_name: table.exact_name,
         flags: table.flags,
-        build: table.build.map(|words| words.0),
-        run: table.run.map(|words| words.0),
+        build: building::steps(table.build, table.build_steps)?,
+        run: table.run.map(building::run).transpose()?,
         calls: table.calls,
         hidden_feedback: table.hidden_feedback.unwrap_or_default(),
         hidden_points: table.hidden_points.map_or(0.0, |points| points.0),

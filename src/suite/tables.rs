@@ -6,13 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::building::{CommandLine, FileList, SupportEntry};
 use super::compare::CompareTable;
 use super::generator::GeneratorTable;
 use super::limits::LimitsTable;
 use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
 use crate::model::{
-    Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text, Words,
+    Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text,
 };
 
 /// One exercise of a Fairmark suite.
@@ -22,8 +23,8 @@ use crate::model::{
 pub struct ExerciseTable {
     /// What lists and reports call the exercise.
     pub title: Option<String>,
-    /// The file that the student hands in.
-    pub file: RelativePath,
+    /// The file that the student hands in, or a list of required files with the main one first.
+    pub file: FileList,
     /// The solution that snapshots are recorded from.
     pub reference: Option<Runnable>,
     /// The total. Cases without points of their own share what is left equally.
@@ -43,8 +44,8 @@ pub struct ExerciseTable {
     #[serde(default)]
     pub extra_files: Vec<String>,
     /// Files of the suite to put beside the submission.
-    #[schemars(with = "Option<Vec<String>>")]
-    pub support: Option<Spanned<Vec<String>>>,
+    #[schemars(with = "Option<Vec<SupportEntry>>")]
+    pub support: Option<Spanned<Vec<SupportEntry>>>,
     /// Give no points to a misnamed file.
     #[serde(default)]
     pub exact_name: bool,
@@ -52,9 +53,11 @@ pub struct ExerciseTable {
     #[serde(default)]
     pub flags: Vec<String>,
     /// The command that builds a submission. `{file}` stands for the main file.
-    pub build: Option<Words>,
+    pub build: Option<CommandLine>,
+    /// Several commands that build a submission in turn, in place of `build`.
+    pub build_steps: Option<Vec<CommandLine>>,
     /// The command that runs a submission. `{file}` stands for the main file.
-    pub run: Option<Words>,
+    pub run: Option<CommandLine>,
     /// Submissions speak the call protocol themselves, as with `--calls`.
     #[serde(default)]
     pub calls: bool,
