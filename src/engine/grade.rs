@@ -9,7 +9,7 @@ use super::{Effort, Engine, Plan};
 use crate::base::parallel;
 use crate::build::Subject;
 use crate::judge::{Run, explain};
-use crate::model::{Case, CaseResult, ExerciseResult, Judgement, Verdict};
+use crate::model::{Blame, Case, CaseResult, ExerciseResult, Judgement, Verdict};
 use crate::submission::{Submission, Work};
 
 type CaseListener<'a> = &'a (dyn Fn(usize, &Judgement) + Sync);
@@ -93,9 +93,8 @@ impl Engine {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 let message =
                     "This was not run: earlier cases used up the time that all of them share.";
-                return sharing
-                    .iter()
-                    .for_each(|&index| enter(index, Judgement::new(Verdict::Timeout, message)));
+                let late = Judgement::new(Verdict::Timeout, message).blaming(Blame::OutOfTime);
+                return sharing.iter().for_each(|&index| enter(index, late.clone()));
             }
             let actual = self.run(subject, &cases[sharing[0]], Some(&plan.expected[sharing[0]]));
             for &index in sharing {
@@ -139,8 +138,7 @@ impl Judgements<'_> {
             if let Some((name, unmet)) =
                 needed.iter().find(|(_, other)| other.verdict != Verdict::Pass)
             {
-                let message = format!("This was not run, because it needs `{name}` to pass first.");
-                self.enter(index, Judgement::new(unmet.verdict, message));
+                self.enter(index, Judgement::needing(name, unmet.verdict));
                 continue;
             }
             // Statistical cases with the same input are judged on one run, which is often long.

@@ -68,6 +68,24 @@ impl Judgement {
         Self { evidence, ..Self::new(verdict, message) }
     }
 
+    pub fn blaming(mut self, blame: Blame) -> Self {
+        self.evidence.blame = blame;
+        self
+    }
+
+    /// A case that was not run takes the verdict of the case that it needs.
+    pub fn needing(name: &str, verdict: Verdict) -> Self {
+        let message = format!("This was not run, because it needs `{name}` to pass first.");
+        Self::new(verdict, message).blaming(Blame::Needs(name.to_owned()))
+    }
+
+    /// Whether the case was run and failed, as opposed to failing with no run.
+    pub fn has_run(&self) -> bool {
+        self.verdict.is_failure()
+            && !matches!(self.verdict, Verdict::NotBuilt | Verdict::Missing)
+            && !matches!(self.evidence.blame, Blame::Needs(_) | Blame::OutOfTime)
+    }
+
     /// The same judgement, about a file that its owner knows by another name.
     pub fn renamed(mut self, built_as: &str, own_name: Option<&str>) -> Self {
         let Some(own_name) = own_name.map(crate::base::text::visible) else { return self };
@@ -123,6 +141,34 @@ pub struct Evidence {
     pub advice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// The start of what the case gave the program.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub input: Vec<String>,
+    #[serde(skip_serializing_if = "Blame::is_unknown")]
+    pub blame: Blame,
+}
+
+/// How much is known of why a case failed. It decides whether the author's hint is shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Blame {
+    /// The message gives only the symptom.
+    #[default]
+    Unknown,
+    /// The flaw is in how the output is written, such as its spacing, and not in what it says.
+    Form,
+    /// The message names the mistake itself.
+    Known,
+    /// The case was not run, because the case of this name did not pass.
+    Needs(String),
+    /// The case was not run, because earlier ones used up the time.
+    OutOfTime,
+}
+
+impl Blame {
+    fn is_unknown(&self) -> bool {
+        *self == Self::Unknown
+    }
 }
 
 /// A stretch of the transcript, whose lines end in newlines. With no channel, it is a remark such

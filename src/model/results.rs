@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case::Case;
 use super::exercise::{Exercise, HiddenFeedback};
+use super::hints::{self, HintedCase};
 use super::job::Isolation;
 use super::judgement::{Judgement, Verdict};
 use super::rubric::{Criterion, rubric_points};
@@ -93,7 +94,16 @@ impl Results {
 }
 
 impl ExerciseResult {
-    pub fn new(exercise: &Exercise, notes: Vec<String>, cases: Vec<CaseResult>) -> Self {
+    /// Each case keeps its hint only if that applies to the way in which it failed.
+    pub fn new(exercise: &Exercise, notes: Vec<String>, mut cases: Vec<CaseResult>) -> Self {
+        // Hidden cases are weighed apart, so that a public hint tells nothing of how they went.
+        let (hidden, public): (Vec<_>, Vec<_>) = cases.iter_mut().partition(|case| case.hidden);
+        for group in [public, hidden] {
+            let applying = hints::applying(&Vec::from_iter(group.iter().map(|case| case.hinted())));
+            for (case, applies) in group.into_iter().zip(applying) {
+                case.hint.take_if(|_| !applies);
+            }
+        }
         Self {
             id: exercise.id.clone(),
             title: exercise.title.clone(),
@@ -129,7 +139,10 @@ impl ExerciseResult {
 }
 
 impl CaseResult {
-    pub fn new(case: &Case, judgement: Judgement) -> Self {
+    pub fn new(case: &Case, mut judgement: Judgement) -> Self {
+        if judgement.has_run() {
+            judgement.evidence.input = case.input_excerpt();
+        }
         let (title, hint) = (case.title.clone(), case.hint.clone());
         Self {
             title,
@@ -147,5 +160,11 @@ impl CaseResult {
 
     pub fn score(&self) -> f64 {
         self.judgement.score(self.max)
+    }
+
+    fn hinted(&self) -> HintedCase<'_> {
+        let Judgement { verdict, evidence, .. } = &self.judgement;
+        let (hint, cause) = (self.hint.as_deref(), self.judgement.cause());
+        HintedCase { hint, verdict: *verdict, blame: &evidence.blame, cause }
     }
 }

@@ -1,7 +1,9 @@
 //! What a student may see of their results. Hidden cases are hidden here, and nowhere else.
 
+use std::collections::HashMap;
+
 use super::exercise::HiddenFeedback;
-use super::judgement::{Evidence, Judgement, Verdict};
+use super::judgement::{Blame, Evidence, Judgement, Verdict};
 use super::outcome::Channel;
 use super::results::{CaseResult, ExerciseResult, Results, Tally};
 
@@ -51,9 +53,20 @@ fn hide(exercise: &mut ExerciseResult, level: HiddenFeedback) {
         let hidden = exercise.cases.extract_if(.., |case| case.hidden);
         exercise.hidden_points += hidden.map(|case| case.max).sum::<f64>();
     } else if level != HiddenFeedback::Everything {
+        let mut aliases = HashMap::new();
         for (number, case) in (1..).zip(exercise.cases.iter_mut().filter(|case| case.hidden)) {
-            (case.name, case.title, case.hint) = (format!("hidden-{number}"), None, None);
-            redact(&mut case.judgement, level == HiddenFeedback::Output);
+            let name = std::mem::replace(&mut case.name, format!("hidden-{number}"));
+            aliases.insert(name, case.name.clone());
+            (case.title, case.hint) = (None, None);
+            match &case.judgement.evidence.blame {
+                Blame::Needs(needed) => {
+                    let needed = aliases.get(needed).unwrap_or(needed);
+                    case.judgement = Judgement::needing(needed, case.judgement.verdict);
+                }
+                // Its message is the same for every case.
+                Blame::OutOfTime => {}
+                _ => redact(&mut case.judgement, level == HiddenFeedback::Output),
+            }
         }
     }
 }

@@ -102,6 +102,7 @@ pub fn evidence(evidence: &Evidence) -> Value {
         ("details", json!(evidence.details)),
         ("advice", json!(evidence.advice)),
         ("location", json!(location)),
+        ("input", json!(evidence.input)),
     ];
     parts.into_iter().filter(|(_, value)| !is_empty(value)).collect()
 }

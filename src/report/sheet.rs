@@ -106,8 +106,7 @@ pub fn notes(exercise: &ExerciseResult) -> String {
 }
 
 fn with_hint(text: String, case: &CaseResult) -> String {
-    let has_run = !matches!(case.judgement.verdict, Verdict::NotBuilt | Verdict::Missing);
-    if !has_run || !case.judgement.verdict.is_failure() {
+    if !case.judgement.has_run() {
         return text;
     }
     let title = case.title.as_ref().map(|title| format!("Checked: {}", visible(title)));

@@ -143,11 +143,11 @@ fn fault(
 ) {
     let (case, others) = (cases[0], &cases[1..]);
     let verdict = case.judgement.verdict;
-    let has_run = verdict.is_failure() && !matches!(verdict, Verdict::NotBuilt | Verdict::Missing);
+    let has_run = case.judgement.has_run();
     let (label, style) = match verdict {
         Verdict::Skipped => ("SKIPPED", WARNING),
         Verdict::GraderError => ("GRADER ERROR", WARNING),
-        Verdict::NotBuilt | Verdict::Missing => ("NOT RUN", BAD),
+        _ if !has_run => ("NOT RUN", BAD),
         _ => ("FAIL", BAD),
     };
     let subject = match &case.title {

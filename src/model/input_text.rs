@@ -1,0 +1,41 @@
+//! A case's input as text, for the examples of `show` and for the evidence of a failure.
+
+use bstr::ByteSlice;
+
+use super::case::Case;
+use crate::base::text::{clip, count, visible};
+
+const MOST_PARTS: usize = 8;
+const MOST_LINES: usize = 10;
+const LONGEST_LINE: usize = 100;
+
+impl Case {
+    /// Each thing that the program is given, under a label such as "Arguments".
+    pub fn input_parts(&self) -> Vec<(String, Vec<u8>)> {
+        let args = shlex::try_join(self.input.args.iter().map(String::as_str)).unwrap_or_default();
+        let parts = [
+            ("Arguments", args.into_bytes()),
+            ("Call", self.call().map(ToString::to_string).unwrap_or_default().into_bytes()),
+            ("Input", self.input.stdin.bytes()),
+        ];
+        let parts = parts.into_iter().filter(|(_, text)| !text.is_empty());
+        let files = self.input.files.iter();
+        let files =
+            files.map(|file| (format!("Given file {}", visible(&file.path)), file.bytes.clone()));
+        parts.map(|(label, text)| (label.to_owned(), text)).chain(files).collect()
+    }
+
+    /// The same in a few lines that are safe to show, however large the input is.
+    pub fn input_excerpt(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (label, text) in self.input_parts().into_iter().take(MOST_PARTS) {
+            lines.push(format!("{label}:"));
+            let mut own = text.lines();
+            let shown = own.by_ref().take(MOST_LINES);
+            lines.extend(shown.map(|line| format!("  {}", clip(line, LONGEST_LINE))));
+            let more = own.count();
+            lines.extend((more > 0).then(|| format!("  ({} left out)", count(more, "line"))));
+        }
+        lines
+    }
+}
