@@ -20,6 +20,7 @@ pub use stored_key::judging;
 use crate::base::fault::Result;
 use crate::build::{Builder, Cache, Subject};
 use crate::judge::{self, Run};
+use crate::model::Action;
 use crate::model::{Case, Isolation, Judgement, Outcome, Verdict};
 use crate::run::Runner;
 use crate::suite::Suite;
@@ -64,6 +65,11 @@ impl Engine {
         actual: &Outcome,
     ) -> Judgement {
         let run = Run { case, expected, actual, sources: &subject.sources };
+        if let Action::Steps(_) = case.action {
+            let each =
+                |step: &Run| self.judge(plan, subject, step.case, step.expected, step.actual);
+            return judge::steps::judge(&run, each);
+        }
         let judgement = judge::judge(&run);
         match case.checker().and_then(|checker| plan.checkers.get(checker)) {
             Some(checker) if judgement.verdict == Verdict::Pass => {

@@ -4,7 +4,8 @@ use super::Engine;
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::build::Subject;
-use crate::model::{Case, End, Exercise, Outcome, protocol};
+use crate::judge;
+use crate::model::{Case, Exercise, Outcome, protocol};
 
 impl Engine {
     /// One run for each case that has a snapshot.
@@ -16,9 +17,10 @@ impl Engine {
         let cases: Vec<_> = exercise.cases.iter().filter(|case| case.has_snapshot()).collect();
         let outcomes = parallel::map(&cases, self.jobs, |&case| {
             let mut outcome = self.run(reference, case, None)?;
-            if !matches!(outcome.end, End::Exit(_)) {
-                return Err(Fault::new(format!("the reference {} on {}/{}", outcome.end, exercise.id, case.name))
-                    .help("a snapshot needs a run that ends by itself; mend the reference, the case or its limits"));
+            if let Some(doubt) = judge::doubt(case, &outcome, &reference.sources) {
+                let cause =
+                    format!("on {}/{}, the reference {}", exercise.id, case.name, doubt.cause);
+                return Err(Fault { cause, ..doubt });
             }
             if let Some(call) = case.call() {
                 protocol::keep_for_snapshot(&mut outcome).map_err(|why| {

@@ -62,7 +62,7 @@ pub fn judging(case: &Case) -> String {
         "output": output, "processes": processes, "disk": disk,
         "expect": expectation(expect), "checker": case.checker().map(|checker| checker.words()),
         "stdout": leniency(stdout), "stderr": leniency(stderr), "written": leniency(written),
-        "ignore_status": ignore_status, "near_miss": near_miss,
+        "ignore_status": ignore_status, "near_miss": near_miss, "status": case.status,
     });
     key.to_string()
 }
@@ -71,6 +71,7 @@ pub fn judging(case: &Case) -> String {
 fn action(action: &Action) -> Json {
     match action {
         Action::Run => json!("run"),
+        Action::Steps(steps) => steps.iter().map(|step| judging(&step.case)).collect(),
         Action::Call(call) => json!({ "call": call.stamp(), "optional": call.optional }),
         Action::Inspect(Inspection::Source(rules)) => json!({ "source": rules }),
         Action::Inspect(Inspection::Style(linter)) => {
@@ -112,7 +113,7 @@ fn leniency(of: &Leniency) -> Json {
         "ignore": of.ignore, "contains": of.contains, "not_contains": of.not_contains,
         "regex": of.regex.as_ref().map(|regex| &regex.source), "after_input": of.after_input,
         "line_endings": of.ignore_line_endings, "trailing_blanks": of.ignore_trailing_blanks,
-        "final_newline": of.ignore_final_newline, "tokens": of.tokens, "case": of.ignore_case,
+        "final_newline": of.ignore_final_newline, "tokens": of.tokens, "any_order": of.any_order, "case": of.ignore_case,
         "quote_style": of.ignore_quote_style, "tolerance": [of.tolerance, of.relative_tolerance],
         "also": Vec::from_iter(of.also.iter().map(|rule| &rule.table)),
     })

@@ -1,15 +1,21 @@
 //! Turns what a run did into a verdict and its explanation. Everything here is pure.
 
+mod any_order;
+mod binary;
 mod call;
+mod declared;
 mod demands;
 pub mod explain;
 pub mod findings;
 pub mod matcher;
 mod statistics;
+pub mod steps;
 mod streams;
 pub mod suppression;
 
 use std::fmt;
+
+pub use declared::{as_declared, doubt};
 
 use crate::model::{Action, Case, Expect, File, Judgement, Leniency, Outcome, Verdict, Written};
 
@@ -82,6 +88,7 @@ pub struct Mismatch {
 pub fn judge(run: &Run) -> Judgement {
     match &run.case.action {
         Action::Run => program(run),
+        Action::Steps(_) => steps::judge(run, program),
         Action::Call(call) => call::judge(run, call),
         Action::Inspect(inspection) => findings::judge(run, inspection),
     }
@@ -99,7 +106,9 @@ fn compare(run: &Run) -> Judgement {
     // A crash or a limit is reported before the output that it cut short. A wrong exit status is
     // reported only if the output is right.
     let wrong_status = match ending {
-        Some(ending) if ending.verdict != Verdict::WrongStatus => return ending,
+        Some(ending) if ending.verdict != Verdict::WrongStatus => {
+            return declared::with_end_mark(run, ending);
+        }
         ending => ending.filter(|_| !run.case.compare.ignore_status),
     };
     match streams::failure(run) {

@@ -1,13 +1,18 @@
 //! Judges stdout, stderr and each written file.
 
 use super::matcher::{self, Comparison};
-use super::{Mismatch, Run, Stream, demands, explain};
-use crate::model::{Judgement, Verdict};
+use super::{Mismatch, Run, Stream, any_order, binary, demands, explain};
+use crate::model::protocol::ANSWER;
+use crate::model::{Judgement, Leniency, Verdict};
 
 /// The first stream that is wrong. A near miss earns its share only if every other stream is right,
 /// or is a near miss too.
 pub fn failure(run: &Run) -> Option<Judgement> {
-    let files = run.case.input.writes.iter().cloned().map(Stream::File);
+    let input = &run.case.input;
+    let named = input.writes.iter().filter(|name| input.patterns().all(|pattern| pattern != *name));
+    let found = run.expected.files.keys().chain(run.actual.files.keys());
+    let fitting = found.filter(|name| input.patterns().next().is_some() && *name != ANSWER);
+    let files = named.chain(fitting).cloned().map(Stream::File);
     let streams = [Stream::Stdout, Stream::Stderr].into_iter().chain(files);
     let mut failures = streams.filter_map(|stream| judge_stream(run, stream));
     let first = failures.next()?;
@@ -38,6 +43,15 @@ fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
     if left_to_checker || !leniency.uses_snapshot() {
         return None;
     }
+    if leniency.any_order {
+        let fault = any_order::mismatch(expected, actual, leniency)?;
+        let loose = Leniency { tokens: true, ignore_case: true, ..leniency.clone() };
+        let is_near =
+            run.case.near_miss > 0.0 && any_order::mismatch(expected, actual, &loose).is_none();
+        let what = if stream == Stream::Stdout { "The output" } else { &name };
+        let share = if is_near { run.case.near_miss } else { 0.0 };
+        return wrong(format!("{what} {fault}")).map(|failure| Judgement { share, ..failure });
+    }
     match matcher::compare(expected, actual, leniency) {
         Comparison::Accepted => None,
         Comparison::TooManyReadings => Some(Judgement::new(
@@ -46,6 +60,9 @@ fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
                 "The `also` rules allow too many readings of this {name}; make their patterns narrower."
             ),
         )),
+        Comparison::Closest(_) if binary::is_binary(&stream, expected) => {
+            Some(binary::difference(&stream, expected, actual))
+        }
         Comparison::Closest(closest) => {
             let near =
                 run.case.near_miss > 0.0 && matcher::is_near_miss(expected, actual, leniency);

@@ -47,6 +47,17 @@ pub enum Alternative {
 }
 
 impl AlsoRule {
+    /// Wherever the recorded text matches `pattern`, any other match is right too.
+    pub fn mask(after: Option<&str>, pattern: &str) -> Result<Self, String> {
+        let (find, pattern) = (pattern.to_owned(), Some(pattern.to_owned()));
+        Self::try_from(AlsoTable {
+            find,
+            pattern,
+            after: after.map(str::to_owned),
+            ..AlsoTable::default()
+        })
+    }
+
     /// Every place in a recorded output where the rule applies.
     pub fn places(&self, recorded: &[u8]) -> Vec<(Range<usize>, Alternative)> {
         let mut places = Vec::new();

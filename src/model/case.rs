@@ -1,5 +1,6 @@
 //! A case: one action on a submission, and one expectation of what comes of it.
 
+use std::fmt;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -10,8 +11,10 @@ use super::compare::Compare;
 use super::file::File;
 use super::inspection::Inspection;
 use super::job::{Collect, Job, Limits, Program, Stdin};
+use super::outcome::{End, Outcome};
 use super::statistics::Statistics;
 use crate::base::digest::Digest;
+use crate::base::paths;
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -25,6 +28,10 @@ pub struct Case {
     pub input: Input,
     pub limits: Limits,
     pub expect: Expect,
+    /// The exit status that the author says is meant. A signal counts as 128 plus its number.
+    pub status: Option<i32>,
+    /// The exception that the author says a call is meant to raise.
+    pub raises: Option<String>,
     pub compare: Arc<Compare>,
     /// The share of the points for output that is wrong only in whitespace or letter case.
     pub near_miss: f64,
@@ -39,6 +46,31 @@ pub enum Action {
     Call(Call),
     /// Reads the source, and never runs it.
     Inspect(Inspection),
+    /// Runs several commands in turn, in one folder.
+    Steps(Vec<Step>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Another command, to run in place of the student's program.
+    pub command: Option<Vec<String>>,
+    /// The step's input and leniency. It is run and judged as a case of its own would be.
+    pub case: Case,
+}
+
+/// The step as it would be typed, with `PROGRAM` for the student's program.
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let command = match self.command.as_deref() {
+            Some([shell, option, line]) if shell == "sh" && option == "-c" => {
+                return f.write_str(line);
+            }
+            Some(words) => words,
+            None => &["PROGRAM".to_owned()],
+        };
+        let words = command.iter().chain(&self.case.input.args).map(String::as_str);
+        f.write_str(&shlex::try_join(words).unwrap_or_default())
+    }
 }
 
 /// What makes an outcome right. A checker, if there is one, judges stdout and written files.
@@ -47,7 +79,7 @@ pub enum Expect {
     /// It is what the reference did, as the case's snapshot records.
     Snapshot { checker: Option<Runnable> },
     /// Its stdout is the text that the case file itself gives, as in a `transcript`.
-    Inline { stdout: Vec<u8>, checker: Option<Runnable> },
+    Inline { stdout: Vec<u8>, ends_input: bool, checker: Option<Runnable> },
     /// Its values pass a statistical test.
     Statistics(Arc<Statistics>),
     /// The tool that examines the submission reports nothing wrong.
@@ -70,6 +102,38 @@ impl Case {
         if let Expect::Statistics(statistics) = &self.expect { Some(statistics) } else { None }
     }
 
+    pub fn steps(&self) -> &[Step] {
+        if let Action::Steps(steps) = &self.action { steps } else { &[] }
+    }
+
+    /// Each run of the case with its outcome: the steps that were reached, or else the case itself.
+    pub fn runs<'a>(
+        &'a self,
+        outcome: &'a Outcome,
+    ) -> impl Iterator<Item = (&'a Case, &'a Outcome)> {
+        let steps = self.steps().iter().map(|step| &step.case);
+        steps.chain([self]).zip(outcome.earlier.iter().chain([outcome]))
+    }
+
+    /// How an outcome goes against what the case itself declares. It completes "the reference …".
+    pub fn contradiction(&self, outcome: &Outcome) -> Option<String> {
+        if let Some(status) = self.status.filter(|status| outcome.end != End::Exit(*status)) {
+            return Some(format!("{}, and the case says `status = {status}`", outcome.end));
+        }
+        let is_raised =
+            |name: &&String| outcome.stdout.starts_with(format!("raised {name}\n").as_bytes());
+        if let Some(name) = self.raises.as_ref().filter(|name| !is_raised(name)) {
+            return Some(format!("did not raise {name}, as the case says it does"));
+        }
+        // Any program that writes nothing would pass.
+        let is_unmatched = |pattern: &&String| {
+            let fits = paths::matcher([*pattern]);
+            !outcome.files.keys().any(|name| fits(name))
+        };
+        let pattern = self.input.patterns().find(is_unmatched)?;
+        Some(format!("wrote no file that fits `{pattern}`"))
+    }
+
     pub fn call(&self) -> Option<&Call> {
         if let Action::Call(call) = &self.action { Some(call) } else { None }
     }
@@ -77,7 +141,7 @@ impl Case {
     /// A digest of everything that decides what a program does on this case. Snapshots hold it,
     /// so it must never change for a case that can already be written.
     pub fn input_stamp(&self) -> String {
-        let Input { stdin, args, files, writes } = &self.input;
+        let Input { stdin, args, files, writes, env } = &self.input;
         let digest = match stdin {
             Stdin::Piped(bytes) => Digest::default().part("piped").part(bytes),
             Stdin::Dialogue { lines, terminal: true } => {
@@ -87,16 +151,25 @@ impl Case {
         };
         let files = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
         let digest = self.call().iter().map(|call| call.stamp()).fold(digest, Digest::part);
+        let digest = env.iter().fold(digest, |all, (name, value)| all.parts(["env", name, value]));
+        let digest = self.steps().iter().fold(digest, |all, step| {
+            all.parts(step.command.iter().flatten()).part(step.case.input_stamp())
+        });
         digest.parts(args).parts(files).parts(writes).finish()
     }
 
     pub fn job<'a>(&'a self, program: &'a Program) -> Job<'a> {
-        let Input { stdin, args, files, writes } = &self.input;
+        let Input { stdin, args, files, writes, env } = &self.input;
         Job {
             stdin,
             args,
             files,
-            collect: Collect::Named(writes),
+            env,
+            collect: if self.input.patterns().next().is_some() {
+                Collect::New
+            } else {
+                Collect::Named(writes)
+            },
             ..Job::new(program, self.limits)
         }
     }
@@ -108,8 +181,15 @@ pub struct Input {
     pub stdin: Stdin,
     pub args: Vec<String>,
     pub files: Vec<File>,
-    /// The files that it is to write.
+    /// The files that it is to write, each as a name or as a pattern such as `*.txt`.
     pub writes: Vec<String>,
+    pub env: Vec<(String, String)>,
+}
+
+impl Input {
+    pub fn patterns(&self) -> impl Iterator<Item = &String> {
+        self.writes.iter().filter(|name| name.contains(['*', '?']))
+    }
 }
 
 /// A program that a suite names.

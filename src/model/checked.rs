@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a string, or a list of strings")]
 pub enum Text {
     Whole(String),
@@ -42,7 +42,7 @@ impl TryFrom<Text> for Words {
 }
 
 /// A path that stays inside the working folder.
-#[derive(Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(try_from = "String")]
 pub struct RelativePath(pub String);
 
@@ -55,5 +55,24 @@ impl TryFrom<String> for RelativePath {
             return Err("expected a name inside the working folder, such as \"out/result.txt\"");
         }
         Ok(Self(path))
+    }
+}
+
+/// The name of an environment variable.
+#[derive(Clone, Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(try_from = "String")]
+pub struct VariableName(pub String);
+
+impl TryFrom<String> for VariableName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            return Err("expected a variable's name of letters, digits and `_`, such as TODO_FILE");
+        }
+        if name.starts_with("FAIRMARK_") {
+            return Err("names that start with FAIRMARK_ are kept for Fairmark itself");
+        }
+        Ok(Self(name))
     }
 }

@@ -27,6 +27,7 @@ pub struct Leniency {
     pub ignore_trailing_blanks: bool,
     pub ignore_final_newline: bool,
     pub tokens: bool,
+    pub any_order: bool,
     pub ignore_case: bool,
     pub ignore_quote_style: bool,
     pub tolerance: Option<f64>,

@@ -10,13 +10,20 @@ use bstr::{ByteSlice, ByteVec};
 use crate::model::{End, Outcome, Written};
 
 const READS_PAST_END: &str = "reads: past the last line";
+/// This line stands between the runs of a case that has several steps.
+const NEXT_STEP: &str = "next step";
 const NO_NEWLINE: &str = " (no newline)";
 
 /// `stamp` names the input. Only an outcome that ended with an exit status can be read back.
 pub fn encode(stamp: &str, outcome: &Outcome) -> String {
+    let runs = Vec::from_iter(outcome.earlier.iter().chain([outcome]).map(encode_run));
+    format!("input: {stamp}\n{}", runs.join(&format!("{NEXT_STEP}\n")))
+}
+
+fn encode_run(outcome: &Outcome) -> String {
     let mut body = match outcome.end {
-        End::Exit(status) => format!("input: {stamp}\nstatus: exit {status}\n"),
-        other => format!("input: {stamp}\nstatus: {other:?}\n"),
+        End::Exit(status) => format!("status: exit {status}\n"),
+        other => format!("status: {other:?}\n"),
     };
     if outcome.read_past_end {
         body.extend([READS_PAST_END, "\n"]);
@@ -66,13 +73,23 @@ fn escape(bytes: &[u8]) -> String {
 
 /// The stamp and the outcome, or the reason why this is not a body.
 pub fn decode(body: &str) -> Result<(&str, Outcome), String> {
-    let mut lines = body.lines().map(str::trim_end).filter(|line| !line.is_empty()).peekable();
-    let mut field = |name: &str| {
-        let value = lines.next().and_then(|line| line.strip_prefix(name));
-        value.ok_or_else(|| format!("the line `{name}…` is missing"))
-    };
-    let stamp = field("input: ")?;
-    let status = field("status: exit ")?.parse().map_err(|_| "the status is not a number")?;
+    let lines = Vec::from_iter(body.lines().map(str::trim_end).filter(|line| !line.is_empty()));
+    let stamp = field(lines.first(), "input: ")?;
+    let runs = lines[1..].split(|line| *line == NEXT_STEP).map(decode_run);
+    let mut earlier = runs.collect::<Result<Vec<_>, _>>()?;
+    let last = earlier.pop().unwrap_or_default();
+    Ok((stamp, Outcome { earlier, ..last }))
+}
+
+fn field<'a>(line: Option<&&'a str>, name: &str) -> Result<&'a str, String> {
+    line.and_then(|line| line.strip_prefix(name))
+        .ok_or_else(|| format!("the line `{name}…` is missing"))
+}
+
+fn decode_run(lines: &[&str]) -> Result<Outcome, String> {
+    let status = field(lines.first(), "status: exit ")?;
+    let status = status.parse().map_err(|_| "the status is not a number")?;
+    let mut lines = lines[1..].iter().copied().peekable();
     let read_past_end = lines.next_if_eq(&READS_PAST_END).is_some();
     let mut sections = Vec::new();
     while let Some(heading) = lines.next() {
@@ -95,7 +112,7 @@ pub fn decode(body: &str) -> Result<(&str, Outcome), String> {
     });
     let files = files.collect::<Result<_, _>>()?;
     let end = End::Exit(status);
-    Ok((stamp, Outcome { end, stdout, stderr, read_past_end, files, ..Outcome::default() }))
+    Ok(Outcome { end, stdout, stderr, read_past_end, files, ..Outcome::default() })
 }
 
 fn decode_row(row: &str) -> Option<Vec<u8>> {
@@ -114,8 +131,8 @@ mod tests {
 
     fn awkward_bytes() -> impl Strategy<Value = Vec<u8>> {
         let pieces = [
-            "\n", "\r\n", " ", "|", "\"", "\\", "\\n", "stderr:", "---", "\u{2028}", "é",
-            NO_NEWLINE,
+            "\n", "\r\n", " ", "|", "\"", "\\", "\\n", "stderr:", NEXT_STEP, "---", "\u{2028}",
+            "é", NO_NEWLINE,
         ];
         let piece = prop_oneof![
             prop::sample::select(pieces.to_vec()).prop_map(|text| text.as_bytes().to_vec()),
@@ -130,11 +147,12 @@ mod tests {
         #[test]
         fn any_bytes_survive_trimming_and_crlf(
             stdout in awkward_bytes(), stderr in awkward_bytes(), bytes in awkward_bytes(),
-            status: i32, read_past_end: bool,
+            status: i32, read_past_end: bool, steps in 0..3_usize,
         ) {
             let files = [("out: 1".to_owned(), Written::Regular { bytes, executable: false })].into();
             let end = End::Exit(status);
             let outcome = Outcome { end, stdout, stderr, read_past_end, files, ..Outcome::default() };
+            let outcome = Outcome { earlier: vec![outcome.clone(); steps], ..outcome };
             let body = encode("stamp", &outcome);
             let mangled: Vec<_> = body.trim_end().lines().map(str::trim_end).collect();
             let mangled = mangled.join("\r\n");

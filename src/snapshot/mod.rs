@@ -7,7 +7,7 @@ pub use body::encode;
 pub use pending::Pending;
 
 use crate::base::disk;
-use crate::model::{Case, Outcome, Stdin};
+use crate::model::{Case, Outcome, Stdin, Step};
 
 /// Relative to the suite.
 pub fn path(exercise: &str, case: &str) -> String {
@@ -34,6 +34,9 @@ pub fn description(case: &Case) -> String {
     const LONGEST: usize = 200;
     if let Some(call) = case.call() {
         return call.to_string().chars().take(LONGEST).collect();
+    }
+    if !case.steps().is_empty() {
+        return Vec::from_iter(case.steps().iter().map(Step::to_string)).join("; then ");
     }
     let stdin = case.input.stdin.bytes();
     let verb = if matches!(case.input.stdin, Stdin::Piped(_)) { "stdin" } else { "typed" };

@@ -26,7 +26,7 @@ impl Suite {
 impl Case {
     /// Its name and input, as a `[[case]]` table that is safe to print.
     pub fn to_toml(&self) -> Result<String> {
-        let Input { stdin, args, files, writes } = &self.input;
+        let Input { stdin, args, files, writes, .. } = &self.input;
         let mut case = Table::from_iter([("name", string(&self.name))]);
         case.extend(self.call().map(|call| ("call", string(&call.to_string()))));
         case.extend((!args.is_empty()).then(|| list("args", args)));

@@ -9,17 +9,29 @@ use crate::base::diagnose;
 use crate::base::fault::Fault;
 
 const INPUTS: &[&str] = &["stdin", "stdin_file", "dialogue", "transcript"];
-const ACTIONS: &[&str] = &["call", "source", "style"];
+const ACTIONS: &[&str] = &["call", "source", "style", "step"];
 const INSPECTIONS: &[&str] = &["source", "style"];
-const FOR_A_RUN: &[&str] = &["args", "writes", "terminal", "checker", "statistics", "compare"];
+const FOR_A_RUN: &[&str] =
+    &["args", "env", "status", "writes", "terminal", "checker", "statistics", "compare"];
 
 /// No key of the first list goes with another key of the second, for the reason given.
 const CLASHES: &[(&[&str], &[&str], &str)] = &[
     (INPUTS, INPUTS, "a case has one kind of input"),
     (ACTIONS, ACTIONS, "a case does one thing; make it two cases"),
-    (INSPECTIONS, INPUTS, "the first reads the source and runs nothing; make it two cases"),
-    (INSPECTIONS, FOR_A_RUN, "the first reads the source and runs nothing; make it two cases"),
-    (&["call"], &["transcript", "args"], "a call gives its own arguments, and has its own result"),
+    (INSPECTIONS, INPUTS, "`source` and `style` read the code and run nothing; make it two cases"),
+    (
+        INSPECTIONS,
+        FOR_A_RUN,
+        "`source` and `style` read the code and run nothing; make it two cases",
+    ),
+    (
+        &["call"],
+        &["transcript", "args", "status"],
+        "a call gives its own arguments, and has its own result",
+    ),
+    (&["step"], INPUTS, "each step has its own input; move the key into a step"),
+    (&["step"], &["args", "status"], "each step has its own; move the key into a step"),
+    (&["step"], &["statistics"], "a statistical test judges one run"),
     (&["transcript"], &["writes"], "a transcript cannot say what is written; use `dialogue`"),
     (&["stdin_file"], &["terminal"], "a file is piped, and not typed; use `dialogue`"),
     (&["statistics"], &["transcript", "checker", "writes"], "the test alone judges the output"),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::mask::{Mask, MaskTable};
 use crate::model::{AlsoRule, AlsoTable, Amount, Case, Compare, Leniency, WholeRegex};
 
 impl Compare {
@@ -54,6 +55,12 @@ pub struct CompareTable {
     ignore_final_newline: Option<bool>,
     /// Accept any whitespace between words.
     tokens: Option<bool>,
+    /// Accept the lines in any order.
+    any_order: Option<bool>,
+    /// Accept any other value for these parts of the output.
+    #[serde(default)]
+    #[schemars(with = "Vec<MaskTable>")]
+    mask: Vec<Mask>,
     /// Accept other letter case.
     ignore_case: Option<bool>,
     /// Accept typographic quotes and apostrophes for straight ones.
@@ -110,6 +117,8 @@ impl CompareTable {
             ("regex", is_ignored && self.regex.is_some()),
             ("tolerance", is_uncompared && self.tolerance.is_some()),
             ("relative_tolerance", is_uncompared && self.relative_tolerance.is_some()),
+            ("any_order", is_uncompared && self.any_order == Some(true)),
+            ("mask", is_uncompared && !self.mask.is_empty()),
             ("also", is_uncompared && !self.also.is_empty()),
         ];
         keys.into_iter().find_map(|(key, is_disabled)| is_disabled.then_some([disabler, key]))
@@ -130,10 +139,12 @@ impl CompareTable {
         set(&mut leniency.ignore_trailing_blanks, &self.ignore_trailing_blanks);
         set(&mut leniency.ignore_final_newline, &self.ignore_final_newline);
         set(&mut leniency.tokens, &self.tokens);
+        set(&mut leniency.any_order, &self.any_order);
         set(&mut leniency.ignore_case, &self.ignore_case);
         set(&mut leniency.ignore_quote_style, &self.ignore_quote_style);
         set(&mut leniency.tolerance, &self.tolerance.map(|amount| Some(amount.0)));
         set(&mut leniency.relative_tolerance, &self.relative_tolerance.map(|a| Some(a.0)));
-        leniency.also.extend(self.also.iter().cloned().map(Arc::new));
+        let masks = self.mask.iter().map(|mask| &mask.0);
+        leniency.also.extend(self.also.iter().chain(masks).cloned().map(Arc::new));
     }
 }

@@ -9,7 +9,7 @@ use super::building;
 use super::clashes::{self, Mistake};
 use super::compare::CompareTable;
 use super::tables::{CaseTable, Contents, ExerciseTable};
-use super::{Suite, transcript};
+use super::{Suite, steps, transcript};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::suggestion;
 use crate::model::{
@@ -59,8 +59,9 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     }
     check_compare(&table.compare, &cases)?;
     // Function cases are built by the default compiler even when the program is not.
-    let is_called =
-        cases.iter().any(|case| !matches!(case.action, Action::Run | Action::Inspect(_)));
+    let is_called = cases
+        .iter()
+        .any(|case| !matches!(case.action, Action::Run | Action::Steps(_) | Action::Inspect(_)));
     let build = table.build.as_ref().map(|_| "build");
     let build = build.or(table.build_steps.as_ref().map(|_| "build_steps"));
     if let Some(key) = build.filter(|_| !table.flags.is_empty() && !is_called) {
@@ -164,8 +165,11 @@ fn check_compare(table: &Option<CompareTable>, cases: &[Case]) -> Result<(), Mis
 
 fn action(table: &CaseTable) -> Result<Action> {
     let CaseTable { after_main, ignore_changes, optional, .. } = *table;
-    if table.call.is_none() && (after_main || ignore_changes || optional) {
-        return Err(Fault::new("`after_main`, `ignore_changes` and `optional` need a `call`"));
+    if table.call.is_none() && (after_main || ignore_changes || optional || table.raises.is_some())
+    {
+        return Err(Fault::new(
+            "`after_main`, `ignore_changes`, `optional` and `raises` need a `call`",
+        ));
     }
     if optional && table.points.is_none_or(|points| points.0 > 0.0) {
         return Err(Fault::new("an optional call gives only feedback").help("add `points = 0`"));
@@ -198,8 +202,8 @@ struct Resolver<'a> {
 impl Resolver<'_> {
     fn case(&self, table: &CaseTable) -> Result<Case> {
         let prompt = table.prompt.as_deref().or(self.exercise.prompt.as_deref());
-        let (typed, transcript) =
-            table.transcript.as_ref().map(|text| transcript::split(text, prompt)).unzip();
+        let transcript = table.transcript.as_ref().map(|text| transcript::split(text, prompt));
+        let (typed, transcript) = transcript.transpose()?.unzip();
         let compare = match &table.compare {
             Some(own) => Arc::new(Compare::clone(&self.compare).with(own).map_err(Fault::new)?),
             None => Arc::clone(&self.compare),
@@ -209,24 +213,29 @@ impl Resolver<'_> {
             args: table.args.clone(),
             files: self.files(table)?,
             writes: table.writes.iter().map(|path| path.0.clone()).collect(),
+            env: table.env.iter().map(|(name, value)| (name.0.clone(), value.clone())).collect(),
         };
         if compare.stdout.after_input > 0
             && matches!(input.stdin, Stdin::Piped(_))
             && !table.name.is_empty()
+            && table.step.is_empty()
         {
             return Err(Fault::new("`after_input` needs a `dialogue`"));
         }
-        if input.args.iter().any(|arg| arg.contains('\0')) {
-            return Err(Fault::new("an argument cannot hold a NUL character"));
+        if input.args.iter().chain(table.env.values()).any(|text| text.contains('\0')) {
+            return Err(Fault::new("an argument or a variable cannot hold a NUL character"));
         }
-        let action = action(table)?;
+        let action = match table.step.is_empty() {
+            true => action(table)?,
+            false => Action::Steps(steps::of(table, |step| self.case(step))?),
+        };
         let checker = table.checker.clone().or_else(|| self.exercise.checker.clone());
         let expect = match (&action, &table.statistics, transcript) {
             (Action::Inspect(_), ..) => Expect::NoFindings,
             (_, Some(own), _) => {
                 Expect::Statistics(own.over(self.exercise.statistics.as_ref())?.into())
             }
-            (_, None, Some(stdout)) => Expect::Inline { stdout, checker },
+            (_, None, Some((stdout, ends_input))) => Expect::Inline { stdout, ends_input, checker },
             (_, None, None) => Expect::Snapshot { checker },
         };
         // The exercise's limits are for the student's program, and not for a linter.
@@ -245,6 +254,8 @@ impl Resolver<'_> {
             input,
             limits,
             expect,
+            status: table.status.map(i32::from),
+            raises: table.raises.clone(),
             compare,
             near_miss: self.near_miss,
         })

@@ -2,18 +2,22 @@
 
 use super::Suite;
 use crate::base::fault::{Fault, Result};
-use crate::model::{Case, Expect, Outcome};
+use crate::model::{Case, End, Expect, Outcome};
 use crate::snapshot::{self, Pending};
 
 impl Suite {
     /// What a right program does on a case. A missing or stale snapshot is the suite's fault.
     pub fn expected(&self, exercise: &str, case: &Case) -> Result<Outcome> {
+        let end = End::Exit(case.status.unwrap_or_default());
         match &case.expect {
             Expect::Snapshot { .. } => self.recorded(exercise, case),
-            Expect::Inline { stdout, .. } => {
-                Ok(Outcome { stdout: stdout.clone(), ..Outcome::default() })
-            }
-            Expect::Statistics(_) | Expect::NoFindings => Ok(Outcome::default()),
+            Expect::Inline { stdout, ends_input, .. } => Ok(Outcome {
+                end,
+                stdout: stdout.clone(),
+                read_past_end: *ends_input,
+                ..Outcome::default()
+            }),
+            _ => Ok(Outcome { end, ..Outcome::default() }),
         }
     }
 
@@ -30,7 +34,11 @@ impl Suite {
                 .help(cure)
         };
         match snapshot::parse(&self.read(&path).map_err(|_| fault("is missing"))?) {
-            Ok((stamp, outcome)) if stamp == case.input_stamp() => Ok(outcome),
+            Ok((stamp, outcome)) if stamp == case.input_stamp() => {
+                let how = case.runs(&outcome).find_map(|(case, run)| case.contradiction(run));
+                let unfit = |how| fault(&format!("does not fit its case: the reference {how}"));
+                how.map(unfit).map_or(Ok(outcome), Err)
+            }
             Ok(_) => Err(fault("was recorded for another input")),
             Err(reason) => Err(fault(&format!("is damaged ({reason})"))),
         }

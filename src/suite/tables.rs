@@ -14,6 +14,7 @@ use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
 use crate::model::{
     Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text,
+    VariableName,
 };
 
 /// One exercise of a Fairmark suite.
@@ -131,10 +132,20 @@ pub struct CaseTable {
     /// Command-line arguments.
     #[serde(default)]
     pub args: Vec<String>,
+    /// Environment variables, by name.
+    #[serde(default)]
+    pub env: BTreeMap<VariableName, String>,
+    /// The exit status that is meant. `record` takes a crash only if this declares it.
+    pub status: Option<u8>,
+    /// The exception that the call is meant to raise, such as "ValueError".
+    pub raises: Option<String>,
+    /// Several runs in one folder, in order.
+    #[serde(default)]
+    pub step: Vec<StepTable>,
     /// Files to put in the working folder, by name.
     #[serde(default)]
     pub files: BTreeMap<RelativePath, Contents>,
-    /// Files that the program must write.
+    /// Files that the program must write. `*` stands for any text.
     #[serde(default)]
     pub writes: Vec<RelativePath>,
     /// A program that judges stdout and written files, where many answers are right.
@@ -176,6 +187,9 @@ impl CaseTable {
             ("args", !self.args.is_empty()),
             ("writes", !self.writes.is_empty()),
             ("checker", self.checker.is_some()),
+            ("env", !self.env.is_empty()),
+            ("status", self.status.is_some()),
+            ("step", !self.step.is_empty()),
             ("call", self.call.is_some()),
             ("source", self.source.is_some()),
             ("style", self.style.is_some()),
@@ -186,7 +200,7 @@ impl CaseTable {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a string, or { path = \"…\" }")]
 pub enum Contents {
     Text(String),
@@ -194,4 +208,29 @@ pub enum Contents {
         /// A file of the suite.
         path: String,
     },
+}
+
+/// One run among several, in the folder that the earlier ones left.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StepTable {
+    /// Another command, such as "ls" or "make clean", to run in place of the program.
+    pub run: Option<Text>,
+    /// Command-line arguments.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// Text to send as it is, or lines to send with a newline each.
+    pub stdin: Option<Text>,
+    /// Lines to type, each when the program waits for it.
+    pub dialogue: Option<Vec<String>>,
+    /// Environment variables, added to the case's.
+    #[serde(default)]
+    pub env: BTreeMap<VariableName, String>,
+    /// The exit status that is meant.
+    pub status: Option<u8>,
+    /// Files to compare after this step.
+    #[serde(default)]
+    pub writes: Vec<RelativePath>,
+    /// Leniency that overrides the case's.
+    pub compare: Option<CompareTable>,
 }

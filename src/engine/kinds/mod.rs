@@ -3,10 +3,12 @@
 mod call;
 mod inspect;
 mod run;
+mod steps;
 
 use super::Engine;
 use crate::base::fault::Result;
 use crate::build::Subject;
+use crate::judge;
 use crate::model::{Action, Case, Outcome};
 
 impl Engine {
@@ -17,10 +19,12 @@ impl Engine {
         case: &Case,
         expected: Option<&Outcome>,
     ) -> Result<Outcome> {
-        match &case.action {
+        let outcome = match &case.action {
+            Action::Steps(_) => self.run_steps(subject, case, expected),
             Action::Run => self.run_program(subject, case, expected),
             Action::Call(call) => self.call(subject, case, call),
             Action::Inspect(inspection) => self.inspect(subject, case, inspection),
-        }
+        };
+        Ok(judge::as_declared(case, outcome?))
     }
 }

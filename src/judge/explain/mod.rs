@@ -48,6 +48,11 @@ pub fn ending(run: &Run) -> Judgement {
     show(run, &transcript, transcript.end(), ending::explain(run, &transcript))
 }
 
+/// The name of the exception that ended a run, and where on stderr its report starts.
+pub fn uncaught(run: &Run) -> Option<(String, usize)> {
+    Some((traceback::Traceback::read(run)?.name, traceback::start(run)?))
+}
+
 /// Adds the end of the transcript to a failure that already has its sentence.
 pub fn with_transcript(run: &Run, judgement: Judgement) -> Judgement {
     let transcript = Transcript::new(run);

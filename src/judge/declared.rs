@@ -1,0 +1,149 @@
+//! What a case says is meant: its `status`, its `raises` and its `writes`.
+//!
+//! A reference that fails by accident must never become the right answer, because an empty file
+//! fails too. So a crash is recorded only where the case declares it.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use super::{Run, explain};
+use crate::base::fault::Fault;
+use crate::base::paths;
+use crate::base::text::clip;
+use crate::model::protocol::{ANSWER, Answer, CallResult};
+use crate::model::{Case, Channel, End, Event, Expect, File, Judgement, Outcome, Verdict};
+
+/// A shell reports a signal as this plus the signal's number.
+const SIGNAL_BASE: i32 = 128;
+
+/// The closing line of unittest, pytest or JUnit after a failed test.
+static FAILED_TESTS: LazyLock<Regex> = LazyLock::new(|| {
+    let source = r"(?m)^FAILED \(|^[= ]*\d+ (failed|errors?)\b.* in [\d.]+s|^FAILURES!!!";
+    Regex::new(source).expect("the pattern is valid")
+});
+
+/// Leaves of an outcome only what the case asks about, so that any right program gives the same.
+pub fn as_declared(case: &Case, mut outcome: Outcome) -> Outcome {
+    let mut earlier = std::mem::take(&mut outcome.earlier);
+    let last_case = case.steps().get(earlier.len()).map_or(case, |step| &step.case);
+    let steps = case.steps().iter().map(|step| &step.case).zip(&mut earlier);
+    for (case, outcome) in steps.chain([(last_case, &mut outcome)]) {
+        settle_crash(case, outcome);
+        if case.input.patterns().next().is_some() {
+            let fits = paths::matcher(case.input.patterns());
+            outcome
+                .files
+                .retain(|name, _| fits(name) || case.input.writes.contains(name) || name == ANSWER);
+        }
+    }
+    Outcome { earlier, ..outcome }
+}
+
+/// Of a crash that is meant, only the exception's name is kept: a traceback's lines differ from one
+/// right program to the next.
+fn settle_crash(case: &Case, outcome: &mut Outcome) {
+    let status = match outcome.end {
+        End::Exit(status) => status,
+        End::Signal(signal) => SIGNAL_BASE + signal,
+        _ => return,
+    };
+    if case.status != Some(status) {
+        return;
+    }
+    if let Some((name, start)) = uncaught(case, outcome) {
+        outcome.stderr.truncate(start);
+        outcome.stderr.extend(format!("uncaught {name}\n").bytes());
+        outcome.events.retain(|event| event.channel != Channel::Stderr);
+        outcome.events.push(Event { channel: Channel::Stderr, len: outcome.stderr.len() });
+    }
+    outcome.end = End::Exit(status);
+}
+
+fn uncaught(case: &Case, actual: &Outcome) -> Option<(String, usize)> {
+    explain::uncaught(&Run { case, expected: &Outcome::default(), actual, sources: &[] })
+}
+
+/// Why the reference's outcome cannot stand as the right answer. The cause completes "the
+/// reference …".
+pub fn doubt(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<Fault> {
+    case.runs(outcome).zip(1..).find_map(|((one, outcome), number)| {
+        let mut fault = match one.contradiction(outcome) {
+            Some(how) => Fault::new(how).help("mend the reference or the case"),
+            None => accident(one, outcome).or_else(|| accident_in_call(one, outcome, sources))?,
+        };
+        if !case.steps().is_empty() {
+            fault.cause += &format!(" (in step {number})");
+        }
+        Some(fault)
+    })
+}
+
+fn accident(case: &Case, outcome: &Outcome) -> Option<Fault> {
+    let Outcome { end, stdout, stderr, .. } = outcome;
+    let declare = |status| {
+        format!("mend the reference or the case; if this is meant, add `status = {status}`")
+    };
+    let status = match *end {
+        End::Exit(0) => return None,
+        End::Exit(status) => status,
+        End::Signal(signal) => {
+            return Some(Fault::new(end.to_string()).help(declare(SIGNAL_BASE + signal)));
+        }
+        _ => {
+            let help = "a snapshot needs a run that ends by itself; mend the reference, the case or its limits";
+            return Some(Fault::new(end.to_string()).help(help));
+        }
+    };
+    let last_words =
+        stderr.trim().lines().next_back().map(|line| clip(line, 200)).unwrap_or_default();
+    let cause = if case.status.is_some() {
+        return None;
+    } else if let Some((name, _)) = uncaught(case, outcome) {
+        format!("crashed with an uncaught {name}")
+    } else if FAILED_TESTS.is_match(stderr) || FAILED_TESTS.is_match(stdout) {
+        format!("{end}, because it failed tests")
+    } else if matches!(status, 126 | 127) {
+        format!("{end}, as a command that cannot start does: {last_words}")
+    } else if status == 1 && case.compare.stdout.ignore && case.compare.stderr.ignore {
+        format!("{end} and nothing else is compared, so any crash would pass")
+    } else {
+        return None;
+    };
+    Some(Fault::new(cause).help(declare(status)))
+}
+
+/// An exception is meant if the case declares it, or if the reference's own line raises it.
+fn accident_in_call(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<Fault> {
+    let call = case.call().filter(|_| case.raises.is_none())?;
+    let Answer { result: CallResult::Raised(name), context, .. } = Answer::of(outcome)?.ok()?
+    else {
+        return None;
+    };
+    let source = sources.iter().find(|file| file.path == context.file).zip(context.line);
+    let is_meant =
+        match source.and_then(|(file, line)| file.bytes.lines().nth(line.checked_sub(1)?)) {
+            _ if name == "NotImplementedError" => false,
+            Some(line) => line
+                .fields_with(|c| !c.is_alphanumeric())
+                .any(|word| matches!(word, b"raise" | b"throw" | b"assert")),
+            // With no line of the reference in it, a TypeError is about the call's own arguments.
+            None => name != "TypeError",
+        };
+    let cause = format!("raised {} in {call}: {}", clip(&name, 60), clip(&context.message, 200));
+    let help = format!("mend the reference or the call; if this is meant, add `raises = {name:?}`");
+    (!is_meant).then(|| Fault::new(cause).help(help))
+}
+
+/// A transcript that stops at a prompt may have been meant to end the input there.
+pub fn with_end_mark(run: &Run, mut judgement: Judgement) -> Judgement {
+    let is_transcript = matches!(run.case.expect, Expect::Inline { .. });
+    let stops_at_prompt = run.expected.stdout.last().is_some_and(|last| *last != b'\n');
+    let is_waiting =
+        judgement.verdict == Verdict::WaitingForInput && run.actual.stdout == run.expected.stdout;
+    if is_transcript && stops_at_prompt && is_waiting {
+        judgement.message += " (If you wrote this case, and its input ends at that prompt, put <<^D>> there in the transcript.)";
+    }
+    judgement
+}

@@ -1,0 +1,40 @@
+//! Judges a case of several steps, by the first step that goes wrong.
+
+use super::Run;
+use crate::base::text::clip;
+use crate::model::{Judgement, Verdict};
+
+const LONGEST_COMMAND: usize = 60;
+
+/// `judge_step` judges one step as a case of its own. The case earns the least that a step does.
+pub fn judge(run: &Run, judge_step: impl Fn(&Run) -> Judgement) -> Judgement {
+    let steps = run.case.steps();
+    let runs = run.case.runs(run.expected).zip(run.case.runs(run.actual));
+    let judged = runs
+        .map(|((case, expected), (_, actual))| judge_step(&Run { case, expected, actual, ..*run }));
+    let mut failures =
+        judged.enumerate().filter(|(_, judgement)| judgement.verdict != Verdict::Pass);
+    let Some(first) = failures.next() else {
+        return match run.actual.earlier.len() + 1 == steps.len() {
+            true => Judgement::pass(),
+            false => Judgement::new(Verdict::WrongOutput, "Not every step was run."),
+        };
+    };
+    let worse = || failures.find(|(_, later)| later.share == 0.0);
+    let (index, mut judgement) = (first.1.share > 0.0).then(worse).flatten().unwrap_or(first);
+
+    let shown = |index: usize| {
+        let program = run.sources.first().map_or("program", |main| &main.path);
+        clip(steps[index].to_string().replacen("PROGRAM", program, 1), LONGEST_COMMAND)
+    };
+    if steps[index].command.is_some() {
+        judgement.message = judgement.message.replacen("Your program", "The command", 1);
+    }
+    judgement.evidence.cause = format!("step {}: {}", shown(index), judgement.cause());
+    judgement.message =
+        format!("Step {} of {}, `{}`: {}", index + 1, steps.len(), shown(index), judgement.message);
+    let before = (index.saturating_sub(8)..index)
+        .map(|nth| format!("step {}, before it: {}", nth + 1, shown(nth)));
+    judgement.evidence.details.extend(before);
+    judgement
+}
