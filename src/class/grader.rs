@@ -1,11 +1,12 @@
 //! Grades each student, and runs only the cases whose stored judgement no longer holds.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::collect;
+use super::inputs::Policy;
 use super::lms::{Download, Student};
 use super::output::{Publisher, StudentRow};
 use super::policy::{
@@ -13,23 +14,13 @@ use super::policy::{
 };
 use super::store::{CaseInfo, Class, Keys, Record, Shard};
 use crate::base::digest::Digest;
-use crate::base::fault::Result;
+use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::rounded;
 use crate::engine::{Engine, Grading, Plan};
 use crate::model::{Case, Exercise, ExerciseResult, Judgement, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
-
-/// What staff decide, as against what the suite does.
-pub struct Policy {
-    pub late: LateRules,
-    pub times: Vec<PathBuf>,
-    pub adjustments: Option<PathBuf>,
-    pub keep_higher: bool,
-    /// Trust no stored judgement.
-    pub rerun: bool,
-}
 
 pub struct Grader<'a> {
     engine: &'a Engine,
@@ -38,7 +29,6 @@ pub struct Grader<'a> {
     download: Download,
     policy: Policy,
     adjustments: Adjustments,
-    strangers: Vec<String>,
     suite_files: Vec<String>,
     judged: AtomicUsize,
 }
@@ -52,9 +42,13 @@ impl<'a> Grader<'a> {
         mut policy: Policy,
     ) -> Result<Self> {
         let people: Vec<_> = download.students.iter().map(|student| &student.person).collect();
-        let mut strangers = Vec::new();
-        for path in &policy.times {
-            strangers.extend(policy.late.read_times(path, download.layout, &people)?);
+        let Policy { late: LateRules { due, times, .. }, worksheet, times: files, .. } =
+            &mut policy;
+        if due.is_none() && !files.is_empty() {
+            return Err(Fault::new("times and extensions need a due date").help("pass --due"));
+        }
+        for path in worksheet.iter().chain(&*files) {
+            times.read(path, due.as_ref(), download.layout, &people)?;
         }
         policy.late.check(&download.students)?;
         let read = |path: &PathBuf| {
@@ -67,7 +61,7 @@ impl<'a> Grader<'a> {
         let others = engine.suite.ids().into_iter().flat_map(|id| engine.suite.exercise(&id));
         let suite_files = others.map(|exercise| exercise.file).collect();
         let judged = AtomicUsize::new(0);
-        Ok(Self { engine, plans, download, policy, adjustments, strangers, suite_files, judged })
+        Ok(Self { engine, plans, download, policy, adjustments, suite_files, judged })
     }
 
     pub fn class(&self, target: &str, shard: Shard) -> Class {
@@ -96,8 +90,13 @@ impl<'a> Grader<'a> {
             exercises: self.exercises().map(|exercise| exercise.id.clone()).collect(),
             cases,
             strays: self.download.strays.clone(),
-            strangers: self.strangers.clone(),
-            adjustments: self.policy.adjustments.clone(),
+            strangers: late.times.strangers.clone(),
+            unclaimed: self.download.unclaimed.clone(),
+            adjustments: self
+                .policy
+                .adjustments
+                .as_ref()
+                .and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.into())),
         }
     }
 
@@ -114,12 +113,26 @@ impl<'a> Grader<'a> {
         let students = self.students(publisher.class.shard);
         let fault = OnceLock::new();
         let rows = parallel::map(&students, self.engine.jobs, |student| {
-            let record = fault.get().is_none().then(|| self.record(student, publisher))?;
+            let record = fault
+                .get()
+                .is_none()
+                .then(|| self.record(student, publisher, self.policy.rerun))?;
             let row = record.and_then(|record| publisher.add(record));
             on_student();
             row.map_err(|first| fault.set(first)).ok()
         });
         fault.into_inner().map_or(Ok(rows.into_iter().flatten().collect()), Err)
+    }
+
+    /// Each student's total, without storing anything. After a run it needs no case to run again.
+    pub fn totals(&self, publisher: &Publisher) -> Result<BTreeMap<String, Option<f64>>> {
+        let totals =
+            parallel::map(&self.students(publisher.class.shard), self.engine.jobs, |student| {
+                let Record { person, grounds, results, .. } =
+                    self.record(student, publisher, false)?;
+                Ok((person.id, grounds.and_then(|grounds| grounds.mark(&results.exercises).total)))
+            });
+        totals.into_iter().collect()
     }
 
     /// How many judgements were made in this run, and not taken from the store.
@@ -135,18 +148,28 @@ impl<'a> Grader<'a> {
         rounded(self.exercises().map(Exercise::points).sum())
     }
 
-    fn record(&self, student: &Student, publisher: &Publisher) -> Result<Record> {
+    fn record(&self, student: &Student, publisher: &Publisher, rerun: bool) -> Result<Record> {
         let id = &student.person.id;
         let adjustments = self.adjustments.get(id).map_or(&[][..], Vec::as_slice);
         let (attempt, timing) = self.policy.late.apply(student, self.full_mark());
         let (tree, wanted) = (attempt.tree(), Vec::from_iter(self.exercises()));
         let submissions = collect::submissions(&tree, &wanted, &self.suite_files, adjustments);
-        let stored = publisher.store.record(id)?.filter(|_| !self.policy.rerun);
+        let stored = publisher.store.record(id)?.filter(|_| !rerun);
         let (exercises, keys) = self.judge(&submissions, stored);
 
         let mut flags: Vec<_> = wanted.iter().zip(&submissions).filter_map(flag).collect();
-        let is_empty = tree.outer().is_empty();
+        let has_no_work = submissions.iter().all(|found| matches!(found.work, Work::Missing(_)));
+        let typed = attempt.typed.as_ref().filter(|_| has_no_work);
+        let is_empty = tree.outer().is_empty() && typed.is_none();
         flags.extend(is_empty.then(|| FlagKind::NoSubmission.flag("Nothing was handed in.")));
+        flags.extend(
+            typed.map(|name| {
+                FlagKind::NotAFile.flag(format!("Text or a link was handed in: {name}"))
+            }),
+        );
+        if self.policy.late.times.drafts.contains(id) {
+            flags.push(FlagKind::Draft.flag("The LMS shows this work as a draft."));
+        }
         let forfeit = |(exercise, found): (&&Exercise, &Submission)| {
             found.forfeiting_name(exercise).map(String::from)
         };
@@ -154,12 +177,21 @@ impl<'a> Grader<'a> {
             flags,
             misnamed: wanted.iter().zip(&submissions).map(forfeit).collect(),
             timing: if is_empty { Timing::default() } else { timing },
-            earlier: publisher.earlier(id).and_then(|standing| standing.earned),
+            earlier: publisher.earlier(id).and_then(|old| old.to_hold(self.policy.keep_higher)),
             keep_higher: self.policy.keep_higher,
             adjustments: adjustments.to_vec(),
         });
         let results = Results { isolation: self.engine.runner.isolation(), exercises };
-        Ok(Record { person: student.person.clone(), mark: Mark::default(), grounds, results, keys })
+        let (reply_to, team) = (attempt.reply_to.clone(), attempt.team.clone());
+        Ok(Record {
+            person: student.person.clone(),
+            reply_to,
+            team,
+            mark: Mark::default(),
+            grounds,
+            results,
+            keys,
+        })
     }
 
     fn judge(

@@ -6,11 +6,14 @@
 
 mod collect;
 mod grader;
+mod inputs;
 pub mod lms;
 pub mod output;
 pub mod policy;
 mod sheet;
 pub mod store;
 mod time;
+mod words;
 
-pub use grader::{Grader, Policy};
+pub use grader::Grader;
+pub use inputs::Inputs;

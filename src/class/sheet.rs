@@ -1,8 +1,10 @@
 //! CSV files, read as a spreadsheet may have saved them, and written so that none runs a cell.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use csv_core::ReadFieldResult;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::disk;
@@ -11,21 +13,27 @@ use crate::base::fault::{Context, Fault, Result};
 
 /// Titles and blank rows may stand above the header.
 const HEADER_WITHIN: usize = 20;
+/// A row this full is a header in any language, since no title has so many cells.
+const WIDE: usize = 7;
 
 pub struct Spreadsheet {
     path: String,
     pub header: Vec<String>,
     /// Those below the header that hold anything, each at least as wide as the header.
     pub rows: Vec<SheetRow>,
-    /// Cells were not parted by commas, so a comma in a number is its decimal mark.
-    pub has_decimal_commas: bool,
+    /// The header as it is written back, with any byte-order mark, and the end of each line.
+    written_header: String,
+    line_end: &'static str,
 }
 
+#[derive(Default)]
 pub struct SheetRow {
     /// Its place in [`Spreadsheet::rows`].
     pub index: usize,
     pub line: usize,
     pub cells: Vec<String>,
+    /// The cells as a file with commas has them, with their quotes.
+    written: Vec<String>,
 }
 
 impl Spreadsheet {
@@ -35,21 +43,24 @@ impl Spreadsheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Fault::new(format!("{path} is a workbook")).help("save it as CSV"));
         }
-        let text = encoding::decode(&bytes, Provenance::Anywhere)
-            .0
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let mut text = encoding::decode(&bytes, Provenance::Anywhere).0;
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
+        text.push('\n');
         let is_header = |row: &SheetRow| {
             let known = |cell: &String| headings.iter().any(|heading| same_heading(cell, heading));
-            row.cells.len() > 1 && row.cells.iter().any(known)
+            let is_wide = row.cells.iter().filter(|cell| !cell.is_empty()).count() >= WIDE;
+            row.cells.len() > 1 && (is_wide || row.cells.iter().any(known))
         };
         let reading = |delimiter| {
             let mut rows = rows(&text, delimiter);
             let header = rows.by_ref().take(HEADER_WITHIN).find(is_header)?;
-            Some((header.cells, rows, delimiter))
+            Some((header, rows, delimiter))
         };
         let readings = b"|\t;,".iter().copied().filter_map(reading);
-        let Some((header, rows, delimiter)) = readings.max_by_key(|(header, ..)| header.len())
+        let Some((header, rows, delimiter)) =
+            readings.max_by_key(|(header, ..)| header.cells.len())
         else {
             return Err(Fault::new(format!("{path} has no header row that names its columns"))
                 .help(format!("it must be CSV, with a column such as `{}`", headings[0])));
@@ -57,9 +68,31 @@ impl Spreadsheet {
         let mut rows: Vec<_> = rows.collect();
         for (index, row) in rows.iter_mut().enumerate() {
             row.index = index;
-            row.cells.resize(header.len().max(row.cells.len()), String::new());
+            row.cells.resize(header.cells.len().max(row.cells.len()), String::new());
         }
-        Ok(Self { path, header, rows, has_decimal_commas: delimiter != b',' })
+        // A file that an LMS can take as it is keeps its byte-order mark and its line ends.
+        let has_mark = delimiter == b',' && bytes.starts_with("\u{feff}".as_bytes());
+        let has_returns =
+            delimiter == b',' && text.split('\n').next().is_some_and(|it| it.ends_with('\r'));
+        let written_header =
+            [if has_mark { "\u{feff}" } else { "" }, &header.written.join(",")].concat();
+        let line_end = if has_returns { "\r\n" } else { "\n" };
+        Ok(Self { path, header: header.cells, rows, written_header, line_end })
+    }
+
+    /// The sheet in UTF-8 with commas, with these cells, by row and column, put in. Every other
+    /// cell stays as it was written.
+    pub fn with(&self, cells: &BTreeMap<(usize, usize), String>) -> Vec<u8> {
+        let mut csv = self.written_header.clone() + self.line_end;
+        for row in &self.rows {
+            let mut written = row.written.clone();
+            for ((_, column), cell) in cells.range((row.index, 0)..(row.index + 1, 0)) {
+                written.resize(written.len().max(self.header.len()), String::new());
+                written[*column] = quoted(&inert(cell));
+            }
+            csv += &(written.join(",") + self.line_end);
+        }
+        csv.into()
     }
 
     /// The column of the first of these headings that is there.
@@ -96,21 +129,39 @@ impl SheetRow {
     }
 }
 
+/// The rows that hold anything. The text must end in a newline.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(delimiter);
-    let row = |record: csv::StringRecord| {
-        // A record's position is before any empty lines that lead up to it.
-        let (line, byte) = record.position().map_or((1, 0), |at| (at.line(), at.byte()));
-        let empty = text.bytes().skip(byte as usize).take_while(|byte| *byte == b'\n').count();
-        SheetRow {
-            index: 0,
-            line: line as usize + empty,
-            cells: record.iter().map(Into::into).collect(),
+    // Unlike `csv`, the crate beneath it says which bytes each cell was read from.
+    let mut reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+    let (mut rest, mut buffer, mut line) = (text, vec![0; text.len()], 1);
+    let rows = std::iter::from_fn(move || {
+        let mut row = SheetRow::default();
+        while !rest.is_empty() {
+            let (result, read, wrote) = reader.read_field(rest.as_bytes(), &mut buffer);
+            let (mut written, lines) = (&rest[..read], rest[..read].matches('\n').count());
+            if row.cells.is_empty() {
+                written = written.trim_start_matches(['\r', '\n']);
+                row.line = line + lines - written.matches('\n').count();
+            }
+            (rest, line) = (&rest[read..], line + lines);
+            let cell = String::from_utf8_lossy(&buffer[..wrote]).into_owned();
+            let written = &written[..written.len().saturating_sub(1)];
+            row.written.push(if delimiter == b',' { written.into() } else { quoted(&cell) });
+            row.cells.push(cell);
+            if result != (ReadFieldResult::Field { record_end: false }) {
+                return Some(row);
+            }
         }
-    };
-    let rows = reader.from_reader(text.as_bytes()).into_records().flatten().map(row);
+        None
+    });
     rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+}
+
+fn quoted(cell: &str) -> String {
+    match cell.contains([',', '"', '\r', '\n']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell.into(),
+    }
 }
 
 /// Bare letters and digits in lower case: what is left of a name or a heading however it is typed.
@@ -178,6 +229,15 @@ mod tests {
     fn rows_know_their_lines() {
         let sheet = Spreadsheet::read(example("id,x\n\n\n1,2\n,\n3,4").path(), &["id"]).unwrap();
         assert_eq!(sheet.rows.iter().map(|row| row.line).collect::<Vec<_>>(), [4, 6]);
+    }
+
+    #[test]
+    fn cells_that_are_not_filled_stay_as_written() {
+        let text = "\u{feff}\"id\",x,y\r\n\"1\",\"a\r\n\"\"b\"\"\", =2\r\n2\r\n3,,\r\n";
+        let sheet = Spreadsheet::read(example(text).path(), &["id"]).unwrap();
+        assert_eq!(sheet.with(&BTreeMap::new()), text.as_bytes());
+        let filled = sheet.with(&BTreeMap::from([((1, 1), "=a,b".into())]));
+        assert_eq!(filled, text.replace("\n2\r", "\n2,\"'=a,b\",\r").as_bytes());
     }
 
     #[test]

@@ -1,22 +1,47 @@
 //! Times as people, spreadsheets and LMSs write them. One that could be read two ways is refused.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use jiff::ZonedDateTime;
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
 use regex::Regex;
 
+use super::words;
 use crate::base::fault::{Fault, Result};
 
 /// The orders in which people write a date, once all else is stripped from it.
 const ORDERS: [&str; 6] = ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%b %d %Y", "%d %m %Y", "%m %d %Y"];
+/// A year outside these is of another calendar, or is no year at all.
+const YEARS: std::ops::Range<i16> = 1970..2200;
 
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    let clock = r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?(?:\s*([ap])\.?m\b\.?)?";
-    Regex::new(&format!(r"(?i)(?:T|\b){clock}")).expect("the pattern is valid")
+    let clock = r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?";
+    // Some languages write 17.05 or 17h05.
+    let other = r"\s([0-9]{1,2})[.h]([0-9]{2})(?:\s|$)";
+    let half = r"(?:\s*([ap])\.?\s?m\b\.?|\s*Uhr)?";
+    Regex::new(&format!(r"(?i)(?:(?:^|[^0-9]){clock}|{other}){half}"))
+        .expect("the pattern is valid")
 });
+
+pub fn has_clock(text: &str) -> bool {
+    CLOCK.is_match(text)
+}
+
+/// A time in a file's name, which cannot have colons: `2026-03-02-17-05-00`, `20260302_1705`.
+pub fn in_file_name(text: &str, zone: &TimeZone) -> Result<ZonedDateTime> {
+    let digits = format!("{:0<14}", text.replace(|c: char| !c.is_ascii_digit(), ""));
+    let is_bare = !text.contains(|c: char| c == ':' || (c.is_alphabetic() && c != 'T'));
+    match DateTime::strptime("%Y%m%d%H%M%S", digits)
+        .ok()
+        .filter(|it| is_bare && YEARS.contains(&it.year()))
+    {
+        Some(time) => place(text, time.date(), time.time(), "", Some(zone)),
+        None => moment(text, Some(zone)),
+    }
+}
 
 /// When something happened. `zone` serves if the text names none.
 pub fn moment(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
@@ -26,11 +51,12 @@ pub fn moment(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
     }
 }
 
-/// The last second that is in time. A bare date lasts all day, and 23:59 a whole minute.
+/// The last second that is in time. A bare date lasts all day, and a time without seconds
+/// lasts its whole minute.
 pub fn deadline(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
     let (date, clock, named) = parts(text)?;
     let time = match clock {
-        Some((time, false)) if time.minute() == 59 => jiff::civil::time(time.hour(), 59, 59, 0),
+        Some((time, false)) => jiff::civil::time(time.hour(), time.minute(), 59, 0),
         Some((time, _)) => time,
         None => jiff::civil::time(23, 59, 59, 0),
     };
@@ -51,31 +77,59 @@ fn parts(text: &str) -> Result<TimeParts<'_>> {
         let (day, zone) = split.unwrap_or((text, ""));
         return Ok((date(day).map_err(|why| unreadable(text, why))?, None, zone));
     };
-    let field = |index| clock.get(index).and_then(|digits| digits.as_str().parse::<i8>().ok());
-    let hour = match (field(1), clock.get(4).map(|half| half.as_str().eq_ignore_ascii_case("p"))) {
+    let mut numbers = clock.iter().take(6).skip(1).flatten();
+    let before = &text[..numbers.clone().next().map_or(0, |hour| hour.start())];
+    let [hour, minute, second] = [(); 3].map(|()| numbers.next()?.as_str().parse::<i8>().ok());
+    // Other languages have their own word for PM, after the time or before it.
+    let after = text[clock.get_match().end()..].trim();
+    let (half_after, last_word) = (words::is_afternoon(after), before.split_whitespace().last());
+    let half = clock.get(6).map(|half| half.as_str().eq_ignore_ascii_case("p"));
+    let hour = match (hour, half.or(half_after).or_else(|| words::is_afternoon(last_word?))) {
         (Some(hour @ 1..=12), Some(is_afternoon)) => hour % 12 + 12 * i8::from(is_afternoon),
         (hour, _) => hour.unwrap_or_default(),
     };
-    let time = Time::new(hour, field(2).unwrap_or_default(), field(3).unwrap_or_default(), 0)
+    let time = Time::new(hour, minute.unwrap_or_default(), second.unwrap_or_default(), 0)
         .map_err(|_| unreadable(text, "is not a time of day"))?;
-    let span = clock.get_match();
-    let date = date(&text[..span.start()]).map_err(|why| unreadable(text, why))?;
-    Ok((date, Some((time, field(3).is_some())), text[span.end()..].trim()))
+    let date = date(before).map_err(|why| unreadable(text, why))?;
+    Ok((date, Some((time, second.is_some())), if half_after.is_some() { "" } else { after }))
 }
 
 fn date(text: &str) -> Result<Date, &'static str> {
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-        let months = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
-        Regex::new(&format!(r"(?i)[0-9]+|{months}")).expect("the pattern is valid")
-    });
-    let bare = PIECE.find_iter(text).map(|piece| piece.as_str()).collect::<Vec<_>>().join(" ");
-    let read = |order: &str| Date::strptime(order, &bare).ok().filter(|date| date.year() >= 1000);
-    let short = |order: &str| read(&order.replace(" %Y", " %y"));
-    let mut dates = ORDERS.into_iter().filter_map(|order| read(order).or_else(|| short(order)));
-    let date = dates.next().ok_or("is not a day of the calendar")?;
-    // Where a date is written with dots, the day comes first.
-    let is_clear = text.contains('.') || dates.all(|other| other == date);
-    is_clear.then_some(date).ok_or("could have the day or the month first")
+    let words = words::split(text);
+    let numbers = |words: &[String]| {
+        Vec::from_iter(words.iter().filter(|word| word.starts_with(char::is_numeric)).cloned())
+    };
+    let months = words::months(&words);
+    // Each date that the text could mean, with whether the text also names its day of the week.
+    let mut dates = BTreeSet::new();
+    for (month, at) in &months {
+        let name = jiff::civil::date(2000, month.number, 1).strftime("%b").to_string();
+        let bare = [numbers(&words[..at.start]), vec![name], numbers(&words[at.end..])].concat();
+        let fits = |date: Date| (month.language.names_weekday(date.weekday(), &words), date);
+        dates.extend(in_any_order(&bare).map(fits));
+    }
+    if dates.is_empty() {
+        // Where a date is written with dots, the day comes first.
+        let most = if text.contains('.') { 1 } else { ORDERS.len() };
+        dates.extend(in_any_order(&numbers(&words)).take(most).map(|date| (false, date)));
+    }
+    let (best, date) = dates.pop_last().ok_or("is not a day of the calendar that can be read")?;
+    match dates.last() {
+        Some((fits, _)) if *fits == best && months.is_empty() => {
+            Err("could have the day or the month first")
+        }
+        Some((fits, _)) if *fits == best => Err("names another month in each of two languages"),
+        _ => Ok(date),
+    }
+}
+
+fn in_any_order(pieces: &[String]) -> impl Iterator<Item = Date> + use<> {
+    let text = pieces.join(" ");
+    ORDERS.into_iter().filter_map(move |order| {
+        let read =
+            |order: &str| Date::strptime(order, &text).ok().filter(|it| YEARS.contains(&it.year()));
+        read(order).or_else(|| read(&order.replace(" %Y", " %y")))
+    })
 }
 
 /// An offset or a place. `EST` is neither: people write it in summer too.
@@ -126,10 +180,32 @@ mod tests {
             "Mar 14, 2026 at 5:05pm",
             "3/14/26 17:05",
             "14.03.2026 22:05 Europe/Berlin",
+            "Samstag, 14. März 2026, 17:05",
+            "samedi 14 mars 2026, 17h05",
+            "sábado, 14 de marzo de 2026, 5:05 p. m.",
+            "sábado, 14 mar. 2026, 17:05",
+            "Sobota, 14. března 2026, 17.05",
+            "lauantai 14. maaliskuuta 2026, 17.05",
+            "суббота, 14 марта 2026, 17:05",
+            "Σάββατο, 14 Μαρτίου 2026, 5:05 μμ",
+            "2026. március 14., szombat, 17:05",
+            "2026年 03月 14日(土曜日) 17:05",
+            "2026年3月14日 星期六 下午5:05",
+            "Thứ Bảy, 14 tháng 3 2026, 5:05 PM",
         ] {
             let read = moment(text, toronto.as_ref()).unwrap().timestamp();
             assert_eq!(read.to_string(), "2026-03-14T21:05:00Z", "{text}");
         }
+    }
+
+    #[test]
+    fn the_weekday_says_which_language_a_month_is_in() {
+        let day = |text| date(text).map(|date| date.to_string());
+        assert_eq!(day("poniedziałek, 2 listopada 2026").unwrap(), "2026-11-02");
+        assert_eq!(day("petak, 2. listopada 2026.").unwrap(), "2026-10-02");
+        assert_eq!(day("mar. 3 févr. 2026").unwrap(), "2026-02-03");
+        assert_eq!(day("Sept 3, 2026").unwrap(), "2026-09-03");
+        assert!(day("2 listopada 2026").is_err());
     }
 
     #[test]
@@ -151,6 +227,6 @@ mod tests {
         assert_eq!(last("2026-03-02 Asia/Tokyo"), "23:59:59");
         assert_eq!(last("2026-03-02 11:59 PM UTC"), "23:59:59");
         assert_eq!(last("2026-03-02 23:59:00 UTC"), "23:59:00");
-        assert_eq!(last("2026-03-02 12:00 AM UTC"), "00:00:00");
+        assert_eq!(last("2026-03-02 12:00 AM UTC"), "00:00:59");
     }
 }

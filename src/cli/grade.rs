@@ -1,17 +1,20 @@
 //! `fairmark grade`: grades a class.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
+use clap::builder::PossibleValuesParser;
+
+use super::earlier::EarlierRun;
 use super::global::Global;
 use super::output::{Status, complain, print, print_json, progress_bar, remark};
-use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::count;
-use crate::class::lms::{Download, Gradebook, Hints};
+use crate::class::lms::Layout;
 use crate::class::output::{Published, Publisher, summary};
-use crate::class::policy::{LateRules, Penalty};
-use crate::class::store::{ResultStore, Shard};
-use crate::class::{Grader, Policy};
+use crate::class::policy::Penalty;
+use crate::class::store::{Options, ResultStore, Setting, Shard};
+use crate::class::{Grader, Inputs};
 use crate::engine::Engine;
 use crate::model::Exercise;
 use crate::suite::Suite;
@@ -20,10 +23,20 @@ use crate::suite::Suite;
 pub struct GradeArgs {
     /// An exercise or an assignment
     target: String,
-    /// A download from Canvas, Gradescope or Moodle, or a folder with a folder for each student
+    /// Your LMS's download, or a folder with a folder for each student
     submissions: PathBuf,
     #[command(flatten)]
     output: Output,
+    /// Use the options of the last run into DIR; one that is given now wins
+    #[arg(long)]
+    as_before: bool,
+    /// The service that the download is from [default: detected from its names]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Layout::names()))]
+    layout: Option<String>,
+    /// How another service names work: a regular expression with a group `id`, and perhaps
+    /// `name`, `file` and `time`
+    #[arg(long, value_name = "REGEX", conflicts_with = "layout")]
+    pattern: Option<String>,
     /// A CSV of changes by staff, with reasons [default: the one used last, or DIR/adjustments.csv]
     #[arg(long, value_name = "CSV")]
     adjustments: Option<PathBuf>,
@@ -48,11 +61,11 @@ pub struct Output {
     /// The folder for marks, feedback and the report; use it again to resume or regrade
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Your export of the Canvas, Moodle or MarkUs gradebook, to fill in
-    #[arg(long, value_name = "CSV", requires = "column")]
+    /// Your export of the LMS's gradebook, to fill in
+    #[arg(long, value_name = "CSV")]
     gradebook: Option<PathBuf>,
     /// The heading of its column for these marks
-    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    #[arg(long, value_name = "TITLE")]
     column: Option<String>,
 }
 
@@ -63,11 +76,11 @@ struct Late {
     #[arg(long, value_name = "TIME")]
     due: Option<String>,
     /// Work after this earns nothing
-    #[arg(long, value_name = "TIME", requires = "due")]
+    #[arg(long, value_name = "TIME")]
     late_until: Option<String>,
     /// What late work loses: 10%/day, 2/hour (points) or 20% (once)
-    #[arg(long, value_name = "RULE")]
-    penalty: Option<Penalty>,
+    #[arg(long, value_name = "RULE", value_parser = penalty)]
+    penalty: Option<String>,
     /// When work was handed in: a CSV of `student,submitted`, or Moodle's worksheet
     #[arg(long, value_name = "CSV")]
     times: Option<PathBuf>,
@@ -80,31 +93,38 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let (as_json, out) = (global.wants_json()?, &args.output.out);
     let suite = global.suite()?;
     let exercises = whole_exercises(&suite, &args.target, global)?;
-    let gradebook = args.output.gradebook()?;
-    let mut policy = args.policy(gradebook.as_ref())?;
-    let wanted: Vec<_> = exercises.iter().map(|exercise| exercise.file.as_str()).collect();
-    let download = Download::open(&args.submissions, &Hints { wanted: &wanted }, out)?;
+    let before = EarlierRun::recall(out)?;
+    let options = before.complete(args.options(), args.as_before)?;
+    let files: Vec<_> = exercises.iter().map(|exercise| exercise.file.clone()).collect();
+    let wanted: Vec<_> = files.iter().map(String::as_str).collect();
+    let read = |options: &Options| Inputs::read(options, &args.submissions, &wanted, out);
+    let Inputs { download, mut policy, gradebook } = read(&options)?;
+    policy.rerun = args.rerun;
 
     let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.ledger()?;
-    let remembered = earlier.as_ref().and_then(|ledger| ledger.class.adjustments.clone());
-    let beside = Some(store.path("adjustments.csv")).filter(|path| path.exists());
-    policy.adjustments = policy.adjustments.or(remembered).or(beside).map(absolute);
-
-    let staff_files = policy.times.iter().chain(&policy.adjustments).chain(&args.output.gradebook);
-    let secrets = [&args.submissions, out].into_iter().chain(staff_files).cloned().map(absolute);
+    let restored = before.restore(&options);
+    let staff_files = restored.files().map(|(_, path)| path);
+    let secrets = [&*args.submissions, out].into_iter().chain(staff_files).map(absolute);
     let engine = global.engine(suite, secrets.collect())?;
     args.require_isolation(&engine)?;
-    let grader = Grader::new(&engine, exercises, download, policy)?;
-    let class = grader.class(&args.target, args.shard.unwrap_or(Shard::WHOLE));
-    let publisher = Publisher::begin(store, earlier, class)?;
+    let grader = Grader::new(&engine, exercises.clone(), download, policy)?;
+    let shard = options.text(Setting::Shard).map(str::parse).transpose().map_err(Fault::new)?;
+    let class = grader.class(&args.target, shard.unwrap_or(Shard::WHOLE));
+    let publisher = Publisher::begin(store, earlier, class, gradebook)?;
 
     let bar = progress_bar(grader.students(publisher.class.shard).len(), "students");
     let rows = grader.run(&publisher, || bar.inc(1));
     bar.finish_and_clear();
-    let outcome = publisher.finish(rows?, gradebook.as_ref())?;
-    let stored = outcome.rows.len() * outcome.class.cases.len() - grader.judged();
-    let (judged, stored) = (count(grader.judged(), "case"), count(stored, "stored result"));
+    let (rows, judged) = (rows?, grader.judged());
+    before.warn(&options, &rows, || {
+        let Inputs { download, policy, .. } = read(&restored)?;
+        let as_before = Grader::new(&engine, exercises, download, policy)?;
+        Ok([grader.totals(&publisher)?, as_before.totals(&publisher)?])
+    });
+    let outcome = publisher.finish(rows, Some(&options))?;
+    let stored = outcome.rows.len() * outcome.class.cases.len() - judged;
+    let (judged, stored) = (count(judged, "case"), count(stored, "stored result"));
     remark(format_args!("Judged {judged}, and used {stored}."));
     args.output.conclude(&outcome, as_json)
 }
@@ -123,17 +143,20 @@ fn whole_exercises(suite: &Suite, target: &str, global: &Global) -> Result<Vec<E
 }
 
 impl GradeArgs {
-    fn policy(&self, gradebook: Option<&Gradebook>) -> Result<Policy> {
-        let Late { due, late_until, penalty, times, extensions } = &self.late;
-        let has_times = due.is_some() && gradebook.is_some_and(Gradebook::has_times);
-        let worksheet = self.output.gradebook.as_ref().filter(|_| has_times);
-        Ok(Policy {
-            late: LateRules::new(due.as_deref(), late_until.as_deref(), *penalty)?,
-            times: times.as_ref().or(worksheet).into_iter().chain(extensions).cloned().collect(),
-            adjustments: self.adjustments.clone(),
-            keep_higher: self.keep_higher,
-            rerun: self.rerun,
-        })
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        self.output.add_to(&mut options);
+        options.set(Setting::Layout, self.layout.as_ref());
+        options.set(Setting::Pattern, self.pattern.as_ref());
+        options.set(Setting::Due, self.late.due.as_ref());
+        options.set(Setting::LateUntil, self.late.late_until.as_ref());
+        options.set(Setting::Penalty, self.late.penalty.as_ref());
+        options.set(Setting::Times, self.late.times.as_ref());
+        options.set(Setting::Extensions, self.late.extensions.as_ref());
+        options.set(Setting::Adjustments, self.adjustments.as_ref());
+        options.set(Setting::KeepHigher, self.keep_higher.then_some(""));
+        options.set(Setting::Shard, self.shard.map(|shard| shard.to_string()));
+        options
     }
 
     fn require_isolation(&self, engine: &Engine) -> Result<()> {
@@ -149,13 +172,9 @@ impl GradeArgs {
 }
 
 impl Output {
-    pub fn gradebook(&self) -> Result<Option<Gradebook>> {
-        let (Some(path), Some(column)) = (&self.gradebook, &self.column) else { return Ok(None) };
-        if disk::is_same(path, &self.out.join("gradebook.csv")) {
-            return Err(Fault::new(format!("{} would be written over", path.display()))
-                .help("give your export another name, or keep it outside --out"));
-        }
-        Gradebook::read(path, column).map(Some)
+    pub fn add_to(&self, options: &mut Options) {
+        options.set(Setting::Gradebook, self.gradebook.as_ref());
+        options.set(Setting::Column, self.column.as_ref());
     }
 
     pub fn conclude(&self, outcome: &Published, as_json: bool) -> Result<Status> {
@@ -164,12 +183,9 @@ impl Output {
         } else {
             print(summary::human(outcome, &self.out))?;
         }
-        if outcome.pending() == 0 {
-            return Ok(Status::Success);
-        }
-        let cause = format!("{} could not be graded", count(outcome.pending(), "student"));
-        complain(&Fault::new(cause).help("grades.csv flags each one; all other marks are good"));
-        Ok(Status::CouldNotGrade)
+        let faults = outcome.faults();
+        faults.iter().for_each(complain);
+        Ok(if faults.is_empty() { Status::Success } else { Status::CouldNotGrade })
     }
 }
 
@@ -177,6 +193,11 @@ pub fn waiting(folder: &Path) {
     remark(format_args!("Waiting for another run on {} to end.", folder.display()));
 }
 
-fn absolute(path: PathBuf) -> PathBuf {
-    std::path::absolute(&path).unwrap_or(path)
+/// Checks the rule, and keeps it as it was typed.
+fn penalty(text: &str) -> Result<String, &'static str> {
+    Penalty::from_str(text).map(|_| text.into())
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
 }

@@ -7,7 +7,7 @@ use super::grade::{Output, waiting};
 use super::output::Status;
 use crate::base::fault::Result;
 use crate::class::output::Publisher;
-use crate::class::store::{ResultStore, Shards};
+use crate::class::store::{ResultStore, Setting, Shards};
 
 #[derive(clap::Args)]
 pub struct MergeArgs {
@@ -20,11 +20,17 @@ pub struct MergeArgs {
 
 pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let (as_json, out) = (global.wants_json()?, &args.output.out);
-    let gradebook = args.output.gradebook()?;
     let shards = Shards::open(&args.shards, out, waiting)?;
+    let graded_with = shards.options()?;
+    let mut options = graded_with.clone().unwrap_or_default();
+    options.set(Setting::Shard, None::<&str>);
+    args.output.add_to(&mut options);
+    let gradebook = options.gradebook(out)?;
     let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.ledger()?;
-    let publisher = Publisher::begin(store, earlier, shards.class())?;
+    let publisher = Publisher::begin(store, earlier, shards.class(), gradebook)?;
     let rows = shards.records().map(|record| publisher.add(record?)).collect::<Result<_>>()?;
-    args.output.conclude(&publisher.finish(rows, gradebook.as_ref())?, as_json)
+    // Shards from the first release have no options, and a part of them would pass for the whole.
+    let options = graded_with.and(Some(&options));
+    args.output.conclude(&publisher.finish(rows, options)?, as_json)
 }

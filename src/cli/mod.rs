@@ -3,6 +3,7 @@
 mod add;
 mod check;
 mod doctor;
+mod earlier;
 mod export;
 mod fuzz;
 mod global;

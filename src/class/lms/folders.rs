@@ -11,17 +11,22 @@ pub struct Folders;
 
 impl Lms for Folders {
     fn about(&self) -> About {
-        About { name: "folders", title: "a folder for each student", ids: IdKind::Any }
+        About {
+            name: "folders",
+            title: "a folder for each student",
+            ids: IdKind::Any,
+            takes_feedback: false,
+        }
     }
 
-    fn made(&self, _: &[Item]) -> bool {
+    fn made(&self, _: &[Item], _: &Hints) -> bool {
         true
     }
 
     fn sort(&self, items: Vec<Item>, Hints { wanted, .. }: &Hints) -> Result<Sorter> {
         let is_flat = !items.iter().any(|item| item.is_container() || item.is_named(wanted));
         let is_source = |end: &str| wanted.iter().any(|file| names::split(file).1 == end);
-        Ok(Sorter::by_name(items, |item| {
+        let upload = |item: &Item| {
             let (stem, extension) = names::split(&item.name);
             let id = match archive::stem(&item.name) {
                 _ if item.is_folder() => &item.name,
@@ -30,6 +35,7 @@ impl Lms for Folders {
             };
             let file = item.name.clone();
             Some(Upload { id: id.into(), name: id.into(), file, ..Upload::default() })
-        }))
+        };
+        Sorter::by_name(items, |item| Ok(upload(item)))
     }
 }

@@ -1,28 +1,34 @@
-//! The instructor's own export from Canvas, Moodle or MarkUs, with one column filled in.
+//! The instructor's own export from their LMS, with one column filled in.
 //!
 //! A cell is touched only to put a mark in it: a blank would erase a grade on upload.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use super::registry::Layout;
 use super::roster::{self, Basis, Roster};
-use super::service::LmsSheet;
+use super::service::{Listing, LmsSheet};
 use super::student::Person;
-use crate::base::fault::Result;
-use crate::base::text::{points, suggestion};
+use crate::base::fault::{Fault, Result};
+use crate::base::text::{list, points, suggestion};
 use crate::class::sheet::{self, SheetRow, Spreadsheet, same_heading};
 
 /// The first cells of rows that are not people.
 const NOT_PEOPLE: [&str; 5] =
     ["points possible", "out of", "muted", "manual posting", "student, test"];
-/// Marks stand to the right of the last of these.
-const LAST_IDENTITY: [&str; 3] = ["email", "email address", "section"];
+/// Ends our comment to a student, so that a later run knows it from one that staff wrote.
+const CLOSING: &str = ". The feedback file has the details.";
 
 pub struct Gradebook {
     sheet: Spreadsheet,
     column: usize,
     listed: LmsSheet,
+}
+
+pub struct StudentMark<'a> {
+    pub person: &'a Person,
+    pub total: Option<f64>,
+    pub comment: String,
 }
 
 #[derive(Default)]
@@ -35,6 +41,11 @@ pub struct Filled {
     pub unlisted: Vec<String>,
     pub matched_by_name: Vec<String>,
     pub excused: Vec<String>,
+    pub locked: Vec<String>,
+    /// Work under a name that is not its row's, which is how Canvas gives a group's.
+    pub perhaps_groups: Vec<String>,
+    /// The reasons for which a mark was withheld that could have gone to the wrong person.
+    pub doubts: Vec<Fault>,
     /// What the gradebook says the column is out of.
     pub full_mark: Option<f64>,
 }
@@ -47,98 +58,148 @@ impl Gradebook {
         Ok(Self { sheet, column, listed: listed.unwrap_or_default() })
     }
 
-    /// Whether it is Moodle's worksheet, which also has the times.
-    pub fn has_times(&self) -> bool {
-        self.listed.has_times
+    pub fn listings(&self) -> &[Listing] {
+        &self.listed.rows
     }
 
-    pub fn fill(&self, layout: Layout, marks: &[(&Person, Option<f64>)]) -> Result<Filled> {
-        let people: Vec<_> = marks.iter().map(|(person, _)| *person).collect();
+    pub fn has_times_or_drafts(&self) -> bool {
+        self.listed.has_times_or_drafts()
+    }
+
+    pub fn fill(&self, layout: Layout, marks: &[StudentMark]) -> Filled {
+        let people: Vec<_> = marks.iter().map(|mark| mark.person).collect();
         let roster = Roster::new(&self.sheet, layout, &people);
-        let owners = self.owners(&roster);
         let mut filled = Filled { full_mark: self.full_mark(), ..Filled::default() };
-        let mut rows = vec![self.sheet.header.clone()];
-        for (index, row) in self.sheet.rows.iter().enumerate() {
-            let mut cells = self.with_decimal_points(row);
-            match owners.get(&index).map(|(owner, basis)| (marks[*owner].1, basis)) {
-                Some(_) if row.cell(Some(self.column)).eq_ignore_ascii_case("EX") => {
-                    filled.excused.push(roster.label(row));
+        let owners = self.owners(&roster, &people, &mut filled.doubts);
+        let (mut cells, unknown) = (BTreeMap::new(), Listing::default());
+        for row in self.sheet.rows.iter().filter(|row| is_person(row)) {
+            let Some((owner, basis)) = owners.get(&row.index) else {
+                filled.absent.push(roster.label(row));
+                continue;
+            };
+            let StudentMark { person, total, comment } = &marks[*owner];
+            let listing = self.listings().get(row.index).unwrap_or(&unknown);
+            if row.cell(Some(self.column)).eq_ignore_ascii_case("EX") {
+                filled.excused.push(roster.label(row));
+            } else if listing.is_locked {
+                filled.locked.push(roster.label(row));
+            } else if let Some(total) = total {
+                cells.insert((row.index, self.column), points(*total));
+                cells.extend(
+                    self.room_for_comment(row)
+                        .map(|at| ((row.index, at), format!("{comment}{CLOSING}"))),
+                );
+                filled.count += 1;
+                if *basis == Basis::Name {
+                    filled.matched_by_name.push(roster.label(row));
+                } else if roster.is_exact()
+                    && *basis != Basis::Group
+                    && !listing.is_like(&person.name)
+                {
+                    filled.perhaps_groups.push(format!(
+                        "{}, given to {}",
+                        person.name,
+                        roster.label(row)
+                    ));
                 }
-                Some((Some(total), basis)) => {
-                    cells[self.column] = points(total);
-                    filled.count += 1;
-                    filled
-                        .matched_by_name
-                        .extend((*basis == Basis::Name).then(|| roster.label(row)));
-                }
-                None if is_person(row) => filled.absent.push(roster.label(row)),
-                _ => {}
             }
-            rows.push(cells);
         }
-        let mut is_listed = vec![false; people.len()];
-        owners.values().for_each(|(owner, _)| is_listed[*owner] = true);
-        let unlisted = people.iter().zip(is_listed).filter(|(_, is_listed)| !is_listed);
-        filled.unlisted = unlisted.map(|(person, _)| person.label()).collect();
-        Ok(Filled { csv: sheet::render(rows)?, ..filled })
+        let listed: BTreeSet<_> = owners.values().map(|(owner, _)| *owner).collect();
+        let unlisted = (0..people.len()).filter(|at| !listed.contains(at)).map(|at| people[at]);
+        filled.unlisted = unlisted.clone().map(Person::label).collect();
+        if listed.is_empty() && filled.doubts.is_empty() {
+            filled.doubts.push(layout.why_unmatched(&people).unwrap_or_else(|| {
+                Fault::new("nobody in the download has a row in this gradebook")
+                    .help("it needs a column with the ids, or the names, that grades.csv shows")
+            }));
+        } else if roster.is_exact() {
+            filled.doubts.extend(self.clashes(unlisted));
+        }
+        Filled { csv: self.sheet.with(&cells), ..filled }
     }
 
     /// The person that each row belongs to. Of two rows with one name, neither is taken.
-    fn owners(&self, roster: &Roster) -> BTreeMap<usize, (usize, Basis)> {
+    fn owners(
+        &self,
+        roster: &Roster,
+        people: &[&Person],
+        doubts: &mut Vec<Fault>,
+    ) -> BTreeMap<usize, (usize, Basis)> {
         let mut claims: BTreeMap<usize, Vec<(Basis, usize)>> = BTreeMap::new();
-        for (index, row) in self.sheet.rows.iter().enumerate().filter(|(_, row)| is_person(row)) {
-            if let Some(([person], basis)) = roster.find(row) {
-                claims.entry(*person).or_default().push((basis, index));
+        let mut alike = BTreeSet::new();
+        for row in self.sheet.rows.iter().filter(|row| is_person(row)) {
+            match roster.find(row) {
+                Some(([person], basis)) => {
+                    claims.entry(*person).or_default().push((basis, row.index))
+                }
+                Some((several, _)) => _ = alike.insert(several),
+                None => {}
             }
+        }
+        for several in alike.into_iter().filter(|all| !all.iter().all(|it| claims.contains_key(it)))
+        {
+            let who = list(several.iter().map(|at| people[*at].label()));
+            doubts.push(Fault::new(format!("the gradebook cannot tell {who} apart")).help(
+                "their rows are left as they were; enter their marks by hand, from grades.csv",
+            ));
         }
         let mut owners = BTreeMap::new();
         for (person, mut claims) in claims {
             let surest = claims.iter().map(|(basis, _)| *basis).min();
             claims.retain(|(basis, _)| Some(*basis) == surest);
-            if claims.len() == 1 || surest == Some(Basis::Id) {
+            if claims.len() == 1 || matches!(surest, Some(Basis::Group | Basis::Id(_))) {
                 owners.extend(claims.into_iter().map(|(basis, row)| (row, (person, basis))));
             }
         }
         owners
     }
 
-    fn full_mark(&self) -> Option<f64> {
-        let mut above_people = self.sheet.rows.iter().take_while(|row| !is_person(row));
-        let listed = self.listed.full_mark;
-        listed.or_else(|| above_people.find_map(|row| sheet::number(row.cell(Some(self.column)))))
+    /// Work that found no row, though a row with another name has its id.
+    fn clashes<'a>(&self, unlisted: impl Iterator<Item = &'a Person>) -> Vec<Fault> {
+        let names: HashMap<_, _> = self.listings().iter().map(|row| (&row.id, &row.name)).collect();
+        let clash = |person: &Person| {
+            let (name, who) = (names.get(&person.id)?, person.label());
+            Some(Fault::new(format!("{who} has the number of {name} in the gradebook"))
+                .help("that row is left as it was; check that the gradebook is this assignment's, with every group"))
+        };
+        unlisted.filter_map(clash).collect()
     }
 
-    /// Undoes what a spreadsheet did to the other marks when it saved them with semicolons.
-    fn with_decimal_points(&self, row: &SheetRow) -> Vec<String> {
-        let identity = LAST_IDENTITY.iter().filter_map(|heading| self.sheet.column(&[heading]));
-        let first_mark = identity.max().map_or(1, |last| last + 1);
-        let mut cells = row.cells.clone();
-        for cell in cells.iter_mut().skip(first_mark).filter(|_| self.sheet.has_decimal_commas) {
-            let with_point = cell.replace(',', ".");
-            if with_point.trim().parse::<f64>().is_ok() {
-                *cell = with_point;
-            }
-        }
-        cells
+    fn room_for_comment(&self, row: &SheetRow) -> Option<usize> {
+        let present = row.cell(self.listed.comments);
+        let is_ours = present.starts_with("Mark: ") && present.ends_with(CLOSING);
+        self.listed.comments.filter(|at| *at != self.column && (present.is_empty() || is_ours))
+    }
+
+    fn full_mark(&self) -> Option<f64> {
+        let heading = self.sheet.header[self.column].trim();
+        let in_heading = Layout::all().find_map(|lms| lms.heading(heading)?.1);
+        let mut above_people = self.sheet.rows.iter().take_while(|row| !is_person(row));
+        let in_row = above_people.find_map(|row| sheet::number(row.cell(Some(self.column))));
+        self.listed.full_mark.or(in_heading).or(in_row)
     }
 }
 
 /// MarkUs's row of maxima starts with empty cells.
 fn is_person(row: &SheetRow) -> bool {
-    let first = row.cell(Some(0));
-    let has_name = !first.is_empty() || !row.cell(Some(1)).is_empty();
-    has_name && !NOT_PEOPLE.iter().any(|words| same_heading(first, words))
+    let [first, second] = [0, 1].map(|column| row.cell(Some(column)));
+    let starts = [first.to_owned(), format!("{first}{second}")];
+    let is_other = |words: &&str| starts.iter().any(|start| same_heading(start, words));
+    !starts[1].is_empty() && !NOT_PEOPLE.iter().any(is_other)
 }
 
 /// The column with this title: as typed if there is one, or else spelled another way.
 fn find_column(sheet: &Spreadsheet, title: &str) -> Result<usize> {
     fn bare(heading: &str) -> &str {
-        Layout::all().find_map(|lms| lms.column_title(heading.trim())).unwrap_or(heading)
+        Layout::all()
+            .find_map(|lms| lms.heading(heading.trim()))
+            .map_or(heading, |(title, _)| title)
     }
-    let tests: [&dyn Fn(&str) -> bool; 3] =
-        [&|heading| heading.trim() == title, &|heading| bare(heading) == title, &|heading| {
-            same_heading(bare(heading), title)
-        }];
+    let tests: [&dyn Fn(&str) -> bool; 3] = [
+        &|heading| heading.trim() == title,
+        &|heading| bare(heading) == bare(title) && heading.trim().starts_with(title),
+        &|heading| same_heading(bare(heading), title),
+    ];
     let passing = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
         (0..sheet.header.len()).filter(|column| test(&sheet.header[*column])).collect()
     };

@@ -56,10 +56,15 @@ enum RubyTime {
 
 impl Lms for Gradescope {
     fn about(&self) -> About {
-        About { name: "gradescope", title: "a Gradescope export", ids: IdKind::Official }
+        About {
+            name: "gradescope",
+            title: "a Gradescope export",
+            ids: IdKind::Official,
+            takes_feedback: false,
+        }
     }
 
-    fn made(&self, items: &[Item]) -> bool {
+    fn made(&self, items: &[Item], _: &Hints) -> bool {
         items.iter().any(|item| item.name == METADATA && !item.is_folder())
     }
 
@@ -81,12 +86,15 @@ impl Lms for Gradescope {
             }
             let mut people: Vec<_> = submission.submitters.iter().flatten().map(person).collect();
             people.resize_with(people.len().max(1), Person::default);
+            if people.len() > 1 {
+                attempts.iter_mut().for_each(|attempt| attempt.team = folder.clone());
+            }
             for person in people {
                 let person = identified(person, &folder, &sorter);
                 sorter.attempts(person).extend(attempts.iter().cloned());
             }
         }
-        sorter.strays = unclaimed.into_keys().map(str::to_owned).collect();
+        sorter.strays = unclaimed.into_values().cloned().collect();
         Ok(sorter)
     }
 }
@@ -105,7 +113,7 @@ fn read(item: &Item) -> Result<BTreeMap<String, Metadata>> {
         max_reader_input_bytes: None, max_total_scalar_bytes: most, max_events: most,
         max_nodes: most, max_aliases: most, max_anchors: most, enforce_alias_anchor_ratio: false,
     };
-    let options = serde_saphyr::options! { budget: budget };
+    let options = serde_saphyr::options! { budget: budget, duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
     serde_saphyr::from_reader_with_options(yaml, options)
         .context(|| format!("cannot read {METADATA}"))
         .map_err(|fault| fault.help("export the submissions from Gradescope again"))
@@ -152,7 +160,7 @@ fn person(Submitter { sid, name, email }: &Submitter) -> Person {
         let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or(text.as_bytes()));
         text.trim().replace(char::is_control, " ")
     });
-    Person { id, name, email }
+    Person { id, name, email, aliases: Vec::new() }
 }
 
 /// Students type their own numbers, so a number may be absent or be another person's. The email

@@ -1,10 +1,11 @@
 //! One name in a download, which reads the same whether the download is a folder or an archive.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::base::disk;
+use crate::base::encoding::{self, Provenance};
 use crate::base::fault::{Context, Fault, Result};
 use crate::submission::archive::{self, Budget};
 use crate::submission::tree::{self, Entry, Source};
@@ -43,7 +44,7 @@ impl Item {
             Body::Folder(path) => {
                 let children =
                     tree::children(path).context(|| format!("cannot read {}", self.name));
-                Ok(children?.into_iter().map(on_disk).collect())
+                on_disk(children?)
             }
             Body::ArchivedFolder(entries) => Ok(by_first_name(entries.clone())),
             Body::File(source) => {
@@ -64,6 +65,12 @@ impl Item {
             Body::ArchivedFolder(entries) => entries.clone(),
             Body::File(source) => vec![Entry::new(&self.name, source.clone())],
         }
+    }
+
+    /// The text of a small file, or nothing if it cannot be read.
+    pub fn text(&self) -> String {
+        let file = self.entries().first().and_then(|entry| entry.read("").ok());
+        encoding::decode(&file.map(|file| file.bytes).unwrap_or_default(), Provenance::Anywhere).0
     }
 
     pub fn renamed(self, name: &str) -> Self {
@@ -92,16 +99,36 @@ impl Item {
     }
 }
 
-/// A link to a folder is followed here alone: no student can make one at this level.
-fn on_disk((name, path, kind): (String, PathBuf, fs::FileType)) -> Item {
-    let body = if kind.is_file() {
-        Body::File(Source::Disk(path))
-    } else if path.is_dir() {
-        Body::Folder(path)
-    } else {
-        Body::File(Source::Unusable(tree::irregular(kind.is_symlink())))
+/// Names that are not UTF-8 are decoded together, since one name is too short to show its encoding.
+fn on_disk(children: Vec<(String, PathBuf, fs::FileType)>) -> Result<Vec<Item>> {
+    fn bytes(path: &Path) -> &[u8] {
+        path.file_name().unwrap_or_default().as_encoded_bytes()
+    }
+    let legacy = children
+        .iter()
+        .map(|(_, path, _)| bytes(path))
+        .filter(|name| str::from_utf8(name).is_err());
+    let (_, legacy) = encoding::decode(&Vec::from_iter(legacy).join(&b'\n'), Provenance::Anywhere);
+    let mut seen = HashSet::new();
+    let item = |(_, path, kind): (String, PathBuf, fs::FileType)| {
+        let name =
+            str::from_utf8(bytes(&path)).map_or_else(|_| legacy.decode(bytes(&path)).0, Into::into);
+        let name = name.replace(char::is_control, "\u{fffd}");
+        if !seen.insert(name.clone()) {
+            return Err(Fault::new(format!("two names in the download both read as {name}"))
+                .help("rename one, so that two students' work is not mixed"));
+        }
+        // A link to a folder is followed here alone: no student can make one at this level.
+        let body = if kind.is_file() {
+            Body::File(Source::Disk(path))
+        } else if path.is_dir() {
+            Body::Folder(path)
+        } else {
+            Body::File(Source::Unusable(tree::irregular(kind.is_symlink())))
+        };
+        Ok(Item { name, body })
     };
-    Item { name: name.replace(char::is_control, "\u{fffd}"), body }
+    children.into_iter().map(item).collect()
 }
 
 fn by_first_name(entries: Vec<Entry>) -> Vec<Item> {

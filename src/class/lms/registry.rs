@@ -4,16 +4,21 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
+use super::blackboard::Blackboard;
+use super::brightspace::Brightspace;
 use super::canvas::Canvas;
 use super::folders::Folders;
 use super::gradescope::Gradescope;
 use super::item::Item;
 use super::moodle::Moodle;
-use super::service::{Lms, LmsSheet};
+use super::pattern::OwnPattern;
+use super::service::{Hints, Lms, LmsSheet};
 use crate::class::sheet::Spreadsheet;
 
-/// In the order in which they are asked whether they made a download. The last one takes any.
-const SERVICES: &[&dyn Lms] = &[&Gradescope, &Moodle, &Canvas, &Folders];
+/// In the order in which they are asked whether they made a download. Canvas comes late, since
+/// any name with two numbers in it can look like one of its own. The last one takes any download.
+const SERVICES: &[&dyn Lms] =
+    &[&OwnPattern, &Gradescope, &Moodle, &Blackboard, &Brightspace, &Canvas, &Folders];
 
 /// One of the services, which is stored as its name.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -22,13 +27,19 @@ pub struct Layout(&'static dyn Lms);
 
 impl Layout {
     pub const FOLDERS: Self = Self(&Folders);
+    pub const PATTERN: Self = Self(&OwnPattern);
 
     pub fn all() -> impl Iterator<Item = Self> {
         SERVICES.iter().copied().map(Self)
     }
 
-    pub fn of(items: &[Item]) -> Self {
-        Self::all().find(|layout| layout.made(items)).unwrap_or(Self::FOLDERS)
+    /// The values of `--layout`.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::all().filter(|layout| *layout != Self::PATTERN).map(<&str>::from)
+    }
+
+    pub fn of(items: &[Item], hints: &Hints) -> Self {
+        Self::all().find(|layout| layout.made(items, hints)).unwrap_or(Self::FOLDERS)
     }
 
     /// The service whose gradebook this is, if it is any service's, and what it says.

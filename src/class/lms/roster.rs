@@ -3,7 +3,7 @@
 //! Numbers from different systems can be equal by chance, so a download's ids are compared only
 //! with columns that can hold that kind of id. A name is the last resort.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -15,8 +15,10 @@ use crate::class::sheet::{SheetRow, Spreadsheet, squash};
 
 /// Columns that an instructor makes, which hold whatever `grades.csv` calls a student.
 const OWN: [&str; 3] = ["student", "id", "user id"];
-/// Columns with what an institution calls a student.
-const OFFICIAL: [&str; 10] = [
+/// Columns with what an institution calls a student. Numbers come last, since students type them.
+const OFFICIAL: [&str; 11] = [
+    "email",
+    "email address",
     "user name",
     "sis login id",
     "login",
@@ -24,9 +26,8 @@ const OFFICIAL: [&str; 10] = [
     "id number",
     "sid",
     "student id",
+    "org defined id",
     "integration id",
-    "email",
-    "email address",
 ];
 const NAMES: [&str; 3] = ["student", "full name", "name"];
 
@@ -35,76 +36,81 @@ pub fn headings() -> Vec<&'static str> {
     [&OWN[..], &OFFICIAL, &NAMES, &["identifier", "last name", "surname"]].concat()
 }
 
-/// How sure a match is, from the most to the least.
+/// How sure a match is, from the most to the least. The number is the rank of the column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Basis {
-    Id,
+    Group,
+    Id(usize),
     /// Equal but for letter case, or the zeros that a spreadsheet drops and adds.
-    LooseId,
+    LooseId(usize),
     Name,
 }
 
+/// The places in the list of people of those who go by each key.
 type Index = HashMap<String, Vec<usize>>;
 
 pub struct Roster {
-    id_columns: Vec<usize>,
-    /// The rows of the download's own service, which have its very ids. It is empty otherwise.
+    /// Each with whether it can hold the ids of the download, and not only a student's aliases.
+    id_columns: Vec<(usize, bool)>,
+    /// What the rows say, if the sheet is some service's gradebook.
     listings: Vec<Listing>,
+    /// For each row, if the sheet has the very ids of the download. Nothing else is then tried.
+    exact: Option<Vec<Option<(Vec<usize>, Basis)>>>,
     name_column: Option<usize>,
     first_and_last: [Option<usize>; 2],
     ids: Index,
     loose_ids: Index,
+    aliases: Index,
     names: Index,
 }
 
 impl Roster {
     pub fn new(sheet: &Spreadsheet, layout: Layout, people: &[&Person]) -> Self {
         let (service, listed) = Layout::of_sheet(sheet).unzip();
-        let headings = match (layout.about().ids, service) {
-            (IdKind::Internal, None) => OWN.to_vec(),
-            (IdKind::Internal, Some(_)) => vec![],
-            (IdKind::Official, Some(_)) => OFFICIAL.to_vec(),
-            _ => [&OFFICIAL[..], &OWN].concat(),
-        };
-        let index = |keys: &dyn Fn(&Person) -> Vec<String>| {
-            let mut index = Index::new();
-            for (number, person) in people.iter().enumerate() {
-                for key in keys(person).into_iter().filter(|key| !key.is_empty()) {
-                    let holders = index.entry(key).or_default();
-                    holders.extend((holders.last() != Some(&number)).then_some(number));
-                }
-            }
-            index
-        };
-        Self {
-            id_columns: headings.iter().filter_map(|heading| sheet.column(&[heading])).collect(),
-            listings: listed.filter(|_| service == Some(layout)).unwrap_or_default().rows,
+        let (listed, kind) = (listed.unwrap_or_default(), layout.about().ids);
+        let official = OFFICIAL.map(|heading| (heading, kind != IdKind::Internal));
+        // In a service's gradebook, a column `ID` holds that service's numbers.
+        let own = OWN.into_iter().filter(|_| service.is_none() || kind == IdKind::Any);
+        let headings = official.into_iter().chain(own.map(|heading| (heading, true)));
+        let mut roster = Self {
+            id_columns: headings
+                .filter_map(|(it, has_ids)| Some((sheet.column(&[it])?, has_ids)))
+                .collect(),
+            listings: listed.rows,
+            exact: None,
             name_column: sheet.column(&NAMES),
             first_and_last: [
                 sheet.column(&["first name"]),
                 sheet.column(&["last name", "surname"]),
             ],
-            ids: index(&|person| vec![person.id.clone(), person.email.clone()]),
-            loose_ids: index(&|person| vec![loose(&person.id), loose(&person.email)]),
-            names: index(&|person| vec![squash(&person.name)]),
+            ids: index(people, |person| vec![person.id.clone(), person.email.clone()]),
+            loose_ids: index(people, |person| vec![loose(&person.id), loose(&person.email)]),
+            aliases: index(people, |person| person.aliases.iter().map(|it| loose(it)).collect()),
+            names: index(people, |person| vec![squash(&person.name)]),
+        };
+        let ids: HashSet<_> = roster.listings.iter().map(|row| loose(&row.id)).collect();
+        let has_all = || people.iter().all(|person| ids.contains(&loose(&person.id)));
+        if service == Some(layout) && (!listed.may_have_other_ids || has_all()) {
+            roster.exact = Some(roster.exactly(layout, people));
         }
+        roster
     }
 
     /// The people that a row could mean. More than one is a doubt for the caller to report.
     pub fn find(&self, row: &SheetRow) -> Option<(&[usize], Basis)> {
-        let listing = self.listings.get(row.index);
-        // A group's download has the group's number, which may also be some participant's.
-        if let Some(group) = listing.and_then(|listing| self.group(listing)) {
-            return Some((group, Basis::Id));
+        if let Some(exact) = &self.exact {
+            return exact[row.index].as_ref().map(|(people, basis)| (&people[..], *basis));
         }
-        let keys = self.keys(row);
-        let by_id = keys.iter().find_map(|key| self.ids.get(*key));
-        let by_loose_id = || keys.iter().find_map(|key| self.loose_ids.get(&loose(key)));
-        let by_name = || self.spellings(row).iter().find_map(|name| self.names.get(name));
-        let found = (by_id.filter(|found| !self.is_group(found)).map(|found| (found, Basis::Id)))
-            .or_else(|| Some((by_loose_id().filter(|_| by_id.is_none())?, Basis::LooseId)))
-            .or_else(|| Some((by_name().filter(|_| listing.is_none())?, Basis::Name)));
-        found.map(|(people, basis)| (&people[..], basis))
+        let by_column = |(rank, (column, has_ids)): (usize, &(usize, bool))| {
+            let key = row.cell(Some(*column));
+            let by_alias = || Some((&self.aliases.get(&loose(key))?[..], Basis::LooseId(rank)));
+            self.by_id(key, rank).filter(|_| *has_ids).or_else(by_alias)
+        };
+        let by_id = self.id_columns.iter().enumerate().filter_map(by_column);
+        by_id.min_by_key(|(_, basis)| *basis).or_else(|| {
+            let people = self.spellings(row).iter().find_map(|name| self.names.get(name))?;
+            Some((&people[..], Basis::Name))
+        })
     }
 
     /// For a row that must be about one person, if it is about anybody here.
@@ -117,12 +123,18 @@ impl Roster {
         }
     }
 
+    pub fn is_exact(&self) -> bool {
+        self.exact.is_some()
+    }
+
     /// What to call a row in a message.
     pub fn label(&self, row: &SheetRow) -> String {
         let [first, last] = self.first_and_last.map(|column| row.cell(column));
         let joined = format!("{first} {last}");
-        let name = [row.cell(self.name_column), joined.trim()].into_iter().find(|n| !n.is_empty());
-        let id = self.keys(row).into_iter().find(|id| !id.is_empty() && Some(*id) != name);
+        let name = [self.full_name(row), joined.trim()].into_iter().find(|name| !name.is_empty());
+        let listed = self.listings.get(row.index).map(|listing| listing.id.as_str());
+        let columns = self.id_columns.iter().map(|(column, _)| row.cell(Some(*column)));
+        let id = listed.into_iter().chain(columns).find(|id| !id.is_empty() && Some(*id) != name);
         let label = match (name, id) {
             (Some(name), Some(id)) => format!("{name} ({id})"),
             _ => name.or(id).unwrap_or(row.cell(Some(0))).to_owned(),
@@ -130,25 +142,56 @@ impl Roster {
         label.replace(char::is_control, " ")
     }
 
-    fn keys<'b>(&'b self, row: &'b SheetRow) -> Vec<&'b str> {
-        match self.listings.get(row.index) {
-            Some(listing) => vec![&listing.id],
-            None => self.id_columns.iter().map(|column| row.cell(Some(*column))).collect(),
+    fn by_id(&self, key: &str, rank: usize) -> Option<(&[usize], Basis)> {
+        let by_loose_id = || Some((&self.loose_ids.get(&loose(key))?[..], Basis::LooseId(rank)));
+        self.ids.get(key).map(|people| (&people[..], Basis::Id(rank))).or_else(by_loose_id)
+    }
+
+    /// Matches the rows of the download's own service, by their group or else by their id.
+    fn exactly(&self, layout: Layout, people: &[&Person]) -> Vec<Option<(Vec<usize>, Basis)>> {
+        let groups = self.groups(people);
+        let are_groups: HashSet<_> = groups.values().flatten().collect();
+        let find = |listing: &Listing| {
+            if let Some(group) = listing.groups.iter().find_map(|name| groups.get(name)) {
+                return Some((group.clone(), Basis::Group));
+            }
+            // A group's number may by chance be the number of a student who is not in it.
+            let (found, basis) = self.by_id(&listing.id, 0)?;
+            let fits = |at: &usize| !are_groups.contains(at) && layout.agrees(listing, people[*at]);
+            found.iter().all(fits).then(|| (found.to_vec(), basis))
+        };
+        self.listings.iter().map(find).collect()
+    }
+
+    /// Those in the download who are groups, by the name that the sheet gives the group.
+    fn groups(&self, people: &[&Person]) -> Index {
+        let mut spellings: HashMap<_, BTreeSet<_>> = HashMap::new();
+        for name in self.listings.iter().flat_map(|row| &row.groups).filter(|it| !it.is_empty()) {
+            spellings.entry(squash(name)).or_default().insert(name);
         }
+        let students: HashSet<_> = self.listings.iter().map(|row| (&row.id, &row.name)).collect();
+        index(people, |person| {
+            let is_student = students.contains(&(&person.id, &person.name));
+            let near = spellings.get(&squash(&person.name)).filter(|_| !is_student);
+            // `Team 1-1` and `Team 11` are near each other, so only the very name tells them apart.
+            let is_it = |name: &&&String| {
+                near.is_some_and(|near| near.len() == 1) || name.replace('_', " ") == person.name
+            };
+            near.into_iter().flatten().filter(is_it).map(|name| name.to_string()).collect()
+        })
     }
 
-    fn group(&self, listing: &Listing) -> Option<&Vec<usize>> {
-        self.names.get(&squash(&listing.group))
-    }
-
-    fn is_group(&self, people: &[usize]) -> bool {
-        self.listings.iter().filter_map(|listing| self.group(listing)).any(|group| group == people)
+    fn full_name<'a>(&'a self, row: &'a SheetRow) -> &'a str {
+        match self.listings.get(row.index) {
+            Some(listing) if self.name_column.or(self.first_and_last[0]).is_none() => &listing.name,
+            _ => row.cell(self.name_column),
+        }
     }
 
     /// The row's name with either part first, since Canvas puts the family name there.
     fn spellings(&self, row: &SheetRow) -> [String; 2] {
         let [first, last] = self.first_and_last.map(|column| row.cell(column));
-        let (a, b) = match row.cell(self.name_column) {
+        let (a, b) = match self.full_name(row) {
             "" => (first, last),
             name => name.split_once(',').unwrap_or((name, "")),
         };
@@ -156,6 +199,19 @@ impl Roster {
     }
 }
 
+fn index(people: &[&Person], keys: impl Fn(&Person) -> Vec<String>) -> Index {
+    let mut index = Index::new();
+    for (at, person) in people.iter().enumerate() {
+        for key in keys(person).into_iter().filter(|key| !key.is_empty()) {
+            let holders = index.entry(key).or_default();
+            holders.extend((holders.last() != Some(&at)).then_some(at));
+        }
+    }
+    index
+}
+
+/// An id without its letter case, the zeros that spreadsheets alter, or Brightspace's `#`.
 fn loose(id: &str) -> String {
-    id.trim_end_matches(".0").trim_start_matches('0').nfkc().collect::<String>().to_lowercase()
+    let bare = id.trim_end_matches(".0").trim_start_matches(['#', '0']);
+    bare.nfkc().collect::<String>().to_lowercase()
 }

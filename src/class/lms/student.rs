@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::item::Item;
+use crate::base::fault::{Fault, Result};
 use crate::submission::Tree;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +16,9 @@ pub struct Person {
     pub name: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub email: String,
+    /// A login or a student number that the download gives besides the id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
 }
 
 pub struct Student {
@@ -31,6 +35,11 @@ pub struct Attempt {
     pub marked_late: Option<bool>,
     /// The times of earlier attempts whose files the download lacks.
     pub superseded: Vec<Timestamp>,
+    /// The name in the download of text or a link that was typed into the service.
+    pub typed: Option<String>,
+    pub reply_to: String,
+    /// What the students who handed this in together have in common. It is empty for one alone.
+    pub team: String,
 }
 
 /// What the name of one file or folder in a download says.
@@ -38,8 +47,15 @@ pub struct Attempt {
 pub struct Upload {
     pub id: String,
     pub name: String,
+    pub aliases: Vec<String>,
+    /// Uploads of one student with the same time are one attempt.
+    pub time: Option<Timestamp>,
     pub is_late: Option<bool>,
-    /// What the student called the file. It is empty for a folder.
+    /// It holds text or a link that was typed into the service, and is no file of the student's.
+    pub is_typed: bool,
+    /// The path that a feedback file needs in a zip for the service to take it, if there is one.
+    pub reply_to: String,
+    /// What the student called the file. If it is empty, the item keeps its name.
     pub file: String,
 }
 
@@ -47,8 +63,8 @@ pub struct Upload {
 #[derive(Default)]
 pub struct Sorter {
     pub students: BTreeMap<String, Student>,
-    /// The names that belong to nobody.
-    pub strays: Vec<String>,
+    /// What belongs to nobody.
+    pub strays: Vec<Item>,
 }
 
 impl Person {
@@ -71,19 +87,40 @@ impl Attempt {
 
 impl Sorter {
     /// For a service whose names say whose each item is.
-    pub fn by_name(items: Vec<Item>, read: impl Fn(&Item) -> Option<Upload>) -> Self {
+    pub fn by_name(
+        items: Vec<Item>,
+        read: impl Fn(&Item) -> Result<Option<Upload>>,
+    ) -> Result<Self> {
         let mut sorter = Self::default();
         for item in items {
-            let Some(Upload { id, name, is_late, file }) = read(&item) else {
-                sorter.strays.push(item.name);
-                continue;
-            };
-            let attempts = sorter.attempts(Person { id, name, ..Person::default() });
-            attempts.resize_with(1, Attempt::default);
-            attempts[0].marked_late = attempts[0].marked_late.max(is_late);
-            attempts[0].parts.push(item.renamed(&file));
+            match read(&item)? {
+                Some(upload) => sorter.add(item, upload)?,
+                None => sorter.strays.push(item),
+            }
         }
-        sorter
+        Ok(sorter)
+    }
+
+    fn add(&mut self, item: Item, upload: Upload) -> Result<()> {
+        let Upload { id, name, aliases, time, is_late, is_typed, reply_to, file } = upload;
+        if let Some(other) = self.students.get(&id).filter(|other| other.person.name != name) {
+            let (first, item) = (&other.person.name, &item.name);
+            return Err(Fault::new(format!("{item} has the id {id}, which {first} has too"))
+                .help("two students' work would be mixed; say how the files are named, with --layout or --pattern"));
+        }
+        let attempts = self.attempts(Person { id, name, aliases, email: String::new() });
+        let at = attempts.iter().position(|attempt| attempt.time == time).unwrap_or(attempts.len());
+        attempts.resize_with(attempts.len().max(at + 1), || Attempt { time, ..Attempt::default() });
+        let attempt = &mut attempts[at];
+        attempt.marked_late = attempt.marked_late.max(is_late);
+        if attempt.reply_to.is_empty() {
+            attempt.reply_to = reply_to;
+        }
+        match is_typed {
+            true => attempt.typed = Some(item.name),
+            false => attempt.parts.push(if file.is_empty() { item } else { item.renamed(&file) }),
+        }
+        Ok(())
     }
 
     pub fn attempts(&mut self, person: Person) -> &mut Vec<Attempt> {

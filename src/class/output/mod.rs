@@ -6,6 +6,7 @@ mod publish;
 mod published;
 pub mod summary;
 mod tables;
+mod upload;
 
 pub use publish::Publisher;
 pub use published::{Published, StudentRow};

@@ -1,5 +1,7 @@
 //! What a run leaves in memory, for the tables, the report and the summary.
 
+use crate::base::fault::Fault;
+use crate::base::text::{count, some_of, visible};
 use crate::class::lms::{Filled, Person};
 use crate::class::policy::Mark;
 use crate::class::store::{Class, Move, Standing};
@@ -9,6 +11,7 @@ use crate::model::{CaseResult, Verdict};
 pub struct StudentRow {
     pub person: Person,
     pub mark: Mark,
+    pub reply_to: String,
     pub repairs: Vec<String>,
     /// One for each case of the class.
     pub verdicts: Vec<Verdict>,
@@ -58,19 +61,49 @@ impl Published {
         self.rows.iter().filter(|row| row.mark.is_pending()).count()
     }
 
+    /// Each reason for which this run has not given everyone their mark.
+    pub fn faults(&self) -> Vec<Fault> {
+        let Class { unclaimed, layout, .. } = &self.class;
+        let lost = (!unclaimed.is_empty()).then(|| {
+            let (names, layout) =
+                (some_of(unclaimed.iter().map(visible), 200), layout.about().title);
+            Fault::new(format!("work may be lost: in {layout}, {names} would be nobody's")).help(
+                "name each as the others are named, or move it out of the download; if the \
+                 layout is wrong, pass --layout or --pattern",
+            )
+        });
+        let pending = (self.pending() > 0).then(|| {
+            Fault::new(format!("{} could not be graded", count(self.pending(), "student")))
+                .help("grades.csv flags each one; all other marks are good")
+        });
+        let doubts = self.gradebook.iter().flat_map(|filled| filled.doubts.iter().cloned());
+        lost.into_iter().chain(doubts).chain(pending).collect()
+    }
+
     /// Everyone and everything that could not be paired off, under a heading for each kind.
-    pub fn lists(&self) -> Vec<(&str, &[String])> {
+    pub fn lists(&self) -> Vec<(&str, Vec<String>)> {
+        let Class { strays, strangers, layout, .. } = &self.class;
+        let unsent =
+            self.rows.iter().filter(|row| row.mark.total.is_some() && row.reply_to.is_empty());
+        let unsent = unsent.filter(|_| layout.about().takes_feedback).map(|row| row.person.label());
         let mut lists = vec![
-            ("In the download, but no student's work", &self.class.strays[..]),
-            ("Given a time, but not in the download", &self.class.strangers),
+            ("In the download, but no student's work", strays.clone()),
+            ("Given a time, but not in the download", strangers.clone()),
+            ("Not in feedback.zip, since the LMS could not match a file to them", unsent.collect()),
         ];
         if let Some(filled) = &self.gradebook {
-            lists.extend([
-                ("In the download, but not in the gradebook", &filled.unlisted[..]),
+            let more = [
+                ("In the download, but not in the gradebook", &filled.unlisted),
                 ("In the gradebook, but not in the download", &filled.absent),
+                (
+                    "Perhaps a group's work, with its other members left blank",
+                    &filled.perhaps_groups,
+                ),
                 ("Matched to the gradebook by name alone", &filled.matched_by_name),
                 ("Excused in the gradebook, and left so", &filled.excused),
-            ]);
+                ("Locked in the gradebook, and left so", &filled.locked),
+            ];
+            lists.extend(more.map(|(heading, names)| (heading, names.clone())));
         }
         lists.retain(|(_, names)| !names.is_empty());
         lists

@@ -43,7 +43,7 @@ pub fn json(outcome: &Published) -> Value {
         json!({
             "filled": filled.count, "not_in_download": filled.absent,
             "not_in_gradebook": filled.unlisted, "matched_by_name": filled.matched_by_name,
-            "excused": filled.excused,
+            "excused": filled.excused, "locked": filled.locked,
         })
     });
     json!({
@@ -54,6 +54,7 @@ pub fn json(outcome: &Published) -> Value {
         "students": outcome.rows.iter().map(student).collect::<Value>(),
         "moves": outcome.moves.as_deref().unwrap_or_default(),
         "strays": outcome.class.strays,
+        "unclaimed": outcome.class.unclaimed,
         "gradebook": gradebook,
     })
 }
@@ -94,8 +95,8 @@ fn flags(rows: &[StudentRow]) -> Vec<String> {
 }
 
 fn lists(outcome: &Published) -> Vec<String> {
-    let list = |(heading, names): (&str, &[String])| {
-        listed(format!("{heading}: {}", names.len()), names.iter().cloned(), "report.html")
+    let list = |(heading, names): (&str, Vec<String>)| {
+        listed(format!("{heading}: {}", names.len()), names.into_iter(), "report.html")
     };
     outcome.lists().into_iter().flat_map(list).collect()
 }
@@ -103,7 +104,11 @@ fn lists(outcome: &Published) -> Vec<String> {
 fn files(outcome: &Published, out: &Path) -> Vec<String> {
     let line = |label: &str, name: &str| format!("{label:11}{}", out.join(name).display());
     let mut lines = vec![line("Report", "report.html"), line("Marks", "grades.csv")];
-    lines.push(line("Feedback", "feedback"));
+    lines.push(format!(
+        "{}, and {}",
+        line("Feedback", "feedback"),
+        out.join("feedback.zip").display()
+    ));
     if let Some(filled) = &outcome.gradebook {
         let marks = count(filled.count, "mark");
         lines.push(format!("{} ({marks} filled in)", line("Gradebook", "gradebook.csv")));

@@ -1,7 +1,5 @@
 //! Which attempt counts, and whether it was in time. A file's own date is never evidence.
 
-use std::path::Path;
-
 use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +7,7 @@ use super::penalty::{Penalty, Period};
 use super::times::Times;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::count;
-use crate::class::lms::{Attempt, Layout, Person, Student};
+use crate::class::lms::{Attempt, Student};
 use crate::class::time;
 
 #[derive(Debug, Default)]
@@ -54,6 +52,9 @@ impl LateRules {
             let blame = |fault: Fault| Fault { cause: format!("{flag} {}", fault.cause), ..fault };
             time::deadline(text, zone).map_err(blame)
         };
+        if until.is_some() && due.is_none() {
+            return Err(Fault::new("--late-until needs a due date").help("pass --due"));
+        }
         let due = due.map(|text| read("--due", text, None)).transpose()?;
         let zone = due.as_ref().map(ZonedDateTime::time_zone);
         let late_until = until.map(|text| read("--late-until", text, zone)).transpose()?;
@@ -62,19 +63,6 @@ impl LateRules {
                 .help("it is the last moment at which late work is accepted"));
         }
         Ok(Self { due, late_until, penalty, times: Times::default() })
-    }
-
-    /// Returns the people in the file who are not in the download.
-    pub fn read_times(
-        &mut self,
-        path: &Path,
-        layout: Layout,
-        people: &[&Person],
-    ) -> Result<Vec<String>> {
-        let Some(due) = &self.due else {
-            return Err(Fault::new("times and extensions need a due date").help("pass --due"));
-        };
-        self.times.read(path, due, layout, people)
     }
 
     /// Refuses rules that nothing in the download could trigger.
@@ -110,6 +98,12 @@ impl LateRules {
         };
         timing.submitted = submitted.as_ref().map(time::show).unwrap_or_default();
         timing.notes.extend(choice);
+        let passed_over = student.attempts.iter().filter(|other| other.time > attempt.time);
+        for typed in passed_over.filter_map(|other| other.typed.as_ref()) {
+            timing
+                .doubts
+                .push(format!("A later attempt has no files, and was not graded: {typed}"));
+        }
         let in_time = attempt.superseded.iter().filter(|time| Some(**time) <= cutoff).max();
         if let Some(earlier) = in_time.filter(|_| attempt.time > cutoff) {
             timing.doubts.push(format!(
@@ -152,7 +146,7 @@ impl LateRules {
         Timing { late, cost, notes, ..Timing::default() }
     }
 
-    /// Canvas says that the work is late, and not by how much.
+    /// The LMS says that the work is late, and not by how much.
     fn untimed(&self, id: &str, full_mark: f64) -> Timing {
         let needs_time = self.late_until.is_some()
             || self.penalty.is_some_and(|penalty| {
@@ -170,10 +164,11 @@ impl LateRules {
     }
 }
 
-/// The last attempt that met the cutoff, or else the last of all.
+/// The last attempt that met the cutoff, or else the last of all. One with files comes before one
+/// that was only typed.
 fn counted(attempts: &[Attempt], cutoff: Option<Timestamp>) -> (&Attempt, Option<String>) {
     let in_time = |attempt: &Attempt| cutoff.is_some() && attempt.time <= cutoff;
-    let best = attempts.iter().max_by_key(|attempt| (in_time(attempt), attempt.time));
+    let best = attempts.iter().max_by_key(|it| (it.typed.is_none(), in_time(it), it.time));
     let best = best.expect("a student has an attempt");
     let which = if in_time(best) { "the last before the deadline" } else { "the last" };
     let note = format!("Of {} submissions, {which} was graded.", attempts.len());

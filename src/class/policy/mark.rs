@@ -40,7 +40,9 @@ pub struct Mark {
 impl Mark {
     /// The sum of the cases, if each one that counts could be graded.
     pub fn of(exercises: &[ExerciseResult], mut flags: Vec<Flag>) -> Self {
-        let is_empty = flags.iter().any(|flag| flag.kind == FlagKind::NoSubmission);
+        let is_empty = flags
+            .iter()
+            .any(|flag| matches!(flag.kind, FlagKind::NoSubmission | FlagKind::NotAFile));
         let is_explained = is_empty || flags.iter().any(|flag| flag.kind == FlagKind::Ambiguous);
         let found = exercises.iter().flat_map(trouble);
         flags.extend(found.filter(|flag| !(is_explained && flag.kind <= FlagKind::Missing)));

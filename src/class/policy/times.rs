@@ -1,12 +1,13 @@
-//! When each student handed in, and who has an extension: an instructor's CSV or Moodle's worksheet.
+//! When each student handed in, and who has an extension. It is read from an instructor's CSV, or
+//! from an LMS's gradebook that has the times.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use jiff::{Span, ZonedDateTime};
 
 use crate::base::fault::{Fault, Result};
-use crate::class::lms::{Layout, Person, Roster, roster};
+use crate::class::lms::{Layout, Listing, Person, Roster, roster};
 use crate::class::sheet::{SheetRow, Spreadsheet};
 use crate::class::time;
 
@@ -25,46 +26,83 @@ const EXTENSION: [&str; 4] = ["extension", "extension due date", "due", "due dat
 pub struct Times {
     pub submitted: BTreeMap<String, ZonedDateTime>,
     pub extended: BTreeMap<String, ZonedDateTime>,
+    /// Those who uploaded files and never handed them in.
+    pub drafts: BTreeSet<String>,
+    /// The people with a time who are not in the download.
+    pub strangers: Vec<String>,
 }
 
 impl Times {
-    /// Adds one file, and returns the people in it who are not in the download.
+    /// Adds one file, whose times take the place of those in any earlier one.
     pub fn read(
         &mut self,
         path: &Path,
-        due: &ZonedDateTime,
+        due: Option<&ZonedDateTime>,
         layout: Layout,
         people: &[&Person],
-    ) -> Result<Vec<String>> {
+    ) -> Result<()> {
         let sheet = Spreadsheet::read(path, &[&roster::headings()[..], &SUBMITTED].concat())?;
+        let listed = Layout::of_sheet(&sheet).map(|(_, listed)| listed).unwrap_or_default();
         let (submitted, extension) = (sheet.column(&SUBMITTED), sheet.column(&EXTENSION));
-        if submitted.or(extension).is_none() {
+        if submitted.or(extension).is_none() && !listed.has_times_or_drafts() {
             return Err(sheet
                 .fault("has no times")
                 .help("name a column `submitted` or `extension`"));
         }
         let roster = Roster::new(&sheet, layout, people);
-        let mut strangers = Vec::new();
+        let mut new = Self::default();
         for row in &sheet.rows {
             sheet.check_width(row)?;
-            let at_row = |fault| sheet.at(row, fault);
-            let submitted = given(row, submitted).map(|at| time::moment(at, Some(due.time_zone())));
-            let submitted = submitted.transpose().map_err(at_row)?;
-            let extension = given(row, extension).map(|text| extended(text, due));
-            let extension = extension.transpose().map_err(at_row)?;
-            if submitted.is_none() && extension.is_none() {
-                continue;
-            }
-            match roster.one(row).map_err(at_row)? {
-                Some(index) => {
-                    keep_latest(&mut self.submitted, &people[index].id, submitted);
-                    keep_latest(&mut self.extended, &people[index].id, extension);
+            let listing = listed.rows.get(row.index).filter(|_| listed.has_times_or_drafts());
+            let mut add = || {
+                let (submitted, extended) = match (due, listing) {
+                    (None, _) => (None, None),
+                    (Some(due), Some(listing)) => from_service(listing, due)?,
+                    (Some(due), None) => (
+                        given(row, submitted)
+                            .map(|at| time::moment(at, Some(due.time_zone())))
+                            .transpose()?,
+                        given(row, extension).map(|text| extended(text, due)).transpose()?,
+                    ),
+                };
+                let (has_time, is_draft) = (
+                    submitted.is_some() || extended.is_some(),
+                    listing.is_some_and(|it| it.is_draft),
+                );
+                if !has_time && !is_draft {
+                    return Ok(());
                 }
-                None => strangers.push(roster.label(row)),
-            }
+                let Some(id) = roster.one(row)?.map(|at| &people[at].id) else {
+                    self.strangers.extend(has_time.then(|| roster.label(row)));
+                    return Ok(());
+                };
+                keep_latest(&mut new.submitted, id, submitted);
+                keep_latest(&mut new.extended, id, extended);
+                self.drafts.extend(is_draft.then(|| id.clone()));
+                Ok(())
+            };
+            add().map_err(|fault| sheet.at(row, fault))?;
         }
-        Ok(strangers)
+        self.submitted.extend(new.submitted);
+        self.extended.extend(new.extended);
+        self.strangers.sort();
+        self.strangers.dedup();
+        Ok(())
     }
+}
+
+/// The time of submission, and the student's own due date if it is later than the class's.
+fn from_service(
+    listing: &Listing,
+    due: &ZonedDateTime,
+) -> Result<(Option<ZonedDateTime>, Option<ZonedDateTime>)> {
+    let zone = Some(due.time_zone());
+    let submitted = (!listing.submitted.is_empty()).then(|| time::moment(&listing.submitted, zone));
+    let own = listing.own_dates.iter().map(|text| time::deadline(text, zone));
+    let both = submitted.transpose().and_then(|at| Ok((at, own.collect::<Result<Vec<_>>>()?)));
+    let (submitted, own) =
+        both.map_err(|fault| fault.help("download it again with the site set to English"))?;
+    Ok((submitted, own.into_iter().filter(|own| own > due).max()))
 }
 
 fn given(row: &SheetRow, column: Option<usize>) -> Option<&str> {
@@ -73,21 +111,21 @@ fn given(row: &SheetRow, column: Option<usize>) -> Option<&str> {
 
 /// A new due date, or a length of time such as `2 days`.
 fn extended(text: &str, due: &ZonedDateTime) -> Result<ZonedDateTime> {
+    let span = text.to_lowercase().replace(char::is_whitespace, " ").parse::<Span>().ok();
     // `48:00` is a length to the library, and may be a time of day to a person.
-    match text
-        .to_lowercase()
-        .replace(char::is_whitespace, " ")
-        .parse::<Span>()
-        .ok()
-        .filter(|_| !text.contains(':'))
-    {
+    let until = match span.filter(|_| !text.contains(':')) {
         Some(span) => {
             due.checked_add(span).map_err(|_| Fault::new(format!("`{text}` is too long")))
         }
         None => time::deadline(text, Some(due.time_zone())).map_err(|fault| {
             fault.help("write a length like `2 days` or `36h`, or a time like 2026-03-04 17:00")
         }),
+    }?;
+    if until < *due {
+        let cause = format!("the extension `{text}` ends before the due date, {}", time::show(due));
+        return Err(Fault::new(cause).help("check its year and its month, or take the row out"));
     }
+    Ok(until)
 }
 
 /// The files in a download are those of the last upload.

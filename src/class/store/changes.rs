@@ -12,6 +12,9 @@ use crate::class::policy::signed;
 
 const MOST_REASONS: usize = 3;
 
+/// The points of each case, by its label.
+type Worth = BTreeMap<String, f64>;
+
 /// As much of a mark as the next run needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
@@ -20,13 +23,16 @@ pub struct Standing {
     pub max: f64,
     /// The last mark that there was, before adjustments. It outlasts a run that gives none.
     pub earned: Option<f64>,
+    /// A mark that was lost when `--keep-higher` was left out. Passing it in the very next run
+    /// brings the mark back.
+    pub let_go: Option<f64>,
     /// A digest of the files that were graded.
     pub work: String,
     /// How far each case or rule moved the total from `max`.
     pub effects: BTreeMap<String, f64>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Move {
     #[serde(flatten)]
     pub person: Person,
@@ -52,6 +58,7 @@ impl Standing {
             total: mark.total,
             max: mark.max,
             earned: if is_worked_out { earned } else { carried.and_then(|old| old.earned) },
+            let_go: None,
             work: Digest::default().parts(keys.iter().map(|keys| &keys.work)).finish(),
             effects: match carried {
                 Some(old) if !mark.is_overridden => old.effects.clone(),
@@ -60,12 +67,48 @@ impl Standing {
         }
     }
 
-    fn reasons(&self, old: &Self) -> String {
+    /// The mark that the next run may have to hold.
+    pub fn to_hold(&self, keep_higher: bool) -> Option<f64> {
+        self.let_go.filter(|higher| keep_higher && Some(*higher) > self.earned).or(self.earned)
+    }
+
+    /// Each case or rule that moved the mark, with how much it matters.
+    fn shifts(&self, old: &Self, [was, now]: &[Worth; 2]) -> Vec<(f64, String)> {
         let effect = |of: &Self, name: &str| of.effects.get(name).copied().unwrap_or(0.0);
-        let names: BTreeSet<_> = self.effects.keys().chain(old.effects.keys()).collect();
-        let shifts = names.into_iter().map(|name| (name, effect(self, name) - effect(old, name)));
-        let mut shifts: Vec<_> = shifts.filter(|(_, shift)| rounded(*shift) != 0.0).collect();
-        shifts.sort_by(|a, b| rounded(b.1.abs()).total_cmp(&rounded(a.1.abs())));
+        let exercise = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
+        let cases = || was.keys().chain(now.keys());
+        let came_or_went =
+            cases().filter(|name| was.contains_key(*name) != now.contains_key(*name));
+        let reshaped: BTreeSet<_> = came_or_went.map(|name| exercise(name)).collect();
+        let shift = |name: &String| {
+            let (before, after) = (effect(old, name), effect(self, name));
+            let shift = match (was.get(name), now.get(name)) {
+                (None, Some(worth)) => {
+                    let earned = points(worth + after);
+                    return (*worth, format!("new case {name}, {earned} of {}", points(*worth)));
+                }
+                (Some(worth), None) => return (*worth, format!("{name} was removed")),
+                // A new case takes points from the others, whose results are still the same.
+                (Some(was), Some(now)) if *was > 0.0 => match after - before / was * now {
+                    shift if rounded(shift) != 0.0 || reshaped.contains(&exercise(name)) => shift,
+                    _ => {
+                        let text =
+                            format!("{name} is worth {}, not {}", points(*now), points(*was));
+                        return ((now - was).abs(), text);
+                    }
+                },
+                _ => after - before,
+            };
+            (shift.abs(), format!("{name} {}", signed(shift)))
+        };
+        let names: BTreeSet<_> =
+            cases().chain(self.effects.keys()).chain(old.effects.keys()).collect();
+        names.into_iter().map(shift).filter(|(size, _)| rounded(*size) != 0.0).collect()
+    }
+
+    fn reasons(&self, old: &Self, worth: &[Worth; 2]) -> String {
+        let mut shifts = self.shifts(old, worth);
+        shifts.sort_by(|a, b| rounded(b.0).total_cmp(&rounded(a.0)));
         let mut reasons = Vec::new();
         if self.work != old.work {
             reasons.push("other files".to_owned());
@@ -73,8 +116,7 @@ impl Standing {
         if self.max != old.max {
             reasons.push(format!("out of {}, not {}", points(self.max), points(old.max)));
         }
-        let largest = shifts.iter().take(MOST_REASONS);
-        reasons.extend(largest.map(|(name, shift)| format!("{name} {}", signed(*shift))));
+        reasons.extend(shifts.iter().take(MOST_REASONS).map(|(_, reason)| reason.clone()));
         if shifts.len() > MOST_REASONS {
             reasons.push(format!("{} more", shifts.len() - MOST_REASONS));
         }
@@ -82,9 +124,11 @@ impl Standing {
     }
 }
 
+/// `worth` is for the run before, and then for this one.
 pub fn between(
     before: &BTreeMap<String, Standing>,
     after: &BTreeMap<String, Standing>,
+    worth: &[Worth; 2],
 ) -> Vec<Move> {
     let ids: BTreeSet<_> = before.keys().chain(after.keys()).collect();
     let change = |id: &String| {
@@ -92,7 +136,7 @@ pub fn between(
         let (before, after) = (old.and_then(|old| old.total), new.and_then(|new| new.total));
         let why = match (old, new) {
             _ if before == after => return None,
-            (Some(old), Some(new)) if before.and(after).is_some() => new.reasons(old),
+            (Some(old), Some(new)) if before.and(after).is_some() => new.reasons(old, worth),
             (None, _) => "new in the download".into(),
             (_, None) => "no longer in the download".into(),
             _ if after.is_none() => "can no longer be graded".into(),

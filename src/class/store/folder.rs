@@ -24,7 +24,7 @@ const UNFINISHED: &str = "store/unfinished";
 pub struct ResultStore {
     folder: PathBuf,
     /// The system releases it when the process ends, however it ends.
-    _lock: fs::File,
+    _lock: Option<fs::File>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,7 +52,12 @@ impl ResultStore {
             std::io::Result::Ok(file)
         };
         let _lock = lock().context(|| format!("cannot use {} for results", folder.display()))?;
-        Ok(Self { folder: folder.into(), _lock })
+        Ok(Self { folder: folder.into(), _lock: Some(_lock) })
+    }
+
+    /// For reading while another run may be writing. Each file is whole, but they may disagree.
+    pub fn peek(folder: &Path) -> Self {
+        Self { folder: folder.into(), _lock: None }
     }
 
     pub fn is_in(folder: &Path) -> bool {
@@ -78,7 +83,16 @@ impl ResultStore {
     }
 
     pub fn save(&self, record: &Record) -> Result<()> {
-        self.write(&record_name(&record.person.id), encode(record)?)
+        self.save_as(&record_name(&record.person.id), record)
+    }
+
+    pub(super) fn save_as(&self, name: &str, content: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_vec(&Versioned { format: FORMAT, content });
+        self.write(name, json.context(|| "cannot store results")?)
+    }
+
+    pub fn save_ledger(&self, ledger: &LastRun) -> Result<()> {
+        self.save_as(LEDGER, ledger)
     }
 
     /// Notes that records may now be newer than the ledger, and clears a killed run's drafts.
@@ -95,8 +109,7 @@ impl ResultStore {
         self.write(UNFINISHED, "")
     }
 
-    pub fn finish(&self, ledger: &LastRun) -> Result<()> {
-        self.write(LEDGER, encode(ledger)?)?;
+    pub fn finish(&self) -> Result<()> {
         self.remove(UNFINISHED)
     }
 
@@ -138,7 +151,7 @@ impl ResultStore {
         }
     }
 
-    fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+    pub(super) fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         let path = self.path(name);
         if !path.exists() {
             return Ok(None);
@@ -160,10 +173,6 @@ impl ResultStore {
         }
         Ok(content)
     }
-}
-
-fn encode(content: &impl Serialize) -> Result<Vec<u8>> {
-    serde_json::to_vec(&Versioned { format: FORMAT, content }).context(|| "cannot store results")
 }
 
 fn record_name(id: &str) -> String {

@@ -2,12 +2,14 @@
 
 pub mod changes;
 mod folder;
+mod options;
 mod record;
 mod run;
 mod shard;
 
 pub use changes::{Move, Standing};
 pub use folder::{ResultStore, file_name};
+pub use options::{Options, Setting};
 pub use record::{Keys, Record};
 pub use run::{CaseInfo, Class, LastRun, Shard};
 pub use shard::Shards;

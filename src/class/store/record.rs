@@ -13,6 +13,12 @@ use crate::submission::Work;
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub person: Person,
+    /// The path of their feedback in a zip for the LMS, if it can take one.
+    #[serde(default)]
+    pub reply_to: String,
+    /// Students who handed in one piece of work together have the same team. Others have none.
+    #[serde(default)]
+    pub team: String,
     pub mark: Mark,
     /// The first release stored none, and its marks then stand as they are.
     pub grounds: Option<Grounds>,

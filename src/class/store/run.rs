@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::changes::Standing;
+use super::changes::{Move, Standing};
 use crate::base::digest::Digest;
 use crate::class::lms::Layout;
 
@@ -17,6 +17,8 @@ pub struct LastRun {
     pub class: Class,
     /// By student id.
     pub standings: BTreeMap<String, Standing>,
+    /// Who moved in that run. There are none for a first run.
+    pub moves: Option<Vec<Move>>,
 }
 
 /// What the students of one run have in common. It is stored, so a merge needs no suite.
@@ -32,9 +34,12 @@ pub struct Class {
     pub cases: Vec<CaseInfo>,
     /// Names in the download that are no student's.
     pub strays: Vec<String>,
+    /// Those of the strays that could be work.
+    #[serde(default)]
+    pub unclaimed: Vec<String>,
     /// People with a time or an extension, and no work.
     pub strangers: Vec<String>,
-    /// Remembered, so that forgetting the flag on a regrade cannot undo them.
+    /// The file of adjustments. The first release remembered this option alone.
     pub adjustments: Option<PathBuf>,
 }
 
@@ -53,6 +58,11 @@ impl Class {
             Shard::WHOLE => self.target.clone(),
             shard => format!("shard {shard} of {}", self.target),
         }
+    }
+
+    /// What each case is worth, by its label.
+    pub fn worth(&self) -> BTreeMap<String, f64> {
+        self.cases.iter().map(|case| (case.label(), case.points)).collect()
     }
 
     pub fn describe(&self) -> String {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::folder::ResultStore;
+use super::options::Options;
 use super::record::Record;
 use super::run::{Class, LastRun, Shard};
 use crate::base::fault::{Fault, Result};
@@ -50,6 +51,11 @@ impl Shards {
 
     pub fn class(&self) -> Class {
         Class { shard: Shard::WHOLE, ..self.0[0].1.class.clone() }
+    }
+
+    /// The options that every shard was graded with.
+    pub fn options(&self) -> Result<Option<Options>> {
+        self.0[0].0.options()
     }
 
     pub fn records(&self) -> impl Iterator<Item = Result<Record>> {

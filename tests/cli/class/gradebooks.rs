@@ -23,8 +23,8 @@ fn a_canvas_export_saved_by_a_spreadsheet_comes_back_ready_to_upload() {
         .stdout(contains("not in the download: 1\n  Example, Four (4)"));
     assert_eq!(
         project.read("out/gradebook.csv"),
-        "Student,ID,SIS User ID,Section,Quiz (7),Sums (8)\n  Points Possible,,,,5.00,10.00\n\
-         \"Example, Zoë\",1,00123,A,4.5,10\n'=1+1,2,9,A,,4\n\"Example, Three\",3,,A,,EX\n\
+        "Student,ID,SIS User ID,Section,Quiz (7),Sums (8)\n  Points Possible,,,,\"5,00\",\"10,00\"\n\
+         \"Example, Zoë\",1,00123,A,\"4,5\",10\n=1+1,2,9,A,,4\n\"Example, Three\",3,,A,,EX\n\
          \"Example, Four\",4,,A,,\n"
     );
     grade(&project, &format!("{BOOK} Summs")).code(2).stderr(contains("Quiz (7), Sums (8)"));

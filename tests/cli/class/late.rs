@@ -21,8 +21,8 @@ fn gradescope_record(folder: u32, sids: &[&str], time: &str, history: &str) -> S
 fn gradescope_counts_the_last_attempt_before_the_deadline() {
     let project = course();
     let metadata = [
-        gradescope_record(1, &["001", "002"], "02 22:00:00", ""),
-        gradescope_record(2, &["003"], "02 22:00:01", ""),
+        gradescope_record(1, &["001", "002"], "02 22:00:59", ""),
+        gradescope_record(2, &["003"], "02 22:01:00", ""),
         gradescope_record(3, &["004"], "01 12:00:00", ""),
         gradescope_record(4, &["004"], "02 12:00:00", ""),
         gradescope_record(5, &["004"], "09 12:00:00", ""),

@@ -19,7 +19,7 @@ struct StaffPage<'a> {
     class: &'a Class,
     rows: &'a [StudentRow],
     moves: &'a [Move],
-    lists: Vec<(&'a str, &'a [String])>,
+    lists: Vec<(&'a str, Vec<String>)>,
     bars: Vec<Bar>,
     flags: BTreeMap<FlagKind, BTreeMap<usize, Vec<&'a str>>>,
     /// Each with its first student's evidence.

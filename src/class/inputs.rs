@@ -1,0 +1,60 @@
+//! Reads what the options of a run name: the gradebook, the download and the rules for late work.
+
+use std::path::{Path, PathBuf};
+
+use jiff::tz::TimeZone;
+
+use super::lms::{Download, Gradebook, Hints, Layout, OwnPattern};
+use super::policy::LateRules;
+use super::store::{Options, Setting};
+use crate::base::fault::{Fault, Result};
+
+pub struct Inputs {
+    pub download: Download,
+    pub policy: Policy,
+    pub gradebook: Option<Gradebook>,
+}
+
+/// What staff decide, as against what the suite does.
+pub struct Policy {
+    pub late: LateRules,
+    /// The gradebook, if it also says when work was handed in or that it is a draft.
+    pub worksheet: Option<PathBuf>,
+    /// More files of times and extensions. A later one overrules an earlier one.
+    pub times: Vec<PathBuf>,
+    pub adjustments: Option<PathBuf>,
+    pub keep_higher: bool,
+    /// Trust no stored judgement.
+    pub rerun: bool,
+}
+
+impl Inputs {
+    /// `wanted` are the names of the files that students hand in.
+    pub fn read(options: &Options, download: &Path, wanted: &[&str], out: &Path) -> Result<Self> {
+        let (text, path) = (|it| options.text(it), |it| options.path(it).map(Path::to_owned));
+        let gradebook = options.gradebook(out)?;
+        let penalty = text(Setting::Penalty).map(str::parse).transpose().map_err(Fault::new)?;
+        let late = LateRules::new(text(Setting::Due), text(Setting::LateUntil), penalty)?;
+        let hints = Hints {
+            wanted,
+            listed: gradebook.as_ref().map_or(&[], Gradebook::listings),
+            zone: late.due.as_ref().map_or(TimeZone::UTC, |due| due.time_zone().clone()),
+            pattern: text(Setting::Pattern).map(OwnPattern::compile).transpose()?,
+        };
+        let layout = match text(Setting::Layout) {
+            Some(name) => Some(Layout::try_from(name.to_owned()).map_err(Fault::new)?),
+            None => hints.pattern.as_ref().and(Some(Layout::PATTERN)),
+        };
+        let download = Download::open(download, layout, &hints, out)?;
+        let is_worksheet = gradebook.as_ref().is_some_and(Gradebook::has_times_or_drafts);
+        let policy = Policy {
+            late,
+            worksheet: path(Setting::Gradebook).filter(|_| is_worksheet),
+            times: [Setting::Times, Setting::Extensions].into_iter().filter_map(path).collect(),
+            adjustments: path(Setting::Adjustments),
+            keep_higher: options.has(Setting::KeepHigher),
+            rerun: false,
+        };
+        Ok(Self { download, policy, gradebook })
+    }
+}
