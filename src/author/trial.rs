@@ -41,9 +41,10 @@ impl<'a> CaseTrial<'a> {
         };
         let job = Job { collect: Collect::New, ..case.job(&self.reference.program) };
         let outcome = self.engine.runner.run(&job)?;
-        if !matches!(outcome.end, End::Exit(_)) {
-            return Err(Fault::new(format!("the reference {} on this input", outcome.end))
-                .help("a case needs a run that ends by itself, so none was added"));
+        if let Some(doubt) = judge::doubt(&case, &outcome, &[]) {
+            return Err(Fault::new(format!("the reference {} on this input", doubt.cause)).help(
+                "a case needs a run that ends by itself and does not crash, so none was added",
+            ));
         }
         case.input.writes = outcome.files.keys().cloned().collect();
         Ok(Draft { case, outcome })

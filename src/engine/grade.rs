@@ -32,6 +32,7 @@ pub struct Grading<'a> {
 /// The judgements so far, by the index of their case.
 struct Judgements<'a> {
     cases: &'a [Case],
+    index_of: HashMap<&'a str, usize>,
     judgements: Vec<OnceLock<Judgement>>,
     grading: Grading<'a>,
 }
@@ -44,8 +45,13 @@ impl Engine {
         let known = |index| {
             grading.known.get(index).cloned().flatten().map_or_else(OnceLock::new, OnceLock::from)
         };
-        let ledger =
-            Judgements { cases, judgements: (0..cases.len()).map(known).collect(), grading };
+        let index_of = cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
+        let ledger = Judgements {
+            cases,
+            index_of,
+            judgements: (0..cases.len()).map(known).collect(),
+            grading,
+        };
         if ledger.open().next().is_some() {
             match self
                 .build(&plan.exercise, &submission.work)
@@ -75,13 +81,13 @@ impl Engine {
                 ledger.enter(index, Judgement::new(Verdict::Skipped, reason));
             }
         }
-        while ledger.open().next().is_some() {
-            self.run_round(plan, subject, ledger);
+        for round in ledger.rounds() {
+            self.run_round(plan, subject, ledger, &round);
         }
     }
 
     /// Runs the cases that are ready. A failure that gets a second look is entered after that look.
-    fn run_round(&self, plan: &Plan, subject: &Subject, ledger: &Judgements) {
+    fn run_round(&self, plan: &Plan, subject: &Subject, ledger: &Judgements, round: &[usize]) {
         let (jobs, effort) = match ledger.grading {
             Grading { serial: true, .. } => (1, Effort::Least),
             Grading { in_full: true, .. } => (self.jobs, Effort::Most),
@@ -89,7 +95,7 @@ impl Engine {
         };
         let enter = |index, judgement| ledger.enter(index, subject.in_own_name(judgement));
         let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
-        parallel::map(&ledger.next_runs(), jobs, |sharing| {
+        parallel::map(&ledger.runs(round), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 let message =
                     "This was not run: earlier cases used up the time that all of them share.";
@@ -128,16 +134,35 @@ impl Judgements<'_> {
         self.grading.on_case.inspect(|listener| listener(index, judgement));
     }
 
-    /// The cases that can run now, grouped by the run that they share. One that needs a case
-    /// which did not pass is judged here, with no run.
-    fn next_runs(&self) -> Vec<Vec<usize>> {
-        let (mut runs, mut shared) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    /// The indices of the cases that this one needs. They are all earlier ones.
+    fn needed_by(&self, case: &Case) -> impl Iterator<Item = usize> {
+        case.needs.iter().filter_map(|name| self.index_of.get(name.as_str()).copied())
+    }
+
+    /// The open cases, each in the first round after those of the cases that it needs.
+    fn rounds(&self) -> Vec<Vec<usize>> {
+        let (mut rounds, mut round_of) = (Vec::<Vec<usize>>::new(), HashMap::new());
         for index in self.open() {
+            let needed =
+                self.needed_by(&self.cases[index]).filter_map(|other| round_of.get(&other));
+            let round = needed.max().map_or(0, |latest| latest + 1);
+            round_of.insert(index, round);
+            rounds.resize_with(rounds.len().max(round + 1), Vec::new);
+            rounds[round].push(index);
+        }
+        rounds
+    }
+
+    /// The cases of a round, grouped by the run that they share. One that needs a case
+    /// which did not pass is judged here, with no run.
+    fn runs(&self, round: &[usize]) -> Vec<Vec<usize>> {
+        let (mut runs, mut shared) = (Vec::<Vec<usize>>::new(), HashMap::new());
+        for &index in round {
             let case = &self.cases[index];
-            let Some(needed) = self.needed_by(case) else { continue };
-            if let Some((name, unmet)) =
-                needed.iter().find(|(_, other)| other.verdict != Verdict::Pass)
-            {
+            let judged =
+                |other: usize| Some((&self.cases[other].name, self.judgements[other].get()?));
+            let mut needed = self.needed_by(case).filter_map(judged);
+            if let Some((name, unmet)) = needed.find(|(_, other)| other.verdict != Verdict::Pass) {
                 self.enter(index, Judgement::needing(name, unmet.verdict));
                 continue;
             }
@@ -150,13 +175,5 @@ impl Judgements<'_> {
             }
         }
         runs
-    }
-
-    /// The judgements of the cases that this one needs, once all are made.
-    fn needed_by(&self, case: &Case) -> Option<Vec<(&str, &Judgement)>> {
-        let earlier = |name: &String| self.cases.iter().position(|other| other.name == *name);
-        let judged =
-            |index: usize| Some((self.cases[index].name.as_str(), self.judgements[index].get()?));
-        case.needs.iter().filter_map(earlier).map(judged).collect()
     }
 }
