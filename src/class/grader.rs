@@ -18,6 +18,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::rounded;
 use crate::engine::{Engine, Grading, Plan};
+use crate::judge::library;
 use crate::model::{Case, Exercise, ExerciseResult, Judgement, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
@@ -206,7 +207,10 @@ impl<'a> Grader<'a> {
             let keys = Keys::new(&submission.work, &plan.exercise, isolation, fingerprints);
             let recall = |(key, case): (&String, &Case)| {
                 let judgement = *remembered.get(&(&keys.work, key))?;
-                is_settled(judgement.verdict, case.points).then(|| judgement.clone())
+                // A missing library may have been installed since.
+                (is_settled(judgement.verdict, case.points)
+                    && library::missing(judgement).is_none())
+                .then(|| judgement.clone())
             };
             let known: Vec<_> = keys.cases.iter().zip(&plan.exercise.cases).map(recall).collect();
             let grading = Grading {

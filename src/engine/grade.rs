@@ -59,7 +59,8 @@ impl Engine {
             {
                 Ok(subject) => self.run_cases(plan, &subject, &ledger),
                 Err(refusal) => {
-                    ledger.open().for_each(|index| ledger.enter(index, *refusal.clone()))
+                    let refusal = self.unless_library_is_needed(plan, None, *refusal);
+                    ledger.open().for_each(|index| ledger.enter(index, refusal.clone()))
                 }
             }
         }

@@ -3,6 +3,7 @@
 mod checker;
 mod grade;
 mod kinds;
+mod machine;
 mod plan;
 mod record;
 mod second_look;
@@ -71,11 +72,12 @@ impl Engine {
             return judge::steps::judge(&run, each);
         }
         let judgement = judge::judge(&run);
-        match case.checker().and_then(|checker| plan.checkers.get(checker)) {
+        let judgement = match case.checker().and_then(|checker| plan.checkers.get(checker)) {
             Some(checker) if judgement.verdict == Verdict::Pass => {
                 self.check(checker, &run).unwrap_or_else(Judgement::from)
             }
             _ => judgement,
-        }
+        };
+        self.unless_machines_fault(plan, &run, judgement)
     }
 }

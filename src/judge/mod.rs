@@ -7,6 +7,7 @@ mod declared;
 mod demands;
 pub mod explain;
 pub mod findings;
+pub mod library;
 pub mod matcher;
 mod statistics;
 pub mod steps;

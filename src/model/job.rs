@@ -24,6 +24,8 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// The command is `[python, script]`, so it may be forked from a warm interpreter.
     pub forkable_python: bool,
+    /// Its addresses change from run to run, as they do by hand. Otherwise they are fixed.
+    pub has_random_addresses: bool,
 }
 
 impl Program {
@@ -53,6 +55,8 @@ pub struct Job<'a> {
     /// Jobs that run first, one after another, and leave their folder to the next. Their programs
     /// must have the same `readable` paths as this one's, and no files.
     pub earlier: &'a [Job<'a>],
+    /// It may send signals. Only the runner turns this off, to learn who killed an earlier run.
+    pub may_kill: bool,
 }
 
 impl<'a> Job<'a> {
@@ -70,6 +74,7 @@ impl<'a> Job<'a> {
             purpose: Purpose::Run,
             env: &[],
             earlier: &[],
+            may_kill: true,
         }
     }
 

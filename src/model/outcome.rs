@@ -24,6 +24,8 @@ pub struct Outcome {
     pub cpu: Duration,
     /// What the jobs before this one in the same folder did, as for the steps of a case.
     pub earlier: Vec<Outcome>,
+    /// This is a second run. The first was killed, by the program itself or from outside.
+    pub follows_a_kill: bool,
 }
 
 impl Outcome {

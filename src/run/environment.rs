@@ -13,7 +13,10 @@ pub type Environment = BTreeMap<String, OsString>;
 
 pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     // Left alone, collectors size their heaps by the machine, and let garbage pass the limit.
-    let heap_mb = ((limits.memory >> 20) * 5 / 8).max(16);
+    let memory_mb = limits.memory >> 20;
+    let heap_mb = (memory_mb * 5 / 8).max(16);
+    // Java itself takes up to 64 MB beside its heap.
+    let java_mb = memory_mb.saturating_sub(64).min(memory_mb * 7 / 8).max(heap_mb);
     let java_temporary = format!("\"-Djava.io.tmpdir={}\"", temporary.display());
     let fixed = [
         ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
@@ -29,7 +32,7 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
         ("GOMAXPROCS", "2"),
         ("ASAN_OPTIONS", "quarantine_size_mb=16"),
         ("NODE_OPTIONS", &format!("--max-old-space-size={heap_mb} --max-semi-space-size=4")),
-        ("JAVA_TOOL_OPTIONS", &format!("-Xmx{heap_mb}m {JAVA_OPTIONS} {java_temporary}")),
+        ("JAVA_TOOL_OPTIONS", &format!("-Xmx{java_mb}m {JAVA_OPTIONS} {java_temporary}")),
     ];
     let mut all: Environment =
         fixed.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect();
@@ -44,8 +47,9 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     all
 }
 
-/// One processor means the serial collector, and as few threads on a server as on a laptop.
-const JAVA_OPTIONS: &str = "-XX:ActiveProcessorCount=1 -XX:-UsePerfData";
+/// One processor means the serial collector, and as few threads on a server as on a laptop. An
+/// array must fit in the old generation, so that is given ten elevenths of the heap.
+const JAVA_OPTIONS: &str = "-XX:ActiveProcessorCount=1 -XX:-UsePerfData -XX:NewRatio=10";
 
 /// Removes the line with which Java announces the options above. The program did not print it.
 pub fn without_java_notice(output: &[u8]) -> Option<Vec<u8>> {

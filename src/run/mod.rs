@@ -5,8 +5,11 @@
 mod capture;
 mod environment;
 mod folder;
+#[cfg(unix)]
+mod inherited;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
 mod linux;
+mod own_paths;
 mod portable;
 mod python;
 mod runner;
@@ -41,13 +44,25 @@ pub fn init() {
 /// to start is the machine's.
 fn not_started(program: &Program, error: io::Error) -> io::Result<Outcome> {
     use io::ErrorKind::{NotFound, PermissionDenied};
-    const BAD_FORMAT: i32 = if cfg!(windows) { 193 } else { 8 };
+    // The file or its interpreter may also be a loop of links, or a folder.
+    #[cfg(unix)]
+    const BAD_FORMAT: &[i32] = &[
+        libc::ENOEXEC,
+        libc::ELOOP,
+        libc::ENOTDIR,
+        libc::EISDIR,
+        libc::ENAMETOOLONG,
+        #[cfg(target_os = "linux")]
+        libc::ELIBBAD,
+    ];
+    #[cfg(windows)]
+    const BAD_FORMAT: &[i32] = &[193];
     let name: &Path = program.name();
     let (status, reason) = match error.kind() {
         _ if name.is_absolute() => return Err(error),
         NotFound => (127, "it is missing, or so is the interpreter that its first line names"),
         PermissionDenied => (126, "it is not executable"),
-        _ if error.raw_os_error() == Some(BAD_FORMAT) => {
+        _ if error.raw_os_error().is_some_and(|code| BAD_FORMAT.contains(&code)) => {
             (126, "it is not a program for this system")
         }
         _ => return Err(error),

@@ -86,6 +86,29 @@ impl Runner {
 
     /// `Err` is a fault of the sandbox or the machine, never of the program.
     pub fn run(&self, job: &Job) -> Result<Outcome> {
+        let first = self.run_in_time(job)?;
+        if !ends(&first).into_iter().any(looks_killed) {
+            return Ok(first);
+        }
+        // No record says who sent a signal, so the job is run again to find out.
+        let second = self.run_in_time(job)?;
+        if ends(&second) != ends(&first) {
+            return Ok(Outcome { follows_a_kill: true, ..second });
+        }
+        if matches!((&self.backend, first.end), (Backend::Sandbox(_), End::Signal(KILL | TERM))) {
+            let earlier =
+                Vec::from_iter(job.earlier.iter().map(|job| Job { may_kill: false, ..*job }));
+            let third = self.run_in_time(&Job { may_kill: false, earlier: &earlier, ..*job })?;
+            if third.end == first.end {
+                return Err(Fault::new("something outside the program killed it each time it ran")
+                    .help("see whether the machine is out of memory, and run this again"));
+            }
+        }
+        Ok(first)
+    }
+
+    /// A job that runs out of wall time is tried again, with no other job beside it.
+    fn run_in_time(&self, job: &Job) -> Result<Outcome> {
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let outcome = self.attempt(job)?;
         drop(shared);
@@ -119,14 +142,38 @@ impl Runner {
             Backend::Sandbox(pool) => pool.run(job),
             Backend::Portable(portable) => portable.run(job),
         };
-        outcome.context(|| format!("cannot run {}", name.display())).map_err(|fault| {
-            if self.isolation == Isolation::User && name.is_absolute() && !linux::is_public(name) {
-                return fault
-                    .help("jobs run as another user here: put it where any user can run it");
-            }
-            fault
-        })
+        let outcome =
+            outcome.context(|| format!("cannot run {}", name.display())).map_err(|fault| {
+                if self.isolation == Isolation::User
+                    && name.is_absolute()
+                    && !linux::is_public(name)
+                {
+                    return fault
+                        .help("jobs run as another user here: put it where any user can run it");
+                }
+                fault
+            })?;
+        #[cfg(unix)]
+        for step in outcome.earlier.iter().chain([&outcome]) {
+            super::inherited::limit_to_blame(job, step).map_or(Ok(()), Err)?;
+        }
+        Ok(outcome)
     }
+}
+
+fn ends(outcome: &Outcome) -> Vec<End> {
+    outcome.earlier.iter().chain([outcome]).map(|outcome| outcome.end).collect()
+}
+
+const KILL: i32 = 9;
+const TERM: i32 = 15;
+
+/// Whether it ended by a signal that people and systems use to stop a process. A shell or Java
+/// reports such a signal as a status of 128 more.
+fn looks_killed(end: End) -> bool {
+    let (hang_up, interrupt, quit) = (1, 2, 3);
+    let is_end_by = |signal| end == End::Signal(signal) || end == End::Exit(128 + signal);
+    [hang_up, interrupt, quit, KILL, TERM].into_iter().any(is_end_by)
 }
 
 /// The harness holds the built-in suite, and the reference holds its answers.

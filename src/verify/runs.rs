@@ -38,6 +38,10 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
     let cases = plan.exercise.cases.iter().zip(&plan.expected);
     let cases: Vec<_> =
         cases.filter(|(case, _)| reference.cannot_take(&plan.exercise, case).is_none()).collect();
+    // Addresses are fixed on this machine, but output that shows them differs on the next one.
+    let mut reference = reference.clone();
+    reference.program.has_random_addresses = true;
+    let reference = &reference;
     let rounds = parallel::map(&cases, engine.jobs, |&(case, expected)| {
         let attempt = |_| {
             let start = Instant::now();

@@ -224,10 +224,10 @@ fn killing_the_harness_leaves_nothing_running() {
     }
 }
 
-fn eventually(setup: &Setup, holds: impl Fn() -> bool) {
+pub fn eventually(awaited: &impl std::fmt::Debug, mut holds: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !holds() {
-        assert!(Instant::now() < deadline, "{setup:?}");
+        assert!(Instant::now() < deadline, "{awaited:?}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -18,6 +18,7 @@ mod fuzz;
 mod inspections;
 mod layers;
 mod limits;
+mod machine;
 mod recording;
 mod reports;
 mod services;

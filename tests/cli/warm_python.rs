@@ -51,7 +51,11 @@ fn project(behaviours: &[(&str, &str)], settings: &str) -> Project {
     let project = Project::new();
     let branch = |(name, code): &(&str, &str)| format!("if sys.argv[1] == '{name}':\n    {code}\n");
     let case = |(name, _): &(&str, &str)| {
-        format!("[[case]]\nname = '{name}'\nargs = ['{name}', 'é', '']\nstdin = ['1', '2']\n")
+        let crashes = ["end-of-input", "traceback", "recursion", "after-patch"];
+        let status = if crashes.contains(name) { "status = 1\n" } else { "" };
+        format!(
+            "[[case]]\nname = '{name}'\nargs = ['{name}', 'é', '']\nstdin = ['1', '2']\n{status}"
+        )
     };
     project.write(
         "ex.py",
@@ -99,7 +103,10 @@ fn the_comparison_is_of_two_different_things() {
 
 #[test]
 fn a_case_that_kills_the_interpreter_harms_no_other() {
-    let behaviours = [("kills", "os.kill(os.getppid(), 9); print('on')"), ("next", "print(1)")];
+    let behaviours = [
+        ("kills", "os.getppid() == 1 or os.kill(os.getppid(), 9); print('on')"),
+        ("next", "print(1)"),
+    ];
     if can_compare() {
         assert_eq!(verdicts(&compare(&behaviours, "")), ["pass"; 2]);
     }

@@ -22,6 +22,7 @@ pub enum FlagKind {
     Draft,
     Missing,
     Misnamed,
+    MissingLibrary,
     NotBuilt,
     NoSubmission,
 }
@@ -55,6 +56,10 @@ impl FlagKind {
             Self::CheckTime => ("check-time", "the time of submission is in doubt"),
             Self::Missing => ("missing", "a file was not found, and earned 0"),
             Self::Misnamed => ("misnamed", "a file had another name"),
+            Self::MissingLibrary => (
+                "missing-library",
+                "if the course allows it, install it and run the same command again",
+            ),
             Self::NotBuilt => ("not-built", "a file did not compile, and earned 0"),
             Self::NoSubmission => ("no-submission", "there are no files, so there is no mark"),
         }

@@ -11,6 +11,7 @@ use super::adjustments::{Adjustment, Ruling};
 use super::flag::{Flag, FlagKind};
 use super::late::{Cost, Timing};
 use crate::base::text::{points, rounded};
+use crate::judge::library;
 use crate::model::{CaseResult, ExerciseResult, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -181,12 +182,18 @@ fn trouble(exercise: &ExerciseResult) -> impl Iterator<Item = Flag> {
         (Verdict::Missing, FlagKind::Missing),
         (Verdict::NotBuilt, FlagKind::NotBuilt),
     ];
-    kinds.into_iter().filter_map(|(verdict, kind)| {
+    // A failed build has a flag of its own, which quotes the compiler.
+    let ran = exercise.cases.iter().filter(|case| case.judgement.verdict != Verdict::NotBuilt);
+    let lacking = ran.filter_map(|case| library::missing(&case.judgement)).take(1).map(|name| {
+        let message = format!("{}: {name} is not installed on this machine.", exercise.id);
+        FlagKind::MissingLibrary.flag(message)
+    });
+    lacking.chain(kinds.into_iter().filter_map(|(verdict, kind)| {
         let mut cases = exercise.cases.iter().filter(|case| !kind.blocks() || is_unsettled(case));
         let case = cases.find(|case| case.judgement.verdict == verdict)?;
         let place = if kind.blocks() { format!("/{}", case.name) } else { String::new() };
         Some(kind.flag(format!("{}{place}: {}", exercise.id, case.judgement.message)))
-    })
+    }))
 }
 
 pub fn signed(amount: f64) -> String {

@@ -151,6 +151,7 @@ impl WardenHandle {
                 && (&held.command, &held.env) == (&program.command, &program.env)
                 && (&held.readable, held.forkable_python)
                     == (&program.readable, program.forkable_python)
+                && held.has_random_addresses == program.has_random_addresses
         })
     }
 

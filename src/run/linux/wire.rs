@@ -45,6 +45,7 @@ pub struct Request<'a> {
     purpose: Purpose,
     /// The next request goes on in the same folder, if this job exits by itself.
     pub has_next: bool,
+    may_kill: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +55,7 @@ struct Sent<'a> {
     env: Cow<'a, [(String, OsString)]>,
     readable: Vec<OsString>,
     forkable_python: bool,
+    has_random_addresses: bool,
 }
 
 impl<'a> Request<'a> {
@@ -66,6 +68,7 @@ impl<'a> Request<'a> {
                 env: program.env[..].into(),
                 readable: program.readable.iter().map(Into::into).collect(),
                 forkable_python: program.forkable_python,
+                has_random_addresses: program.has_random_addresses,
             }),
             args: job.args.into(),
             files: job.files.into(),
@@ -78,6 +81,7 @@ impl<'a> Request<'a> {
             },
             purpose: job.purpose,
             has_next,
+            may_kill: job.may_kill,
         }
     }
 
@@ -88,6 +92,7 @@ impl<'a> Request<'a> {
             env: sent.env.into_owned(),
             readable: sent.readable.into_iter().map(Into::into).collect(),
             forkable_python: sent.forkable_python,
+            has_random_addresses: sent.has_random_addresses,
         })
     }
 
@@ -99,6 +104,7 @@ impl<'a> Request<'a> {
             may_read_past_end: self.may_read_past_end,
             collect: self.collect.as_deref().map_or(Collect::New, Collect::Named),
             purpose: self.purpose,
+            may_kill: self.may_kill,
             ..Job::new(program, self.limits)
         }
     }

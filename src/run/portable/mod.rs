@@ -14,6 +14,7 @@ use std::{env, fs, thread};
 
 use wait_timeout::ChildExt;
 
+use super::own_paths::{self, TEMPORARY, WORK};
 use super::{environment, folder, python};
 use crate::model::{End, Job, Limit, Outcome, Stdin};
 use group::Groups;
@@ -65,13 +66,18 @@ impl Portable {
 
         let read_past_end = matches!(job.stdin, Stdin::Dialogue { .. });
         let outcome = Outcome { cpu, read_past_end, ..capture.finish(end) };
-        Ok(outcome.with_files(folder::collect(work, job)))
+        let mut outcome = outcome.with_files(folder::collect(work, job));
+        // Behind a link, as on macOS, a program learns the real path of its folder.
+        let real = work.canonicalize().unwrap_or_else(|_| work.into());
+        let folders = [(&*real, WORK), (work, WORK), (temporary, TEMPORARY)];
+        own_paths::standardise(&mut outcome, job, &folders);
+        Ok(outcome)
     }
 
     /// While another thread is between fork and exec, its child holds open the executable that we
     /// have just written, and ours cannot start.
     fn spawn(&self, command: &mut Command, job: &Job) -> io::Result<Child> {
-        group::prepare(command, job.limits);
+        group::prepare(command, job);
         let deadline = Instant::now() + job.limits.wall;
         loop {
             match command.spawn() {

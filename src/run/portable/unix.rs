@@ -10,8 +10,9 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit, setsid};
 
-use crate::model::Limits;
+use crate::model::Job;
 use crate::run::folder::PAGE;
+use crate::run::inherited;
 
 /// Reads lists of the running groups. Its input ends when the harness does, however that happens,
 /// and it then clears up. No signal handler could do that after SIGKILL.
@@ -58,12 +59,18 @@ impl Drop for Groups {
     }
 }
 
-pub fn prepare(command: &mut Command, limits: Limits) {
+pub fn prepare(command: &mut Command, job: &Job) {
+    let limits = job.limits;
+    #[cfg(target_os = "linux")]
+    let persona = inherited::Persona::of(job.program);
     let seconds = limits.time.as_secs_f64().ceil() as u64;
     // A little above the job's limit, so that passing that can be seen.
     let file_size = limits.disk.next_multiple_of(PAGE) + 1;
     let confine = move || {
         setsid()?;
+        inherited::lift_limits();
+        #[cfg(target_os = "linux")]
+        persona.assume();
         for (resource, soft, hard) in [
             (Resource::Cpu, seconds, seconds + 1),
             (Resource::Fsize, file_size, file_size),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use crate::model::Limits;
+use crate::model::Job;
 
 pub struct Groups;
 
@@ -27,7 +27,7 @@ impl Groups {
     }
 }
 
-pub fn prepare(_command: &mut Command, _limits: Limits) {}
+pub fn prepare(_command: &mut Command, _job: &Job) {}
 
 pub fn cpu_time(_child: &Child) -> Option<Duration> {
     None

@@ -51,22 +51,31 @@ def serve() -> "list[str]":
 
     warden = _socket.socket(fileno=os.dup(0))
     atexit.register(exit_early)
+    sizes = list(enumerate(list(range(176)) * 2))
+    spacers: list[object] = [None] * (2 * len(sizes))
+    steps = iter(sizes)
     sys.stdout.flush()
+    report(os.fork() or os._exit(0))  # so that the first case finds memory as later ones do
     gc.collect()
     gc.freeze()
     warden.send(b"ready")
-    while True:
-        request, attached, _, _ = warden.recvmsg(1 << 16, 64)
-        streams = memoryview(attached[0][2]).cast("i").tolist()
+    while warden.recv(1, _socket.MSG_PEEK):
         child = os.fork()
         if child == 0:
             break
-        for stream in streams:
-            os.close(stream)
-        _, status, used = os.wait4(child, 0)
-        micros = (used.ru_utime + used.ru_stime) * 1e6
-        warden.send(b"%d %d %d" % (status, micros, used.ru_maxrss))
+        warden.send(report(child))
+        del child
 
+    # Each report leaves the allocator's free blocks in another order. The child uses those blocks
+    # up, so that a program gets the same addresses however many cases came before it.
+    gc.collect()
+    for place, size in steps:
+        spacers[place] = b"." * size
+        spacers[~place] = size + 0.5
+    HELD.append(spacers)
+    gc.freeze()
+    request, attached, _, _ = warden.recvmsg(1 << 16, 64)
+    streams = memoryview(attached[0][2]).cast("i").tolist()
     warden.close()
     # The submission may have modules of its own with these names. They are held on to, as freeing
     # them would take time.
@@ -83,6 +92,11 @@ def serve() -> "list[str]":
     else:
         os.setpgid(0, 0)
     return request.decode().split("\0")
+
+
+def report(child: int) -> bytes:
+    _, status, used = os.wait4(child, 0)
+    return b"%d %d %d" % (status, (used.ru_utime + used.ru_stime) * 1e6, used.ru_maxrss)
 
 
 def has_ended_plainly() -> bool:

@@ -15,9 +15,8 @@ use rustix::process::{chdir, pivot_root};
 use super::NamedStep;
 use crate::run::folder::MOST_FILES;
 use crate::run::linux::view::{FileView, Sight};
+use crate::run::own_paths::{TEMPORARY, WORK};
 
-pub const WORK: &str = "/job-folder";
-pub const TEMPORARY: &str = "/tmp";
 pub const STORE: &str = "/.fairmark";
 const WRITABLE: [(&str, &str); 3] = [("work", WORK), ("tmp", TEMPORARY), ("tmp", "/dev/shm")];
 

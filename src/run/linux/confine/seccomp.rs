@@ -4,7 +4,7 @@
 use std::io;
 
 use libc::c_long;
-use seccompiler::SeccompCmpOp::{MaskedEq, Ne};
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule, sock_filter,
@@ -120,6 +120,34 @@ pub fn against_metadata() -> io::Result<BpfProgram> {
 /// checker of AddressSanitizer does.
 pub fn against_tracing() -> io::Result<BpfProgram> {
     compile(always([libc::SYS_ptrace]), libc::EPERM)
+}
+
+/// Takes away every means by which a job could bring SIGKILL or SIGTERM on itself. It must be the
+/// last filter, because it also forbids new ones.
+pub fn against_killing() -> io::Result<BpfProgram> {
+    const F_SETSIG: i32 = 10;
+    let mut refused = always([
+        libc::SYS_kill,
+        libc::SYS_tkill,
+        libc::SYS_tgkill,
+        libc::SYS_rt_sigqueueinfo,
+        libc::SYS_rt_tgsigqueueinfo,
+        libc::SYS_pidfd_send_signal,
+        libc::SYS_timer_create,
+        libc::SYS_ptrace,
+        libc::SYS_seccomp,
+        libc::SYS_prctl,
+        libc::SYS_setrlimit,
+    ]);
+    refused.push((libc::SYS_fcntl, vec![(1, Eq, F_SETSIG)]));
+    for clock in [libc::RLIMIT_CPU, libc::RLIMIT_RTTIME] {
+        refused.push((libc::SYS_prlimit64, vec![(1, Eq, clock as i32)]));
+    }
+    // A child can be made to send its parent any signal when it ends.
+    for signal in [libc::SIGKILL, libc::SIGTERM] {
+        refused.push((libc::SYS_clone, vec![(0, MaskedEq(0xff), signal)]));
+    }
+    compile(refused, libc::EPERM)
 }
 
 fn sockets(level: Isolation) -> Vec<Refusal> {

@@ -17,6 +17,7 @@ use seccompiler::BpfProgram;
 
 use super::{Identity, NamedStep, checked};
 use crate::run::environment::Environment;
+use crate::run::inherited::Persona;
 
 pub struct Spawn<'a> {
     pub command: Vec<OsString>,
@@ -25,6 +26,7 @@ pub struct Spawn<'a> {
     /// Its standard input becomes its controlling terminal.
     pub on_terminal: bool,
     pub limits: Vec<(Resource, u64)>,
+    pub persona: Persona,
     pub identity: Identity,
     pub landlock: Option<BorrowedFd<'a>>,
     pub filters: Vec<&'a BpfProgram>,
@@ -71,6 +73,7 @@ impl Spawn<'_> {
             let _ =
                 process::setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
         }
+        self.persona.assume();
         self.identity.assume()?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if let Some(rules) = self.landlock {

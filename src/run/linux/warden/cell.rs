@@ -17,7 +17,7 @@ use crate::run::linux::confine::{
     Identity, NamedStep, Spawn, landlock, mounts, namespaces, seccomp,
 };
 use crate::run::linux::wire::Walls;
-use crate::run::{folder, python};
+use crate::run::{folder, inherited, python};
 
 pub struct Cell {
     pub level: Isolation,
@@ -35,6 +35,7 @@ impl Cell {
         let level = walls.level;
         let identity = Identity::choose(walls.view.ignores_modes);
         process::setsid()?;
+        inherited::lift_limits();
         process::umask(Mode::from_raw_mode(0o022));
         // If the machine runs out of memory, let the kernel pick a job.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
@@ -88,7 +89,9 @@ impl Cell {
             Some((rules, _)) if console.is_terminal() => Some(rules.compile(Some(stdio[0]))?),
             _ => None,
         };
+        let muzzle = (!job.may_kill).then(seccomp::against_killing).transpose()?;
         let mut spawn = self.spawn(job, &environment, stdio);
+        spawn.filters.extend(&muzzle);
         spawn.command.extend(job.args.iter().map(OsString::from));
         spawn.on_terminal = console.is_terminal();
         spawn.landlock = own_rules.as_ref().map(AsFd::as_fd).or(spawn.landlock);
@@ -108,7 +111,6 @@ impl Cell {
             (Resource::Nproc, u64::from(job.limits.processes) + others),
             (Resource::Fsize, folder::allowance(job) + 1),
             (Resource::Nofile, 1024),
-            (Resource::Stack, 8 << 20),
             // Unlike 0, this also stops a dump from being piped to the system's crash reporter.
             (Resource::Core, 1),
         ];
@@ -118,6 +120,7 @@ impl Cell {
             stdio,
             on_terminal: false,
             limits,
+            persona: inherited::Persona::of(job.program),
             identity: self.identity,
             landlock: self.landlock.as_ref().map(|(_, compiled)| compiled.as_fd()),
             filters: self

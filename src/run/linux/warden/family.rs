@@ -27,6 +27,15 @@ pub struct Task {
 }
 
 impl Task {
+    pub fn first_of(process: Pid) -> Self {
+        Self { process: process.as_raw_pid(), thread: process.as_raw_pid() }
+    }
+
+    /// Whether it is running or queueing for a processor. One that has just ended was running.
+    pub fn is_runnable(self) -> bool {
+        self.read("stat").map_or(true, |stat| stat_fields(&stat).next() == Some("R"))
+    }
+
     /// One of its files in /proc.
     pub fn path(self, file: &str) -> String {
         format!("/proc/{}/task/{}/{file}", self.process, self.thread)
@@ -57,7 +66,7 @@ impl Family {
         let own = process::getpid();
         process::set_child_subreaper(Some(own))?;
         let own_id = own.as_raw_pid();
-        Task { process: own_id, thread: own_id }.read("children").step("list processes")?;
+        Task::first_of(own).read("children").step("list processes")?;
         Ok(Self { deaths: take_over_signals()?, own_id })
     }
 
@@ -133,30 +142,31 @@ impl Drop for Family {
     }
 }
 
-/// What these tasks use now, with the CPU time of the children that they have waited for.
-pub fn measure(tasks: &[Task], memory_limit: u64) -> Usage {
-    let mut usage = Usage { tasks: tasks.len() as u32, ..Usage::default() };
-    let leaders = || tasks.iter().filter(|task| task.process == task.thread);
-    for leader in leaders() {
-        let Ok(stat) = read_text(&format!("/proc/{}/stat", leader.process)) else { continue };
-        let times = stat_fields(&stat).skip(11).take(4).filter_map(|n| n.parse::<u32>().ok());
-        usage.cpu += Duration::from_secs(times.sum::<u32>().into())
-            / rustix::param::clock_ticks_per_second() as u32;
-    }
-    // A process whose first thread has ended shows its memory only through another.
-    let processes = || tasks.chunk_by(|a, b| a.process == b.process).filter_map(<[Task]>::last);
-    usage.memory = processes().filter_map(|task| resident(*task)).sum();
-    if usage.memory > memory_limit && leaders().count() > 1 {
-        // Pages that they share were counted once for each. The exact figure is slower to get.
-        usage.memory = processes().filter_map(|&task| share(task).or(resident(task))).sum();
-    }
-    usage
+/// The CPU time of a process, and that of the children that it has waited for.
+pub fn cpu_times(process: i32) -> Option<[Duration; 2]> {
+    let stat = read_text(&format!("/proc/{process}/stat")).ok()?;
+    let mut ticks = stat_fields(&stat).skip(11).map_while(|field| field.parse::<u64>().ok());
+    let each_second = rustix::param::clock_ticks_per_second() as u32;
+    let mut next_two = || Some(Duration::from_secs(ticks.next()? + ticks.next()?) / each_second);
+    Some([next_two()?, next_two()?])
 }
 
-/// The longest that any of these tasks has spent ready to run, but waiting for a processor.
-pub fn time_kept_waiting(tasks: &[Task]) -> Duration {
-    let waited = |task: &Task| task.read("schedstat").ok()?.split(' ').nth(1)?.parse().ok();
-    Duration::from_nanos(tasks.iter().filter_map(waited).max().unwrap_or(0))
+/// The memory that these tasks hold now.
+pub fn memory(tasks: &[Task], limit: u64) -> u64 {
+    // A process whose first thread has ended shows its memory only through another.
+    let processes = || tasks.chunk_by(|a, b| a.process == b.process).filter_map(<[Task]>::last);
+    let resident_sum = processes().filter_map(|task| resident(*task)).sum();
+    if resident_sum <= limit || processes().count() < 2 {
+        return resident_sum;
+    }
+    // Pages that they share were counted once for each. The exact figure is slower to get.
+    processes().filter_map(|&task| share(task).or(resident(task))).sum()
+}
+
+/// How long the warden itself has spent ready to run, but waiting for a processor.
+pub fn time_warden_queued() -> Duration {
+    let figures = read_text("/proc/self/schedstat").unwrap_or_default();
+    Duration::from_nanos(figures.split(' ').nth(1).and_then(|n| n.parse().ok()).unwrap_or(0))
 }
 
 /// The fields after the name, which may itself hold spaces and brackets. The state is first.

@@ -7,6 +7,7 @@ mod cell;
 mod console;
 mod dialogue;
 mod family;
+mod meter;
 mod scratch;
 mod warm;
 mod watch;
@@ -112,6 +113,10 @@ impl Warden {
         };
         let scratch = &self.cell.scratch;
         let outcome = Watch::new(job, first, console, &mut self.family, scratch).run(harness)?;
-        Ok(outcome.map(|outcome| outcome.with_files(folder::collect(&scratch.work, job))))
+        Ok(outcome.map(|outcome| {
+            let mut outcome = outcome.with_files(folder::collect(&scratch.work, job));
+            scratch.standardise_paths(&mut outcome, job);
+            outcome
+        }))
     }
 }

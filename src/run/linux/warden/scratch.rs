@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::model::{File, Job};
+use crate::model::{File, Job, Outcome};
 use crate::run::folder::{self, PAGE, allowance};
 use crate::run::linux::confine::{NamedStep, mounts};
 use crate::run::linux::is_public;
+use crate::run::own_paths::{self, TEMPORARY, WORK};
 use crate::run::python;
 
 /// An executable above this size is quicker to link into each job's folder than to copy.
@@ -43,9 +44,9 @@ enum Disk {
 
 impl Scratch {
     pub fn mounted(store_handle: fs::File, owner: Option<u32>) -> io::Result<Self> {
-        let entries = fs::read_dir(mounts::TEMPORARY)?.flatten();
+        let entries = fs::read_dir(TEMPORARY)?.flatten();
         let disk = Disk::Mounted { size: 0, grants: entries.map(|e| e.file_name()).collect() };
-        let folders = [mounts::WORK, mounts::TEMPORARY, mounts::STORE].map(PathBuf::from);
+        let folders = [WORK, TEMPORARY, mounts::STORE].map(PathBuf::from);
         Self::new(folders, store_handle, disk, owner)
     }
 
@@ -106,6 +107,13 @@ impl Scratch {
     /// Leaves the folders as they are for the next job.
     pub fn keep(&mut self) -> io::Result<()> {
         self.used().map(|used| self.kept = used)
+    }
+
+    /// A large program really runs from the store, but is given the path that a small one has.
+    pub fn standardise_paths(&self, outcome: &mut Outcome, job: &Job) {
+        let program = self.store.join("program");
+        let folders = [(&*self.work, WORK), (&self.temporary, TEMPORARY), (&program, WORK)];
+        own_paths::standardise(outcome, job, &folders);
     }
 
     pub fn wipe(&self) -> io::Result<()> {

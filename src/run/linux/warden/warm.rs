@@ -16,6 +16,7 @@ use super::console::Console;
 use super::family::{Death, Family, Usage};
 use crate::model::{Isolation, Job, Limits, Purpose, Stdin};
 use crate::run::environment::Environment;
+use crate::run::inherited::Persona;
 use crate::run::linux::confine::{NamedStep, seccomp};
 use crate::run::python;
 
@@ -25,7 +26,7 @@ const LONGEST_ARGUMENTS: usize = 60_000;
 #[derive(Default)]
 pub struct Warm {
     /// All that an interpreter's start depends on. It never reads a submission, so it serves many.
-    started_for: Option<(Vec<OsString>, Environment, Limits)>,
+    started_for: Option<(Vec<OsString>, Environment, Limits, Persona)>,
     /// `None` if that command cannot be kept warm, as before Python 3.8.
     interpreter: Option<Interpreter>,
 }
@@ -41,7 +42,8 @@ impl Warm {
         if !suits(job, cell.level) {
             return Ok(false);
         }
-        let wanted = Some((job.program.command.clone(), cell.environment(job), job.limits));
+        let (command, persona) = (job.program.command.clone(), Persona::of(job.program));
+        let wanted = Some((command, cell.environment(job), job.limits, persona));
         if self.started_for != wanted || self.interpreter().is_some_and(Interpreter::has_gone) {
             family.end(None);
             self.interpreter = Interpreter::start(job, cell)?;
@@ -66,6 +68,7 @@ fn suits(job: &Job, level: Isolation) -> bool {
     is_safe
         && job.program.forkable_python
         && job.purpose == Purpose::Run
+        && job.may_kill
         && job.args.iter().all(|word| !word.contains('\0'))
         && job.args.iter().map(|word| word.len() + 1).sum::<usize>() < LONGEST_ARGUMENTS
 }

@@ -11,7 +11,8 @@ use rustix::process::Pid;
 
 use super::console::Console;
 use super::dialogue::Dialogue;
-use super::family::{self, Death, Family, Usage};
+use super::family::Family;
+use super::meter::Meter;
 use super::scratch::Scratch;
 use super::warm::Interpreter;
 use crate::model::{Channel, End, Job, Limit, Outcome, Stdin};
@@ -66,7 +67,8 @@ impl<'a> Watch<'a> {
     /// `None` if the job was lost, and must be run again.
     pub fn run(mut self, harness: &Wire) -> io::Result<Option<Outcome>> {
         let stop = self.until_stopped(harness);
-        let has_exited = matches!(stop, Ok(Watched::Ended(End::Exit(_) | End::Signal(_))));
+        // A forked job that a signal ended may not have taken its request off the socket.
+        let has_exited = matches!(stop, Ok(Watched::Ended(End::Exit(_))));
         let strays = self.family.end(self.interpreter().filter(|_| has_exited));
         self.meter.count(&strays, self.interpreter());
         let Watched::Ended(end) = stop? else { return Ok(None) };
@@ -87,6 +89,7 @@ impl<'a> Watch<'a> {
         loop {
             if self.console.hungry_input().is_some() {
                 self.console.feed()?;
+                self.meter.has_exchanged = true;
             }
             let until = if self.dialogue.is_some() { next_tick.min(next_look) } else { next_tick };
             if let Some(stop) = self.wait(harness, until)? {
@@ -150,6 +153,7 @@ impl<'a> Watch<'a> {
 
     /// Pauses during a flood of small writes, because waking the warden for each one slows the job.
     fn receive(&mut self, channel: Channel) -> io::Result<()> {
+        self.meter.has_exchanged = true;
         if self.console.receive(channel, &mut self.capture)? < 1024 {
             self.small_reads += 1;
             if self.small_reads > 32 {
@@ -169,10 +173,9 @@ impl<'a> Watch<'a> {
     fn measure(&mut self) -> io::Result<Option<Limit>> {
         self.small_reads = 0;
         let tasks = self.family.tasks(self.interpreter());
-        self.meter.note(family::measure(&tasks, self.job.limits.memory));
-        // Time spent queueing for a processor is the machine's, not the job's.
-        let overtime = self.meter.started.elapsed().checked_sub(self.job.limits.wall);
-        let is_late = overtime.is_some_and(|over| over > family::time_kept_waiting(&tasks));
+        self.meter.has_exchanged |= self.dialogue.is_some();
+        self.meter.measure(&tasks, self.interpreter(), self.job.limits.memory);
+        let is_late = self.meter.is_late(self.job.limits.wall);
         Ok(self.exceeded()?.or(is_late.then_some(Limit::Wall)))
     }
 
@@ -185,34 +188,5 @@ impl<'a> Watch<'a> {
             (peak.cpu > limits.time, Limit::Time),
         ];
         Ok(tests.into_iter().find_map(|(is_over, limit)| is_over.then_some(limit)))
-    }
-}
-
-/// Adds up what a job has used.
-struct Meter {
-    started: Instant,
-    /// The CPU time of the processes that have ended.
-    spent: Duration,
-    /// The most that any one measurement showed.
-    peak: Usage,
-}
-
-impl Meter {
-    fn start() -> Self {
-        Self { started: Instant::now(), spent: Duration::ZERO, peak: Usage::default() }
-    }
-
-    /// The warm interpreter's figures cover every case that it has forked, so they are left out.
-    fn count(&mut self, deaths: &[Death], interpreter: Option<Pid>) {
-        for death in deaths.iter().filter(|death| death.pid.is_none() || death.pid != interpreter) {
-            self.spent += death.usage.cpu;
-            self.note(Usage { cpu: Duration::ZERO, tasks: deaths.len() as u32, ..death.usage });
-        }
-    }
-
-    fn note(&mut self, now: Usage) {
-        self.peak.cpu = self.peak.cpu.max(self.spent + now.cpu);
-        self.peak.memory = self.peak.memory.max(now.memory);
-        self.peak.tasks = self.peak.tasks.max(now.tasks);
     }
 }
