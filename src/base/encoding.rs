@@ -29,6 +29,18 @@ pub fn decode(bytes: &[u8], provenance: Provenance) -> (String, &'static Encodin
     (text.into_owned(), encoding)
 }
 
+/// The names of files, of which some may not be UTF-8. Those are decoded alike, by what they show
+/// together, since one name is too short to go by.
+pub fn decode_names(names: &[&[u8]]) -> Vec<String> {
+    let legacy: Vec<_> =
+        names.iter().copied().filter(|name| str::from_utf8(name).is_err()).collect();
+    let (_, encoding) = decode(&legacy.join(&b'\n'), Provenance::Anywhere);
+    let text = |name: &&[u8]| {
+        str::from_utf8(name).map_or_else(|_| encoding.decode(name).0.into(), Into::into)
+    };
+    names.iter().map(text).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use encoding_rs::{WINDOWS_1250, WINDOWS_1252};

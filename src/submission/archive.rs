@@ -14,6 +14,7 @@ use zip::ZipArchive;
 use super::entry::{
     self, Entry, MOST_FILES, Member, Problem, Seekable, Source, Storage, blame, blame_zip,
 };
+use crate::base::encoding;
 
 const DEEPEST: usize = 3;
 const MOST_ARCHIVES: usize = 32;
@@ -147,9 +148,10 @@ fn list_tar(stream: Box<dyn Seekable>, budget: &Budget) -> Result<Vec<Entry>, Pr
         } else {
             Source::Unusable(entry::irregular(kind.is_symlink() || kind.is_hard_link()))
         };
-        entries.push(Entry::new(&String::from_utf8_lossy(&file.path_bytes()), source));
+        entries.push((file.path_bytes().into_owned(), source));
     }
-    Ok(entries)
+    let names = encoding::decode_names(&Vec::from_iter(entries.iter().map(|(name, _)| &name[..])));
+    Ok(names.iter().zip(entries).map(|(name, (_, source))| Entry::new(name, source)).collect())
 }
 
 fn too_many(budget: &Budget) -> Problem {

@@ -1,6 +1,7 @@
 //! One name in a download, which reads the same whether the download is a folder or an archive.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -99,20 +100,11 @@ impl Item {
     }
 }
 
-/// Names that are not UTF-8 are decoded together, since one name is too short to show its encoding.
 fn on_disk(children: Vec<(String, PathBuf, fs::FileType)>) -> Result<Vec<Item>> {
-    fn bytes(path: &Path) -> &[u8] {
-        path.file_name().unwrap_or_default().as_encoded_bytes()
-    }
-    let legacy = children
-        .iter()
-        .map(|(_, path, _)| bytes(path))
-        .filter(|name| str::from_utf8(name).is_err());
-    let (_, legacy) = encoding::decode(&Vec::from_iter(legacy).join(&b'\n'), Provenance::Anywhere);
+    let names = children.iter().map(|(_, path, _)| path.file_name().unwrap_or_default());
+    let names = encoding::decode_names(&Vec::from_iter(names.map(OsStr::as_encoded_bytes)));
     let mut seen = HashSet::new();
-    let item = |(_, path, kind): (String, PathBuf, fs::FileType)| {
-        let name =
-            str::from_utf8(bytes(&path)).map_or_else(|_| legacy.decode(bytes(&path)).0, Into::into);
+    let item = |(name, (_, path, kind)): (String, (String, PathBuf, fs::FileType))| {
         let name = name.replace(char::is_control, "\u{fffd}");
         if !seen.insert(name.clone()) {
             return Err(Fault::new(format!("two names in the download both read as {name}"))
@@ -128,7 +120,7 @@ fn on_disk(children: Vec<(String, PathBuf, fs::FileType)>) -> Result<Vec<Item>> 
         };
         Ok(Item { name, body })
     };
-    children.into_iter().map(item).collect()
+    names.into_iter().zip(children).map(item).collect()
 }
 
 fn by_first_name(entries: Vec<Entry>) -> Vec<Item> {

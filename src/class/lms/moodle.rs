@@ -67,8 +67,9 @@ impl Lms for Moodle {
     }
 
     /// A group that is not in the worksheet must not be taken for the student with its number.
+    /// Where there are no groups, a name that an encoding may have garbled is let through.
     fn agrees(&self, listing: &Listing, person: &Person) -> bool {
-        listing.is_like(&person.name)
+        listing.is_like(&person.name) || (listing.groups.is_empty() && !person.name.is_ascii())
     }
 
     fn why_unmatched(&self, _: &[&Person]) -> Option<Fault> {
