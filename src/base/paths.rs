@@ -12,6 +12,25 @@ pub fn folder(path: &str) -> &str {
     &path[..path.len() - name(path).len()]
 }
 
+/// The path that `relative` leads to from a folder. `a/` and `../b` give `b`.
+pub fn join(folder: &str, relative: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split_terminator('/').chain(relative.split('/')) {
+        match part {
+            "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// Whether two files cannot both exist: they have one path, or one is a folder of the other.
+pub fn collide(a: &str, b: &str) -> bool {
+    let rest = a.strip_prefix(b).or(b.strip_prefix(a));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// A name's stem, and its extension with the dot.
 pub fn split(name: &str) -> (&str, &str) {
     name.split_at(name.rfind('.').filter(|dot| *dot > 0).unwrap_or(name.len()))

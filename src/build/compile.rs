@@ -2,11 +2,11 @@
 
 use bstr::ByteSlice;
 
-use super::Builder;
+use super::{Builder, trouble};
 use crate::base::digest::Digest;
-use crate::base::fault::{Fault, Result};
+use crate::base::fault::Result;
 use crate::language::ToolCommand;
-use crate::model::{BuildError, End, File, Job, Limit, Program};
+use crate::model::{BuildError, End, File, Job, Limit, Outcome, Program};
 
 impl Builder<'_> {
     /// The files that a build command makes, from the cache if it has them.
@@ -23,45 +23,32 @@ impl Builder<'_> {
         }
         let mut program = Program { files: files.into(), ..command.program };
         program.readable.extend_from_slice(self.grants);
-        let outcome = self.runner.run(&Job::build(&program))?;
-        match outcome.end {
-            End::Exit(0) => {
-                let products = outcome.into_files();
-                // The key does not cover what a grant holds.
-                if self.grants.is_empty() {
-                    self.cache.put(&key, &products);
-                }
-                Ok(Ok(products))
-            }
-            End::Exit(_) | End::Exceeded(Limit::Output) => {
-                let said = [outcome.stderr, outcome.stdout].concat();
-                machine_fault(&said, files).map_or(Ok(Err(BuildError::Refused(said))), Err)
-            }
-            End::Signal(_) => Err(Fault::new(format!("{} crashed", program.name().display()))),
-            End::WaitingForInput => Ok(Err(BuildError::Stopped(Limit::Wall))),
-            End::Exceeded(limit) => Ok(Err(BuildError::Stopped(limit))),
+        let mut outcome = self.runner.run(&Job::build(&program))?;
+        if let Some(sign) = trouble::sign(&outcome) {
+            trouble::rule_out(self.runner, &program, &sign)?;
+            // The machine works now, but it may have been short of something a moment ago.
+            outcome = self.runner.run(&Job::build(&program))?;
         }
+        if outcome.end != End::Exit(0) {
+            return Ok(Err(error_of(outcome)));
+        }
+        let products = outcome.into_files();
+        // The key does not cover what a grant holds.
+        if self.grants.is_empty() {
+            self.cache.put(&key, &products);
+        }
+        Ok(Ok(products))
     }
 }
 
-/// A compiler that fails for want of its own parts or of the machine's resources has not judged
-/// the source. Words that the source itself holds, as `#error` would print them, prove nothing.
-fn machine_fault(said: &[u8], sources: &[File]) -> Option<Fault> {
-    const SIGNS: [&str; 7] = [
-        "No space left on device",
-        "Resource temporarily unavailable",
-        "cannot execute",
-        "error while loading shared libraries",
-        "internal compiler error",
-        "linker `cc` not found",
-        "Error occurred during initialization of VM",
-    ];
-    let is_quoted = |sign: &&str| sources.iter().any(|file| file.bytes.contains_str(sign));
-    let is_sign =
-        |line: &&[u8]| SIGNS.iter().any(|sign| line.contains_str(sign) && !is_quoted(sign));
-    let line = crate::base::text::visible(said.lines().find(is_sign)?);
-    Some(
-        Fault::new(format!("the compiler could not do its work: {line}"))
-            .help("run `fairmark doctor`"),
-    )
+fn error_of(Outcome { end, stderr, stdout, .. }: Outcome) -> BuildError {
+    match end {
+        End::WaitingForInput => BuildError::Stopped(Limit::Wall),
+        End::Exceeded(limit) if limit != Limit::Output => BuildError::Stopped(limit),
+        // A compiler that fills the disk removes its files, so the sandbox may never see it full.
+        _ if stderr.contains_str(trouble::FULL_DISK) && !stderr.contains_str("#error") => {
+            BuildError::Stopped(Limit::Disk)
+        }
+        _ => BuildError::Refused([stderr, stdout].concat()),
+    }
 }

@@ -5,6 +5,7 @@ mod compile;
 mod drivers;
 mod recipe;
 mod subject;
+mod trouble;
 
 use std::path::PathBuf;
 
@@ -36,6 +37,7 @@ impl Builder<'_> {
         exercise: &Exercise,
         mut sources: Vec<File>,
     ) -> Result<Result<Subject, BuildFailure>> {
+        sources.retain(|file| !is_reserved(&file.path, &[]));
         let main = sources.first_mut().ok_or_else(|| Fault::new("there is no file to build"))?;
         if is_binary(main) {
             let binary = File { executable: true, path: executable_name(exercise), ..main.clone() };
@@ -49,7 +51,11 @@ impl Builder<'_> {
         let language = language::of(&main.path);
         let mut files = overlay(sources.clone(), exercise.support.clone());
         files.extend(language.filter(|_| is_library(exercise)).and_then(Language::spare_main));
-        Ok(match self.follow(Recipe::new(exercise, &files)?, files)? {
+        // A suite's own commands may rework its support files, but a student's work may not.
+        let is_suites =
+            exercise.build.is_some() && !sources.iter().any(|f| language::is_makefile(&f.path));
+        let kept = if is_suites { &[][..] } else { &exercise.support };
+        Ok(match self.follow(Recipe::new(exercise, &files)?, files, kept)? {
             Ok(program) => {
                 let calls = Calls { flags: exercise.flags.clone(), ..Calls::default() };
                 Ok(Subject { program, sources, language, own_name, calls })
@@ -58,16 +64,32 @@ impl Builder<'_> {
         })
     }
 
-    fn follow(&self, recipe: Recipe, mut files: Vec<File>) -> Result<Result<Program, BuildError>> {
+    /// Runs the build, which cannot change the files that are `kept`.
+    fn follow(
+        &self,
+        recipe: Recipe,
+        mut files: Vec<File>,
+        kept: &[File],
+    ) -> Result<Result<Program, BuildError>> {
         for command in recipe.build {
             match self.compile(command, &files)? {
-                Ok(products) => files = overlay(files, products),
+                Ok(mut products) => {
+                    products.retain(|made| !is_reserved(&made.path, kept));
+                    files = overlay(files, products);
+                }
                 Err(error) => return Ok(Err(error)),
             }
         }
-        let program = Program { files: files.into(), ..recipe.run.program };
-        Ok(absent_executable(&program).map(BuildError::NoExecutable).map_or(Ok(program), Err))
+        Ok(recipe.run.and_then(|run| {
+            let program = Program { files: files.into(), ..run.program };
+            absent_executable(&program).map(BuildError::NoExecutable).map_or(Ok(program), Err)
+        }))
     }
+}
+
+/// Whether a path would get in the way of one of the `kept` files, or of Fairmark's own.
+fn is_reserved(path: &str, kept: &[File]) -> bool {
+    path.starts_with(".fairmark") || kept.iter().any(|file| paths::collide(&file.path, path))
 }
 
 /// Whether no case runs the submission as a program, so that it needs no `main`.

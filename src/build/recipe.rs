@@ -7,13 +7,13 @@ use bstr::ByteSlice;
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
 use crate::language::{self, ToolCommand, find_tool};
-use crate::model::{Exercise, File};
+use crate::model::{BuildError, Exercise, File};
 use crate::run::Tool;
 
 pub struct Recipe {
     /// Each of these is given what the earlier ones made.
     pub build: Vec<ToolCommand>,
-    pub run: ToolCommand,
+    pub run: Result<ToolCommand, BuildError>,
 }
 
 impl Recipe {
@@ -35,9 +35,9 @@ impl Recipe {
             (None, None) if !build.is_empty() => {
                 ToolCommand::new(None, [format!("./{executable}")])
             }
-            (None, None) => script(main)?,
+            (None, None) => return Ok(Self { build, run: script(main)? }),
         };
-        Ok(Self { build, run })
+        Ok(Self { build, run: Ok(run) })
     }
 }
 
@@ -89,25 +89,29 @@ fn declared(words: &[String], key: &str, main: &File) -> Result<ToolCommand> {
     Ok(command)
 }
 
-/// The `#!` line is the submission's own text, so it can only pick an interpreter from PATH.
-fn script(main: &File) -> Result<ToolCommand> {
+/// The `#!` line is the submission's own text, so it can only pick an interpreter from PATH. The
+/// machine is blamed only for lacking one that is well known.
+fn script(main: &File) -> Result<Result<ToolCommand, BuildError>> {
+    const KNOWN: [&str; 8] = ["sh", "bash", "zsh", "python3", "perl", "ruby", "node", "Rscript"];
     let first_line = main.bytes.lines().next().and_then(|line| line.strip_prefix(b"#!"));
     let default = main.path.ends_with(".sh").then_some(&b"sh"[..]);
     let Some(line) = first_line.or(default).map(String::from_utf8_lossy) else {
-        return Err(Fault::new(format!("there is no default way to run {}", main.path))
-            .help("set `run`, and `build` if it needs one, in the case file"));
+        let fault = Fault::new(format!("there is no default way to run {}", main.path))
+            .help("set `run`, and `build` if it needs one, in the case file");
+        let has_extension = !paths::split(paths::name(&main.path)).1.is_empty();
+        return if has_extension { Err(fault) } else { Ok(Err(BuildError::NoInterpreter(None))) };
     };
     let mut words =
         line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
     let name = paths::name(words.next().unwrap_or("sh"));
-    let tool = find_tool(&[name], &main.path)?;
-    if name.starts_with("fairmark") {
-        let path = &main.path;
-        return Err(Fault::new(format!(
-            "the first line of {path} names {name} as its interpreter"
-        )));
-    }
-    Ok(ToolCommand::new(Some(tool), words).args([format!("./{}", main.path)]))
+    let is_sound = !name.starts_with("fairmark") && !line.contains('\0') && line.len() < 4096;
+    Ok(match find_tool(&[name], &main.path) {
+        Ok(tool) if is_sound => {
+            Ok(ToolCommand::new(Some(tool), words).args([format!("./{}", main.path)]))
+        }
+        Err(fault) if KNOWN.contains(&name) => return Err(fault),
+        _ => Err(BuildError::NoInterpreter(Some(name.to_owned()))),
+    })
 }
 
 /// Every submission's executable has the same name, so that `argv[0]` is the same too.

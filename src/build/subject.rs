@@ -1,6 +1,6 @@
 //! A submission that has been built.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use crate::language::{self, Driver, Language, Python};
@@ -77,13 +77,18 @@ impl Subject {
     }
 }
 
-/// Later files replace earlier ones of the same name, in place.
+/// Later files replace earlier ones of the same name, in place. A folder replaces a file of its name.
 pub fn overlay(mut files: Vec<File>, later: Vec<File>) -> Vec<File> {
+    let places: HashMap<_, _> = files.iter().map(|file| file.path.clone()).zip(0..).collect();
     for file in later {
-        match files.iter_mut().find(|earlier| earlier.path == file.path) {
-            Some(earlier) => *earlier = file,
+        match places.get(&file.path) {
+            Some(&place) => files[place] = file,
             None => files.push(file),
         }
     }
+    let folders_of =
+        |path: &str| Vec::from_iter(path.match_indices('/').map(|(end, _)| path[..end].to_owned()));
+    let folders: HashSet<_> = files.iter().flat_map(|file| folders_of(&file.path)).collect();
+    files.retain(|file| !folders.contains(&file.path));
     files
 }

@@ -176,11 +176,13 @@ impl CheckArgs {
             }
         }
         if work.is_empty() {
-            return Err(Fault::new(format!(
-                "no exercise's file was found in {}",
-                self.source.path().display()
-            ))
-            .help("`fairmark list` shows the file names; or run `fairmark check EXERCISE FILE`"));
+            let place = self.source.path().display();
+            let near =
+                suite.exercises()?.iter().find_map(|wanted| tree.as_ref()?.near_miss(wanted));
+            let usual =
+                "`fairmark list` shows the file names; or run `fairmark check EXERCISE FILE`";
+            return Err(Fault::new(format!("no exercise's file was found in {place}"))
+                .help(near.unwrap_or_else(|| usual.to_owned())));
         }
         Ok(work)
     }
@@ -191,6 +193,13 @@ impl CheckArgs {
         let ids: Vec<_> = exercises.iter().map(|exercise| exercise.id.clone()).collect();
         let likeness = |exercise: &Exercise| names::likeness(&name, &exercise.file);
         let best = exercises.iter().filter_map(likeness).min();
+        let is_near = |near: &&Exercise| ids.len() > 1 && names::is_misspelt(&name, &near.file);
+        if let Some(Exercise { id, file, .. }) =
+            exercises.iter().find(is_near).filter(|_| best.is_none())
+        {
+            return Err(Fault::new(format!("no exercise asks for a file named {name}"))
+                .help(format!("if it is your work for `{id}`, rename it to {file}")));
+        }
         exercises
             .retain(|exercise| ids.len() == 1 || (best.is_some() && likeness(exercise) == best));
         let unclear = || {

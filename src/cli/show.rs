@@ -110,8 +110,11 @@ fn page(
     starter: Option<String>,
 ) -> String {
     let (id, file) = (visible(&exercise.id), visible(&exercise.file));
+    let files = crate::base::text::list(
+        [&exercise.file].into_iter().chain(&exercise.required_files).map(visible),
+    );
     let mut page = format!(
-        "{BOLD}{id}{BOLD:#}: hand in {file}, for {} points.\n\n",
+        "{BOLD}{id}{BOLD:#}: hand in {files}, for {} points.\n\n",
         points(exercise.points())
     );
     page += &indented(&statement.unwrap_or_else(|| exercise.title.clone()), "", usize::MAX);

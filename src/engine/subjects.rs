@@ -7,9 +7,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::build::Subject;
 use crate::judge::explain;
-use crate::model::{
-    BuildError, BuildFailure, Exercise, Judgement, Limit, Program, Runnable, Verdict,
-};
+use crate::model::{Exercise, Judgement, Program, Runnable, Verdict};
 use crate::submission::{Submission, Tree, Work, command, named, repair_source};
 
 /// A subject, or the one judgement that all its cases get.
@@ -19,9 +17,12 @@ impl Engine {
     pub fn build(&self, exercise: &Exercise, work: &Work) -> Result<Built> {
         let refusal = |verdict, why: &String| Err(Box::new(Judgement::new(verdict, visible(why))));
         let mut built = match work {
-            Work::Files(files) => self.builder().build(exercise, files.clone())?.map_err(judged),
+            Work::Files(files) => {
+                let built = self.builder().build(exercise, files.clone())?;
+                built.map_err(|failure| explain::failed_build(failure, &exercise.support).into())
+            }
             Work::Command(words) => {
-                let program = command::program(words, Path::new("."), &exercise.id)?;
+                let program = command::submission(words, &exercise.id)?;
                 Ok(Subject::ready(program, exercise))
             }
             Work::Missing(why) => refusal(Verdict::Missing, why),
@@ -83,35 +84,15 @@ impl Engine {
         let alone =
             self.suite.parse(role, &format!("file = {}", toml::Value::from(&*file.path)))?;
         let built = self.builder().build(&alone, vec![file])?;
-        built
-            .map(|subject| subject.program)
-            .map_err(|failure| unusable(&format!("{role} {path}"), &judged(failure)))
+        built.map(|subject| subject.program).map_err(|failure| {
+            unusable(&format!("{role} {path}"), &explain::failed_build(failure, &[]))
+        })
     }
 
     fn command(&self, words: &[String], id: &str, role: &str) -> Result<Program> {
         let base = self.suite.root().unwrap_or(Path::new("."));
         command::program(words, base, id).map_err(|fault| about(role, fault))
     }
-}
-
-fn judged(BuildFailure { error, sources, own_name }: BuildFailure) -> Box<Judgement> {
-    let not_built = |message: String| Judgement::new(Verdict::NotBuilt, message);
-    let judgement = match error {
-        BuildError::Refused(said) => explain::not_built(&said, &sources),
-        BuildError::NoExecutable(name) => {
-            not_built(format!("The build finished, but it did not make {name}."))
-        }
-        BuildError::Stopped(limit) => {
-            let resource = match limit {
-                Limit::Time | Limit::Wall => "time",
-                Limit::Memory => "memory",
-                Limit::Processes => "processes",
-                Limit::Disk | Limit::Output => "disk space",
-            };
-            not_built(format!("The build was stopped: it used too much {resource}."))
-        }
-    };
-    Box::new(judgement.renamed(&sources[0].path, own_name.as_deref()))
 }
 
 fn about(role: &str, fault: Fault) -> Fault {

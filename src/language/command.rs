@@ -2,7 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 
-use super::Language;
 use crate::base::fault::{Fault, Result};
 use crate::model::{File, Program};
 use crate::run::Tool;
@@ -42,9 +41,8 @@ impl ToolCommand {
         self
     }
 
-    /// Adds each of the files that is written in `language`.
-    pub fn sources(self, language: &dyn Language, files: &[File]) -> Self {
-        self.args(files.iter().filter(|file| language.owns(&file.path)).map(as_argument))
+    pub fn sources<'a>(self, files: impl IntoIterator<Item = &'a File>) -> Self {
+        self.args(files.into_iter().map(as_argument))
     }
 }
 

@@ -10,6 +10,7 @@ mod java;
 mod javascript;
 pub mod python;
 mod rust;
+mod uses;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -20,6 +21,7 @@ use diagnostics::Diagnostics;
 pub use driver::{Driver, Host};
 pub use java::Java;
 pub use python::Python;
+pub use uses::{is_makefile, uses};
 
 use crate::base::fault::Result;
 use crate::base::paths;
@@ -45,6 +47,12 @@ pub fn of(file_name: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|language| language.profile().extensions.contains(&extension.as_str()))
 }
 
+/// As [`of`], but a header counts as C.
+pub fn of_any(file_name: &str) -> Option<&'static dyn Language> {
+    let is_header = c::includes::HEADERS.contains(&paths::split(file_name).1);
+    of(file_name).or(is_header.then_some(&C))
+}
+
 pub struct Profile {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
@@ -67,6 +75,26 @@ pub trait Language: Sync {
     /// The command that starts what [`Self::build`] made.
     fn run(&self, _files: &[File], executable: &str) -> Result<ToolCommand> {
         Ok(ToolCommand::new(None, [format!("./{executable}")]))
+    }
+
+    /// A program that every working installation can build.
+    fn smallest_program(&self) -> &'static str {
+        ""
+    }
+
+    /// The paths of the files that a source file's imports may lead to.
+    fn imports(&self, _source: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The folders that a source file says it lies in, such as `app/` for `package app;`.
+    fn package_folder(&self, _source: &File) -> String {
+        String::new()
+    }
+
+    /// Whether the file at `path` would be found in place of, or clash with, the source `given`.
+    fn shadows(&self, _path: &str, _given: &str) -> bool {
+        false
     }
 
     /// The name that a source file must have, where its contents decide that.

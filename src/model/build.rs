@@ -11,6 +11,8 @@ pub enum BuildError {
     Stopped(Limit),
     /// The build ended well, but did not make the executable of this name.
     NoExecutable(String),
+    /// A script's first line names no interpreter, or this one, which is not to be had.
+    NoInterpreter(Option<String>),
 }
 
 /// A failed build of a whole submission, with what it takes to explain it.

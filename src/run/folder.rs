@@ -7,6 +7,7 @@ use std::path::{Component, Path};
 
 use walkdir::WalkDir;
 
+use crate::base::paths;
 use crate::model::{Collect, File, Job, Written};
 
 /// Disks count in whole pages.
@@ -30,7 +31,7 @@ pub fn size(folders: &[&Path]) -> u64 {
 /// What a job starts with: its own files, and those of the program that they do not replace.
 pub fn given<'a>(job: &Job<'a>) -> impl Iterator<Item = &'a File> {
     let own = job.files;
-    let is_replaced = |file: &File| own.iter().any(|other| other.path == file.path);
+    let is_replaced = |file: &File| own.iter().any(|other| paths::collide(&other.path, &file.path));
     job.program.files.iter().filter(move |file| !is_replaced(file)).chain(own)
 }
 

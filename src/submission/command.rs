@@ -4,8 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use super::named;
 use crate::base::disk::is_executable;
 use crate::base::fault::{Fault, Result};
+use crate::language;
 use crate::model::Program;
 use crate::run::Tool;
 
@@ -33,6 +35,22 @@ pub fn program(words: &[impl AsRef<OsStr>], base: &Path, not_a_path: &str) -> Re
         readable.extend(path.iter().flat_map(|path| Tool::at(path.clone()).readable));
     }
     Ok(Program { command, readable, ..Program::default() })
+}
+
+/// As [`program`], for a submission. A script that imports modules from around it cannot see them
+/// where they lie, so it runs in the job's folder, among copies of them.
+pub fn submission(words: &[OsString], not_a_path: &str) -> Result<Program> {
+    let mut program = program(words, Path::new("."), not_a_path)?;
+    let is_script = |word: &&mut OsString| {
+        Path::new(word).is_file() && language::of(&word.to_string_lossy()).is_some()
+    };
+    if let Some(script) = program.command.iter_mut().skip(1).find(is_script)
+        && let Some(files) = named::with_modules(Path::new(script))
+    {
+        *script = format!("./{}", files[0].path).into();
+        program.files = files.into();
+    }
+    Ok(program)
 }
 
 /// A bare name is looked for beside the harness, and then on PATH.

@@ -71,8 +71,13 @@ impl Entry {
         let parts: Vec<_> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let has_drive = parts.len() > 1 && parts[0].len() == 2 && parts[0].ends_with(':');
         let escapes = path.starts_with('/') || has_drive || parts.contains(&"..");
-        let refusal = || Problem::Refused("has a path that leads out of the archive".into());
-        let source = if escapes { Source::Unusable(refusal()) } else { source };
+        let is_too_long = path.len() > 1000 || parts.iter().any(|part| part.len() > 255);
+        let refused = |reason: &str| Source::Unusable(Problem::Refused(reason.into()));
+        let source = match source {
+            _ if escapes => refused("has a path that leads out of the archive"),
+            _ if is_too_long => refused("has too long a name"),
+            source => source,
+        };
         Self { path: parts.join("/"), source }
     }
 

@@ -5,11 +5,10 @@
 use super::entry::{Entry, Problem};
 use super::names::{self, Likeness};
 use super::tree::Tree;
-use super::{Submission, Work, extras, source};
-use crate::base::{paths, text};
+use super::{Submission, Work, absence, extras, source};
+use crate::base::paths;
 use crate::model::{Exercise, File};
 
-const LONGEST_LIST: usize = 160;
 const MOST_COMPARED: usize = 20;
 
 impl Tree {
@@ -27,7 +26,7 @@ impl Tree {
     pub fn find_handed_in(&self, exercise: &Exercise) -> Submission {
         let candidates = self.candidates(exercise);
         let Some(first) = candidates.first() else {
-            return Submission::from(self.absence(exercise));
+            return Submission::from(absence::of(&exercise.file, self.entries()));
         };
         match versions(&candidates, exercise)[..] {
             [] => take(first, self.entries(), exercise),
@@ -35,7 +34,7 @@ impl Tree {
             ref several => Submission::from(Work::Ambiguous(format!(
                 "More than one file could be {}, and they differ: {}.",
                 exercise.file,
-                listed(several.iter().map(|entry| entry.path.clone()).collect())
+                absence::listed(several.iter().map(|entry| entry.path.as_str()).collect())
             ))),
         }
     }
@@ -58,25 +57,9 @@ impl Tree {
         ranked.into_iter().map(|(_, entry)| entry).collect()
     }
 
-    fn absence(&self, exercise: &Exercise) -> Work {
-        let wanted = &exercise.file;
-        let mut problems = self.entries().iter().filter_map(|e| Some((&e.path, e.problem()?)));
-        // The file may well be in what could not be read.
-        if let Some((path, problem)) =
-            problems.clone().find(|(_, problem)| matches!(problem, Problem::Unreadable(_)))
-        {
-            return Work::Ambiguous(format!("{wanted} was not found. {}", problem.sentence(path)));
-        }
-        if let Some((path, problem)) = problems.next() {
-            return Work::Missing(format!("{wanted} was not found. {}", problem.sentence(path)));
-        }
-        let mut present: Vec<_> = self.entries().iter().map(|entry| entry.path.clone()).collect();
-        let stem = names::split(paths::name(&exercise.file)).0.to_lowercase();
-        present.sort_by_cached_key(|path| !path.to_lowercase().contains(&stem));
-        Work::Missing(match present.len() {
-            0 => format!("{wanted} was not found: there are no files at all."),
-            _ => format!("{wanted} was not found. What is there: {}.", listed(present)),
-        })
+    /// What to do about a file whose name is nearly the exercise's, if there is one.
+    pub fn near_miss(&self, exercise: &Exercise) -> Option<String> {
+        absence::near_miss(&exercise.file, self.entries())
     }
 }
 
@@ -114,8 +97,7 @@ fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
             entry.path, exercise.file
         )));
     }
-    let wanted_folder = paths::folder(&exercise.file);
-    let root = entry.folder().strip_suffix(wanted_folder).unwrap_or(entry.folder());
+    let root = extras::root_of(&entry.path, paths::folder(&exercise.file));
     let likeness = names::likeness(entry.name(), paths::name(&exercise.file));
     let mut repairs = Vec::new();
     if !root.is_empty() {
@@ -123,14 +105,10 @@ fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
     }
     repairs.extend(names::renaming(entry.name(), paths::name(&exercise.file), likeness));
     repairs.extend(source::repair_source(&mut main));
-    let work = match extras::beside(main, entry, root, all, exercise, &mut repairs) {
+    let work = match extras::beside(main, &entry.path, all, exercise, &mut repairs) {
         Ok(files) => Work::Files(files),
         Err(work) => work,
     };
     let is_own_fault = likeness.is_none_or(|likeness| likeness > Likeness::Numbered);
     Submission { work, repairs, misnamed: is_own_fault.then(|| entry.name().to_owned()) }
-}
-
-fn listed(paths: Vec<String>) -> String {
-    text::some_of(paths.iter().map(|path| text::clip(path, LONGEST_LIST)), LONGEST_LIST)
 }

@@ -1,5 +1,6 @@
 //! Finds what a student handed in: in a folder, in an archive, or named on the command line.
 
+mod absence;
 pub mod archive;
 pub mod command;
 mod entry;

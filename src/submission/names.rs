@@ -39,6 +39,29 @@ pub fn likeness(name: &str, wanted: &str) -> Option<Likeness> {
     (is_source && holds_words(stem, wanted_stem)).then_some(Likeness::Reworded)
 }
 
+/// Whether a name looks like a slip in typing `wanted`. The files of a course often differ in one
+/// digit or one short word, as `lab1.py` and `lab2.py` or `ttt4a.c` and `ttt4b.c` do, and such a
+/// difference is no slip.
+pub fn is_misspelt(name: &str, wanted: &str) -> bool {
+    let (name, wanted) = (name.to_lowercase(), wanted.to_lowercase());
+    let ((stem, extension), (wanted_stem, wanted_extension)) = (split(&name), split(&wanted));
+    let words =
+        |stem: &str| Vec::from_iter(stem.split(|c: char| !c.is_alphabetic()).map(str::to_owned));
+    let digits = |stem: &str| stem.replace(|c: char| !c.is_ascii_digit(), "");
+    let is_other_label = |(a, b): (&String, &String)| {
+        let same_start = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+        a != b && (b.len() < 3 || (a.len() == b.len() && same_start + 1 == b.len()))
+    };
+    let (own_words, wanted_words) = (words(stem), words(wanted_stem));
+    let has_other_label = own_words.len() == wanted_words.len()
+        && own_words.iter().zip(&wanted_words).any(is_other_label);
+    extension == wanted_extension
+        && stem.len().abs_diff(wanted_stem.len()) <= 2
+        && digits(stem) == digits(wanted_stem)
+        && !has_other_label
+        && (1..=1 + wanted_stem.len() / 8).contains(&strsim::osa_distance(stem, wanted_stem))
+}
+
 /// The note for a file that was taken under another name than its own.
 pub fn renaming(name: &str, wanted: &str, likeness: Option<Likeness>) -> Option<String> {
     let advice = match likeness {
@@ -106,6 +129,26 @@ mod tests {
             ("ttt4a", None),
         ] {
             assert_eq!(likeness(name, "ttt4a.c"), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_slip_is_told_from_another_exercises_file() {
+        for (name, wanted) in [
+            ("shape.py", "shapes.py"),
+            ("Stcak.java", "Stack.java"),
+            ("calculater.c", "calculator.c"),
+        ] {
+            assert!(is_misspelt(name, wanted), "{name}");
+        }
+        for (name, wanted) in [
+            ("ttt4b.c", "ttt4a.c"),
+            ("lab10.py", "lab1.py"),
+            ("partA.c", "partB.c"),
+            ("q_a_sum.c", "q_b_sum.c"),
+            ("sum.h", "sum.c"),
+        ] {
+            assert!(!is_misspelt(name, wanted), "{name}");
         }
     }
 

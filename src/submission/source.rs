@@ -46,7 +46,7 @@ pub fn repair_source(file: &mut File) -> Vec<String> {
         mend(file, text.into(), "starts with a byte-order mark, which was dropped");
     } else if [UTF_16LE, UTF_16BE].contains(&found) {
         mend(file, text.into(), "was saved as UTF-16, and was read as such");
-    } else if language::of(&file.path).is_some_and(|language| language.needs_utf8(file)) {
+    } else if language::of_any(&file.path).is_some_and(|language| language.needs_utf8(file)) {
         let name = found.name().replace("windows", "Windows");
         mend(file, text.into(), &format!("is not saved as UTF-8, and was read as {name}"));
     }

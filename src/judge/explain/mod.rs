@@ -25,11 +25,14 @@ mod spacing;
 mod tests;
 mod traceback;
 mod transcript;
+mod unbuilt;
 mod wording;
 
+#[cfg(test)]
 pub use compiler::not_built;
 pub use traceback::has_python_traceback;
 use transcript::Transcript;
+pub use unbuilt::failed_build;
 
 use super::{Mismatch, Run, Stream};
 use crate::base::digest::Digest;

@@ -1,6 +1,7 @@
 //! C. It is built unoptimised, as a beginner builds it, so that mistakes show here as they did there.
 
 mod driver;
+pub mod includes;
 mod stub;
 
 use super::{Driver, Language, Profile, ToolCommand};
@@ -23,11 +24,15 @@ impl Language for C {
 
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let cc = ToolCommand::new(Some(self.tool()?), ["-pipe", "-o", executable]);
-        Ok(cc.sources(self, files).args(flags).args(["-lm"]))
+        Ok(cc.sources(includes::units(self, files)).args(flags).args(["-lm"]))
     }
 
-    fn needs_utf8(&self, _source: &File) -> bool {
-        false
+    fn smallest_program(&self) -> &'static str {
+        "int main(void) { return 0; }"
+    }
+
+    fn imports(&self, source: &str) -> Vec<String> {
+        includes::with_sources(source)
     }
 
     fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {

@@ -1,5 +1,6 @@
 //! C++, built unoptimised like C.
 
+use super::c::includes;
 use super::{Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::File;
@@ -18,11 +19,15 @@ impl Language for Cpp {
 
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let cpp = ToolCommand::new(Some(self.tool()?), ["-pipe", "-std=gnu++2a", "-o", executable]);
-        Ok(cpp.sources(self, files).args(flags))
+        Ok(cpp.sources(includes::units(self, files)).args(flags))
     }
 
-    fn needs_utf8(&self, _source: &File) -> bool {
-        false
+    fn smallest_program(&self) -> &'static str {
+        "int main(void) { return 0; }"
+    }
+
+    fn imports(&self, source: &str) -> Vec<String> {
+        includes::with_sources(source)
     }
 
     fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {

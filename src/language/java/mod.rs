@@ -4,6 +4,7 @@ mod outline;
 
 use super::{Language, Profile, ToolCommand, find_tool};
 use crate::base::fault::Result;
+use crate::base::paths;
 use crate::model::File;
 
 pub struct Java;
@@ -20,7 +21,8 @@ impl Language for Java {
 
     fn build(&self, files: &[File], _executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let options = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", "."];
-        Ok(ToolCommand::new(Some(self.tool()?), options).args(flags).sources(self, files))
+        let sources = files.iter().filter(|file| self.owns(&file.path));
+        Ok(ToolCommand::new(Some(self.tool()?), options).args(flags).sources(sources))
     }
 
     fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
@@ -30,6 +32,20 @@ impl Language for Java {
     }
 
     fn file_name(&self, source: &File) -> Option<String> {
-        Some(outline::file_name(source).unwrap_or_else(|| source.path.clone()))
+        let name = outline::file_name(source).unwrap_or_else(|| paths::name(&source.path).into());
+        Some(format!("{}{name}", paths::folder(&source.path)))
+    }
+
+    fn imports(&self, source: &str) -> Vec<String> {
+        outline::classes_named(source)
+    }
+
+    fn package_folder(&self, source: &File) -> String {
+        outline::package(source).map_or_else(String::new, |name| name.replace('.', "/") + "/")
+    }
+
+    /// A support file may have lost its package's folders, so only the names are compared.
+    fn shadows(&self, path: &str, given: &str) -> bool {
+        !given.contains('/') && paths::name(path) == given
     }
 }

@@ -1,6 +1,11 @@
 //! JavaScript, run by Node.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::command::as_argument;
+use super::uses::{groups, pattern};
 use super::{Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::File;
@@ -30,7 +35,9 @@ impl Language for JavaScript {
         Ok(ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]))
     }
 
-    fn needs_utf8(&self, _source: &File) -> bool {
-        false
+    fn imports(&self, source: &str) -> Vec<String> {
+        static RELATIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'](\.\.?/[\w./-]+)["']"#));
+        let files = |name| [format!("{name}.js"), format!("{name}/index.js")];
+        groups(&RELATIVE, source).flat_map(files).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Python. Its build only checks the syntax, so that such an error is reported once.
 
 mod driver;
+mod imports;
 
 use bstr::ByteSlice;
 
@@ -41,6 +42,19 @@ impl Language for Python {
         let mut python = ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]);
         python.program.forkable_python = true;
         Ok(python)
+    }
+
+    fn imports(&self, source: &str) -> Vec<String> {
+        imports::of(source)
+    }
+
+    /// A package `util/` is found before `util.py`, and `util.py` before a plain folder `util/`.
+    fn shadows(&self, path: &str, given: &str) -> bool {
+        let module = path.strip_suffix("/__init__.py").or(path.strip_suffix(".py"));
+        let rest = module.and_then(|module| given.strip_prefix(module));
+        rest.is_some_and(|rest| {
+            rest == ".py" || (rest.starts_with('/') && !path.ends_with("__init__.py"))
+        })
     }
 
     /// Python itself reads a file that names its encoding in a comment at the top.

@@ -1,6 +1,11 @@
 //! Rust, built by `rustc` alone.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::command::as_argument;
+use super::uses::{groups, pattern};
 use super::{Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::File;
@@ -22,5 +27,15 @@ impl Language for Rust {
         let has_edition = flags.iter().any(|flag| flag.starts_with("--edition"));
         let edition = (!has_edition).then_some("--edition=2021");
         Ok(ToolCommand::new(Some(self.tool()?), args).args(edition).args(flags))
+    }
+
+    fn smallest_program(&self) -> &'static str {
+        "fn main() {}"
+    }
+
+    fn imports(&self, source: &str) -> Vec<String> {
+        static MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmod\s+(\w+)\s*;"));
+        let files = |name| [format!("{name}.rs"), format!("{name}/mod.rs")];
+        groups(&MODULE, source).flat_map(files).collect()
     }
 }
