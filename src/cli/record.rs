@@ -6,6 +6,7 @@ use super::global::Global;
 use super::output::{Status, print, print_json, remark};
 use crate::base::fault::Result;
 use crate::base::text::{count, visible};
+use crate::judge::never_written;
 use crate::model::Case;
 use crate::report::json::FORMAT;
 use crate::snapshot::Pending;
@@ -37,7 +38,12 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
     let engine = global.engine(suite, Vec::new())?;
     let (mut changed, mut unchanged) = (Vec::new(), 0);
     for exercise in &exercises {
-        for (case, outcome) in engine.record(exercise, &engine.reference(exercise)?)? {
+        let recorded = engine.record(exercise, &engine.reference(exercise)?)?;
+        let warning = never_written(recorded.iter().map(|(case, outcome)| (*case, outcome)));
+        if let Some(warning) = warning.filter(|_| global.cases.is_empty()) {
+            remark(format_args!("warning: {}: {warning}", visible(&exercise.id)));
+        }
+        for (case, outcome) in recorded {
             match engine.suite.propose(&exercise.id, case, &outcome)? {
                 Some(pending) => changed.push(pending),
                 None => unchanged += 1,

@@ -3,6 +3,7 @@
 //! A reference that fails by accident must never become the right answer, because an empty file
 //! fails too. So a crash is recorded only where the case declares it.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
@@ -11,7 +12,7 @@ use regex::bytes::Regex;
 use super::{Run, explain};
 use crate::base::fault::Fault;
 use crate::base::paths;
-use crate::base::text::clip;
+use crate::base::text::{clip, some_of};
 use crate::model::protocol::{ANSWER, Answer, CallResult};
 use crate::model::{Case, Channel, End, Event, Expect, File, Judgement, Outcome, Verdict};
 
@@ -128,8 +129,8 @@ fn accident_in_call(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<
             Some(line) => line
                 .fields_with(|c| !c.is_alphanumeric())
                 .any(|word| matches!(word, b"raise" | b"throw" | b"assert")),
-            // With no line of the reference in it, a TypeError is about the call's own arguments.
-            None => name != "TypeError",
+            // C++, and a program that speaks the protocol itself, name no line.
+            None => true,
         };
     let cause = format!("raised {} in {call}: {}", clip(&name, 60), clip(&context.message, 200));
     let help = format!("mend the reference or the call; if this is meant, add `raises = {name:?}`");
@@ -146,4 +147,23 @@ pub fn with_end_mark(run: &Run, mut judgement: Judgement) -> Judgement {
         judgement.message += " (If you wrote this case, and its input ends at that prompt, put <<^D>> there in the transcript.)";
     }
     judgement
+}
+
+/// A warning on the names under `writes` that the reference writes in no case. Such a name only
+/// forbids the file, so it is most likely misspelt.
+pub fn never_written<'a>(
+    recorded: impl Iterator<Item = (&'a Case, &'a Outcome)>,
+) -> Option<String> {
+    let (mut named, mut written) = (BTreeSet::new(), BTreeSet::new());
+    for (case, outcome) in recorded.flat_map(|(case, outcome)| case.runs(outcome)) {
+        named.extend(
+            case.input.writes.iter().filter(|name| !case.input.patterns().any(|p| p == *name)),
+        );
+        written.extend(outcome.files.keys());
+    }
+    let names = Vec::from_iter(named.difference(&written).map(|name| clip(name, 60)));
+    (!names.is_empty()).then(|| {
+        let names = some_of(names.into_iter(), 70);
+        format!("The reference never writes {names}, so a program that writes nothing passes. Check the name under `writes`.")
+    })
 }

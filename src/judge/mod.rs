@@ -16,7 +16,7 @@ pub mod suppression;
 
 use std::fmt;
 
-pub use declared::{as_declared, doubt};
+pub use declared::{as_declared, doubt, never_written};
 
 use crate::model::{Action, Case, Expect, File, Judgement, Leniency, Outcome, Verdict, Written};
 

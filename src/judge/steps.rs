@@ -23,10 +23,7 @@ pub fn judge(run: &Run, judge_step: impl Fn(&Run) -> Judgement) -> Judgement {
     let worse = || failures.find(|(_, later)| later.share == 0.0);
     let (index, mut judgement) = (first.1.share > 0.0).then(worse).flatten().unwrap_or(first);
 
-    let shown = |index: usize| {
-        let program = run.sources.first().map_or("program", |main| &main.path);
-        clip(steps[index].to_string().replacen("PROGRAM", program, 1), LONGEST_COMMAND)
-    };
+    let shown = |index: usize| clip(steps[index].to_string(), LONGEST_COMMAND);
     if steps[index].command.is_some() {
         judgement.message = judgement.message.replacen("Your program", "The command", 1);
     }

@@ -1,15 +1,15 @@
 //! What can be seen in a case file and its snapshots, without running anything.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
 
-use super::{Check, Finding, Level, names};
+use super::{Check, Finding, Level, doubtful, names};
 use crate::base::diagnose::parse_toml;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::{count, quote};
 use crate::engine::{Plan, judging};
-use crate::judge::matcher;
+use crate::judge::{doubt, matcher, never_written};
 use crate::model::{Case, Exercise, Leniency, Outcome, Written};
 use crate::suite::Suite;
 
@@ -52,11 +52,10 @@ fn snapshots(suite: &Suite, Exercise { id, cases, .. }: &Exercise) -> Vec<Findin
     let mut findings = Vec::new();
     let (pending, mut orphans): (Vec<_>, Vec<_>) =
         snapshot_files(suite, id).into_iter().partition(|name| name.ends_with(".new"));
-    let mut faults = Vec::new();
-    for case in cases.iter().filter(|case| case.has_snapshot()) {
-        orphans.retain(|name| name.strip_suffix(".snap") != Some(&case.name));
-        faults.extend(suite.expected(id, case).err());
-    }
+    let recorded = || cases.iter().filter(|case| case.has_snapshot());
+    let used: HashSet<_> = recorded().map(|case| format!("{}.snap", case.name)).collect();
+    orphans.retain(|name| !used.contains(name));
+    let faults = Vec::from_iter(recorded().filter_map(|case| suite.expected(id, case).err()));
     if let Some(first) = faults.first() {
         let (how_many, cure) =
             (count(faults.len(), "case"), first.help.clone().unwrap_or_default());
@@ -108,6 +107,16 @@ fn duplicates(cases: &[Case]) -> Vec<Finding> {
         }
     }
     findings
+}
+
+pub fn doubtful_snapshots(plan: &Plan) -> Vec<Finding> {
+    let recorded =
+        || plan.exercise.cases.iter().zip(&plan.expected).filter(|(case, _)| case.has_snapshot());
+    let crashes = recorded()
+        .filter_map(|(case, outcome)| Some(doubtful(&case.name, doubt(case, outcome, &[])?)));
+    let unwritten =
+        never_written(recorded()).map(|why| Check::DoubtfulSnapshot.finds(Level::Warning, why));
+    crashes.chain(unwritten).collect()
 }
 
 /// What a student cannot see in a handout, or cannot type, and is still required to print.

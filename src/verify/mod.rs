@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub use files::{orphaned_folders, unreadable};
 
-use crate::base::fault::Result;
+use crate::base::fault::{Fault, Result};
 use crate::base::text::some_of;
 use crate::engine::Engine;
 use crate::model::{Exercise, Location};
@@ -54,6 +54,7 @@ pub enum Check {
     OrphanedSnapshot,
     StaleSnapshot,
     PendingSnapshot,
+    DoubtfulSnapshot,
     CurlyQuotes,
     TrailingBlanks,
     Reference,
@@ -95,6 +96,7 @@ pub fn exercise(
     }
     let plan = engine.plan(exercise)?;
     findings.extend(files::expected_text(&plan));
+    findings.extend(files::doubtful_snapshots(&plan));
     findings.push(runs::doing_nothing(engine, &plan));
     findings.extend(samples::starter(engine, &plan));
     findings.extend(samples::check(engine, &plan));
@@ -103,6 +105,15 @@ pub fn exercise(
     findings.extend(runs::generator(engine, &plan, &reference));
     findings.extend(mutation::check(engine, &plan, &reference, mutate)?);
     Ok(())
+}
+
+/// A snapshot that `record` would now refuse still grades, since it was once accepted.
+fn doubtful(case: &str, Fault { cause, help }: Fault) -> Finding {
+    let message = format!("The snapshot of `{case}` is doubtful: the reference {cause}.");
+    Finding {
+        details: Vec::from_iter(help),
+        ..Check::DoubtfulSnapshot.finds(Level::Warning, message)
+    }
 }
 
 /// "`a`, `b` and 7 more"

@@ -1,16 +1,20 @@
 //! The two ends of the scale: the reference must always pass, and doing nothing must not.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::{Check, Finding, Level, names};
-use crate::base::fault::Result;
+use super::{Check, Finding, Level, doubtful, names};
+use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::{count, points, seconds};
 use crate::build::Subject;
-use crate::engine::{Engine, Plan};
+use crate::engine::{Engine, Grading, Plan};
 use crate::fuzz::{DEFAULT_SECONDS, FuzzBudget, Fuzzer};
+use crate::judge;
 use crate::model::Action;
+use crate::model::File;
 use crate::model::{Case, Judgement, Outcome, Verdict, total};
+use crate::submission::Work;
 
 const ROUNDS: usize = 5;
 /// A time limit should leave a slower machine, or a slower solution, this many times as long.
@@ -21,6 +25,8 @@ const GENERATED_INPUTS: u32 = 30;
 
 struct ReferenceRun {
     judgement: Judgement,
+    /// A snapshot of a call does not say which line raised an exception, so only a run shows this.
+    doubt: Option<Fault>,
     cpu: Duration,
     wall: Duration,
 }
@@ -48,14 +54,16 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
             let actual = engine.run(reference, case, Some(expected))?;
             let wall = start.elapsed();
             let judgement = engine.judge(plan, reference, case, expected, &actual);
-            Ok(ReferenceRun { judgement, cpu: actual.cpu, wall })
+            let doubt = case.call().and_then(|_| judge::doubt(case, &actual, &reference.sources));
+            Ok(ReferenceRun { judgement, doubt, cpu: actual.cpu, wall })
         };
         (0..ROUNDS).map(attempt).collect::<Result<Vec<_>>>()
     });
-    let (mut findings, mut tight) = (Vec::new(), Vec::new());
+    let (mut findings, mut doubts, mut tight) = (Vec::new(), Vec::new(), Vec::new());
     for ((case, _), attempts) in cases.iter().zip(rounds) {
         let attempts = attempts?;
         findings.extend(failure(&plan.exercise.id, case, &attempts));
+        doubts.extend(attempts[0].doubt.clone().map(|doubt| doubtful(&case.name, doubt)));
         tight.extend(tight_limit(case, &attempts));
     }
     if findings.is_empty() {
@@ -63,6 +71,7 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
             format!("The reference passes {}, {ROUNDS} times over.", count(cases.len(), "case"));
         findings.push(Check::Reference.finds(Level::Ok, message));
     }
+    findings.extend(doubts);
     if !tight.is_empty() {
         let message = format!(
             "The time limit is close to the reference's own time. Allow at least {HEADROOM} times as long."
@@ -103,19 +112,47 @@ fn tight_limit(Case { name, limits, .. }: &Case, attempts: &[ReferenceRun]) -> O
     Some(format!("`{name}` takes {}, and `{key}` is {}", seconds(used), seconds(limit)))
 }
 
+/// The names of the cases that earn something, and what they earn together.
+type Earnings<'a> = (Vec<&'a String>, f64);
+
 /// No program is run: in any language, one that does nothing prints nothing and exits with 0.
-pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
-    let (mut passed, mut score) = (Vec::new(), 0.0);
+fn of_silence<'a>(engine: &Engine, plan: &'a Plan) -> Earnings<'a> {
+    let (mut passed, mut known, mut score) = (Vec::new(), HashSet::new(), 0.0);
     for (case, expected) in running(plan) {
-        let judgement =
-            engine.judge(plan, &Subject::default(), case, expected, &Outcome::default());
-        if judgement.score(case.points) > 0.0
-            && case.needs.iter().all(|name| passed.contains(&name))
-        {
-            score += judgement.score(case.points);
+        let silence = Outcome {
+            earlier: vec![Outcome::default(); expected.earlier.len()],
+            ..Outcome::default()
+        };
+        let earned =
+            engine.judge(plan, &Subject::default(), case, expected, &silence).score(case.points);
+        if earned > 0.0 && case.needs.iter().all(|name| known.contains(name)) {
+            score += earned;
+            known.insert(&case.name);
             passed.push(&case.name);
         }
     }
+    (passed, score)
+}
+
+/// An empty file can do more than nothing: a driver or a test that imports it fails, and prints.
+fn of_empty_file<'a>(engine: &Engine, plan: &'a Plan) -> Earnings<'a> {
+    let work = Work::Files(vec![File::new(&plan.exercise.file, [])]);
+    let results =
+        engine.grade(plan, &work.into(), Grading { serial: true, ..Grading::default() }).cases;
+    let cases = plan.exercise.cases.iter().zip(results);
+    let earning = cases.filter(|(case, result)| {
+        result.score() > 0.0 && !matches!(case.action, Action::Inspect(_))
+    });
+    let (passed, scores): (Vec<_>, Vec<_>) =
+        earning.map(|(case, result)| (&case.name, result.score())).unzip();
+    (passed, total(scores))
+}
+
+pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
+    let (who, (passed, score)) = match (of_silence(engine, plan), of_empty_file(engine, plan)) {
+        (silence, empty) if empty.1 > total([silence.1]) => ("An empty file", empty),
+        (silence, _) => ("A program that does nothing", silence),
+    };
     let (score, max) = (total([score]), total(running(plan).map(|(case, _)| case.points)));
     let level = match score / max {
         1.0.. => Level::Error,
@@ -123,11 +160,7 @@ pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
         _ => Level::Ok,
     };
     let from = if passed.is_empty() { String::new() } else { format!(", from {}", names(passed)) };
-    let message = format!(
-        "A program that does nothing earns {} of {} points{from}.",
-        points(score),
-        points(max)
-    );
+    let message = format!("{who} earns {} of {} points{from}.", points(score), points(max));
     Check::DoNothing.finds(level, message)
 }
 

@@ -1,5 +1,6 @@
 //! Tests of the command line, as one binary so that it is linked once.
 
+mod accidents;
 mod authoring;
 mod builds;
 mod case_files;
@@ -24,6 +25,7 @@ mod reports;
 mod services;
 mod starters;
 mod statistics;
+mod steps;
 mod support;
 mod verify;
 mod warm_python;
