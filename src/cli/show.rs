@@ -12,7 +12,7 @@ use super::list;
 use super::output::{Status, print, print_json};
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
-use crate::base::text::{points, visible};
+use crate::base::text::{list, points, visible};
 use crate::model::Expect;
 use crate::model::{Case, Exercise, File};
 use crate::suite::Suite;
@@ -110,9 +110,7 @@ fn page(
     starter: Option<String>,
 ) -> String {
     let (id, file) = (visible(&exercise.id), visible(&exercise.file));
-    let files = crate::base::text::list(
-        [&exercise.file].into_iter().chain(&exercise.required_files).map(visible),
-    );
+    let files = list([&exercise.file].into_iter().chain(&exercise.required_files).map(visible));
     let mut page = format!(
         "{BOLD}{id}{BOLD:#}: hand in {files}, for {} points.\n\n",
         points(exercise.points())

@@ -25,6 +25,7 @@ use store::SuiteFiles;
 use crate::base::diagnose::parse_toml;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
+use crate::base::paths;
 use crate::base::text::suggestion;
 use crate::model::{Exercise, File};
 
@@ -132,7 +133,15 @@ impl Suite {
             return Ok(chosen);
         }
         let names = others.iter().flat_map(|other| [Some(&other.id), other.assignment.as_ref()]);
-        let guess = suggestion(target, names.flatten().map(String::as_str));
+        // Students often type the name of their file in place of the exercise's.
+        let stem = |file| paths::split(paths::name(file)).0;
+        let guess = match others
+            .iter()
+            .find(|other| stem(&other.file).eq_ignore_ascii_case(stem(target)))
+        {
+            Some(Exercise { id, file, .. }) => format!("did you mean `{id}`, which takes {file}? "),
+            None => suggestion(target, names.flatten().map(String::as_str)),
+        };
         let place = self.root().map_or("the built-in suite".into(), |r| r.display().to_string());
         Err(Fault::new(format!("there is no exercise or assignment `{target}` in {place}"))
             .help(format!("{guess}`fairmark list` shows them all")))

@@ -23,6 +23,7 @@ mod machine;
 mod recording;
 mod reports;
 mod services;
+mod several_files;
 mod starters;
 mod statistics;
 mod steps;
