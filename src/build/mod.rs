@@ -13,8 +13,8 @@ use bstr::ByteSlice;
 pub use cache::Cache;
 pub use recipe::toolchain;
 use recipe::{Recipe, executable_name};
-pub use subject::Subject;
-use subject::{Calls, overlay};
+use subject::Calls;
+pub use subject::{Subject, overlay};
 
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
@@ -58,7 +58,7 @@ impl Builder<'_> {
         Ok(match self.follow(Recipe::new(exercise, &files)?, files, kept)? {
             Ok(program) => {
                 let calls = Calls { flags: exercise.flags.clone(), ..Calls::default() };
-                Ok(Subject { program, sources, language, own_name, calls })
+                Ok(Subject { program, sources, language, own_name, calls, ..Subject::default() })
             }
             Err(error) => Err(BuildFailure { error, sources, own_name }),
         })

@@ -3,10 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use crate::language::{self, Driver, Language, Python};
+use crate::language::{self, Driver, Java, Language, Python};
 use crate::model::{
-    Action, Call, CallMismatch, Case, Exercise, File, Inspection, Judgement, Program, protocol,
+    Action, Call, CallMismatch, Case, Exercise, File, Framework, Inspection, Judgement, Program,
+    TestProgress, TestSet, protocol,
 };
+
+type SharedProgress = Arc<Mutex<TestProgress>>;
 
 /// Something ready to be run on cases.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +21,8 @@ pub struct Subject {
     /// What the user called the main file, if it was built under another name.
     pub own_name: Option<String>,
     pub calls: Calls,
+    /// For each set of tests, by its name and by whether these are its hidden ones.
+    pub tests: Arc<Mutex<HashMap<(String, bool), SharedProgress>>>,
 }
 
 /// How one subject answers function cases.
@@ -60,8 +65,21 @@ impl Subject {
                     "A function case needs {file}, or --calls for a program that answers calls."
                 )
             }
+            Action::Test(test) => return self.cannot_run(&test.set),
             _ => return None,
         })
+    }
+
+    /// Why a set of tests cannot be run on this kind of submission, if it cannot.
+    pub fn cannot_run(&self, set: &TestSet) -> Option<String> {
+        let needed: &dyn Language = match set.framework {
+            Framework::Command => return None,
+            Framework::Junit => &Java,
+            Framework::Pytest | Framework::Unittest | Framework::Doctest => &Python,
+        };
+        let (framework, language) = (set.framework.name(), needed.profile().name);
+        (self.language != Some(needed))
+            .then(|| format!("Tests for {framework} need {language} source."))
     }
 
     pub fn driver(&self) -> Option<&'static dyn Driver> {

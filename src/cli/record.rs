@@ -7,7 +7,6 @@ use super::output::{Status, print, print_json, remark};
 use crate::base::fault::Result;
 use crate::base::text::{count, visible};
 use crate::judge::never_written;
-use crate::model::Case;
 use crate::report::json::FORMAT;
 use crate::snapshot::Pending;
 
@@ -25,7 +24,7 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
     let suite = global.suite()?;
     suite.folder()?;
     let mut exercises = global.pick_cases(suite.select(args.target.as_deref())?)?;
-    exercises.retain(|exercise| exercise.cases.iter().any(Case::has_snapshot));
+    exercises.retain(|exercise| exercise.recorded_cases().next().is_some());
     // Among others, an exercise with imported outputs and no reference has nothing to record.
     if exercises.iter().any(|exercise| exercise.reference.is_some()) {
         for imported in exercises.extract_if(.., |exercise| exercise.reference.is_none()) {

@@ -115,7 +115,8 @@ fn picture(pending: &Pending, exercises: &[Exercise]) -> Result<String> {
         pending.name(),
         if old.is_empty() { "new" } else { "changed" }
     );
-    let mut cases = exercises.iter().filter(|e| e.id == pending.exercise).flat_map(|e| &e.cases);
+    let mut cases =
+        exercises.iter().filter(|e| e.id == pending.exercise).flat_map(|e| e.recorded_cases());
     if let Some(case) = cases.find(|case| case.name == pending.case) {
         text += &format!("{}\n", visible(snapshot::description(case)));
     }

@@ -14,7 +14,7 @@ impl Engine {
         exercise: &'a Exercise,
         reference: &Subject,
     ) -> Result<Vec<(&'a Case, Outcome)>> {
-        let cases: Vec<_> = exercise.cases.iter().filter(|case| case.has_snapshot()).collect();
+        let cases: Vec<_> = exercise.recorded_cases().collect();
         let outcomes = parallel::map(&cases, self.jobs, |&case| {
             let mut outcome = self.run(reference, case, None)?;
             if let Some(doubt) = judge::doubt(case, &outcome, &reference.sources) {

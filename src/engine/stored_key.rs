@@ -73,6 +73,14 @@ fn action(action: &Action) -> Json {
         Action::Run => json!("run"),
         Action::Steps(steps) => steps.iter().map(|step| judging(&step.case)).collect(),
         Action::Call(call) => json!({ "call": call.stamp(), "optional": call.optional }),
+        Action::Test(test) => {
+            let (set, listed) = (&test.set, test.listed());
+            json!({
+                "tests": set.stamp(), "id": listed.id, "one_test": set.one_test,
+                "uses": set.list.uses, "required": set.required,
+            })
+        }
+        Action::ListTests(set) => json!({ "tests": set.stamp() }),
         Action::Inspect(Inspection::Source(rules)) => json!({ "source": rules }),
         Action::Inspect(Inspection::Style(linter)) => {
             let Linter { command, install, deduction, finding, finished, suppression } = linter;

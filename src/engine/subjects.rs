@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Engine;
+use super::kinds::without_lookalikes;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::build::Subject;
@@ -18,7 +19,7 @@ impl Engine {
         let refusal = |verdict, why: &String| Err(Box::new(Judgement::new(verdict, visible(why))));
         let mut built = match work {
             Work::Files(files) => {
-                let built = self.builder().build(exercise, files.clone())?;
+                let built = self.builder().build(exercise, without_lookalikes(files, exercise))?;
                 built.map_err(|failure| explain::failed_build(failure, &exercise.support).into())
             }
             Work::Command(words) => {

@@ -8,9 +8,10 @@ use std::path::{Component, Path};
 
 use toml::{Table, Value};
 
+use super::unit_tests;
 use crate::base::diagnose::parse_toml;
 use crate::base::fault::{Context, Fault, Result};
-use crate::model::{Exercise, File, Runnable};
+use crate::model::{Action, Exercise, File, Runnable};
 use crate::snapshot;
 use crate::suite::Suite;
 
@@ -60,11 +61,18 @@ impl Copy<'_> {
             key != "generator" || !(lost_checker || value.get("program").is_some())
         });
         self.named_files(&mut table)?;
-        for case in exercise.cases.iter().filter(|case| case.has_snapshot()) {
+        for case in exercise.recorded_cases() {
             // A stale snapshot is better found now than by a student.
             self.suite.expected(&exercise.id, case)?;
-            self.file(&snapshot::path(&exercise.id, &case.name))?;
+            if cases == Cases::All || !matches!(case.action, Action::ListTests(_)) {
+                self.file(&snapshot::path(&exercise.id, &case.name))?;
+            }
         }
+        let tests = match cases {
+            Cases::Public => unit_tests::public_part(exercise, &mut table)?,
+            Cases::All => exercise.test_sets().flat_map(|set| set.files.clone()).collect(),
+        };
+        self.files.extend(tests.into_iter().map(|file| (file.path.clone(), file)));
         let text = toml::to_string(&table).context(|| format!("cannot rewrite {path}"))?;
         self.files.insert(path.clone(), File::new(path, text));
         Ok(())

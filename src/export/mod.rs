@@ -4,6 +4,7 @@ mod binary;
 mod bundle;
 mod copy;
 mod setup;
+mod unit_tests;
 
 use std::path::Path;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::language;
-use crate::model::{Action, Case, Exercise, Inspection, Runnable};
+use crate::language::{self, junit};
+use crate::model::{Action, Case, Exercise, Framework, Inspection, Runnable, TestSet};
 
 /// Lines of Gradescope's setup.sh, which defines `need`.
 pub fn commands(exercises: &[Exercise]) -> Vec<String> {
@@ -14,6 +14,13 @@ pub fn commands(exercises: &[Exercise]) -> Vec<String> {
         files.extend(checkers.flat_map(Runnable::words).map(String::as_str));
         needs
             .extend(files.into_iter().filter_map(language::of).map(|found| found.profile().ubuntu));
+        for set in exercise.test_sets() {
+            let names = set.files.iter().map(|file| &file.path);
+            needs.extend(names.filter_map(|name| language::of(name)).map(|it| it.profile().ubuntu));
+            needs.extend(
+                (set.command.iter().any(|word| word.contains("make"))).then_some("make make"),
+            );
+        }
         if exercise.build.is_some() || exercise.extra_files.iter().any(|name| name == "Makefile") {
             needs.insert("make make");
         }
@@ -25,12 +32,28 @@ pub fn commands(exercises: &[Exercise]) -> Vec<String> {
     needs.into_iter().map(|need| format!("need {need}")).chain(linters).collect()
 }
 
-/// The suite's own commands for installing its linters.
+/// The commands that install the suite's linters, and the frameworks and libraries of its tests.
 pub fn linters(exercises: &[Exercise]) -> Vec<String> {
     let cases = exercises.iter().flat_map(|exercise| &exercise.cases);
     let commands = cases.filter_map(|case| match &case.action {
         Action::Inspect(Inspection::Style(linter)) => linter.install.clone(),
         _ => None,
     });
-    commands.collect::<BTreeSet<_>>().into_iter().collect()
+    let tests = exercises.iter().flat_map(Exercise::test_sets).filter_map(installer);
+    commands.chain(tests).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn installer(set: &TestSet) -> Option<String> {
+    let mut packages = set.list.needs.iter().map(|library| library.package.as_str()).peekable();
+    let junit = junit::JUnit::of(&set.files);
+    set.install.clone().or_else(|| match set.framework {
+        Framework::Junit => (!junit.is_among(&set.files)).then(|| {
+            let apt = "$(command -v sudo) apt-get";
+            format!("{apt} update && {apt} install -y --no-install-recommends {}", junit.package)
+        }),
+        _ => {
+            packages.peek()?;
+            Some(format!("python3 -m pip install {}", shlex::try_join(packages).ok()?))
+        }
+    })
 }

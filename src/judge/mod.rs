@@ -13,6 +13,7 @@ mod statistics;
 pub mod steps;
 mod streams;
 pub mod suppression;
+pub mod unit_test;
 
 use std::fmt;
 
@@ -91,6 +92,8 @@ pub fn judge(run: &Run) -> Judgement {
         Action::Run => program(run),
         Action::Steps(_) => steps::judge(run, program),
         Action::Call(call) => call::judge(run, call),
+        Action::Test(test) => unit_test::judge(run, test),
+        Action::ListTests(_) => compare(run),
         Action::Inspect(inspection) => findings::judge(run, inspection),
     }
 }

@@ -19,7 +19,7 @@ pub use c::C;
 pub use command::{ToolCommand, find_tool};
 use diagnostics::Diagnostics;
 pub use driver::{Driver, Host};
-pub use java::Java;
+pub use java::{Java, junit};
 pub use python::Python;
 pub use uses::{is_makefile, uses};
 

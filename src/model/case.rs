@@ -13,6 +13,7 @@ use super::inspection::Inspection;
 use super::job::{Collect, Job, Limits, Program, Stdin};
 use super::outcome::{End, Outcome};
 use super::statistics::Statistics;
+use super::unit_test::{TestSet, UnitTest};
 use crate::base::digest::Digest;
 use crate::base::paths;
 
@@ -46,6 +47,10 @@ pub enum Action {
     Call(Call),
     /// Reads the source, and never runs it.
     Inspect(Inspection),
+    /// Runs one of the course's own tests.
+    Test(UnitTest),
+    /// Runs a set of such tests on the reference. The snapshot is the list of them.
+    ListTests(Arc<TestSet>),
     /// Runs several commands in turn, in one folder.
     Steps(Vec<Step>),
 }
@@ -141,6 +146,9 @@ impl Case {
     /// A digest of everything that decides what a program does on this case. Snapshots hold it,
     /// so it must never change for a case that can already be written.
     pub fn input_stamp(&self) -> String {
+        if let Action::ListTests(set) = &self.action {
+            return set.stamp();
+        }
         let Input { stdin, args, files, writes, env } = &self.input;
         let digest = match stdin {
             Stdin::Piped(bytes) => Digest::default().part("piped").part(bytes),

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::case::{Case, Runnable};
+use super::case::{Action, Case, Runnable};
 use super::file::File;
 use super::generator::Generator;
 use super::rubric::{Criterion, rubric_points};
+use super::unit_test::TestSet;
 
 #[derive(Clone, Debug)]
 pub struct Exercise {
@@ -41,12 +42,27 @@ pub struct Exercise {
     /// A case with no keys of its own, from which generated cases start.
     pub blank_case: Case,
     pub cases: Vec<Case>,
+    /// For each `[[tests]]` table, the case whose snapshot lists its tests.
+    pub test_lists: Vec<Case>,
 }
 
 impl Exercise {
     pub fn points(&self) -> f64 {
         let cases = self.cases.iter().map(|case| case.points).sum::<f64>();
         cases + self.hidden_points + rubric_points(&self.rubric)
+    }
+
+    /// The cases that `record` writes a snapshot for.
+    pub fn recorded_cases(&self) -> impl Iterator<Item = &Case> {
+        let is_own = |case: &&Case| !matches!(case.action, Action::ListTests(_));
+        self.cases.iter().filter(is_own).chain(&self.test_lists).filter(|case| case.has_snapshot())
+    }
+
+    pub fn test_sets(&self) -> impl Iterator<Item = &TestSet> {
+        self.test_lists.iter().filter_map(|case| match &case.action {
+            Action::ListTests(set) => Some(&**set),
+            _ => None,
+        })
     }
 
     /// Keeps the named cases, and those that they need.

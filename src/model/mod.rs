@@ -22,6 +22,8 @@ mod results;
 mod rubric;
 pub mod statistics;
 mod student_view;
+mod test_events;
+mod unit_test;
 mod value;
 
 pub use also::{AlsoRule, AlsoTable, Alternative, compile};
@@ -40,4 +42,9 @@ pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};
 pub use rubric::{Criterion, RubricLevel, rubric_points};
 pub use student_view::StudentView;
+pub use test_events::{
+    Definition, FailureKind, FoundTest, Milestone, TestEvent, TestFailure, TestProgram,
+    TestProgress, TestReport,
+};
+pub use unit_test::{Cut, Framework, ListedTest, TestList, TestSet, UnitTest};
 pub use value::Value;

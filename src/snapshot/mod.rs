@@ -7,7 +7,7 @@ pub use body::encode;
 pub use pending::Pending;
 
 use crate::base::disk;
-use crate::model::{Case, Outcome, Stdin, Step};
+use crate::model::{Action, Case, Outcome, Stdin, Step};
 
 /// Relative to the suite.
 pub fn path(exercise: &str, case: &str) -> String {
@@ -32,6 +32,9 @@ pub fn file_text(exercise: &str, case: &Case, outcome: &Outcome) -> String {
 /// The start of a case's input, for whoever reviews its snapshot.
 pub fn description(case: &Case) -> String {
     const LONGEST: usize = 200;
+    if let Action::ListTests(set) = &case.action {
+        return format!("the tests that {} finds", set.framework.name());
+    }
     if let Some(call) = case.call() {
         return call.to_string().chars().take(LONGEST).collect();
     }

@@ -15,12 +15,15 @@ mod statistics;
 mod steps;
 mod store;
 mod tables;
+mod tests_table;
 mod transcript;
+mod unit_tests;
 
 use std::path::{Path, PathBuf};
 
 pub use store::LARGEST_FILE;
 use store::SuiteFiles;
+pub use unit_tests::{case_name, list_name, unique_name};
 
 use crate::base::diagnose::parse_toml;
 use crate::base::disk;

@@ -9,6 +9,7 @@ use super::building;
 use super::clashes::{self, Mistake};
 use super::compare::CompareTable;
 use super::tables::{CaseTable, Contents, ExerciseTable};
+use super::unit_tests::{self, Worth};
 use super::{Suite, steps, transcript};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::suggestion;
@@ -38,13 +39,19 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         })
     });
     let compare = table.compare.iter().try_fold(Compare::strict(), Compare::with);
-    let resolver = Resolver {
+    let read_all = |entries: &Vec<_>| building::support(suite, entries);
+    let support = table.support.as_ref().map(|paths| within(paths, read_all)).transpose()?;
+    let mut resolver = Resolver {
         suite,
         exercise: &table,
         compare: Arc::new(compare.map_err(Fault::new)?),
         near_miss: near_miss.transpose()?.unwrap_or_default(),
-        share: equal_share(&table)?,
+        share: 0.0,
     };
+    let (blank, given) = (resolver.case(&CaseTable::default())?, support.as_deref());
+    let tests = unit_tests::read(suite, id, &table, &blank, given.unwrap_or_default())?;
+    let scale;
+    (resolver.share, scale) = equal_share(&table, &tests.worths)?;
     let (mut cases, mut names) = (Vec::new(), HashSet::new());
     let mut is_hidden = HashMap::new();
     for case in &table.case {
@@ -67,10 +74,9 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     if let Some(key) = build.filter(|_| !table.flags.is_empty() && !is_called) {
         return Err(Mistake::clash([key, "flags"], "put the flags in the `build` command"));
     }
+    cases.extend(tests.cases(resolver.share, scale));
     let blank_case = resolver.case(&CaseTable::default())?;
     let starter = table.starter.map(|path| within(&path, |path| suite.file(path))).transpose()?;
-    let read_all = |entries: &Vec<_>| building::support(suite, entries);
-    let support = table.support.map(|paths| within(&paths, read_all)).transpose()?;
     let generator = table.generator.map(|table| {
         let span = table.span();
         Generator::of(table.into_inner()).map_err(|fault| Mistake { span, ..fault.into() })
@@ -101,13 +107,16 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         samples: table.sample,
         blank_case,
         cases,
+        test_lists: tests.lists,
     })
 }
 
-/// The points of a case that states none.
-fn equal_share(table: &ExerciseTable) -> Result<f64, Mistake> {
-    let Some(total) = &table.points else { return Ok(1.0) };
+/// The points of a case that states none, and the points for each unit of a test's weight.
+fn equal_share(table: &ExerciseTable, tests: &[Worth]) -> Result<(f64, f64), Mistake> {
+    let Some(total) = &table.points else { return Ok((1.0, 1.0)) };
+    let weights: f64 = tests.iter().map(Worth::weight).sum();
     let points = table.case.iter().map(|case| case.get_ref().points);
+    let points = points.chain(tests.iter().map(Worth::stated));
     let sharing = points.clone().filter(Option::is_none).count();
     let rubric = table.rubric.iter().map(|criterion| Some(criterion.get_ref().points));
     let whose = if table.rubric.is_empty() { "the cases'" } else { "the cases' and the rubric's" };
@@ -115,11 +124,16 @@ fn equal_share(table: &ExerciseTable) -> Result<f64, Mistake> {
         points.chain(rubric).chain([table.hidden_points]).flatten().fold(0.0, |sum, p| sum + p.0);
     within(total, |total| {
         let left = total.0 - stated;
-        if left < -1e-6 || (sharing == 0 && left > 1e-6 && !table.case.is_empty()) {
+        // With nothing else to take what is left, the weights are scaled to take it.
+        if sharing == 0 && weights > 0.0 && left + weights > 1e-6 {
+            return Ok((0.0, (left + weights) / weights));
+        }
+        let has_cases = !table.case.is_empty() || !tests.is_empty();
+        if left < -1e-6 || (sharing == 0 && left > 1e-6 && has_cases) {
             return Err(Fault::new(format!("{whose} points add up to {stated}, not {}", total.0))
                 .help("change the total, or leave `points` off some cases to share what is left"));
         }
-        Ok(left.max(0.0) / sharing.max(1) as f64)
+        Ok((left.max(0.0) / sharing.max(1) as f64, 1.0))
     })
 }
 

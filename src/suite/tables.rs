@@ -12,6 +12,7 @@ use super::generator::GeneratorTable;
 use super::limits::LimitsTable;
 use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
+use super::tests_table::TestsTable;
 use crate::model::{
     Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text,
     VariableName,
@@ -97,6 +98,10 @@ pub struct ExerciseTable {
     #[serde(default)]
     #[schemars(with = "Vec<CaseTable>")]
     pub case: Vec<Spanned<CaseTable>>,
+    /// Test files that the course already has.
+    #[serde(default)]
+    #[schemars(with = "Vec<TestsTable>")]
+    pub tests: Vec<Spanned<TestsTable>>,
 }
 
 /// One run of the program, and how it is judged.

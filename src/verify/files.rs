@@ -10,7 +10,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::text::{count, quote};
 use crate::engine::{Plan, judging};
 use crate::judge::{doubt, matcher, never_written};
-use crate::model::{Case, Exercise, Leniency, Outcome, Written};
+use crate::model::{Action, Case, Exercise, Leniency, Outcome, Written};
 use crate::suite::Suite;
 
 pub fn check(suite: &Suite, exercise: &Exercise) -> Result<Vec<Finding>> {
@@ -19,6 +19,7 @@ pub fn check(suite: &Suite, exercise: &Exercise) -> Result<Vec<Finding>> {
         findings.push(Check::CaseFile.finds(Level::Error, "It has no cases."));
     }
     findings.extend(worthless_cases(suite, exercise)?);
+    findings.extend(unweighted_tests(exercise));
     findings.extend(duplicates(&exercise.cases));
     Ok(findings)
 }
@@ -48,11 +49,11 @@ fn snapshot_files(suite: &Suite, id: &str) -> Vec<String> {
     files
 }
 
-fn snapshots(suite: &Suite, Exercise { id, cases, .. }: &Exercise) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn snapshots(suite: &Suite, exercise: &Exercise) -> Vec<Finding> {
+    let (id, mut findings) = (&exercise.id, Vec::new());
     let (pending, mut orphans): (Vec<_>, Vec<_>) =
         snapshot_files(suite, id).into_iter().partition(|name| name.ends_with(".new"));
-    let recorded = || cases.iter().filter(|case| case.has_snapshot());
+    let recorded = || exercise.recorded_cases();
     let used: HashSet<_> = recorded().map(|case| format!("{}.snap", case.name)).collect();
     orphans.retain(|name| !used.contains(name));
     let faults = Vec::from_iter(recorded().filter_map(|case| suite.expected(id, case).err()));
@@ -92,6 +93,17 @@ fn worthless_cases(suite: &Suite, exercise: &Exercise) -> Result<Option<Finding>
         );
         Check::Points.finds(Level::Error, message)
     }))
+}
+
+/// Gradescope gives such a test no points either, but a weight is easily forgotten.
+fn unweighted_tests(exercise: &Exercise) -> Option<Finding> {
+    let is_unweighted = |case: &&Case| {
+        let Action::Test(test) = &case.action else { return false };
+        case.points == 0.0 && test.listed().weight.is_none() && exercise.points() > 0.0
+    };
+    let unweighted = names(exercise.cases.iter().filter(is_unweighted).map(|case| &case.name));
+    let message = format!("No points are left for {unweighted}, which have no weight.");
+    (!unweighted.is_empty()).then(|| Check::Points.finds(Level::Warning, message))
 }
 
 fn duplicates(cases: &[Case]) -> Vec<Finding> {

@@ -52,7 +52,9 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
         let attempt = |_| {
             let start = Instant::now();
             let actual = engine.run(reference, case, Some(expected))?;
-            let wall = start.elapsed();
+            // The first test to be asked for waits for all the others of its set.
+            let is_test = matches!(case.action, Action::Test(_));
+            let wall = if is_test { actual.cpu } else { start.elapsed() };
             let judgement = engine.judge(plan, reference, case, expected, &actual);
             let doubt = case.call().and_then(|_| judge::doubt(case, &actual, &reference.sources));
             Ok(ReferenceRun { judgement, doubt, cpu: actual.cpu, wall })

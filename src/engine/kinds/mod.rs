@@ -4,6 +4,9 @@ mod call;
 mod inspect;
 mod run;
 mod steps;
+mod test;
+
+pub(super) use test::without_lookalikes;
 
 use super::Engine;
 use crate::base::fault::Result;
@@ -23,6 +26,8 @@ impl Engine {
             Action::Steps(_) => self.run_steps(subject, case, expected),
             Action::Run => self.run_program(subject, case, expected),
             Action::Call(call) => self.call(subject, case, call),
+            Action::Test(test) => self.run_test(subject, test),
+            Action::ListTests(set) => self.list_tests(subject, set),
             Action::Inspect(inspection) => self.inspect(subject, case, inspection),
         };
         Ok(judge::as_declared(case, outcome?))

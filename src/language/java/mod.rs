@@ -1,5 +1,6 @@
 //! Java, built by `javac` into the job's folder.
 
+pub mod junit;
 mod outline;
 
 use super::{Language, Profile, ToolCommand, find_tool};

@@ -1,6 +1,7 @@
 //! Python. Its build only checks the syntax, so that such an error is reported once.
 
 mod driver;
+pub mod frameworks;
 mod imports;
 
 use bstr::ByteSlice;

@@ -1,0 +1,255 @@
+//! Runs a set of tests on the reference, to learn which tests there are.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use super::cuts;
+use super::driver::not_installed;
+use crate::base::fault::{Context, Fault, Result};
+use crate::base::paths;
+use crate::base::text::{some_of, visible};
+use crate::build::Subject;
+use crate::engine::Engine;
+use crate::judge;
+use crate::model::{
+    Definition, FailureKind, File, FoundTest, Framework, Milestone, Outcome, TestEvent, TestList,
+    TestReport, TestSet,
+};
+use crate::suite::case_name;
+
+const MOST_TESTS: usize = 20_000;
+const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
+
+/// The tests of one run, and what else the driver said of their source.
+#[derive(Default)]
+struct Survey {
+    tests: Vec<(FoundTest, TestReport)>,
+    findings: Vec<TestEvent>,
+}
+
+impl Engine {
+    /// The outcome's stdout is the list of the tests, as TOML.
+    pub(in crate::engine) fn list_tests(
+        &self,
+        reference: &Subject,
+        set: &Arc<TestSet>,
+    ) -> Result<Outcome> {
+        if let Some(reason) = reference.cannot_run(set) {
+            return Err(Fault::new(format!("the reference cannot be tested. {reason}")));
+        }
+        let mut set = TestSet { list: TestList::default(), ..TestSet::clone(set) };
+        let Survey { tests, findings } = self.survey(reference, &set, &set.files)?;
+        let (mut definitions, mut uses, mut needs) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        for finding in findings {
+            match finding {
+                TestEvent::Uses(name) => drop(uses.insert(name)),
+                TestEvent::Needs(library) => drop(needs.insert(library)),
+                TestEvent::Member(definition) => definitions.push(definition),
+                TestEvent::Cut(cut) => set.list.cuts.push(cut),
+                _ => {}
+            }
+        }
+        let found = Vec::from_iter(tests.into_iter().map(|(test, _)| test));
+        check_collected(&set, &found, &definitions)?;
+        (set.list.uses, set.list.needs) = (Vec::from_iter(uses), Vec::from_iter(needs));
+        set.list.cuts.extend(cuts::find(&set.files, &definitions, &found));
+        let listed = found.into_iter().map(|test| test.listed);
+        set.list.tests = listed.filter(|test| !is_excluded(&set, &test.id)).collect();
+        check_listed(&set)?;
+        self.check_public_part(reference, &set)?;
+        let stdout = toml::to_string(&set.list).context(|| "cannot write the list of tests")?;
+        Ok(Outcome { stdout: stdout.into(), ..Outcome::default() })
+    }
+
+    /// Runs the tests again as a student's copy of the suite will, which must give the same list.
+    fn check_public_part(&self, reference: &Subject, set: &TestSet) -> Result<()> {
+        let public = set.list.tests.iter().filter(|test| !test.is_secret());
+        let public = BTreeSet::from_iter(public.map(|test| &test.id));
+        if public.is_empty() {
+            return Ok(());
+        }
+        let has_hidden = public.len() < set.list.tests.len();
+        let (when, help) = match has_hidden {
+            true => {
+                ("with the hidden tests cut out", "move the hidden tests to a file of their own")
+            }
+            false => {
+                ("in a second run", "tests and their names must not depend on chance or the clock")
+            }
+        };
+        let blame = |fault: Fault| Fault::new(format!("{when}, {}", fault.cause)).help(help);
+        let again = self.survey(reference, set, &set.files_for(false)).map_err(blame)?.tests;
+        let again =
+            again.iter().map(|(test, _)| &test.listed.id).filter(|id| !is_excluded(set, id));
+        match public.symmetric_difference(&again.collect()).next() {
+            Some(id) if public.contains(id) => {
+                Err(blame(Fault::new(format!("{} is gone", visible(id)))))
+            }
+            Some(id) => Err(blame(Fault::new(format!("there is a test {}", visible(id))))),
+            None => Ok(()),
+        }
+    }
+
+    /// The reference must pass every test that is not excluded.
+    fn survey(&self, reference: &Subject, set: &TestSet, files: &[File]) -> Result<Survey> {
+        let survey = match set.framework {
+            Framework::Command => self.survey_command(reference, set)?,
+            _ => self.survey_driver(reference, set, files)?,
+        };
+        let tests = survey.tests.iter().filter(|(test, _)| !is_excluded(set, &test.listed.id));
+        let judged = tests.map(|(test, report)| {
+            let judgement =
+                judge::unit_test::explain(report, &test.listed, set, files, &reference.sources);
+            (&test.listed.id, report.failure.as_ref().map(|failure| failure.kind), judgement)
+        });
+        let failed =
+            Vec::from_iter(judged.filter(|(.., judgement)| judgement.verdict.is_failure()));
+        let Some((_, kind, first)) = failed.first() else { return Ok(survey) };
+        let verb = if *kind == Some(FailureKind::Skipped) { "skips" } else { "fails" };
+        let ids = some_of(failed.iter().map(|(id, ..)| visible(id)), 100);
+        let lines = [&first.message].into_iter().chain(&first.evidence.details);
+        let lines = String::from_iter(lines.map(|line| format!("\n  {line}")));
+        Err(Fault::new(format!("the reference {verb} {ids}{lines}"))
+            .help("mend the reference or the test, or name the test in `exclude`"))
+    }
+
+    fn survey_command(&self, reference: &Subject, set: &TestSet) -> Result<Survey> {
+        let run = self.command_run(reference, set, &set.command)?;
+        if let Some(problem) = run.problem {
+            return Err(Fault::new(format!("the test command ran, but {problem}")));
+        }
+        if run.tests.is_empty() {
+            let said =
+                String::from_iter(run.last_words.lines().map(|l| format!("\n  {}", visible(l))));
+            return Err(Fault::new(format!(
+                "the test command {} and reported no tests{said}",
+                run.end
+            ))
+            .help("it must write JUnit XML to `{report}`, to a new .xml file or to stdout"));
+        }
+        if run.tests.iter().any(|(test, _)| test.listed.is_secret()) {
+            return Err(Fault::new("a command's tests cannot be hidden one by one").help(
+                "give the hidden ones a [[tests]] table of their own, with `hidden = true`",
+            ));
+        }
+        Ok(Survey { tests: run.tests, findings: Vec::new() })
+    }
+
+    fn survey_driver(&self, reference: &Subject, set: &TestSet, files: &[File]) -> Result<Survey> {
+        let mut request = vec!["survey".to_owned()];
+        let program = self.test_program(reference, set, files, &request)?;
+        let (mut survey, mut seen) = (Survey::default(), HashSet::new());
+        loop {
+            let mut run = self.drive(set, &program, request.clone())?;
+            let interruption = TestReport::failed(run.interruption());
+            let is_finished = run.reached == Some(Milestone::Finished);
+            run.reports.extend(run.unfinished.take().zip(Some(interruption.clone())));
+            let is_stuck = run.reports.is_empty() && !is_finished;
+            let broken =
+                run.broken.into_iter().map(|(id, failure)| (id, TestReport::failed(failure)));
+            let broken = broken.chain(is_stuck.then(|| (files[0].path.clone(), interruption)));
+            for (id, report) in broken {
+                let text = report.failure.as_ref().map_or("", |failure| &failure.text);
+                if let Some(module) = text.strip_prefix("No module named ") {
+                    let module = module.trim_matches('\'').split('.').next().unwrap_or(module);
+                    let fault = not_installed(set, module);
+                    let or = "; if it is the course's own, list it in `files` or `extra_files`";
+                    return Err(Fault { help: fault.help.clone().map(|help| help + or), ..fault });
+                }
+                let mut scope = FoundTest::default();
+                scope.listed.id = id;
+                run.reports.push((scope, report));
+            }
+            request.extend(run.reports.iter().map(|(test, _)| format!("skip {}", test.listed.id)));
+            let has_failed = |(test, report): &(FoundTest, TestReport)| {
+                report.failure.is_some() && !is_excluded(set, &test.listed.id)
+            };
+            let is_over = is_finished || is_stuck || run.reports.iter().any(has_failed);
+            survey
+                .tests
+                .extend(run.reports.into_iter().filter(|(t, _)| seen.insert(t.listed.id.clone())));
+            survey.findings = run.findings;
+            if is_over {
+                return Ok(survey);
+            }
+        }
+    }
+}
+
+/// A pattern may give the test's id, its case's name, or the name of its function or class.
+fn is_excluded(set: &TestSet, id: &str) -> bool {
+    if set.exclude.is_empty() {
+        return false;
+    }
+    let (matches, name) = (paths::matcher(&set.exclude), case_name(id, set.framework));
+    let mut parts =
+        id.split("::").skip(1).chain(name.split('.')).filter_map(|p| p.split(['[', '(']).next());
+    set.exclude.iter().any(|exact| exact == id) || matches(&name) || parts.any(&matches)
+}
+
+/// A file that holds no test must be one that another file uses, or that uses another.
+fn check_collected(set: &TestSet, tests: &[FoundTest], definitions: &[Definition]) -> Result<()> {
+    let stem = |file: &File| paths::split(paths::name(&file.path)).0.to_owned();
+    let holds_tests = |file: &File| {
+        let defines = |test| {
+            cuts::definition_of(test, definitions).is_some_and(|it| it.place.file == file.path)
+        };
+        tests.iter().any(|test| test.file == file.path || defines(test))
+    };
+    let is_helper = |file: &File| {
+        let mut others = set.files.iter().filter(|other| other.path != file.path);
+        ["conftest", "__init__"].contains(&&*stem(file))
+            || others.any(|other| {
+                other.bytes.contains_str(stem(file))
+                    || (holds_tests(other) && file.bytes.contains_str(stem(other)))
+            })
+    };
+    let is_code = |file: &&File| {
+        set.framework != Framework::Command && crate::language::of(&file.path).is_some()
+    };
+    let empty =
+        set.files.iter().filter(is_code).find(|file| !holds_tests(file) && !is_helper(file));
+    let Some(file) = empty.or(set.files.first().filter(|_| tests.is_empty())) else {
+        return Ok(());
+    };
+    let rule = match set.framework {
+        Framework::Pytest => {
+            "pytest collects functions named test_…, alone or in classes named Test…"
+        }
+        Framework::Unittest => {
+            "unittest collects methods named test… in subclasses of unittest.TestCase; for plain functions, use pytest"
+        }
+        Framework::Doctest => {
+            "doctest collects examples that start with >>>, in docstrings and in .txt, .rst and .md files"
+        }
+        Framework::Junit | Framework::Command => {
+            "JUnit collects methods marked @Test; in JUnit 4, they and their class must be public"
+        }
+    };
+    Err(Fault::new(format!("{} collects no tests from {}", set.framework.name(), file.path))
+        .help(rule))
+}
+
+fn check_listed(set: &TestSet) -> Result<()> {
+    if !(1..=MOST_TESTS).contains(&set.list.tests.len()) {
+        let count = set.list.tests.len();
+        return Err(Fault::new(format!(
+            "there are {count} tests, and there must be from 1 to {MOST_TESTS}"
+        )));
+    }
+    for test in &set.list.tests {
+        let id = visible(&test.id);
+        if test.weight.is_some_and(|weight| !(0.0..=1e12).contains(&weight)) {
+            return Err(Fault::new(format!("the weight of {id} is negative or too large"))
+                .help("a test can only earn points; name it in `exclude` to leave it out"));
+        }
+        let is_known = |word: &&String| VISIBILITIES.contains(&&*word.to_lowercase());
+        if let Some(word) = test.visibility.as_ref().filter(|word| !is_known(word)) {
+            return Err(Fault::new(format!("{id} has the unknown visibility {word:?}"))
+                .help(format!("use one of {}", VISIBILITIES.join(", "))));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,192 @@
+"""The request, the events that answer it, and the clock that each test runs against."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from json import dumps
+from os import _exit, fstat, ftruncate, getpid, lseek, read, write
+from time import process_time, sleep, thread_time
+from traceback import walk_stack, walk_tb
+from types import FrameType
+from typing import Any, NoReturn
+
+ROOT = os.getcwd()
+LONGEST_TEXT = 1500
+MOST_FRAMES = 12
+TICK = 0.1
+
+
+class Request:
+    def __init__(self, text: str) -> None:
+        self._values: dict[str, list[str]] = {}
+        for line in text.split("\n"):
+            key, _, value = line.partition(" ")
+            self._values.setdefault(key, []).append(value)
+        self.is_survey = "survey" in self._values
+        self._wanted, self._skipped = set(self.all("want")), set(self.all("skip"))
+
+    def all(self, key: str) -> list[str]:
+        return self._values.get(key, [])
+
+    def one(self, key: str) -> str:
+        return self._values[key][0]
+
+    def wants(self, test: str) -> bool:
+        return (self.is_survey or test in self._wanted) and test not in self._skipped
+
+
+class Session:
+    def __init__(self) -> None:
+        self.request = Request(sys.stdin.buffer.read().decode())
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        self.course = {os.path.normpath(os.path.join(ROOT, p)) for p in self.request.all("course")}
+        self.uses = set(self.request.all("uses"))
+        self._channel, self._process = os.dup(1), getpid()
+        self._printed = os.open(".fairmark/printed", os.O_RDWR | os.O_CREAT | os.O_APPEND)
+        self._streams = (sys.stdout, sys.stderr)
+        self._stage, self._limit, self._started = 0, 0.0, 0.0
+
+    def send(self, **event: object) -> None:
+        # A child that the submission forks must not report.
+        if getpid() != self._process:
+            _exit(0)
+        line = f"\n{self.request.one('secret')}{dumps(event)}\n".encode()
+        while line:
+            line = line[write(self._channel, line) :]
+
+    def begin(self) -> None:
+        """From here on the submission's code may run, so a failure is no longer the machine's."""
+        self.send(reached="ready")
+        for stream in (1, 2):
+            os.dup2(self._printed, stream)
+        self._restart_clock("loading")
+        _thread.start_new_thread(self._watch, (_thread.get_ident(),))
+
+    def loaded(self) -> None:
+        self.send(reached="loaded")
+        self._restart_clock("time")
+
+    def start(self, test: dict[str, Any]) -> None:
+        self._take_printed()
+        self.send(start=test if self.request.is_survey else {"id": test["id"]})
+        self._restart_clock("time")
+
+    def end(self, failure: dict[str, Any] | None, score: object = None) -> None:
+        printed, seconds = self._take_printed(), process_time() - self._started
+        self.send(
+            end={
+                "failure": failure,
+                "score": score if isinstance(score, (int, float)) and score == score else None,
+                "printed": printed if failure else "",
+                "seconds": seconds,
+            }
+        )
+        self._restart_clock("time")
+
+    def broken(self, scope: str, failure: dict[str, Any]) -> None:
+        """No test whose id starts with `scope` can run."""
+        self.send(broken={"scope": scope, "failure": failure})
+
+    def finish(self) -> NoReturn:
+        self.send(reached="finished")
+        # The submission's threads and exit handlers get no turn.
+        _exit(0)
+
+    def _take_printed(self) -> str:
+        try:
+            for stream in self._streams:
+                stream.flush()
+        except (OSError, ValueError):
+            pass
+        lseek(self._printed, 0, 0)
+        text = read(self._printed, LONGEST_TEXT).decode(errors="replace")
+        ftruncate(self._printed, 0)
+        return text
+
+    def _restart_clock(self, limit: str) -> None:
+        self._limit, self._started = float(self.request.one(limit)), process_time()
+        self._stage += 1
+        if sys.platform != "win32":
+            # One long operation, such as 9**9**9, never lets the watching thread run.
+            signal.setitimer(signal.ITIMER_PROF, self._limit + 1)
+
+    def _watch(self, main_thread: int) -> None:
+        """Ends the process when a test passes a limit. Fairmark starts another for the rest.
+
+        Waiting for a processor must not count, so a tick is time asleep only if the test did next
+        to no computing in it.
+        """
+        wall, output = float(self.request.one("wall")), int(self.request.one("output"))
+        stage, asleep, ticks, before = 0, 0.0, 0, 0.0
+        while True:
+            sleep(TICK)
+            now = process_time() - thread_time()
+            if stage != self._stage:
+                stage, asleep, ticks = self._stage, 0.0, 0
+            asleep += TICK if now - before < TICK / 100 else 0
+            before, ticks = now, ticks + 1
+            if fstat(self._printed).st_size > output:
+                kind = "flooded"
+            elif process_time() - self._started > self._limit:
+                kind = "computed"
+            elif asleep > wall or ticks * TICK > 10 * max(wall, self._limit):
+                kind = "slept"
+            else:
+                continue
+            stack = reversed(list(walk_stack(sys._current_frames()[main_thread])))
+            self.send(stop={"kind": kind, "frames": _frames(stack)})
+            _exit(0)
+
+
+def failure(kind: str, text: str = "") -> dict[str, Any]:
+    return {"kind": kind, "text": _plain(text)}
+
+
+def failure_from(error: BaseException) -> dict[str, Any]:
+    name = type(error).__name__
+    try:
+        text = str(error)
+    except Exception:
+        text = ""
+    kind = "raised"
+    if isinstance(error, AssertionError) or name == "Failed":
+        kind = "asserted"
+    elif name in ("SkipTest", "Skipped", "XFailed"):
+        kind = "skipped"
+    return {**failure(kind, text), "name": name, "frames": _frames(walk_tb(error.__traceback__))}
+
+
+def about(test_id: str, function: object, name: str, owner: type | None) -> dict[str, Any]:
+    """What a test says of itself, through its docstring and the decorators of gradescope-utils."""
+
+    def decoration(key: str) -> object:
+        return getattr(function, key, getattr(owner, key, None))
+
+    return {
+        "id": test_id,
+        "title": (function.__doc__ or "").strip().partition("\n")[0] or None,
+        "weight": decoration("__weight__"),
+        "visibility": decoration("__visibility__"),
+        "message": decoration("__hide_errors__"),
+        "file": test_id.partition("::")[0],
+        "function": name,
+        "owners": [kind.__name__ for kind in owner.__mro__] if owner else [""],
+    }
+
+
+def _plain(text: str) -> str:
+    return text[:LONGEST_TEXT].replace(ROOT + os.sep, "").encode(errors="replace").decode()
+
+
+def _frames(stack: Iterable[tuple[FrameType, int]]) -> list[dict[str, Any]]:
+    """The calls in the tests' and the submission's files, the outermost first."""
+    frames = []
+    for frame, line in stack:
+        path = frame.f_code.co_filename
+        if path.startswith(ROOT + os.sep) and ".fairmark" not in path:
+            frames.append({"file": path[len(ROOT) + 1 :].replace(os.sep, "/"), "line": line or 0})
+    return frames if len(frames) <= MOST_FRAMES else frames[:2] + frames[2 - MOST_FRAMES :]

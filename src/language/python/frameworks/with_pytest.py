@@ -1,0 +1,128 @@
+"""Runs pytest once, with a plugin that reports each test."""
+
+from __future__ import annotations
+
+import ast
+import io
+import os
+import sys
+from collections.abc import Callable, Generator
+from typing import Any
+
+import pytest
+from _pytest.assertion import rewrite
+
+from .guard import Guard
+from .session import Session, about, failure, failure_from
+
+SETTINGS = ("pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
+# These would keep files, reorder the tests, or write where the tests' output is gathered.
+UNWANTED_PLUGINS = ("cacheprovider", "faulthandler", "randomly", "xdist", "sugar")
+
+
+def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) -> None:
+    files = session.request.all("file")
+    settings = [path for path in files if os.path.basename(path) in SETTINGS]
+    if not settings:
+        settings = [".fairmark/pytest.ini"]
+        open(settings[0], "w").close()
+    modules = [path for path in files if path.endswith(".py")]
+    tests = [p for p in modules if os.path.basename(p) not in ("conftest.py", "__init__.py")]
+    options = ["-c", settings[0], "--rootdir=.", "--confcutdir=.", "-o", "addopts=", "-s", "-qq"]
+    options += ["--tb=native", "--color=no", "--continue-on-collection-errors"]
+    options += [f"-pno:{name}" for name in UNWANTED_PLUGINS]
+
+    explain_assertions = rewrite.rewrite_asserts
+
+    def rewrite_asserts(tree: ast.Module, *rest: Any) -> None:
+        # The guard goes second, so that pytest's explanations do not mention it.
+        explain_assertions(tree, *rest)
+        guard.rewrite(tree)
+
+    vars(rewrite)["rewrite_asserts"] = rewrite_asserts
+    plugin = Reporter(session, guard, admit_submission)
+    pytest.main([*options, *(f"./{path}" for path in tests)], plugins=[plugin])
+
+
+class Reporter:
+    def __init__(self, session: Session, guard: Guard, admit: Callable[[], None]) -> None:
+        self._session, self._guard, self._admit = session, guard, admit
+        self._stdout = sys.stdout
+        self._failure: dict[str, Any] | None = None
+        self._has_passed = False
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
+        # The installed plugins are loaded by now, and a conftest.py may import the submission.
+        self._admit()
+        outcome = yield
+        if outcome.excinfo:
+            error = outcome.excinfo[1]
+            self._session.broken("", failure_from(error.__cause__ or error))
+        # pytest's own report goes to whichever stream this is when it is configured.
+        self._stdout, sys.stdout = sys.stdout, io.StringIO()
+
+    def pytest_sessionstart(self) -> None:
+        sys.stdout = self._stdout
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if not isinstance(node, pytest.Item):
+            error = call.excinfo.value
+            is_wrapped = isinstance(error, pytest.Collector.CollectError) and error.__cause__
+            self._session.broken(node.nodeid, failure_from(is_wrapped or error))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: Any) -> Generator[None, Any, None]:
+        outcome = yield
+        if outcome.excinfo:
+            self._session.broken(collector.nodeid, failure_from(outcome.excinfo[1]))
+        elif outcome.get_result().skipped:
+            reason = outcome.get_result().longrepr[2]
+            self._session.broken(collector.nodeid, failure("skipped", reason))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        items[:] = [item for item in items if self._session.request.wants(item.nodeid)]
+        self._guard.loaded()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
+        function = getattr(item, "function", None)
+        name = getattr(item, "originalname", item.name)
+        test = about(item.nodeid, function, name, getattr(item, "cls", None))
+        for key, mark in (("weight", "weight"), ("weight", "points"), ("visibility", "visibility")):
+            test[key] = next((m.args[0] for m in item.iter_markers(mark) if m.args), test[key])
+        if self._session.request.is_survey:
+            self._note_plugins(item)
+        self._failure, self._has_passed = None, False
+        self._guard.start(test, function)
+        outcome = yield
+        if outcome.excinfo:
+            self._session.end(failure_from(outcome.excinfo[1]))
+            # pytest gives up after an interrupt, so the other tests need a new process.
+            os._exit(0)
+        found = self._failure or (None if self._has_passed else failure("skipped"))
+        self._guard.end(found, getattr(function, "__score__", None))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if call.excinfo:
+            found = failure_from(call.excinfo.value)
+            if report.skipped:
+                found = failure("skipped", found["text"] or "it is expected to fail")
+            self._failure = self._failure or found
+        elif not report.passed:
+            self._failure = self._failure or failure("asserted", str(report.longrepr))
+        elif call.when == "call":
+            self._has_passed = True
+
+    def _note_plugins(self, item: Any) -> None:
+        """A test needs the plugins whose fixtures or marks it uses, though it imports none."""
+        fixtures = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
+        used = {found[-1].func.__module__.partition(".")[0] for found in fixtures.values()}
+        used |= {f"pytest_{mark.name}" for mark in item.iter_markers()}
+        for plugin, package in item.config.pluginmanager.list_plugin_distinfo():
+            module = getattr(plugin, "__name__", "").partition(".")[0]
+            if module in used:
+                self._session.send(needs={"module": module, "package": package.project_name})

@@ -1,0 +1,94 @@
+"""Runs unittest's test cases, with a result object that reports each one."""
+
+from __future__ import annotations
+
+import unittest
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from . import imports
+from .guard import Guard
+from .session import Session, about, failure, failure_from
+
+
+def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) -> None:
+    admit_submission()
+    wanted: dict[str, unittest.TestCase] = {}
+    for path in session.request.all("file"):
+        if not path.endswith(".py") or path.endswith("__init__.py"):
+            continue
+        try:
+            found = unittest.TestLoader().loadTestsFromModule(imports.load(path))
+        except BaseException as error:
+            session.broken(path, failure_from(error))
+            continue
+        for test in _flattened(found):
+            # A class that is imported from another test file runs there.
+            if any(test == other for other in wanted.values() if type(other) is type(test)):
+                continue
+            name = f"{path}::{type(test).__name__}::{_method_name(test)}"
+            while name in wanted:
+                name += "+"
+            wanted[name] = test
+    wanted = {name: test for name, test in wanted.items() if session.request.wants(name)}
+    guard.loaded()
+    unittest.TestSuite(wanted.values()).run(Reporter(session, guard, wanted))
+
+
+def _flattened(suite: Any) -> Iterator[unittest.TestCase]:
+    for test in suite:
+        yield from _flattened(test) if isinstance(test, unittest.TestSuite) else [test]
+
+
+def _method_name(test: unittest.TestCase) -> str:
+    return test.id().rpartition(".")[2]
+
+
+class Reporter(unittest.TestResult):
+    def __init__(self, session: Session, guard: Guard, tests: dict[str, unittest.TestCase]) -> None:
+        super().__init__()
+        self._session, self._guard, self._tests = session, guard, tests
+        self._names = {id(test): name for name, test in tests.items()}
+        self._method: object = None
+        self._failure: dict[str, Any] | None = None
+        self._has_passed = False
+
+    def startTest(self, test: unittest.TestCase) -> None:
+        self._method = getattr(test, _method_name(test), None)
+        self._failure, self._has_passed = None, False
+        described = about(self._names[id(test)], self._method, _method_name(test), type(test))
+        self._guard.start(described, self._method)
+
+    def stopTest(self, test: unittest.TestCase) -> None:
+        found = self._failure or (None if self._has_passed else failure("skipped"))
+        self._guard.end(found, getattr(self._method, "__score__", None))
+
+    def addSuccess(self, test: unittest.TestCase) -> None:
+        self._has_passed = True
+
+    def addError(self, test: unittest.TestCase, err: Any) -> None:
+        self._fail(test, failure_from(err[1]))
+
+    addFailure = addError
+
+    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
+        if err:
+            found = failure_from(err[1])
+            found["text"] += f"\nin the subtest{subtest.id()[len(test.id()) :][:200]}"
+            self._fail(test, found)
+
+    def addSkip(self, test: unittest.TestCase, reason: str) -> None:
+        self._fail(test, failure("skipped", reason))
+
+    def addExpectedFailure(self, test: unittest.TestCase, err: Any) -> None:
+        self._fail(test, failure("skipped", "it is expected to fail"))
+
+    def _fail(self, test: Any, found: dict[str, Any]) -> None:
+        if isinstance(test, unittest.TestCase):
+            self._failure = self._failure or found
+            return
+        # What failed is a shared fixture, whose id reads "setUpClass (module.Class)".
+        owner = test.id().partition("(")[2].rstrip(")")
+        for name, other in self._tests.items():
+            if test.id().startswith("setUp") and other.id().startswith(owner + "."):
+                self._session.broken(name, found)

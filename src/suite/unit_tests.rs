@@ -1,0 +1,254 @@
+//! From `[[tests]]` tables and their recorded lists to cases.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Suite;
+use super::clashes::Mistake;
+use super::tables::ExerciseTable;
+use super::tests_table::TestsTable;
+use crate::base::fault::{Fault, Result};
+use crate::base::paths;
+use crate::base::text::visible;
+use crate::model::{
+    Action, Amount, Case, Expect, File, Framework, Limits, RelativePath, TestList, TestSet,
+    UnitTest, Words,
+};
+use crate::submission::repair_source;
+
+/// A command's limits are for all its tests, and often for compiling them too.
+const COMMAND_LIMITS: Limits = Limits { time: Duration::from_secs(10), ..Limits::TOOL };
+/// It leaves room for a number that tells two tests of one name apart.
+const LONGEST_NAME: usize = 92;
+
+/// What a test is worth, before the exercise's total is shared out.
+#[derive(Clone, Copy)]
+pub enum Worth {
+    Points(f64),
+    /// It is that many points, unless the weights have to be scaled to meet the total.
+    Weight(f64),
+    /// As much as any other case that states no points.
+    Share,
+}
+
+impl Worth {
+    pub fn stated(&self) -> Option<Amount> {
+        match *self {
+            Self::Points(points) | Self::Weight(points) => Some(Amount(points)),
+            Self::Share => None,
+        }
+    }
+
+    pub fn weight(&self) -> f64 {
+        if let Self::Weight(weight) = *self { weight } else { 0.0 }
+    }
+}
+
+/// The cases of all an exercise's `[[tests]]` tables. They have no points yet.
+#[derive(Default)]
+pub struct TestCases {
+    pub lists: Vec<Case>,
+    cases: Vec<Case>,
+    pub worths: Vec<Worth>,
+}
+
+impl TestCases {
+    pub fn cases(&self, share: f64, scale: f64) -> impl Iterator<Item = Case> {
+        self.cases.iter().zip(&self.worths).map(move |(case, worth)| {
+            let points = match *worth {
+                Worth::Points(points) => points,
+                Worth::Weight(weight) => weight * scale,
+                Worth::Share => share,
+            };
+            Case { points, ..case.clone() }
+        })
+    }
+}
+
+pub fn read(
+    suite: &Suite,
+    id: &str,
+    exercise: &ExerciseTable,
+    blank: &Case,
+    support: &[File],
+) -> Result<TestCases, Mistake> {
+    let taken = exercise.case.iter().map(|case| case.get_ref().name.to_lowercase()).collect();
+    let mut reader = TestsReader { suite, id, exercise, blank, support, taken };
+    let mut all = TestCases::default();
+    for table in &exercise.tests {
+        let placed = |fault: Fault| Mistake { span: table.span(), ..fault.into() };
+        reader.read(table.get_ref(), &mut all).map_err(placed)?;
+    }
+    Ok(all)
+}
+
+struct TestsReader<'a> {
+    suite: &'a Suite,
+    id: &'a str,
+    exercise: &'a ExerciseTable,
+    blank: &'a Case,
+    support: &'a [File],
+    /// The names of the cases so far, in lower case.
+    taken: HashSet<String>,
+}
+
+impl TestsReader<'_> {
+    /// Until the list is recorded, its own case stands in for the tests, and the missing snapshot
+    /// of that case stops any grading.
+    fn read(&mut self, table: &TestsTable, all: &mut TestCases) -> Result<()> {
+        let mut set = self.set(table)?;
+        let shared = Case {
+            hint: table.hint.clone(),
+            hidden: table.hidden,
+            limits: set.limits,
+            ..self.blank.clone()
+        };
+        let listing = |set: &Arc<TestSet>| Case {
+            name: set.name.clone(),
+            title: Some("These tests are not recorded yet".into()),
+            action: Action::ListTests(Arc::clone(set)),
+            expect: Expect::Snapshot { checker: None },
+            ..shared.clone()
+        };
+        let unlisted = listing(&Arc::new(set.clone()));
+        let Ok(recorded) = self.suite.expected(self.id, &unlisted) else {
+            all.worths.push(table.points.map_or(Worth::Share, |points| Worth::Points(points.0)));
+            all.cases.push(unlisted.clone());
+            all.lists.push(unlisted);
+            return Ok(());
+        };
+        set.list = toml::from_slice(&recorded.stdout).map_err(|error| {
+            Fault::new(format!("the snapshot {}.snap is damaged: {}", set.name, error.message()))
+                .help(format!("delete it, and run `fairmark record {}`", self.id))
+        })?;
+        let set = Arc::new(set);
+        let cases = set.list.tests.iter().enumerate().map(|(index, test)| Case {
+            name: unique_name(&case_name(&test.id, set.framework), &mut self.taken),
+            title: test.title.as_ref().map(visible),
+            hidden: table.hidden || test.is_secret(),
+            action: Action::Test(UnitTest { set: Arc::clone(&set), index }),
+            expect: Expect::NoFindings,
+            ..shared.clone()
+        });
+        all.cases.extend(cases);
+        all.worths.extend(worths(&set.list, table.points));
+        all.lists.push(listing(&set));
+        Ok(())
+    }
+
+    fn set(&mut self, table: &TestsTable) -> Result<TestSet> {
+        let is_command = table.framework == Framework::Command;
+        if is_command && table.command.is_none() {
+            return Err(Fault::new("`framework = \"command\"` needs a `command`")
+                .help("for example, command = \"node --test --test-reporter=junit\""));
+        }
+        if !is_command
+            && (table.command.is_some() || table.one_test.is_some() || table.report.is_some())
+        {
+            return Err(Fault::new(
+                "`command`, `one_test` and `report` need `framework = \"command\"`",
+            ));
+        }
+        if !is_command && table.files.is_empty() {
+            return Err(Fault::new("these tests have no `files`")
+                .help("for example, files = [\"tests/test_stack.py\"]"));
+        }
+        let files = self.files(table)?;
+        let file = &self.exercise.file;
+        let named = self.exercise.extra_files.iter().filter(|name| !name.contains(['*', '?']));
+        let words = |words: &Option<Words>| words.clone().map(|words| words.0).unwrap_or_default();
+        Ok(TestSet {
+            name: unique_name(&list_name(&files), &mut self.taken),
+            framework: table.framework,
+            files,
+            command: words(&table.command),
+            one_test: words(&table.one_test),
+            report: table.report.clone(),
+            exclude: table.exclude.clone(),
+            install: table.install.clone(),
+            limits: table
+                .limits
+                .over(self.exercise.limits, if is_command { COMMAND_LIMITS } else { Limits::CASE }),
+            required: [&file.main].into_iter().chain(&file.others).chain(named).cloned().collect(),
+            support: self.support.iter().map(|file| file.path.clone()).collect(),
+            list: TestList::default(),
+        })
+    }
+
+    /// The files that the table names, and then those that the framework finds by itself.
+    fn files(&self, table: &TestsTable) -> Result<Vec<File>> {
+        let found_by_itself: &[&str] = match table.framework {
+            Framework::Pytest => &["conftest.py", "__init__.py", "pytest.ini"],
+            Framework::Unittest => &["__init__.py"],
+            _ => &[],
+        };
+        let named = table.files.iter().map(|path| path.0.clone());
+        let folders = table.files.iter().flat_map(|RelativePath(path)| {
+            [""].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[..=slash]))
+        });
+        let beside = folders
+            .flat_map(|folder| found_by_itself.iter().map(move |name| format!("{folder}{name}")))
+            .filter(|path| self.suite.read(path).is_ok());
+        let files = named.chain(beside).map(|path| self.suite.files(&path));
+        let (mut files, mut seen) = (files.collect::<Result<Vec<_>>>()?.concat(), HashSet::new());
+        files.retain(|file| seen.insert(file.path.clone()));
+        for source in files.iter_mut().filter(|file| crate::language::of(&file.path).is_some()) {
+            repair_source(source);
+        }
+        Ok(files)
+    }
+}
+
+/// The name, with a number after it if it is taken already.
+pub fn unique_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let numbered = (2..).map(|number| format!("{name}-{number}"));
+    let mut names = [name.to_owned()].into_iter().chain(numbered);
+    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+}
+
+/// The name of the snapshot that lists the tests in these files.
+pub fn list_name(files: &[File]) -> String {
+    let stem = files.first().map_or("command", |file| paths::split(paths::name(&file.path)).0);
+    format!("{}.tests", plain(stem))
+}
+
+/// `tests/test_stack.py::TestPop::test_empty[3]` gives `TestPop.test_empty-3`, and
+/// `cs1.StackTest::pops(int)[2]` gives `StackTest.pops-2`.
+pub fn case_name(id: &str, framework: Framework) -> String {
+    let (holder, test) = id.split_once("::").unwrap_or(("", id));
+    let class = holder.rsplit('.').next().unwrap_or_default().replace('$', ".");
+    let without_types = test.split_once('(').zip(test.split_once(')'));
+    plain(&match (framework, without_types) {
+        (Framework::Junit, Some(((name, _), (_, rest)))) => format!("{class}.{name}{rest}"),
+        (Framework::Junit | Framework::Command, _) => format!("{class}.{test}"),
+        _ => test.replace("::", "."),
+    })
+}
+
+fn plain(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && !"_.+-".contains(c));
+    let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+    name.truncate(name.floor_char_boundary(LONGEST_NAME));
+    match name.trim_start_matches(['.', '+', '-']) {
+        "" => "test".to_owned(),
+        name => name.to_owned(),
+    }
+}
+
+/// Among tests with weights, one without gets what the table's `points` leave over. With no
+/// `points` it is worth nothing, as on Gradescope.
+fn worths(list: &TestList, points: Option<Amount>) -> impl Iterator<Item = Worth> {
+    let weights = list.tests.iter().map(|test| test.points.or(test.weight));
+    let sum: f64 = weights.clone().flatten().sum();
+    let unweighted = weights.clone().filter(Option::is_none).count();
+    weights.map(move |weight| match (points, weight) {
+        (None, None) if unweighted == list.tests.len() => Worth::Share,
+        (None, _) => Worth::Weight(weight.unwrap_or_default()),
+        (Some(Amount(points)), _) if unweighted > 0 && points >= sum => {
+            Worth::Points(weight.unwrap_or((points - sum) / unweighted as f64))
+        }
+        (Some(Amount(points)), _) if sum == 0.0 => Worth::Points(points / list.tests.len() as f64),
+        (Some(Amount(points)), _) => Worth::Points(weight.unwrap_or_default() * points / sum),
+    })
+}
