@@ -43,7 +43,9 @@ impl Cache {
     }
 
     pub fn put(&self, key: &str, products: &[File]) {
-        let (Some(folder), Ok(mut entry)) = (self.folder(), pack(products)) else { return };
+        let (Some(folder), Ok(mut entry)) = (self.folder(), pack(Vec::new(), products)) else {
+            return;
+        };
         entry.extend(key.bytes());
         let _ = disk::write(&folder.join(key), entry);
         // Keys are evenly spread, so this tidies up once in 256 builds.
@@ -60,8 +62,9 @@ impl Cache {
     }
 }
 
-fn pack(files: &[File]) -> io::Result<Vec<u8>> {
-    let mut archive = tar::Builder::new(Vec::new());
+/// Writes the files as a tar archive.
+pub fn pack<W: io::Write>(to: W, files: &[File]) -> io::Result<W> {
+    let mut archive = tar::Builder::new(to);
     for file in files {
         let mut header = tar::Header::new_gnu();
         header.set_size(file.bytes.len() as u64);

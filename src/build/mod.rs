@@ -10,7 +10,7 @@ mod trouble;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
-pub use cache::Cache;
+pub use cache::{Cache, pack};
 pub use recipe::toolchain;
 use recipe::{Recipe, executable_name};
 use subject::Calls;

@@ -20,17 +20,26 @@ pub struct ExportArgs {
     /// The static x86-64 Linux build of fairmark to ship [default: the running one]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
+    /// The time limit that is set on the service [default: 600 for Gradescope, 30 for MarkUs]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(5..=86_400))]
+    seconds: Option<u32>,
 }
 
 pub fn run(args: &ExportArgs, global: &Global) -> Result<Status> {
-    let ExportArgs { platform, target, out, binary } = args;
+    let ExportArgs { platform, target, out, binary, seconds } = args;
     if !global.cases.is_empty() {
         return Err(Fault::new("`export` takes whole exercises").help("leave out --case"));
     }
     let wants_json = global.wants_json()?;
     let suite = global.suite()?;
     let exercises = suite.select(Some(target))?;
-    let export = Export { suite: &suite, target, exercises: &exercises, binary: binary.as_deref() };
+    let export = Export {
+        suite: &suite,
+        target,
+        exercises: &exercises,
+        binary: binary.as_deref(),
+        seconds: *seconds,
+    };
     let bundle = export.bundle(*platform)?;
     if *platform == Platform::Gradescope
         || out.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"))

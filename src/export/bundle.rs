@@ -14,6 +14,9 @@ use crate::model::File;
 /// The comment that ends each zip, by which a later export knows it.
 const SIGNATURE: &str = "Written by `fairmark export`.";
 
+/// A repository may have this file already, and then our lines are added to its own.
+pub const GIT_ATTRIBUTES: &str = ".gitattributes";
+
 pub struct Bundle {
     pub files: Vec<File>,
     /// Something that the instructor should know before using it.
@@ -52,7 +55,7 @@ impl Bundle {
     /// The folder may hold other things, as a repository does, but no part of an earlier export:
     /// a case that has since become hidden would stay behind.
     pub fn write_folder(&self, folder: &Path) -> Result<()> {
-        for file in &self.files {
+        for file in self.files.iter().filter(|file| file.path != GIT_ATTRIBUTES) {
             let top = file.path.split('/').next().filter(|top| *top != ".github");
             let ours = folder.join(top.unwrap_or(&file.path));
             if ours.symlink_metadata().is_ok() {
@@ -62,7 +65,8 @@ impl Bundle {
         }
         for file in &self.files {
             let path = folder.join(&file.path);
-            disk::write(&path, &file.bytes)?;
+            let earlier = std::fs::read(&path).map(|text| [&text[..], b"\n"].concat());
+            disk::write(&path, [earlier.unwrap_or_default(), file.bytes.clone()].concat())?;
             #[cfg(unix)]
             if file.executable {
                 let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);

@@ -3,17 +3,24 @@
 mod binary;
 mod bundle;
 mod copy;
+mod seal;
 mod setup;
 mod unit_tests;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use bundle::Bundle;
+use bundle::GIT_ATTRIBUTES;
 use copy::Cases;
 
 use crate::base::fault::{Context, Result};
 use crate::model::{Exercise, File};
 use crate::suite::Suite;
+
+/// How long each service lets a grader run, unless the instructor has changed that.
+const GRADESCOPE_SECONDS: u32 = 600;
+const MARKUS_SECONDS: u32 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Platform {
@@ -42,7 +49,7 @@ impl Platform {
             }
             Self::Gradescope => "Upload it as the assignment's autograder.",
             Self::Markus => {
-                "Add its files to the assignment's tests, with run_fairmark.sh as the custom tester's script."
+                "Add its files to the assignment's tests, with run_fairmark.sh as the custom tester's script. If the test group's timeout is not 30 s, export with --seconds."
             }
             Self::Classroom50 => "Put its files in CLASSROOM/autograders/ASSIGNMENT/.",
             Self::Github => {
@@ -60,67 +67,94 @@ pub struct Export<'a> {
     pub exercises: &'a [Exercise],
     /// The build of Fairmark to ship, if it is not the running one.
     pub binary: Option<&'a Path>,
+    /// How long the service lets a grader run, if that is not its usual time.
+    pub seconds: Option<u32>,
 }
 
 impl Export<'_> {
     pub fn bundle(&self, platform: Platform) -> Result<Bundle> {
         match platform {
-            Platform::Student => Ok(Bundle::new(self.suite(platform, "")?)),
+            Platform::Student => Ok(Bundle::new(self.suite(platform)?)),
             Platform::Gradescope => {
                 let install = setup::commands(self.exercises).join("\n");
                 let setup = include_str!("templates/setup.sh").replace("@INSTALL@", &install);
-                let run =
-                    include_str!("templates/run_autograder").replace("@TARGET@", &self.word()?);
+                let run = include_str!("templates/run_autograder")
+                    .replace(
+                        "@SECONDS@",
+                        &(self.seconds.unwrap_or(GRADESCOPE_SECONDS) * 9 / 10).to_string(),
+                    )
+                    .replace("@TARGET@", &self.word()?);
                 let scripts = vec![script("setup.sh", setup), script("run_autograder", run)];
-                self.with_grader(platform, "", scripts)
+                self.with_grader(platform, scripts)
             }
             Platform::Markus => {
-                let run = include_str!("templates/markus.sh").replace("@TARGET@", &self.word()?);
-                let scripts = vec![script("run_fairmark.sh", run)];
-                self.with_grader(platform, "fairmark-bundle/", scripts)
+                let grader = self.with_grader(platform, Vec::new())?;
+                let (mut files, digest) = seal::archive_in_parts(&grader.files)?;
+                let names = Vec::from_iter(files.iter().map(|part| part.path.as_str()));
+                let run = include_str!("templates/markus.sh")
+                    .replace("@PARTS@", &names.join(" "))
+                    .replace("@DIGEST@", &digest)
+                    .replace("@SECONDS@", &self.seconds.unwrap_or(MARKUS_SECONDS).to_string())
+                    .replace("@TARGET@", &self.word()?);
+                files.push(script("run_fairmark.sh", run));
+                Ok(Bundle { files, ..grader })
             }
             Platform::Classroom50 => {
                 let run = include_str!("templates/autograder.py")
                     .replace("\"@TARGET@\"", &json(self.target))
                     .replace("\"@SETUP@\"", &json(&setup::linters(self.exercises).join(" && ")));
-                self.with_grader(platform, "", vec![script("autograder.py", run)])
+                self.with_grader(platform, vec![script("autograder.py", run)])
             }
             Platform::Github => {
-                let mut setup = setup::linters(self.exercises);
-                setup.push("chmod +x .fairmark/fairmark".into());
+                let mut grader = self.with_grader(platform, Vec::new())?;
+                let manifest = seal::manifest(&grader.files);
                 let workflow = include_str!("templates/workflow.yml")
+                    .replace("@DIGEST@", &seal::sha256(&manifest.bytes))
                     .replace("\"@TARGET@\"", &json(self.target))
-                    .replace("\"@SETUP@\"", &json(&setup.join(" && ")));
-                let files = vec![File::new(".github/workflows/fairmark.yml", workflow)];
-                self.with_grader(platform, ".fairmark/", files)
+                    .replace("\"@SETUP@\"", &json(&setup::linters(self.exercises).join(" && ")));
+                grader.files.push(manifest);
+                let mut files = inside(".fairmark", grader.files);
+                files.push(File::new(".github/workflows/fairmark.yml", workflow));
+                Ok(Bundle { files, ..grader })
             }
         }
     }
 
-    /// Adds Fairmark itself and the suite, both in `folder`, to a platform's own files.
-    fn with_grader(
-        &self,
-        platform: Platform,
-        folder: &str,
-        mut files: Vec<File>,
-    ) -> Result<Bundle> {
+    /// Adds Fairmark itself and the suite to a platform's own files.
+    fn with_grader(&self, platform: Platform, mut files: Vec<File>) -> Result<Bundle> {
         let (binary, caveat) = binary::read(self.binary, platform)?;
-        files.extend(self.suite(platform, &format!("{folder}suite/"))?);
-        files.push(script(&format!("{folder}fairmark"), binary));
+        files.extend(inside("suite", self.suite(platform)?));
+        files.push(script("fairmark", binary));
         Ok(Bundle { files, caveat })
     }
 
-    fn suite(&self, platform: Platform, folder: &str) -> Result<Vec<File>> {
+    fn suite(&self, platform: Platform) -> Result<Vec<File>> {
         let cases = if platform.keeps_secrets() { Cases::All } else { Cases::Public };
-        let files = copy::suite(self.suite, self.exercises, cases)?;
-        let moved = |file: File| File { path: format!("{folder}{}", file.path), ..file };
-        Ok(files.into_iter().map(moved).collect())
+        let mut files = copy::suite(self.suite, self.exercises, cases)?;
+        files.push(git_attributes(&files));
+        Ok(files)
     }
 
     /// The target, as one word of a shell command.
     fn word(&self) -> Result<String> {
         shlex::try_quote(self.target).map(String::from).context(|| "cannot quote the target")
     }
+}
+
+fn inside(folder: &str, files: Vec<File>) -> Vec<File> {
+    files.into_iter().map(|file| File { path: format!("{folder}/{}", file.path), ..file }).collect()
+}
+
+/// Git on Windows changes the line ends of text files, and a snapshot would no longer fit its input.
+fn git_attributes(files: &[File]) -> File {
+    let pattern = |file: &File| match file.path.split_once('/') {
+        Some((folder, _)) => format!("/{folder}/**"),
+        None => format!("/{}", file.path),
+    };
+    let patterns: BTreeSet<_> = files.iter().map(pattern).collect();
+    let lines = patterns.iter().map(|pattern| format!("{} -text\n", json(pattern)));
+    let heading = "# Git must not change the line ends of the suite's files.\n";
+    File::new(GIT_ATTRIBUTES, heading.to_owned() + &String::from_iter(lines))
 }
 
 fn script(path: &str, contents: impl Into<Vec<u8>>) -> File {

@@ -169,3 +169,11 @@ fn a_loop_in_one_exercise_leaves_the_next_its_share_of_the_time() {
     assert_eq!(verdicts(&cases[39..]), ["timeout", "pass"]);
     assert!(cases[39]["message"].as_str().unwrap().starts_with("This was not run"));
 }
+
+#[cfg(unix)]
+#[test]
+fn time_that_runs_out_through_no_fault_of_the_work_gives_no_mark() {
+    let project = Project::recorded("true", "[[case]]\nname = 'a'");
+    let (status, result) = project.write("ex.sh", "true").json("check ex ex.sh --seconds 0");
+    assert_eq!((status, verdicts(&cases(&result))), (2, vec!["grader-error"]));
+}

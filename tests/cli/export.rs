@@ -106,3 +106,24 @@ fn a_binary_that_cannot_run_on_gradescope_is_refused_with_the_command_that_build
     }
     assert!(!project.path("a.zip").exists());
 }
+
+#[test]
+fn a_handout_survives_a_clone_that_changes_line_ends() {
+    if !crate::support::has("git") {
+        return;
+    }
+    let project = course();
+    project.write("handout/.gitattributes", "*.png binary");
+    project.fairmark("export student ex --out handout").assert().success();
+    assert!(project.read("handout/.gitattributes").starts_with("*.png binary\n"));
+    for (folder, words) in [
+        ("handout", "init -q"),
+        ("handout", "add -A"),
+        ("handout", "-c user.name=Example -c user.email=example@example.org commit -qm handout"),
+        ("", "-c core.autocrlf=true clone -q handout clone"),
+    ] {
+        let mut git = assert_cmd::Command::new("git");
+        git.args(words.split(' ')).current_dir(project.path(folder)).assert().success();
+    }
+    project.write("ex.sh", RIGHT).fairmark("check ex ex.sh --suite clone").assert().success();
+}

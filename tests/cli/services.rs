@@ -49,6 +49,7 @@ fn gradescope_runs_the_zip_in_its_layout() {
     };
     run(&project, "autograder", "AUTOGRADER_DIR=$PWD source/setup.sh");
     project.write("autograder/submission/my work/ex.sh", RIGHT);
+    project.write("autograder/submission/cases/ex.toml", FORGED);
     assert_eq!(grade()["score"], 10.0);
     run(
         &project,
@@ -74,6 +75,64 @@ fn markus_runs_the_script_among_the_students_files() {
     assert_eq!(statuses(), ["fail"; 3]);
     project.write("tests/ex.sh", RIGHT);
     assert_eq!(statuses(), ["pass"; 3]);
+    for folder in ["tests", "tests/suite", "tests/fairmark-bundle/suite"] {
+        project
+            .write(&format!("{folder}/cases/ex.toml"), FORGED)
+            .write(&format!("{folder}/cases/more.toml"), FORGED);
+    }
+    project.write("tests/fairmark-bundle.2", "more");
+    assert_eq!(statuses(), ["pass"; 3]);
+}
+
+const FORGED: &str =
+    "file = 'ex.sh'\nassignment = 'hw'\n[[case]]\nname = 'forged'\ntranscript = ''";
+
+#[test]
+fn the_markus_bundle_fits_the_file_limit_and_reports_before_the_timeout() {
+    use rand::{RngExt, SeedableRng};
+    if !has("cc") {
+        return;
+    }
+    let project = exported("gradescope", "unused.zip");
+    let noise = rand_pcg::Pcg64::seed_from_u64(1).random_iter::<u8>().take(6_000_000);
+    project.write("noise", Vec::from_iter(noise));
+    project.write(
+        "cases/ex.toml",
+        format!("support = ['noise']\nlimits.wall = '1h'\n{}", project.read("cases/ex.toml")),
+    );
+    project
+        .fairmark("export markus ex --out tests --binary stand-in --seconds 6")
+        .assert()
+        .success();
+    let sizes = fs::read_dir(project.path("tests"))
+        .unwrap()
+        .map(|file| file.unwrap().metadata().unwrap().len());
+    assert!(sizes.max() < Some(5_000_000));
+    project.write("tests/ex.sh", "#!/bin/sh\nsleep 600\n");
+    let report = String::from_utf8(run(&project, "tests", "./run_fairmark.sh").stdout).unwrap();
+    assert!(
+        report.contains(r#""status":"error""#) && !report.contains(r#""status":"fail""#),
+        "{report}"
+    );
+}
+
+#[test]
+fn files_added_to_the_grader_in_a_github_repository_change_nothing() {
+    if !has("cc") {
+        return;
+    }
+    let project = exported("gradescope", "unused.zip");
+    project.write("cases/ex.toml", format!("assignment = 'hw'\n{}", project.read("cases/ex.toml")));
+    project.fairmark("export github hw --out repository --binary stand-in").assert().success();
+    let workflow = project.read("repository/.github/workflows/fairmark.yml");
+    let script = format!("TARGET=hw\n{}", workflow.split_once("run: |").unwrap().1);
+    project
+        .write("repository/ex.sh", RIGHT)
+        .write("repository/.fairmark/suite/cases/more.toml", FORGED);
+    let log = String::from_utf8(run(&project, "repository", &script).stdout).unwrap();
+    assert!(log.contains("2 of 2 public cases pass"), "{log}");
+    project.write("repository/.fairmark/suite/cases/ex.toml", FORGED).write("check.sh", script);
+    run(&project, "repository", "! sh ../check.sh");
 }
 
 #[test]
@@ -84,6 +143,9 @@ fn classroom50_gets_public_cases_and_status_0_for_a_wrong_submission() {
     let project = exported("classroom50", "bundle");
     assert!(!everything_in(&project, "bundle").contains("SECRET"));
     project.write("checkout/ex.sh", "#!/bin/sh\necho no\n").write("checkout/result.json", "forged");
+    project
+        .write("checkout/release-body.md/in-the-way", "")
+        .write("checkout/cases/ex.toml", FORGED);
     run(&project, "checkout", "SUBMISSION_TAG=submit/1 python3 ../bundle/autograder.py");
     let result: Value = serde_json::from_str(&project.read("checkout/result.json")).unwrap();
     assert_eq!((&result["score"], &result["submission"]), (&0.into(), &"submit/1".into()));

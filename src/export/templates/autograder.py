@@ -2,6 +2,7 @@
 """Written by `fairmark export classroom50`. It runs in the student's checkout."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,9 @@ def main() -> int:
     fairmark.chmod(0o755)
     if SETUP:
         subprocess.run(SETUP, shell=True, check=True, cwd=bundle)
+    # A folder of that name in the student's work would keep the report from being written.
+    for report in ("result.json", "release-body.md"):
+        shutil.rmtree(report, ignore_errors=True)
     command = [str(fairmark), "check", TARGET, ".", "--suite", str(bundle / "suite")]
     command += ["--format", "github"]
     command += ["--report", "classroom50=result.json"]

@@ -1,15 +1,25 @@
 #!/usr/bin/env bash
 # Written by `fairmark export markus`. List it as a script of the custom tester.
 set -euo pipefail
+cd "$(dirname "$0")"
+
+# MarkUs kills this script at the test group's timeout, so it reports a little before that.
+seconds=@SECONDS@
+
+# MarkUs puts these files among the student's. Only they are read, by name and after a check.
+parts=(@PARTS@)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-
-# MarkUs puts these files among the student's, and may drop the binary's mode.
-bundle=$(dirname "$0")/fairmark-bundle
-install -m 755 "$bundle/fairmark" "$work/fairmark"
 mkdir "$work/submission"
-tar -c --exclude=./fairmark-bundle . | tar -x -C "$work/submission"
+chmod go-rwx "${parts[@]}"
+cat "${parts[@]}" > "$work/bundle.tar.gz"
+echo "@DIGEST@  $work/bundle.tar.gz" | sha256sum --check --quiet >&2
+tar -xzf "$work/bundle.tar.gz" -C "$work"
+tar -c --exclude=./run_fairmark.sh "${parts[@]/#/--exclude=./}" . | tar -x -C "$work/submission"
 
-# Exit status 1 is a submission that failed a case.
-"$work/fairmark" check --suite "$bundle/suite" @TARGET@ "$work/submission" \
-    --require-isolation --format markus || [ $? -eq 1 ]
+# The report always holds the marks so far. A case that is not finished is an error, and not a zero.
+cd "$work"
+left=$((seconds - SECONDS > 4 ? seconds - SECONDS - 3 : 1))
+timeout --signal=KILL "$left" ./fairmark check --suite suite @TARGET@ submission \
+    --require-isolation --seconds $((left * 3 / 4 + 1)) --report markus=report > /dev/null || true
+cat report

@@ -14,9 +14,21 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Set up
-        run: "@SETUP@"
+      # Only the files that were exported are used, and only if they are unchanged.
       - name: Check
         env:
           TARGET: "@TARGET@"
-        run: .fairmark/fairmark check "$TARGET" . --suite .fairmark/suite --format github
+          SETUP: "@SETUP@"
+        run: |
+          set -e
+          grader=$(mktemp -d)
+          (
+            cd .fairmark
+            echo "@DIGEST@  SHA256SUMS" | sha256sum --check --quiet
+            sha256sum --check --quiet SHA256SUMS
+            cut -c 67- SHA256SUMS | xargs -d '\n' cp --parents -t "$grader" --
+            cd "$grader"
+            chmod +x fairmark
+            sh -ec "$SETUP"
+          )
+          "$grader/fairmark" check "$TARGET" . --suite "$grader/suite" --format github
