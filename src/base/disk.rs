@@ -1,7 +1,7 @@
 //! Reading and writing whole files, with faults that name the path.
 
-use std::fs;
-use std::io::Write;
+use std::fs::{self, TryLockError};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::encoding::{self, Provenance};
@@ -13,15 +13,45 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Replaces a file in one step, so that a kill or a full disk leaves the old contents whole.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, |draft| draft.write_all(bytes.as_ref()))
+}
+
+/// As [`write`], but the contents also outlast a power cut. It is slower, so it is for what no run
+/// could make again.
+pub fn write_durably(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, |draft| draft.write_all(bytes.as_ref()).and_then(|()| draft.sync_all()))?;
+    // The new name is a change to the folder. Windows cannot sync one.
+    fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<()> {
     let folder = folder_of(path);
     let replace = || {
         fs::create_dir_all(folder)?;
         let mut draft =
             tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        draft.write_all(bytes.as_ref())?;
+        fill(draft.as_file_mut())?;
         draft.persist(path).map(drop).map_err(|failure| failure.error)
     };
     replace().context(|| format!("cannot write {}", path.display()))
+}
+
+/// Takes a lock, which lasts until the file is closed or the process ends. If another holds it,
+/// this calls `waiting` and waits.
+pub fn lock(path: &Path, waiting: impl FnOnce()) -> io::Result<fs::File> {
+    fs::create_dir_all(folder_of(path))?;
+    let file = fs::File::options().create(true).append(true).read(true).open(path)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            waiting();
+            file.lock()?;
+        }
+        // Some clusters' file systems have no locks. Each write is still whole there.
+        Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {}
+        other => other?,
+    }
+    Ok(file)
 }
 
 /// The text of a suite's file, however an editor saved it. Lines end in LF.

@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::collect;
 use super::inputs::Policy;
-use super::lms::{Download, Student};
+use super::lms::{Download, Person, Student};
 use super::output::{Publisher, StudentRow};
 use super::policy::{
     Adjustments, Flag, FlagKind, Grounds, LateRules, Mark, Timing, adjustments, is_settled,
 };
-use super::store::{CaseInfo, Class, Keys, Record, Shard};
+use super::store::{CaseInfo, Class, Keys, Record, Shard, Sources};
 use crate::base::digest::Digest;
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
@@ -76,12 +76,15 @@ impl<'a> Grader<'a> {
             })
         });
         let cases: Vec<_> = cases.collect();
+        let with_rubric = self.exercises().filter(|exercise| !exercise.rubric.is_empty());
+        let rubric: BTreeMap<_, _> =
+            with_rubric.map(|it| (it.id.clone(), it.rubric.clone())).collect();
         let Policy { late, keep_higher, .. } = &self.policy;
         let digest = Digest::default()
             .parts(self.plans.iter().flat_map(|(fingerprints, _)| fingerprints))
             .parts(cases.iter().map(|case| format!("{} {}", case.label(), case.points)))
             .parts(self.download.students.iter().map(|student| &student.person.id))
-            .part(format!("{:?}", (target, late, keep_higher, &self.adjustments)));
+            .part(format!("{:?}", (target, late, keep_higher, &self.adjustments, &rubric)));
         Class {
             target: target.into(),
             layout: self.download.layout,
@@ -90,6 +93,7 @@ impl<'a> Grader<'a> {
             max: self.full_mark(),
             exercises: self.exercises().map(|exercise| exercise.id.clone()).collect(),
             cases,
+            rubric,
             strays: self.download.strays.clone(),
             strangers: late.times.strangers.clone(),
             unclaimed: self.download.unclaimed.clone(),
@@ -99,6 +103,10 @@ impl<'a> Grader<'a> {
                 .as_ref()
                 .and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.into())),
         }
+    }
+
+    pub fn people(&self) -> Vec<&Person> {
+        self.download.students.iter().map(|student| &student.person).collect()
     }
 
     pub fn students(&self, shard: Shard) -> Vec<&Student> {
@@ -129,9 +137,9 @@ impl<'a> Grader<'a> {
     pub fn totals(&self, publisher: &Publisher) -> Result<BTreeMap<String, Option<f64>>> {
         let totals =
             parallel::map(&self.students(publisher.class.shard), self.engine.jobs, |student| {
-                let Record { person, grounds, results, .. } =
-                    self.record(student, publisher, false)?;
-                Ok((person.id, grounds.and_then(|grounds| grounds.mark(&results.exercises).total)))
+                let mut record = self.record(student, publisher, false)?;
+                publisher.work_out(&mut record);
+                Ok((record.person.id, record.mark.total))
             });
         totals.into_iter().collect()
     }
@@ -184,7 +192,10 @@ impl<'a> Grader<'a> {
         });
         let results = Results { isolation: self.engine.runner.isolation(), exercises };
         let (reply_to, team) = (attempt.reply_to.clone(), attempt.team.clone());
+        let sources =
+            wanted.iter().zip(&submissions).map(|(it, found)| Sources::of(&found.work, it));
         Ok(Record {
+            sources: sources.collect(),
             person: student.person.clone(),
             reply_to,
             team,

@@ -2,14 +2,17 @@
 //!
 //! [`lms`] sorts the download into students. The [`Grader`] turns each into a record, and runs only
 //! the cases that the [`store`] does not hold. [`policy`] turns results into a mark, and [`output`]
-//! writes the records out for staff, students and the LMS.
+//! writes the records out for staff, students and the LMS. Staff add marks by hand to the [`rubric`]'s
+//! file, in a spreadsheet or on the [`marking`] page.
 
 mod collect;
 mod grader;
 mod inputs;
 pub mod lms;
+pub mod marking;
 pub mod output;
 pub mod policy;
+pub mod rubric;
 mod sheet;
 pub mod store;
 mod time;

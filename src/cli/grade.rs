@@ -8,6 +8,7 @@ use clap::builder::PossibleValuesParser;
 use super::earlier::EarlierRun;
 use super::global::Global;
 use super::output::{Status, complain, print, print_json, progress_bar, remark};
+use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::count;
 use crate::class::lms::Layout;
@@ -111,7 +112,11 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let grader = Grader::new(&engine, exercises.clone(), download, policy)?;
     let shard = options.text(Setting::Shard).map(str::parse).transpose().map_err(Fault::new)?;
     let class = grader.class(&args.target, shard.unwrap_or(Shard::WHOLE));
-    let publisher = Publisher::begin(store, earlier, class, gradebook)?;
+    let mut publisher =
+        Publisher::begin(store, earlier, class, gradebook, &grader.people(), Vec::new())?;
+    // A download that is itself in DIR/sources must not be written over.
+    let is_sources = |folder: &Path| disk::is_same(folder, &out.join("sources"));
+    publisher.copies_sources = !absolute(&args.submissions).ancestors().any(is_sources);
 
     let bar = progress_bar(grader.students(publisher.class.shard).len(), "students");
     let rows = grader.run(&publisher, || bar.inc(1));

@@ -7,6 +7,7 @@ use super::grade::{Output, waiting};
 use super::output::Status;
 use crate::base::fault::Result;
 use crate::class::output::Publisher;
+use crate::class::rubric::{FILE_NAME, Markbook};
 use crate::class::store::{ResultStore, Setting, Shards};
 
 #[derive(clap::Args)]
@@ -28,7 +29,15 @@ pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let gradebook = options.gradebook(out)?;
     let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.ledger()?;
-    let publisher = Publisher::begin(store, earlier, shards.class(), gradebook)?;
+    let standings = shards.runs().iter().flat_map(|(_, run)| run.standings.values());
+    let (class, people) = (shards.class(), Vec::from_iter(standings.map(|it| &it.person)));
+    let hand_marks = |(shard, run): &(ResultStore, _)| {
+        let mut book = Markbook::read(&shard.path(FILE_NAME), &class, &people)?;
+        book.attribute(run);
+        Ok(book)
+    };
+    let others = shards.runs().iter().map(hand_marks).collect::<Result<_>>()?;
+    let publisher = Publisher::begin(store, earlier, class, gradebook, &people, others)?;
     let rows = shards.records().map(|record| publisher.add(record?)).collect::<Result<_>>()?;
     // Shards from the first release have no options, and a part of them would pass for the whole.
     let options = graded_with.and(Some(&options));

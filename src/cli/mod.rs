@@ -10,6 +10,7 @@ mod global;
 mod grade;
 mod list;
 mod manual;
+mod mark;
 mod merge;
 mod new;
 mod output;
@@ -56,6 +57,8 @@ enum Invocation {
     Show(show::ShowArgs),
     /// Grade a class, from the LMS's download to its gradebook
     Grade(grade::GradeArgs),
+    /// Mark a graded class by hand, in your browser
+    Mark(mark::MarkArgs),
     /// Join the shards of a class that `grade --shard` made
     Merge(merge::MergeArgs),
     /// Start an exercise from your solution
@@ -89,6 +92,7 @@ impl Invocation {
             Self::List(args) => list::run(&args, global),
             Self::Show(args) => show::run(&args, global),
             Self::Grade(args) => grade::run(&args, global),
+            Self::Mark(args) => mark::run(&args, global),
             Self::Merge(args) => merge::run(&args, global),
             Self::New(args) => new::run(&args, global),
             Self::Add(args) => add::run(&args, global),

@@ -40,7 +40,7 @@ pub use job::{Collect, Isolation, Job, Limits, Program, Purpose, Stdin};
 pub use judgement::{Blame, Difference, Evidence, Judgement, Location, Passage, Row, Verdict};
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};
-pub use rubric::{Criterion, RubricLevel, rubric_points};
+pub use rubric::{Criterion, RubricLevel};
 pub use student_view::StudentView;
 pub use test_events::{
     Definition, FailureKind, FoundTest, Milestone, TestEvent, TestFailure, TestProgram,

@@ -11,6 +11,7 @@ use super::registry::Layout;
 use super::service::{IdKind, Listing};
 use super::student::Person;
 use crate::base::fault::{Fault, Result};
+use crate::base::text::suggestion;
 use crate::class::sheet::{SheetRow, Spreadsheet, squash};
 
 /// Columns that an instructor makes, which hold whatever `grades.csv` calls a student.
@@ -125,6 +126,15 @@ impl Roster {
 
     pub fn is_exact(&self) -> bool {
         self.exact.is_some()
+    }
+
+    /// The fault for a row that must be about somebody here, and is not.
+    pub fn stranger(&self, row: &SheetRow, people: &[&Person]) -> Fault {
+        let label = self.label(row);
+        let guess =
+            suggestion(&label, people.iter().flat_map(|p| [p.id.as_str(), p.name.as_str()]));
+        Fault::new(format!("nobody in the download is called {label}"))
+            .help(format!("{guess}use the id that grades.csv shows"))
     }
 
     /// What to call a row in a message.

@@ -1,7 +1,9 @@
 //! What `grade` writes: marks, feedback, the report and the summary.
 
+mod copies;
+mod mistakes;
 mod overview;
-mod pages;
+pub mod pages;
 mod publish;
 mod published;
 pub mod summary;

@@ -1,19 +1,18 @@
-//! What shows only across a class: the spread of marks, hard cases and shared mistakes.
+//! What shows only across a class: the spread of marks, the flags and the hard cases.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::published::StudentRow;
-use crate::base::text::count;
 use crate::class::policy::FlagKind;
 use crate::class::store::{CaseInfo, Class};
 use crate::model::Verdict;
 
 const BARS: usize = 11;
-const MOST_GROUPS: usize = 25;
 
 /// Students are named by their places in the list of rows.
 pub struct Bar {
-    pub label: String,
+    /// The lowest percentage that it holds.
+    pub from: usize,
     pub rows: Vec<usize>,
     /// Of the tallest bar.
     pub share: f64,
@@ -25,13 +24,11 @@ pub struct Rate<'a> {
     pub failed: Vec<usize>,
 }
 
-/// Students whose wrong output on one case is the same, byte for byte.
-pub struct Group<'a> {
-    pub case: &'a CaseInfo,
-    pub case_index: usize,
-    pub rows: Vec<usize>,
-    pub message: &'a str,
-    pub other_cases: usize,
+impl Bar {
+    /// What follows `from` in its label: "–19" for the bar from 10.
+    pub fn upto(&self) -> String {
+        if self.from == 100 { String::new() } else { format!("–{}", self.from + 9) }
+    }
 }
 
 /// Full marks have a bar of their own.
@@ -43,10 +40,10 @@ pub fn histogram(class: &Class, rows: &[StudentRow]) -> Vec<Bar> {
         }
     }
     let tallest = bars.iter().map(Vec::len).max().unwrap_or(0).max(1);
-    let bar = |(tenth, rows): (usize, Vec<usize>)| {
-        let from = tenth * 10;
-        let label = if from == 100 { "100%".into() } else { format!("{from}–{}%", from + 9) };
-        Bar { label, share: rows.len() as f64 / tallest as f64, rows }
+    let bar = |(tenth, rows): (usize, Vec<usize>)| Bar {
+        from: tenth * 10,
+        share: rows.len() as f64 / tallest as f64,
+        rows,
     };
     bars.into_iter().enumerate().map(bar).collect()
 }
@@ -93,52 +90,5 @@ impl Rate<'_> {
     /// Rounded down, so that 100 means everyone.
     pub fn percentage(&self) -> usize {
         100 * self.passed / (self.passed + self.failed.len()).max(1)
-    }
-}
-
-/// The largest first. One mistake fails many cases, so a group whose students are all in a larger
-/// one of the same exercise, for the same cause or with nobody else, folds into that.
-pub fn groups<'a>(class: &'a Class, rows: &'a [StudentRow]) -> Vec<Group<'a>> {
-    let mut alike: BTreeMap<_, (Vec<usize>, _)> = BTreeMap::new();
-    for (index, row) in rows.iter().enumerate() {
-        for wrong in &row.wrong_outputs {
-            alike.entry((wrong.case, &wrong.digest)).or_insert((Vec::new(), wrong)).0.push(index);
-        }
-    }
-    let mut alike: Vec<_> = alike.into_values().filter(|(rows, _)| rows.len() > 1).collect();
-    alike.sort_by_key(|(rows, _)| std::cmp::Reverse(rows.len()));
-    let mut kept: Vec<(Group, &str, BTreeSet<usize>)> = Vec::new();
-    for (rows, wrong) in alike {
-        let Some(case) = class.cases.get(wrong.case) else { continue };
-        let covers = |group: &Group, cause: &str| {
-            let is_within = rows.iter().all(|row| group.rows.binary_search(row).is_ok());
-            let is_same = cause == wrong.cause || rows.len() == group.rows.len();
-            group.case.exercise == case.exercise && is_same && is_within
-        };
-        if let Some((group, _, cases)) =
-            kept.iter_mut().find(|(group, cause, _)| covers(group, cause))
-        {
-            cases.insert(wrong.case);
-            group.other_cases = cases.len();
-        } else if kept.len() < MOST_GROUPS {
-            let group = Group {
-                case,
-                case_index: wrong.case,
-                rows,
-                message: &wrong.message,
-                other_cases: 0,
-            };
-            kept.push((group, &wrong.cause, BTreeSet::new()));
-        }
-    }
-    kept.into_iter().map(|(group, ..)| group).collect()
-}
-
-impl Group<'_> {
-    pub fn place(&self) -> String {
-        match self.other_cases {
-            0 => self.case.label(),
-            others => format!("{} and {}", self.case.label(), count(others, "other case")),
-        }
     }
 }

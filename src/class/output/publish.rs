@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::published::{Published, StudentRow, WrongOutput};
-use super::{pages, tables, upload};
+use super::mistakes::FirstFailure;
+use super::pages::{self, Allowance};
+use super::published::{Published, StudentRow};
+use super::{copies, tables, upload};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::class::lms::{Gradebook, Person, StudentMark};
-use crate::class::policy::Mark;
+use crate::class::policy::{Assessment, Mark};
+use crate::class::rubric::{FILE_NAME, Markbook};
 use crate::class::store::{
     Class, LastRun, Move, Options, Record, ResultStore, Setting, Standing, changes,
 };
@@ -17,16 +20,22 @@ use crate::report::human;
 pub struct Publisher {
     pub store: ResultStore,
     pub class: Class,
+    pub book: Markbook,
+    /// Whether to write `sources/`.
+    pub copies_sources: bool,
     earlier: Option<LastRun>,
     gradebook: Option<Gradebook>,
 }
 
 impl Publisher {
+    /// `people` are everyone in the download. `others` are marks to add to the folder's own.
     pub fn begin(
         store: ResultStore,
         earlier: Option<LastRun>,
         class: Class,
         gradebook: Option<Gradebook>,
+        people: &[&Person],
+        others: Vec<Markbook>,
     ) -> Result<Self> {
         if let Some(LastRun { class: other, .. }) = &earlier
             && (&other.target, other.shard) != (&class.target, class.shard)
@@ -39,8 +48,9 @@ impl Publisher {
             ))
             .help(format!("give {} an --out of its own", class.name())));
         }
+        let book = Markbook::prepare(&store, &class, people, earlier.as_ref(), others)?;
         store.begin()?;
-        Ok(Self { store, class, earlier, gradebook })
+        Ok(Self { store, class, book, copies_sources: true, earlier, gradebook })
     }
 
     /// Takes up the last finished run, with its gradebook. It needs no suite and no download.
@@ -51,16 +61,26 @@ impl Publisher {
                 .help("run `fairmark grade` with it as --out"));
         };
         let gradebook = store.options()?.unwrap_or_default().gradebook(&folder)?;
-        Ok(Self { store, class: last.class.clone(), earlier: Some(last), gradebook })
+        last.require_markable()?;
+        let book = Markbook::of_run(&store.path(FILE_NAME), &last)?;
+        Ok(Self {
+            store,
+            book,
+            copies_sources: false,
+            class: last.class.clone(),
+            earlier: Some(last),
+            gradebook,
+        })
     }
 
-    /// The records of the students of the last finished run.
-    pub fn records(&self) -> impl Iterator<Item = Result<Record>> {
-        self.earlier.iter().flat_map(|last| last.standings.keys()).map(|id| {
-            self.store.record(id)?.ok_or_else(|| {
-                Fault::new(format!("the results of {id} are lost"))
-                    .help("run `fairmark grade` again")
-            })
+    /// The students of the last finished run.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.earlier.iter().flat_map(|last| last.standings.keys())
+    }
+
+    pub fn record(&self, id: &str) -> Result<Record> {
+        self.store.record(id)?.ok_or_else(|| {
+            Fault::new(format!("the results of {id} are lost")).help("run `fairmark grade` again")
         })
     }
 
@@ -68,10 +88,12 @@ impl Publisher {
         self.earlier.as_ref()?.standings.get(id)
     }
 
+    pub fn work_out(&self, record: &mut Record) {
+        record.work_out(&self.book.marks_of(&record.person.id, &record.digests()));
+    }
+
     pub fn add(&self, mut record: Record) -> Result<StudentRow> {
-        if let Some(grounds) = &record.grounds {
-            record.mark = grounds.mark(&record.results.exercises);
-        }
+        self.work_out(&mut record);
         self.store.save(&record)?;
         let Record { person, mark, results, .. } = &record;
         let (name, target, redacted) =
@@ -79,20 +101,32 @@ impl Publisher {
         self.store.write(&format!("{name}.txt"), feedback(target, person, mark, &redacted))?;
         self.store.write(&format!("{name}.html"), pages::feedback(target, &record, &redacted)?)?;
         let cases = || results.exercises.iter().flat_map(|exercise| &exercise.cases);
+        let mut repairs = Vec::from_iter(results.exercises.iter().flat_map(|e| e.notes.clone()));
+        if self.copies_sources {
+            repairs.extend(copies::write(&self.store, &record, self.earlier(&person.id)));
+        }
+        let own_work = record.sources.iter().map(|it| (!it.is_blank).then(|| it.digest.clone()));
         Ok(StudentRow {
-            repairs: results.exercises.iter().flat_map(|e| e.notes.iter().cloned()).collect(),
+            repairs,
             verdicts: cases().map(|case| case.judgement.verdict).collect(),
-            wrong_outputs: cases().enumerate().filter_map(WrongOutput::of).collect(),
-            evidence: pages::evidence(&record)?,
+            first_failures: FirstFailure::all(&record),
+            own_work: own_work.collect(),
+            dossier: pages::embedded(&pages::dossier(&record, Allowance::REPORT)),
             standing: Standing::of(&record, self.earlier(&person.id)),
             person: record.person,
             reply_to: record.reply_to,
+            team: record.team,
             mark: record.mark,
         })
     }
 
     /// Ends a run: says who moved, keeps the earlier marks in `history`, and remembers the options.
-    pub fn finish(self, mut rows: Vec<StudentRow>, options: Option<&Options>) -> Result<Published> {
+    pub fn finish(
+        mut self,
+        mut rows: Vec<StudentRow>,
+        options: Option<&Options>,
+    ) -> Result<Published> {
+        self.catch_up(&mut rows)?;
         let store = &self.store;
         let keeps_higher =
             |options: Option<&Options>| options.is_some_and(|it| it.has(Setting::KeepHigher));
@@ -113,6 +147,9 @@ impl Publisher {
         if let Some(moves) = &outcome.moves {
             store.write("changes.csv", tables::changes(moves)?)?;
         }
+        if let Some(earlier) = self.earlier.as_ref().filter(|_| self.copies_sources) {
+            copies::remove_departed(store, earlier, &outcome.rows);
+        }
         options.map(|options| store.remember(options)).transpose()?;
         self.write(&outcome)?;
         store.finish()?;
@@ -127,6 +164,26 @@ impl Publisher {
         let outcome = self.gather(rows, self.earlier.as_ref().and_then(|last| last.moves.clone()));
         self.write(&outcome)?;
         Ok(outcome)
+    }
+
+    /// Takes in the marks that staff gave while this run went on.
+    fn catch_up(&mut self, rows: &mut [StudentRow]) -> Result<()> {
+        let people: Vec<_> = rows.iter().map(|row| &row.person).collect();
+        let book = Markbook::prepare(
+            &self.store,
+            &self.class,
+            &people,
+            self.earlier.as_ref(),
+            Vec::new(),
+        )?;
+        let old = std::mem::replace(&mut self.book, book);
+        for row in rows {
+            let (id, files) = (&row.person.id, &row.standing.files);
+            if old.marks_of(id, files) != self.book.marks_of(id, files) {
+                *row = self.add(self.record(id)?)?;
+            }
+        }
+        Ok(())
     }
 
     fn gather(&self, mut rows: Vec<StudentRow>, moves: Option<Vec<Move>>) -> Published {
@@ -152,7 +209,7 @@ impl Publisher {
         }
         store.write("grades.csv", grades)?;
         store.write("feedback.zip", upload::feedback_zip(outcome, store)?)?;
-        store.write("report.html", pages::report(outcome, store)?)?;
+        store.write("report.html", pages::report(outcome)?)?;
         let (class, moves) = (outcome.class.clone(), outcome.moves.clone());
         store.save_ledger(&LastRun { class, standings: standings(&outcome.rows), moves })
     }
@@ -169,6 +226,7 @@ fn feedback(target: &str, person: &Person, mark: &Mark, redacted: &StudentView) 
     let lines = heading.into_iter().chain(account).chain(mark.notes.iter().cloned());
     let unseen = "The mark also covers hidden cases, which are not shown below.".to_owned();
     let lines = lines.chain((redacted.tally().hidden > 0.0).then_some(unseen));
+    let lines = lines.chain(mark.by_hand.iter().flat_map(Assessment::lines));
     let summary: String = lines.map(|line| visible(line) + "\n").collect();
     format!("{summary}\n{}", human::feedback(redacted))
 }

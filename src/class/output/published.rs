@@ -1,11 +1,12 @@
 //! What a run leaves in memory, for the tables, the report and the summary.
 
+use super::mistakes::FirstFailure;
 use crate::base::fault::Fault;
 use crate::base::text::{count, some_of, visible};
 use crate::class::lms::{Filled, Person};
 use crate::class::policy::Mark;
 use crate::class::store::{Class, Move, Standing};
-use crate::model::{CaseResult, Verdict};
+use crate::model::Verdict;
 
 /// What is kept in memory of each student, once their record is on disk.
 pub struct StudentRow {
@@ -15,17 +16,13 @@ pub struct StudentRow {
     pub repairs: Vec<String>,
     /// One for each case of the class.
     pub verdicts: Vec<Verdict>,
-    pub wrong_outputs: Vec<WrongOutput>,
-    /// HTML, with nothing hidden.
-    pub evidence: String,
+    pub first_failures: Vec<FirstFailure>,
+    /// For each exercise, the digest of the files, if they hold work of the student's own.
+    pub own_work: Vec<Option<String>>,
+    pub team: String,
+    /// JSON for the report, with nothing hidden.
+    pub dossier: String,
     pub standing: Standing,
-}
-
-pub struct WrongOutput {
-    pub case: usize,
-    pub digest: String,
-    pub cause: String,
-    pub message: String,
 }
 
 pub struct Published {
@@ -39,19 +36,6 @@ pub struct Published {
 impl StudentRow {
     pub fn needs_a_look(&self) -> bool {
         !self.mark.is_overridden && !self.mark.flags.is_empty()
-    }
-}
-
-impl WrongOutput {
-    pub fn of((case, result): (usize, &CaseResult)) -> Option<Self> {
-        let judgement = &result.judgement;
-        let digest = &judgement.evidence.output_digest;
-        (judgement.verdict.is_failure() && !digest.is_empty()).then(|| Self {
-            case,
-            digest: digest.clone(),
-            cause: judgement.cause().into(),
-            message: judgement.message.clone(),
-        })
     }
 }
 

@@ -1,13 +1,14 @@
 //! What `grade` and `merge` say when they are done.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::overview;
 use super::published::{Published, StudentRow};
+use super::{copies, overview};
 use crate::base::text::{count, grouped, points, visible};
-use crate::class::policy::cell;
+use crate::class::policy::{DISAGREEMENT, FlagKind, cell};
 use crate::class::store::changes;
 use crate::report::json::FORMAT;
 
@@ -15,8 +16,14 @@ use crate::report::json::FORMAT;
 const MOST_SHOWN: usize = 8;
 
 pub fn human(outcome: &Published, out: &Path) -> String {
-    let sections =
-        [marks(outcome), moves(outcome), flags(&outcome.rows), lists(outcome), files(outcome, out)];
+    let sections = [
+        marks(outcome),
+        moves(outcome),
+        flags(&outcome.rows),
+        lists(outcome),
+        identical(outcome),
+        files(outcome, out),
+    ];
     let section =
         |lines: Vec<String>| lines.iter().map(|line| visible(line) + "\n").collect::<String>();
     sections
@@ -35,7 +42,7 @@ pub fn json(outcome: &Published) -> Value {
             "total": mark.total, "raw": mark.raw, "penalty": mark.penalty,
             "misnamed": mark.misnamed, "kept": mark.kept, "adjustment": mark.adjustment,
             "exercises": exercises.map(|(id, raw)| json!({"id": id, "raw": raw})).collect::<Value>(),
-            "submitted": mark.submitted, "late": mark.late,
+            "rubric": mark.rubric(), "submitted": mark.submitted, "late": mark.late,
             "flags": mark.flags, "notes": mark.notes, "repairs": repairs,
         })
     };
@@ -46,6 +53,10 @@ pub fn json(outcome: &Published) -> Value {
             "excused": filled.excused, "locked": filled.locked,
         })
     });
+    let identical = copies::identical(&outcome.class, &outcome.rows).into_iter().map(|same| {
+        let students = same.rows.iter().map(|index| &outcome.rows[*index].person.id);
+        json!({"exercise": same.exercise, "students": Vec::from_iter(students)})
+    });
     json!({
         "format": FORMAT,
         "target": outcome.class.target,
@@ -55,6 +66,7 @@ pub fn json(outcome: &Published) -> Value {
         "moves": outcome.moves.as_deref().unwrap_or_default(),
         "strays": outcome.class.strays,
         "unclaimed": outcome.class.unclaimed,
+        "identical": Value::from_iter(identical),
         "gradebook": gradebook,
     })
 }
@@ -83,11 +95,22 @@ fn moves(outcome: &Published) -> Vec<String> {
 }
 
 fn flags(rows: &[StudentRow]) -> Vec<String> {
-    let kinds = overview::flags(rows).into_iter().flat_map(|(kind, flagged)| {
+    let kinds = overview::flags(rows).into_iter().flat_map(|(kind, mut flagged)| {
         let heading =
             format!("{}, {}: {}", kind.name(), count(flagged.len(), "student"), kind.advice());
+        if kind == FlagKind::Unmarked {
+            // At first that is everyone. Only those on whom the markers disagree are news.
+            flagged.retain(|_, messages| {
+                messages.retain(|message| message.contains(DISAGREEMENT));
+                !messages.is_empty()
+            });
+        }
         let line = |(at, messages): (usize, Vec<&str>)| {
-            format!("{}: {}", rows[at].person.label(), messages[0])
+            format!(
+                "{}: {}",
+                rows[at].person.label(),
+                if kind == FlagKind::Unmarked { messages.join(" ") } else { messages[0].into() }
+            )
         };
         listed(heading, flagged.into_iter().map(line), "report.html")
     });
@@ -99,6 +122,14 @@ fn lists(outcome: &Published) -> Vec<String> {
         listed(format!("{heading}: {}", names.len()), names.into_iter(), "report.html")
     };
     outcome.lists().into_iter().flat_map(list).collect()
+}
+
+fn identical(Published { class, rows, .. }: &Published) -> Vec<String> {
+    let groups = copies::identical(class, rows);
+    let students = BTreeSet::from_iter(groups.iter().flat_map(|same| &same.rows)).len();
+    let (students, in_groups) = (count(students, "student"), count(groups.len(), "group"));
+    let line = format!("Identical files: {students} in {in_groups}, listed in report.html");
+    Vec::from_iter((!groups.is_empty()).then_some(line))
 }
 
 fn files(outcome: &Published, out: &Path) -> Vec<String> {

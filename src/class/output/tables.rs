@@ -3,7 +3,7 @@
 use super::published::{Published, StudentRow};
 use crate::base::fault::Result;
 use crate::base::text::points;
-use crate::class::policy::cell;
+use crate::class::policy::{Assessment, cell};
 use crate::class::sheet;
 use crate::class::store::Move;
 
@@ -15,20 +15,25 @@ pub fn grades(outcome: &Published) -> Result<Vec<u8>> {
     // The prefix keeps an exercise called `total` apart from the total.
     let exercises = outcome.class.exercises.iter().map(|id| format!("raw:{id}"));
     let header = BEFORE_EXERCISES.map(String::from).into_iter().chain(exercises);
-    let header = header.chain(AFTER_EXERCISES.map(String::from)).collect();
-    sheet::render(std::iter::once(header).chain(outcome.rows.iter().map(grade)))
+    let has_rubric = !outcome.class.rubric.is_empty();
+    let last = AFTER_EXERCISES.into_iter().chain(has_rubric.then_some("rubric"));
+    let header = header.chain(last.map(String::from)).collect();
+    let rows = outcome.rows.iter().map(|row| grade(row, has_rubric));
+    sheet::render(std::iter::once(header).chain(rows))
 }
 
-fn grade(StudentRow { person, mark, repairs, .. }: &StudentRow) -> Vec<String> {
+fn grade(StudentRow { person, mark, repairs, .. }: &StudentRow, has_rubric: bool) -> Vec<String> {
     let mut cells = vec![person.id.clone(), person.name.clone(), person.email.clone()];
     cells.extend([cell(mark.total), points(mark.max), cell(mark.raw)]);
     let corrections = [mark.penalty, mark.misnamed, mark.kept, mark.adjustment];
     cells.extend(corrections.map(|amount| cell(mark.total.and(Some(amount)))));
     cells.extend(mark.exercises.iter().copied().map(cell));
     let flags = mark.flags.iter().map(|flag| &flag.message);
-    let notes: Vec<_> = flags.chain(&mark.notes).chain(repairs).map(String::as_str).collect();
+    let by_hand = mark.by_hand.iter().flat_map(Assessment::sentences);
+    let notes: Vec<_> = flags.chain(&mark.notes).chain(repairs).cloned().chain(by_hand).collect();
     cells.extend([mark.submitted.clone(), mark.late.clone()]);
     cells.extend([mark.flag_names().join(" "), notes.join(" ")]);
+    cells.extend(has_rubric.then(|| cell(mark.raw.map(|_| mark.rubric()))));
     cells
 }
 

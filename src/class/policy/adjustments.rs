@@ -6,7 +6,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::base::fault::{Fault, Result};
-use crate::base::text::suggestion;
 use crate::class::lms::{Layout, Person, Roster, roster};
 use crate::class::sheet::{self, SheetRow, Spreadsheet};
 use crate::model::Exercise;
@@ -51,7 +50,7 @@ pub fn read(
         sheet.check_width(row)?;
         let mut add = || {
             let Some(adjustment) = parse(&sheet, row, exercises)? else { return Ok(()) };
-            let index = roster.one(row)?.ok_or_else(|| stranger(&roster.label(row), people))?;
+            let index = roster.one(row)?.ok_or_else(|| roster.stranger(row, people))?;
             let earlier = adjustments.entry(people[index].id.clone()).or_default();
             if earlier.iter().any(|other| other.action.contradicts(&adjustment.action)) {
                 return Err(Fault::new("an earlier row already decides this for the student")
@@ -125,10 +124,4 @@ fn exercise(named: &str, path: &str, exercises: &[&Exercise]) -> Result<String> 
                 .help(format!("put one of {} in a column `exercise`", ids.join(", "))))
         }
     }
-}
-
-fn stranger(label: &str, people: &[&Person]) -> Fault {
-    let guess = suggestion(label, people.iter().flat_map(|p| [p.id.as_str(), p.name.as_str()]));
-    Fault::new(format!("nobody in the download is called {label}"))
-        .help(format!("{guess}use the id that grades.csv shows"))
 }

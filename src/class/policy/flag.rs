@@ -25,6 +25,8 @@ pub enum FlagKind {
     MissingLibrary,
     NotBuilt,
     NoSubmission,
+    Resubmitted,
+    Unmarked,
 }
 
 impl FlagKind {
@@ -35,6 +37,11 @@ impl FlagKind {
     /// Whether no mark can be worked out until someone acts.
     pub fn blocks(self) -> bool {
         self <= Self::LatenessUnknown
+    }
+
+    /// Whether it leaves the total blank. Work that waits for a marker is no fault of the run.
+    pub fn blanks(self) -> bool {
+        self.blocks() || self == Self::Unmarked
     }
 
     pub fn name(self) -> &'static str {
@@ -61,6 +68,8 @@ impl FlagKind {
                 "if the course allows it, install it and run the same command again",
             ),
             Self::NotBuilt => ("not-built", "a file did not compile, and earned 0"),
+            Self::Resubmitted => ("resubmitted", "the marks given by hand are for earlier files"),
+            Self::Unmarked => ("unmarked", "give the rubric's marks with `fairmark mark`"),
             Self::NoSubmission => ("no-submission", "there are no files, so there is no mark"),
         }
     }

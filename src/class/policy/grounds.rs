@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adjustments::Adjustment;
 use super::flag::Flag;
+use super::hand::HandMarks;
 use super::late::Timing;
 use super::mark::Mark;
 use crate::model::ExerciseResult;
@@ -23,14 +24,14 @@ pub struct Grounds {
 }
 
 impl Grounds {
-    pub fn mark(&self, exercises: &[ExerciseResult]) -> Mark {
-        let mut mark = Mark::of(exercises, self.flags.clone());
-        for (exercise, name) in exercises.iter().zip(&self.misnamed) {
-            name.iter().for_each(|name| mark.forfeit(exercise, name));
+    pub fn mark(&self, exercises: &[ExerciseResult], hand: &HandMarks) -> Mark {
+        let mut mark = Mark::of(exercises, self.flags.clone(), hand);
+        for (index, name) in self.misnamed.iter().enumerate() {
+            name.iter().for_each(|name| mark.forfeit(&exercises[index], index, name));
         }
         mark.charge(self.timing.clone());
         self.earlier.iter().for_each(|earlier| mark.hold(*earlier, self.keep_higher));
-        mark.adjust(&self.adjustments);
+        mark.adjust(&Vec::from_iter(self.adjustments.iter().cloned().chain(hand.adjustments())));
         mark
     }
 }

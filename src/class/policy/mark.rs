@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adjustments::{Adjustment, Ruling};
 use super::flag::{Flag, FlagKind};
+use super::hand::{Assessment, HandMarks};
 use super::late::{Cost, Timing};
 use crate::base::text::{points, rounded};
 use crate::judge::library;
@@ -20,9 +21,11 @@ pub struct Mark {
     /// `None` is a blank, never a zero.
     pub total: Option<f64>,
     pub max: f64,
-    /// What the cases gave, in all and for each exercise.
+    /// What the cases and the rubric gave, in all and for each exercise.
     pub raw: Option<f64>,
     pub exercises: Vec<Option<f64>>,
+    /// One for each exercise, except in a mark of the first release.
+    pub by_hand: Vec<Assessment>,
     /// Taken off for a file's name, where the suite insists on it.
     pub misnamed: f64,
     pub penalty: f64,
@@ -39,32 +42,49 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// The sum of the cases, if each one that counts could be graded.
-    pub fn of(exercises: &[ExerciseResult], mut flags: Vec<Flag>) -> Self {
-        let is_empty = flags
-            .iter()
-            .any(|flag| matches!(flag.kind, FlagKind::NoSubmission | FlagKind::NotAFile));
-        let is_explained = is_empty || flags.iter().any(|flag| flag.kind == FlagKind::Ambiguous);
+    /// The sum of the cases and the rubric, if each case that counts could be graded and each
+    /// criterion is marked.
+    pub fn of(exercises: &[ExerciseResult], flags: Vec<Flag>, hand: &HandMarks) -> Self {
+        let by_hand = exercises.iter().map(|exercise| hand.assess(exercise)).collect();
+        let max = rounded(exercises.iter().map(ExerciseResult::max).sum());
+        let mut mark = Self { max, flags, by_hand, ..Self::default() };
+        let is_empty = mark.is_empty();
+        let is_explained = is_empty || mark.has(FlagKind::Ambiguous);
         let found = exercises.iter().flat_map(trouble);
-        flags.extend(found.filter(|flag| !(is_explained && flag.kind <= FlagKind::Missing)));
-        let score = |exercise: &ExerciseResult| {
-            let is_whole = !is_empty && !exercise.cases.iter().any(is_unsettled);
-            is_whole.then(|| exercise.score())
-        };
-        let raw = exercises.iter().map(score).sum::<Option<f64>>().map(rounded);
-        Self {
-            total: raw,
-            max: rounded(exercises.iter().map(ExerciseResult::max).sum()),
-            raw,
-            exercises: exercises.iter().map(|exercise| score(exercise).map(rounded)).collect(),
-            flags,
-            ..Self::default()
+        mark.flags.extend(found.filter(|flag| !(is_explained && flag.kind <= FlagKind::Missing)));
+        if !is_empty {
+            mark.flags.extend(hand.flags().chain(mark.by_hand.iter().flat_map(Assessment::flags)));
         }
+        let score = |(exercise, by_hand): (&ExerciseResult, &Assessment)| {
+            let is_whole = !is_empty && !exercise.cases.iter().any(is_unsettled);
+            is_whole.then(|| exercise.score() + by_hand.points())
+        };
+        let scores: Vec<_> = exercises.iter().zip(&mark.by_hand).map(score).collect();
+        mark.raw = scores.iter().copied().sum::<Option<f64>>().map(rounded);
+        mark.exercises = scores.into_iter().map(|score| score.map(rounded)).collect();
+        mark.total = mark.raw.filter(|_| !mark.has(FlagKind::Unmarked));
+        mark
     }
 
-    /// The points stay in `raw`, so that staff see what the work would have had.
-    pub fn forfeit(&mut self, exercise: &ExerciseResult, name: &str) {
-        self.misnamed = rounded(self.misnamed + self.take(exercise.score()));
+    pub fn has(&self, kind: FlagKind) -> bool {
+        self.flags.iter().any(|flag| flag.kind == kind)
+    }
+
+    /// Whether no file was handed in.
+    pub fn is_empty(&self) -> bool {
+        self.has(FlagKind::NoSubmission) || self.has(FlagKind::NotAFile)
+    }
+
+    /// The part of `raw` that the rubric gave.
+    pub fn rubric(&self) -> f64 {
+        rounded(self.by_hand.iter().fold(0.0, |sum, exercise| sum + exercise.points()))
+    }
+
+    /// The points stay in `raw`, so that staff see what the work would have had. `index` is the
+    /// exercise's place.
+    pub fn forfeit(&mut self, exercise: &ExerciseResult, index: usize, name: &str) {
+        let earned = exercise.score() + self.by_hand[index].points();
+        self.misnamed = rounded(self.misnamed + self.take(earned));
         let file = &exercise.file;
         self.notes.push(format!("{name} earns no points: it must be named exactly {file}."));
     }
@@ -88,7 +108,7 @@ impl Mark {
 
     /// An earlier mark stands through a fault of the grader and, if asked, against a lower one.
     pub fn hold(&mut self, earlier: f64, keep_higher: bool) {
-        let is_fault = self.flags.iter().any(|flag| flag.kind == FlagKind::GraderError);
+        let is_fault = self.has(FlagKind::GraderError) && !self.has(FlagKind::Unmarked);
         let reason = match self.total {
             None if is_fault => "since this run could not finish",
             Some(total) if keep_higher && total < earlier => "as the higher of the two",
@@ -135,6 +155,7 @@ impl Mark {
         match self.total {
             Some(total) => format!("Mark: {} of {}", points(total), points(self.max)),
             None if self.is_pending() => "No mark yet: staff will look at this work".into(),
+            None if self.has(FlagKind::Unmarked) => "No mark yet: the rubric is not marked".into(),
             None => "No mark: nothing was handed in".into(),
         }
     }
@@ -152,9 +173,12 @@ impl Mark {
 
     /// The lines of the sum, where there is more to it than the cases.
     pub fn account(&self) -> Vec<(&'static str, String)> {
-        let lines: Vec<_> = self.corrections().map(|(why, amount)| (why, signed(amount))).collect();
-        let raw = self.raw.filter(|_| !lines.is_empty());
-        raw.map_or(Vec::new(), |raw| [vec![("cases", points(raw))], lines].concat())
+        let has_rubric = self.by_hand.iter().any(|exercise| !exercise.criteria.is_empty());
+        let rubric = has_rubric.then(|| ("rubric", self.rubric()));
+        let lines = rubric.into_iter().chain(self.corrections());
+        let lines: Vec<_> = lines.map(|(why, amount)| (why, signed(amount))).collect();
+        let cases = self.raw.filter(|_| !lines.is_empty()).map(|raw| points(raw - self.rubric()));
+        cases.map_or(Vec::new(), |cases| [vec![("cases", cases)], lines].concat())
     }
 
     /// Takes off as much of `points` as there is, and says how much that was.

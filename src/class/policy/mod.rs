@@ -3,6 +3,7 @@
 pub mod adjustments;
 mod flag;
 mod grounds;
+mod hand;
 mod late;
 mod mark;
 mod penalty;
@@ -11,6 +12,7 @@ mod times;
 pub use adjustments::{Adjustment, Adjustments, Ruling};
 pub use flag::{Flag, FlagKind};
 pub use grounds::Grounds;
+pub use hand::{Assessment, DISAGREEMENT, HandMark, HandMarks, Remark};
 pub use late::{LateRules, Timing};
 pub use mark::{Mark, cell, is_settled, signed};
 pub use penalty::Penalty;

@@ -8,7 +8,7 @@ use super::record::Record;
 use crate::base::digest::Digest;
 use crate::base::text::{points, rounded};
 use crate::class::lms::Person;
-use crate::class::policy::signed;
+use crate::class::policy::{Assessment, FlagKind, signed};
 
 const MOST_REASONS: usize = 3;
 
@@ -30,6 +30,17 @@ pub struct Standing {
     pub work: String,
     /// How far each case or rule moved the total from `max`.
     pub effects: BTreeMap<String, f64>,
+    /// The digest of each exercise's files. Unlike `work`, it does not depend on the machine.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+    /// What was written to the student's folder in `sources/`.
+    #[serde(default)]
+    pub sources: Vec<String>,
+    /// Nothing was handed in, so there is nothing to mark by hand.
+    #[serde(default)]
+    pub is_empty: bool,
+    #[serde(default)]
+    pub is_unmarked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,9 +60,10 @@ impl Standing {
             let lost = graded.filter(|case| case.score() < case.max);
             lost.map(|case| (format!("{}/{}", exercise.id, case.name), case.score() - case.max))
         });
+        let criteria = mark.by_hand.iter().flat_map(Assessment::losses);
         let rules = mark.corrections().map(|(rule, amount)| (rule.to_owned(), amount));
         let earned = mark.total.map(|total| rounded(total - mark.adjustment));
-        let is_worked_out = mark.raw.is_some() && !mark.flags.iter().any(|flag| flag.kind.blocks());
+        let is_worked_out = mark.raw.is_some() && !mark.flags.iter().any(|flag| flag.kind.blanks());
         let carried = earlier.filter(|_| !is_worked_out);
         Self {
             person: person.clone(),
@@ -62,8 +74,12 @@ impl Standing {
             work: Digest::default().parts(keys.iter().map(|keys| &keys.work)).finish(),
             effects: match carried {
                 Some(old) if !mark.is_overridden => old.effects.clone(),
-                _ => cases.chain(rules).collect(),
+                _ => cases.chain(criteria).chain(rules).collect(),
             },
+            files: record.digests(),
+            sources: record.source_paths().into_keys().collect(),
+            is_empty: mark.is_empty(),
+            is_unmarked: mark.has(FlagKind::Unmarked),
         }
     }
 
@@ -139,6 +155,8 @@ pub fn between(
             (Some(old), Some(new)) if before.and(after).is_some() => new.reasons(old, worth),
             (None, _) => "new in the download".into(),
             (_, None) => "no longer in the download".into(),
+            (_, Some(new)) if after.is_none() && new.is_unmarked => "not yet marked by hand".into(),
+            (Some(old), _) if after.is_some() && old.is_unmarked => "now marked by hand".into(),
             _ if after.is_none() => "can no longer be graded".into(),
             _ => "can now be graded".into(),
         };

@@ -3,9 +3,10 @@
 //! Each student's record is replaced in one step as soon as it is known, so a killed run loses only
 //! the students in hand. `class.json` is written last, and so always describes a finished run.
 
-use std::fs::{self, TryLockError};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -36,22 +37,8 @@ struct Versioned<T> {
 impl ResultStore {
     /// Waits for any other run on this folder, after calling `waiting`.
     pub fn open(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
-        let lock_file = folder.join("store/lock");
-        let lock = || {
-            fs::create_dir_all(folder.join("store"))?;
-            let file = fs::File::options().create(true).append(true).read(true).open(lock_file)?;
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => {
-                    waiting();
-                    file.lock()?;
-                }
-                // Some clusters' file systems have no locks. Each write is still whole there.
-                Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {}
-                other => other?,
-            }
-            std::io::Result::Ok(file)
-        };
-        let _lock = lock().context(|| format!("cannot use {} for results", folder.display()))?;
+        let _lock = disk::lock(&folder.join("store/lock"), waiting)
+            .context(|| format!("cannot use {} for results", folder.display()))?;
         Ok(Self { folder: folder.into(), _lock: Some(_lock) })
     }
 
@@ -80,6 +67,11 @@ impl ResultStore {
     /// A damaged record counts as none, and its student is graded again.
     pub fn record(&self, id: &str) -> Result<Option<Record>> {
         self.load(&record_name(id))
+    }
+
+    /// When a student's record last changed.
+    pub fn record_time(&self, id: &str) -> Option<SystemTime> {
+        fs::metadata(self.path(&record_name(id))).and_then(|about| about.modified()).ok()
     }
 
     pub fn save(&self, record: &Record) -> Result<()> {

@@ -6,6 +6,7 @@ mod options;
 mod record;
 mod run;
 mod shard;
+mod sources;
 
 pub use changes::{Move, Standing};
 pub use folder::{ResultStore, file_name};
@@ -13,3 +14,4 @@ pub use options::{Options, Setting};
 pub use record::{Keys, Record};
 pub use run::{CaseInfo, Class, LastRun, Shard};
 pub use shard::Shards;
+pub use sources::{SourceFile, Sources};

@@ -1,11 +1,14 @@
 //! What is stored of one student.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::sources::{SourceFile, Sources};
 use crate::base::digest::Digest;
 use crate::build;
 use crate::class::lms::Person;
-use crate::class::policy::{Grounds, Mark};
+use crate::class::policy::{Grounds, HandMarks, Mark};
 use crate::model::{Exercise, Isolation, Judgement, Results};
 use crate::submission::Work;
 
@@ -25,6 +28,9 @@ pub struct Record {
     pub results: Results,
     /// One for each exercise of `results`.
     pub keys: Vec<Keys>,
+    /// One for each exercise too. The first release kept none.
+    #[serde(default)]
+    pub sources: Vec<Sources>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +40,37 @@ pub struct Keys {
 }
 
 impl Record {
+    /// Works the mark out again, with these marks given by hand.
+    pub fn work_out(&mut self, hand: &HandMarks) {
+        let Some(grounds) = &self.grounds else { return };
+        self.mark = grounds.mark(&self.results.exercises, hand);
+        for (assessment, sources) in self.mark.by_hand.iter_mut().zip(&self.sources) {
+            for remark in &mut assessment.remarks {
+                let code = remark.line.and_then(|line| sources.line(&remark.file, line));
+                remark.code = code.unwrap_or_default();
+            }
+        }
+    }
+
+    /// The digest of the files that were graded, by exercise.
+    pub fn digests(&self) -> BTreeMap<String, String> {
+        let exercises = self.results.exercises.iter().zip(&self.sources);
+        exercises.map(|(exercise, sources)| (exercise.id.clone(), sources.digest.clone())).collect()
+    }
+
+    /// Each file by its path inside the student's folder of `sources/`. Where an earlier exercise
+    /// has other contents under one of its names, an exercise gets a folder of its own.
+    pub fn source_paths(&self) -> BTreeMap<String, &SourceFile> {
+        let mut paths: BTreeMap<_, &SourceFile> = BTreeMap::new();
+        for (exercise, Sources { files, .. }) in self.results.exercises.iter().zip(&self.sources) {
+            let clashes = |file: &SourceFile| paths.get(&file.path).is_some_and(|old| *old != file);
+            let folder =
+                if files.iter().any(clashes) { format!("{}/", exercise.id) } else { String::new() };
+            paths.extend(files.iter().map(|file| (format!("{folder}{}", file.path), file)));
+        }
+        paths
+    }
+
     /// Each judgement, by the digests of the work and of the case.
     pub fn judgements(&self) -> impl Iterator<Item = ((&String, &String), &Judgement)> {
         self.keys.iter().zip(&self.results.exercises).flat_map(|(keys, exercise)| {

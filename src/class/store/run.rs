@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::{Move, Standing};
 use crate::base::digest::Digest;
+use crate::base::fault::{Fault, Result};
 use crate::class::lms::Layout;
+use crate::model::Criterion;
 
 /// The last finished run.
 #[derive(Serialize, Deserialize)]
@@ -32,6 +34,9 @@ pub struct Class {
     pub max: f64,
     pub exercises: Vec<String>,
     pub cases: Vec<CaseInfo>,
+    /// The criteria of each exercise that has any.
+    #[serde(default)]
+    pub rubric: BTreeMap<String, Vec<Criterion>>,
     /// Names in the download that are no student's.
     pub strays: Vec<String>,
     /// Those of the strays that could be work.
@@ -52,7 +57,24 @@ pub struct CaseInfo {
     pub points: f64,
 }
 
+impl LastRun {
+    /// The first release stored neither the code nor what a mark rests on.
+    pub fn require_markable(&self) -> Result<()> {
+        if self.standings.values().any(|standing| standing.files.is_empty()) {
+            return Err(Fault::new(
+                "an earlier release wrote these results, so they can only be read",
+            )
+            .help("run the same `fairmark grade` again to mark them"));
+        }
+        Ok(())
+    }
+}
+
 impl Class {
+    pub fn rubric_of(&self, exercise: &str) -> &[Criterion] {
+        self.rubric.get(exercise).map_or(&[], Vec::as_slice)
+    }
+
     pub fn name(&self) -> String {
         match self.shard {
             Shard::WHOLE => self.target.clone(),

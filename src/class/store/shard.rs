@@ -58,6 +58,11 @@ impl Shards {
         self.0[0].0.options()
     }
 
+    /// Each shard's folder, and its last run.
+    pub fn runs(&self) -> &[(ResultStore, LastRun)] {
+        &self.0
+    }
+
     pub fn records(&self) -> impl Iterator<Item = Result<Record>> {
         self.0.iter().flat_map(|(store, ledger)| {
             ledger.standings.keys().map(|id| {

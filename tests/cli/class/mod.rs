@@ -1,10 +1,13 @@
 //! `grade` and `merge`, on a small suite of shell scripts.
 
+mod browser;
 mod downloads;
 mod gradebooks;
 mod late;
+mod marking;
 mod regrades;
 mod report;
+mod rubric;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};

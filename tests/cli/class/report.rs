@@ -1,71 +1,150 @@
 //! `report.html`, used in a real browser.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::browser::Browser;
 use super::*;
 use crate::support::has;
 
 const MARKUP: &str = "</template></script><img src=x onerror=alert(1)>";
+const NAMES: &str = "#class tbody td:first-child";
 
-/// Uses the page as staff would, and leaves what it saw in the title.
-const DRIVER: &str = r##"<script>
-const all = (selector) => [...document.querySelectorAll(selector)];
-const click = (selector, text) => all(selector).find((e) => e.textContent.includes(text)).click();
-const names = () => all("#class tbody tr").filter((r) => r.checkVisibility()).map((r) => r.cells[0].textContent);
-const type = (text) => { byId("search").value = text; byId("search").dispatchEvent(new Event("input")); };
-const seen = { bars: all(".histogram button").map((bar) => Number(bar.firstChild.textContent)) };
-seen.rates = all("#cases tbody tr").map((row) => row.cells[3].textContent);
-seen.shared = all("#shared summary b").map((heading) => heading.textContent);
-click("#class th button", "Total"); seen.ascending = names();
-click("#class th button", "Total"); seen.descending = names();
-type("zoe"); seen.found = names();
-click("#shared button", "List"); seen.group = names();
-click("#clear", ""); click("#class td button", "<b>");
-seen.evidence = byId("student").open && byId("evidence").textContent;
-seen.injected = all("img, #class td button *").length;
-click("dialog button", "Previous"); seen.previous = all("#evidence h2")[0].textContent;
-document.title = [...new TextEncoder().encode(JSON.stringify(seen))].join(" ");
-</script>"##;
-
-fn browse(project: &Project) -> Value {
-    project.write("page.html", project.read("out/report.html") + DRIVER);
-    let mut chromium = assert_cmd::Command::new("chromium");
-    chromium.args(["--headless", "--disable-background-networking", "--dump-dom"]);
-    // Chromium will not start as root with its sandbox on.
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    chromium.arg("--host-resolver-rules=MAP * ~NOTFOUND");
-    chromium.arg(format!("--user-data-dir={}", project.path("profile").display()));
-    let page = chromium.arg(project.path("page.html")).output().unwrap().stdout;
-    let page = String::from_utf8(page).unwrap();
-    let title = page.split_once("<title>").unwrap().1.split_once('<').unwrap().0;
-    let bytes = title.split(' ').map(|byte| byte.parse().expect("the driver ran to its end"));
-    serde_json::from_slice(&bytes.collect::<Vec<u8>>()).unwrap()
+fn report(project: &Project) -> Browser {
+    let mut browser = Browser::start();
+    browser.open(&format!("file://{}", project.path("out/report.html").display()));
+    browser
 }
 
 #[test]
-fn staff_can_sort_search_and_open_evidence_and_text_stays_text() {
+fn staff_can_settle_a_dispute_by_link_by_keyboard_on_a_phone_and_on_paper() {
     if !has("chromium") {
         return;
     }
     let project = course();
     project.write("class/Zoë/ex.sh", RIGHT).write("class/none/.git/HEAD", "");
-    project.write("class/p1/ex.sh", PARTLY).write("class/p2/ex.sh", PARTLY);
+    // These two share their first difference, and nothing after it.
+    project.write("class/p1/ex.sh", PARTLY);
+    project.write("class/p2/ex.sh", format!("{PARTLY}[ $b = 0 ] || echo more\n"));
     project.write("class/<b>/ex.sh", format!("echo '{MARKUP}'"));
     grade(&project, "").success();
-    let mut seen = browse(&project);
-    assert!(seen["evidence"].take().as_str().unwrap().contains(MARKUP));
-    let expected = json!({
-        "bars": [1, 0, 0, 0, 2, 0, 0, 0, 0, 0, 1],
-        "rates": ["25%", "75%"],
-        "shared": ["2 students print the same"],
-        "ascending": ["<b>", "p1", "p2", "Zoë", "none"],
-        "descending": ["Zoë", "p1", "p2", "<b>", "none"],
-        "found": ["Zoë"],
-        "group": ["p1", "p2"],
-        "evidence": null,
-        "injected": 0,
-        "previous": "p2",
-    });
-    assert_eq!(seen, expected);
     assert!(!project.read("out/report.html").contains("://"), "it names nothing to fetch");
+    let mut page = report(&project);
+    assert_eq!(page.texts(".histogram a > :first-child").concat(), "10002000001");
+    assert_eq!(page.texts("#cases td:nth-child(4)"), ["25%", "75%"]);
+
+    // A blank comes last in either direction.
+    page.click("#class th button", "Total");
+    assert_eq!(page.texts(NAMES), ["<b>", "p1", "p2", "Zoë", "none"]);
+    page.press("Enter");
+    assert_eq!(page.texts(NAMES), ["Zoë", "p1", "p2", "<b>", "none"]);
+    page.click("#search", "");
+    page.type_text("zoe");
+    assert_eq!(page.texts(NAMES), ["Zoë"]);
+
+    // One click lists a group. Its student's link survives a reload, and Back finds the list again.
+    assert_eq!(page.texts("#shared b"), ["2 students"]);
+    page.click("#shared a", "2 students");
+    assert_eq!(page.texts(NAMES), ["p1", "p2"]);
+    page.click("#class a", "p2");
+    page.reload();
+    assert_eq!(page.texts(".line .gutter"), ["1", "2", "3"]);
+    assert_eq!(page.texts(".line code")[1], "echo $((a - b))");
+    page.wait_for(".case pre", "77700 77");
+    page.press("ArrowLeft");
+    page.wait_for("#detail h2", "p1");
+    page.eval("history.go(-2)");
+    page.wait_for("#shown", "2 of 5 shown");
+    assert_eq!(page.texts("[aria-sort=descending]"), ["Total"]);
+    let focus =
+        "[document.activeElement.innerText, getComputedStyle(document.activeElement).outlineStyle]";
+    assert_eq!(page.eval(focus), json!(["p2", "solid"]), "the focus is back where it was");
+
+    // A case has a link too, and leads to each student who failed it.
+    page.click("#cases a", "ex/zero");
+    page.reload();
+    page.wait_for("#detail pre", "5 0");
+    page.click("#detail .group a", "<b>");
+    page.wait_for(".line code", MARKUP);
+    page.wait_for(".case pre", "onerror");
+    assert_eq!(page.eval("document.querySelectorAll('img, #class td a *').length"), 0);
+    assert!(page.fits_a_phone());
+    page.press("Escape");
+    page.wait_for("h2", "Students");
+    assert!(page.fits_a_phone());
+
+    let paper = "getComputedStyle(document.body).backgroundColor";
+    let dark = json!([{"name": "prefers-color-scheme", "value": "dark"}]);
+    page.call("Emulation.setEmulatedMedia", json!({"features": dark}));
+    assert_eq!(page.eval(paper), "rgb(23, 27, 34)");
+    page.call("Emulation.setEmulatedMedia", json!({"media": "print", "features": dark}));
+    assert_eq!(page.eval(paper), "rgb(255, 255, 255)");
+    let clipped = "[...document.querySelectorAll('body *')].filter((e) => getComputedStyle(e).maxHeight != 'none')";
+    assert_eq!(page.eval(&format!("{clipped}.length")), 0);
+}
+
+#[test]
+fn mistakes_are_grouped_by_cause_and_each_student_counts_once() {
+    if !has("python3") {
+        return;
+    }
+    let project = Project::new();
+    let case = |name, typed, shown| {
+        format!("[[case]]\nname = '{name}'\ntranscript = \"<<{typed}>>\\n{shown}\\n\"\n")
+    };
+    project.write(
+        "cases/ex.toml",
+        format!("file = 'ex.py'\n{}{}", case("one", 1, 2), case("two", 2, 4)),
+    );
+    let class = [
+        // One syntax error, on three different lines.
+        ("s1", "if input()\n  pass\n"),
+        ("s2", "\n\nif int(input()) > 1\n  pass\n"),
+        ("s3", "\nwhile input()\n  pass\n"),
+        // One exception, met on different lines and in different cases.
+        ("e1", "print([0][int(input())])\n"),
+        ("e2", "n = int(input())\nprint([0, 2][n])\n"),
+        // These print the same on the second case, but go wrong first in different ways.
+        ("w1", "input()\nprint(7)\n"),
+        ("w2", "print(6 + int(input()) - 1)\n"),
+    ];
+    class.iter().for_each(|(id, code)| _ = project.write(&format!("class/{id}/ex.py"), code));
+    grade(&project, "").success();
+    let page = project.read("out/report.html");
+    let group =
+        regex::Regex::new(r#"data-list="group:\w+" data-rows="([\d ]+)" data-label="([^"]*)""#)
+            .unwrap();
+    let groups: Vec<_> = group.captures_iter(&page).map(|found| found.extract::<2>().1).collect();
+    let [[syntax, error], [raised, exception]] = groups[..] else { panic!("{groups:?}") };
+    assert_eq!([syntax, raised], ["2 3 4", "0 1"]);
+    assert!(error.contains("SyntaxError") && exception.starts_with("IndexError"), "{groups:?}");
+}
+
+#[test]
+fn the_graded_files_are_kept_and_identical_work_is_listed_but_not_the_starter() {
+    let project = Project::new();
+    project.write("starter.sh", "# Add the two numbers.\r\n").write("reference.sh", RIGHT);
+    let keys = "file = 'ex.sh'\nreference = 'reference.sh'\nstarter = 'starter.sh'\nextra_files = ['*.txt']";
+    project.write("cases/ex.toml", format!("{keys}\n{CASES}"));
+    project.fairmark("record --accept").assert().success();
+    project
+        .write("class/amy/deep/EX.sh", RIGHT)
+        .write("class/ben/ex.sh", RIGHT.replace('\n', "\r\n"));
+    project.write("class/cat/ex.sh", RIGHT).write("class/cat/notes.txt", b"\xff\0");
+    for lazy in ["dan", "eve"] {
+        project.write(&format!("class/{lazy}/ex.sh"), "# Add the two numbers.\n");
+    }
+    let (_, result) = project.json("grade ex class --out out --allow-unisolated");
+    assert_eq!(result["identical"], json!([{"exercise": "ex", "students": ["amy", "ben"]}]));
+    assert_eq!(marks(&project, "total flags"), "amy=10/ ben=10/ cat=10/ dan=0/ eve=0/");
+    assert_eq!(project.read("out/sources/amy/ex.sh"), RIGHT);
+    assert_eq!(std::fs::read(project.path("out/sources/cat/notes.txt")).unwrap(), b"\xff\0");
+
+    // What is no longer handed in goes, and what staff put there stays.
+    project.write("out/sources/base/ex.sh", "");
+    std::fs::remove_file(project.path("class/cat/notes.txt")).unwrap();
+    std::fs::remove_dir_all(project.path("class/eve")).unwrap();
+    grade(&project, "").success().stdout(predicates::str::contains("3 students in 1 group"));
+    let exists = ["cat/ex.sh", "cat/notes.txt", "eve", "base/ex.sh"];
+    let exists = exists.map(|path| project.path(&format!("out/sources/{path}")).exists());
+    assert_eq!(exists, [true, false, false, true]);
 }

@@ -1,68 +1,106 @@
-// The page arrives whole and escaped. This only hides, moves and copies its elements, and never
-// turns text into markup.
-"use strict";
+// The report's table and links. The overview arrives whole and escaped, so this only hides and moves
+// its rows. The address says what is shown: `student`, `case` or `at` (a section), and the table's
+// `sort`, `search` and `only`.
 
-const byId = (id) => document.getElementById(id);
 const table = byId("class");
 const body = table.tBodies[0];
 const rows = [...body.rows];
-const dialog = byId("student");
-const collator = new Intl.Collator(undefined, { numeric: true });
-
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const headings = [...table.tHead.rows[0].cells];
 const texts = rows.map((row) => plain([...row.cells].map((cell) => cell.textContent).join(" ")));
-let chosen = null;
-let opened = null;
+const collator = new Intl.Collator(undefined, { numeric: true });
+// The lists that `only` can name: a bar, a group of mistakes, those who failed a case.
+const lists = new Map(all("[data-rows]").map(({ dataset }) => [dataset.list, dataset]));
+const members = (list) => list.rows.split(" ").filter(Boolean).map(Number);
 
-function filter() {
-  const words = plain(byId("search").value).split(/\s+/);
+function filter({ search = "", only }) {
+  const list = lists.get(only);
+  const chosen = list && new Set(members(list));
   rows.forEach((row, index) => {
-    const matches = words.every((word) => texts[index].includes(word));
-    row.hidden = !matches || (chosen !== null && !chosen.has(String(index)));
+    row.hidden = !hasWords(texts[index], search) || chosen?.has(index) === false;
   });
+  byId("search").value = search;
+  byId("clear").hidden = !list;
+  byId("clear").textContent = `${list?.label} ✕`;
   byId("shown").textContent = `${rows.filter((row) => !row.hidden).length} of ${rows.length} shown`;
 }
 
-function choose(indices, label) {
-  chosen = label ? new Set(indices.split(" ")) : null;
-  byId("clear").hidden = !label;
-  byId("clear").textContent = `${label} ✕`;
-  byId("search").value = "";
-  filter();
-  byId("students").scrollIntoView();
-}
-
-function sort(heading) {
-  const sign = heading.ariaSort === "ascending" ? -1 : 1;
-  for (const other of heading.parentElement.cells) other.ariaSort = null;
-  heading.ariaSort = sign > 0 ? "ascending" : "descending";
+// `order` is a column's key, with "-" before it for descending.
+function sort(order = "name") {
+  const heading = headings.find(({ dataset }) => dataset.key === order.replace(/^-/, ""));
+  const [sign, direction] = order.startsWith("-") ? [-1, "descending"] : [1, "ascending"];
+  if (!heading || heading.ariaSort === direction) return;
+  for (const other of headings) other.ariaSort = other === heading ? direction : null;
   const compare = heading.matches(".number") ? (a, b) => a - b : collator.compare;
   const keyed = rows.map((row) => [row.cells[heading.cellIndex].textContent.trim(), row]);
   // Blanks are not zeros, so they come last in either direction.
   keyed.sort(([a], [b]) => (a && b ? sign * compare(a, b) : !a - !b));
-  body.replaceChildren();
-  body.append(...keyed.map(([, row]) => row));
+  fill(body, keyed.map(([, row]) => row));
 }
 
-function show(index) {
-  opened = rows[index];
-  byId("evidence").replaceChildren(byId(`student-${index}`).content.cloneNode(true));
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
+// Sorting and searching change the address in place, so that Back does not replay each letter.
+function amend(changes) {
+  history.replaceState(history.state, "", address({ ...place(), ...changes }));
+  sort(place().sort);
+  filter(place());
 }
 
-function step(distance) {
-  const visible = [...body.rows].filter((row) => !row.hidden);
-  const next = visible[visible.indexOf(opened) + distance];
-  if (next) show(next.dataset.student);
+// Follows a link. The sort and the filter come along, unless the link chooses a filter itself.
+function follow(link) {
+  const { sort, search, only } = place();
+  const target = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+  const focused = all("#overview a").indexOf(link);
+  history.replaceState({ scroll: scrollY, focused }, "");
+  history.pushState(null, "", address({ ...(target.only ? {} : { search, only }), sort, ...target }));
+  route();
 }
 
-document.addEventListener("click", ({ target }) => {
-  const data = target.closest("[data-student], [data-rows], [data-step]")?.dataset ?? {};
-  if (data.student) show(data.student);
-  else if (data.step) step(Number(data.step));
-  else if ("rows" in data) choose(data.rows, data.label);
-  else if (target.closest("#class th")) sort(target.closest("th"));
+function route() {
+  const state = place();
+  sort(state.sort);
+  filter(state);
+  const view = state.student ? studentView(state) : state.case ? caseView(state.case) : null;
+  byId("overview").hidden = Boolean(view);
+  byId("detail").hidden = !view;
+  fill(byId("detail"), view);
+  const opened = all("details.case").find(({ label }) => label === state.case);
+  const section = all("section").find(({ id }) => id === state.at);
+  const start = view ? (opened?.firstChild ?? all("#detail h2")[0]) : section;
+  for (let fold = opened; fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  const { scroll, focused } = history.state ?? {};
+  (all("#overview a")[focused] ?? start)?.focus({ preventScroll: true });
+  if (scroll === undefined && (opened || section)) (opened ?? section).scrollIntoView();
+  else scrollTo(0, scroll ?? 0);
+}
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const heading = target.closest("#class th");
+  const link = target.closest("a[href^='#']") ?? target.closest("#class tbody tr")?.querySelector("a");
+  if (heading) {
+    amend({ sort: (heading.ariaSort === "ascending" ? "-" : "") + heading.dataset.key });
+  } else if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+    event.preventDefault();
+    follow(link);
+  }
 });
-byId("search").addEventListener("input", filter);
-filter();
+document.addEventListener("keydown", (event) => {
+  // In a block of output the arrows scroll.
+  if (!isShortcut(event) || (event.target.matches("pre") && event.key !== "Escape")) return;
+  byId({ ArrowLeft: "previous", ArrowRight: "next", Escape: "back" }[event.key])?.click();
+});
+byId("search").addEventListener("input", ({ target }) => amend({ search: target.value }));
+byId("clear").addEventListener("click", () => {
+  amend({ only: "" });
+  byId("search").focus();
+});
+
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = all("details:not([open])");
+  for (const fold of unfolded) fold.open = true;
+});
+addEventListener("afterprint", () => unfolded.forEach((fold) => (fold.open = false)));
+
+history.scrollRestoration = "manual";
+addEventListener("popstate", route);
+route();

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::student::FailureSection;
-use super::{STYLE, render};
+use super::dossier::{case_list, embedded};
+use super::{SHARED_SCRIPT, STYLE, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
-use crate::class::output::overview::{self, Bar, Group, Rate};
+use crate::class::output::copies::{self, Identical};
+use crate::class::output::mistakes::{self, Group};
+use crate::class::output::overview::{self, Bar, Rate};
 use crate::class::output::published::{Published, StudentRow};
 use crate::class::policy::{FlagKind, cell};
-use crate::class::store::{Class, Move, ResultStore, changes};
+use crate::class::store::{Class, Move, changes};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -22,15 +24,15 @@ struct StaffPage<'a> {
     lists: Vec<(&'a str, Vec<String>)>,
     bars: Vec<Bar>,
     flags: BTreeMap<FlagKind, BTreeMap<usize, Vec<&'a str>>>,
-    /// Each with its first student's evidence.
-    groups: Vec<(Group<'a>, String)>,
+    groups: Vec<Group<'a>>,
+    identical: Vec<Identical<'a>>,
     rates: Vec<Rate<'a>>,
+    /// JSON, for the views of a student and of a case.
+    cases: String,
 }
 
-pub fn report(outcome: &Published, store: &ResultStore) -> Result<String> {
+pub fn report(outcome: &Published) -> Result<String> {
     let Published { class, rows, .. } = outcome;
-    let with_example = |group| example(&group, rows, store).map(|example| (group, example));
-    let groups = overview::groups(class, rows).into_iter().map(with_example);
     render(&StaffPage {
         class,
         rows,
@@ -38,19 +40,19 @@ pub fn report(outcome: &Published, store: &ResultStore) -> Result<String> {
         lists: outcome.lists(),
         bars: overview::histogram(class, rows),
         flags: overview::flags(rows),
-        groups: groups.collect::<Result<_>>()?,
+        groups: mistakes::groups(rows.iter().map(|row| &row.first_failures[..])),
+        identical: copies::identical(class, rows),
         rates: overview::rates(class, rows),
+        cases: embedded(&case_list(class)),
     })
 }
 
-fn example(group: &Group, rows: &[StudentRow], store: &ResultStore) -> Result<String> {
-    let record = store.record(&rows[group.rows[0]].person.id)?;
-    let exercises = record.iter().flat_map(|record| &record.results.exercises);
-    let case = exercises.flat_map(|exercise| &exercise.cases).nth(group.case_index);
-    case.map_or(Ok(String::new()), |case| render(&FailureSection::new(&[case], true)))
-}
-
 impl StaffPage<'_> {
+    /// The id of the student whose failure stands for the group's.
+    fn example(&self, group: &Group) -> &str {
+        &self.rows[group.rows[0]].person.id
+    }
+
     fn tiles(&self) -> Vec<(String, &'static str)> {
         let among =
             |test: fn(&StudentRow) -> bool| self.rows.iter().filter(|row| test(row)).count();

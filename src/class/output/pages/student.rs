@@ -1,4 +1,4 @@
-//! One student's mark and failures: alone as their feedback, and inside the report for staff.
+//! One student's feedback: their mark, what staff said, and their failures.
 
 use askama::Template;
 
@@ -6,69 +6,54 @@ use super::{STYLE, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
 use crate::class::lms::Person;
-use crate::class::policy::{Flag, Mark};
+use crate::class::policy::{Assessment, Mark};
 use crate::class::store::Record;
-use crate::model::{CaseResult, ExerciseResult, Results, StudentView, Verdict};
+use crate::model::{CaseResult, ExerciseResult, StudentView, Tally};
 use crate::report::human;
 
-/// For each exercise. Later faults keep their sentence, so that a page for a class stays light.
+/// For each exercise. Later faults keep their sentence, so that the page stays short.
 const MOST_EXPLAINED: usize = 5;
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
 struct FeedbackPage<'a> {
     target: &'a str,
-    student: StudentSection<'a>,
-}
-
-#[derive(Template)]
-#[template(path = "student.html")]
-struct StudentSection<'a> {
     person: &'a Person,
     mark: &'a Mark,
-    flags: &'a [Flag],
     parts: Vec<ExerciseSection<'a>>,
 }
 
 struct ExerciseSection<'a> {
     exercise: &'a ExerciseResult,
+    by_hand: Assessment,
     failures: Vec<FailureSection<'a>>,
 }
 
 #[derive(Template)]
 #[template(path = "failure.html")]
-pub struct FailureSection<'a> {
+struct FailureSection<'a> {
     case: &'a CaseResult,
     alike: Vec<&'a CaseResult>,
     runs: Vec<(&'static str, String)>,
 }
 
-/// `redacted` stands in for the record's own results.
-pub fn feedback(target: &str, record: &Record, redacted: &StudentView) -> Result<String> {
-    render(&FeedbackPage { target, student: StudentSection::new(record, redacted, &[]) })
-}
-
-pub fn evidence(record: &Record) -> Result<String> {
-    render(&StudentSection::new(record, &record.results, &record.mark.flags))
-}
-
-impl<'a> StudentSection<'a> {
-    fn new(record: &'a Record, results: &'a Results, flags: &'a [Flag]) -> Self {
-        let part = |exercise| {
-            let faults = human::faults(exercise).into_iter().enumerate();
-            let failures =
-                faults.map(|(nth, cases)| FailureSection::new(&cases, nth < MOST_EXPLAINED));
-            ExerciseSection { exercise, failures: failures.collect() }
-        };
-        let parts = results.exercises.iter().map(part).collect();
-        Self { person: &record.person, mark: &record.mark, flags, parts }
-    }
+/// `view` stands in for the record's own results.
+pub fn feedback(target: &str, record: &Record, view: &StudentView) -> Result<String> {
+    let Record { person, mark, .. } = record;
+    let part = |(index, exercise)| {
+        let faults = human::faults(exercise).into_iter().enumerate();
+        let failures = faults.map(|(nth, cases)| FailureSection::new(&cases, nth < MOST_EXPLAINED));
+        let by_hand = mark.by_hand.get::<usize>(index).cloned().unwrap_or_default();
+        ExerciseSection { exercise, by_hand, failures: failures.collect() }
+    };
+    let parts = view.exercises.iter().enumerate().map(part).collect();
+    render(&FeedbackPage { target, person, mark, parts })
 }
 
 impl ExerciseSection<'_> {
     fn score(&self) -> String {
-        let max = self.exercise.cases.iter().map(|case| case.max).sum();
-        format!("{} of {}", points(self.exercise.score()), points(max))
+        let Tally { score, max, hidden, .. } = self.exercise.tally();
+        format!("{} of {}", points(score + self.by_hand.points()), points(max - hidden))
     }
 
     fn tally(&self) -> String {
@@ -84,14 +69,13 @@ impl ExerciseSection<'_> {
 
 impl<'a> FailureSection<'a> {
     /// `cases` have one cause, and the first speaks for them.
-    pub fn new(cases: &[&'a CaseResult], is_explained: bool) -> Self {
+    fn new(cases: &[&'a CaseResult], is_explained: bool) -> Self {
         let drawn = is_explained.then(|| human::evidence(&cases[0].judgement.evidence));
         Self { case: cases[0], alike: cases[1..].to_vec(), runs: runs(&drawn.unwrap_or_default()) }
     }
 
     fn has_run(&self) -> bool {
-        let verdict = self.case.judgement.verdict;
-        verdict.is_failure() && !matches!(verdict, Verdict::NotBuilt | Verdict::Missing)
+        self.case.judgement.has_run()
     }
 
     fn subject(&self) -> String {
@@ -117,7 +101,7 @@ impl<'a> FailureSection<'a> {
 }
 
 /// Evidence is drawn once, for the terminal. This cuts it where its colour changes.
-fn runs(styled: &str) -> Vec<(&'static str, String)> {
+pub fn runs(styled: &str) -> Vec<(&'static str, String)> {
     let mut runs = Vec::new();
     let mut class = "";
     for (nth, piece) in styled.trim_matches('\n').split("\x1b[").enumerate() {

@@ -1,0 +1,147 @@
+//! All that staff need to settle one student's mark, as JSON for the report and the marking page:
+//! the code, each failed case with its input, and the marks given by hand. Nothing is hidden.
+
+use serde_json::{Value, json};
+
+use super::student::runs;
+use crate::base::disk;
+use crate::base::text::{count, points, size, visible};
+use crate::class::policy::Remark;
+use crate::class::store::{CaseInfo, Class, Record, SourceFile, Sources};
+use crate::model::{CaseResult, ExerciseResult};
+use crate::report::human;
+
+/// The first case of this many causes is always shown with its output.
+const ALWAYS_DRAWN: usize = 5;
+
+/// How many bytes of one exercise a page has room for.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    code: usize,
+    output: usize,
+}
+
+impl Allowance {
+    /// The report holds the whole class.
+    pub const REPORT: Self = Self { code: 60_000, output: 12_000 };
+    pub const MARKING: Self = Self { code: 400_000, output: 2_000_000 };
+}
+
+pub fn dossier(record: &Record, allowance: Allowance) -> Value {
+    let Record { person, mark, results, .. } = record;
+    let exercise = |(index, result): (usize, &ExerciseResult)| {
+        let (sources, assessment) = (record.sources.get(index), mark.by_hand.get(index));
+        let criteria = assessment.iter().flat_map(|assessment| &assessment.criteria);
+        let remarks = assessment.iter().flat_map(|assessment| &assessment.remarks);
+        let raw = mark.exercises.get(index).copied().flatten().map_or("–".into(), points);
+        let passed = result.tally().passed;
+        json!({
+            "id": result.id,
+            "title": result.title,
+            "score": format!("{raw} of {}", points(result.max())),
+            "tally": format!("{passed} of {} passed", count(result.cases.len(), "case")),
+            "notes": result.notes,
+            "work": sources.map_or("", |sources| &sources.digest),
+            "files": files(result, sources, allowance.code),
+            "failures": failures(result, allowance.output),
+            "criteria": Value::from_iter(criteria.map(|award| json!([award.title, award.outcome()]))),
+            "remarks": Value::from_iter(remarks.map(remark)),
+        })
+    };
+    let flags =
+        mark.flags.iter().map(|flag| json!({"kind": flag.kind.name(), "message": flag.message}));
+    json!({
+        "id": person.id, "name": person.name, "email": person.email, "label": person.label(),
+        "headline": mark.headline(),
+        "account": mark.account(),
+        "notes": mark.notes,
+        "flags": Value::from_iter(flags),
+        "exercises": Value::from_iter(results.exercises.iter().enumerate().map(exercise)),
+    })
+}
+
+/// What is the same for every student, by each case's label.
+pub fn case_list(class: &Class) -> Value {
+    let about = |case: &CaseInfo| {
+        let CaseInfo { name, title, hidden, .. } = case;
+        (
+            case.label(),
+            json!({"name": name, "title": title, "hidden": hidden, "points": points(case.points)}),
+        )
+    };
+    class.cases.iter().map(about).collect()
+}
+
+/// JSON that is safe inside a script element, which only a `<` could end.
+pub fn embedded(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+fn remark(remark: &Remark) -> Value {
+    let Remark { file, line, text, .. } = remark;
+    json!({"file": file, "line": line, "text": text, "with_place": remark.with_place()})
+}
+
+fn files(result: &ExerciseResult, sources: Option<&Sources>, mut room: usize) -> Value {
+    let absent = |why: &str| json!([{"path": result.file, "text": "", "remark": why}]);
+    match sources.map(|sources| &sources.files[..]) {
+        None => absent(
+            "An earlier release kept no code. Run the same `fairmark grade` again to see it.",
+        ),
+        Some([]) => absent("No file was graded."),
+        Some(files) => files.iter().map(|file| listing(file, &mut room)).collect(),
+    }
+}
+
+/// The text of a file, with any character that could hide or reorder code drawn as an escape.
+fn listing(file: &SourceFile, room: &mut usize) -> Value {
+    let bytes = file.bytes();
+    let head = &bytes[..bytes.len().min(*room)];
+    let whole = size(bytes.len() as u64);
+    if head.contains(&0) {
+        return json!({"path": file.path, "text": "", "remark": format!("It is not text ({whole}).")});
+    }
+    let is_cut = head.len() < bytes.len();
+    let text = disk::decode(&bytes);
+    let text = &text[..if is_cut { text.floor_char_boundary(head.len()) } else { text.len() }];
+    *room -= head.len();
+    let line = |line: &str| Vec::from_iter(line.split('\t').map(visible)).join("\t");
+    let remark =
+        is_cut.then(|| format!("It is too long to show whole ({whole}). It is all in sources/."));
+    json!({"path": file.path, "text": Vec::from_iter(text.lines().map(line)).join("\n"), "remark": remark})
+}
+
+/// The failed cases, in one list for each cause. Past `room`, a case keeps its input and its
+/// sentence, and loses its output.
+fn failures(result: &ExerciseResult, mut room: usize) -> Value {
+    let mut failure = |case: &CaseResult, is_first: bool| {
+        let (judgement, evidence) = (&case.judgement, &case.judgement.evidence);
+        let is_drawn = is_first || (room > 0 && judgement.has_run());
+        let drawn = match is_drawn {
+            true => human::evidence(evidence),
+            false if judgement.has_run() => {
+                "To see this output, run `fairmark mark` on this folder.".into()
+            }
+            false => String::new(),
+        };
+        room = room.saturating_sub(drawn.len());
+        let worth = match judgement.verdict.is_graded() {
+            true => format!("−{}", points(case.max - case.score())),
+            false => "not graded".into(),
+        };
+        json!({
+            "label": format!("{}/{}", result.id, case.name),
+            "worth": worth,
+            "message": judgement.message,
+            "input": evidence.input.join("\n"),
+            "runs": runs(&drawn),
+            "advice": evidence.advice.as_ref().filter(|_| is_drawn),
+            "location": evidence.location,
+        })
+    };
+    let cause = |(nth, cases): (usize, Vec<&CaseResult>)| {
+        let cases = cases.into_iter().enumerate();
+        Value::from_iter(cases.map(|(place, case)| failure(case, place == 0 && nth < ALWAYS_DRAWN)))
+    };
+    human::faults(result).into_iter().enumerate().map(cause).collect()
+}

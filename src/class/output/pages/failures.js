@@ -1,0 +1,57 @@
+// A student's failed cases, each with its input. Cases with one cause are folded under the first.
+
+const inputView = (input) => input && make("pre", { tabIndex: 0 }, input);
+
+// `options.cases` has each case by its label, and `options.code` holds the student's listings.
+// `options.link` and `options.mask` may be left out.
+function failureList(exercise, options) {
+  const folded = (failures) =>
+    make(
+      "details.alike",
+      {},
+      make("summary", {}, `${count(failures.length, "more case")} with the same cause`),
+      failures.map((failure) => failureView(failure, false, options)),
+    );
+  return exercise.failures.map(([first, ...alike], nth) =>
+    make("div.failure", {}, failureView(first, nth < 3, options), alike.length > 0 && folded(alike)),
+  );
+}
+
+function failureView(failure, open, { cases, code, link, mask = (text) => text }) {
+  const { label, worth, message, runs, advice, location, input } = failure;
+  const about = cases[label] ?? {};
+  const goToLine = () => pointAt(lineAt(code, location.file, location.line));
+  const run = ([kind, text]) => (kind ? make(`span.${kind}`, {}, mask(text)) : mask(text));
+  return make(
+    "details.case",
+    { open, label },
+    make(
+      "summary",
+      {},
+      make("b", {}, about.name ?? label),
+      about.hidden && [" ", make("span.tag", {}, "hidden")],
+      make("span.faint", {}, ` ${worth}`),
+      make("span.message", {}, mask(message)),
+    ),
+    about.title && make("p.faint", {}, `Checks: ${about.title}`),
+    inputView(input),
+    runs.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
+    advice && make("p", {}, mask(advice)),
+    make(
+      "p.actions",
+      {},
+      location && make("button", { onclick: goToLine }, `Show line ${location.line}`),
+      link?.(label),
+    ),
+  );
+}
+
+// The lines of a student's sum, their flags and the notes on their mark.
+function accountOf({ account, flags, notes }, mask = (text) => text) {
+  const row = ([label, amount]) => make("tr", {}, make("td", {}, label), make("td.number", {}, amount));
+  return [
+    account.length > 0 && make("table.account", {}, account.map(row)),
+    flags.map(({ kind, message }) => make("p", {}, make("span.tag", {}, kind), " ", mask(message))),
+    notes.map((note) => make("p", {}, mask(note))),
+  ];
+}

@@ -1,0 +1,89 @@
+//! Checks one hand mark against the rubric, whether it was typed in a spreadsheet or sent by the page.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::base::fault::{Fault, Result};
+use crate::base::text::{points, suggestion};
+use crate::class::policy::HandMark;
+use crate::class::store::Class;
+use crate::model::Criterion;
+
+/// The same mark, with each name spelled as the suite spells it.
+pub fn checked(mut mark: HandMark, class: &Class) -> Result<HandMark> {
+    mark.comment = mark.comment.trim().replace("\r\n", "\n");
+    mark.exercise = exercise(&mark, class)?.clone();
+    if mark.criterion.is_empty() {
+        if !mark.level.is_empty() {
+            return Err(Fault::new(format!("the level `{}` has no criterion", mark.level)));
+        }
+        if mark.points.is_some() && mark.comment.is_empty() {
+            return Err(Fault::new(
+                "points without a criterion change the total, which needs a reason",
+            )
+            .help("give it in `comment`; the student will read it"));
+        }
+        return Ok(mark);
+    }
+    let rubric = class.rubric_of(&mark.exercise);
+    let place = format!("a criterion of {}", mark.exercise);
+    let criterion = find(&mark.criterion, rubric, |criterion| &criterion.name, &place)?;
+    mark.criterion.clone_from(&criterion.name);
+    check_score(&mut mark, criterion)?;
+    Ok(mark)
+}
+
+fn check_score(mark: &mut HandMark, criterion: &Criterion) -> Result<()> {
+    let Criterion { name, levels, .. } = criterion;
+    match (mark.level.as_str(), mark.points) {
+        ("", Some(given)) if !(0.0..=criterion.points).contains(&given) => {
+            let most = points(criterion.points);
+            Err(Fault::new(format!("`{name}` earns from 0 to {most} points, and not {given}"))
+                .help("to add to the total or take from it, leave `criterion` empty"))
+        }
+        ("", _) => Ok(()),
+        (_, Some(_)) => Err(Fault::new("this row gives both a level and points")
+            .help("keep one; a level's points come from the case file")),
+        (typed, None) => {
+            let level = find(typed, levels, |level| &level.name, &format!("a level of `{name}`"))?;
+            mark.level.clone_from(&level.name);
+            Ok(())
+        }
+    }
+}
+
+/// The exercise named, or else the only one that the row could be about.
+fn exercise<'a>(mark: &HandMark, class: &'a Class) -> Result<&'a String> {
+    if !mark.exercise.is_empty() {
+        let place = format!("an exercise of {}", class.target);
+        return find(&mark.exercise, &class.exercises, |id| id, &place);
+    }
+    let fits = |id: &&String| {
+        let has_criterion = class.rubric_of(id).iter().any(|c| is_alike(&c.name, &mark.criterion));
+        class.exercises.len() == 1 || has_criterion
+    };
+    match Vec::from_iter(class.exercises.iter().filter(fits))[..] {
+        [only] => Ok(only),
+        _ => Err(Fault::new("it is not clear which exercise this row is for")
+            .help(format!("put one of {} in `exercise`", class.exercises.join(", ")))),
+    }
+}
+
+/// `place` finishes the sentence "`typed` is not ...".
+fn find<'a, T>(typed: &str, known: &'a [T], name: fn(&T) -> &String, place: &str) -> Result<&'a T> {
+    known.iter().find(|item| is_alike(name(item), typed)).ok_or_else(|| {
+        let names: Vec<_> = known.iter().map(|item| name(item).as_str()).collect();
+        let help = match names[..] {
+            [] => "the case file has none".to_owned(),
+            _ => format!(
+                "{}it must be one of {}",
+                suggestion(typed, names.clone()),
+                names.join(", ")
+            ),
+        };
+        Fault::new(format!("`{typed}` is not {place}")).help(help)
+    })
+}
+
+fn is_alike(a: &str, b: &str) -> bool {
+    a == b || a.to_lowercase().nfkc().eq(b.to_lowercase().nfkc())
+}

@@ -1,0 +1,78 @@
+//! The files that were graded. Each record holds its own, so that the report, the marking page and
+//! a merge of shards need no download.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
+
+use crate::base::digest::Digest;
+use crate::base::text::clip;
+use crate::model::{Exercise, File};
+use crate::submission::{Work, repair_source};
+
+const LONGEST_LINE: usize = 160;
+
+/// What one student handed in for one exercise.
+#[derive(Serialize, Deserialize)]
+pub struct Sources {
+    /// The main file comes first.
+    pub files: Vec<SourceFile>,
+    /// Names the files and nothing else, so it outlasts a change of the suite or of the machine.
+    pub digest: String,
+    /// Whether there is nothing of the student's own: no text at all, or the untouched starter.
+    pub is_blank: bool,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub path: String,
+    content: StoredBytes,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredBytes {
+    Text(String),
+    Base64(String),
+}
+
+impl Sources {
+    pub fn of(work: &Work, exercise: &Exercise) -> Self {
+        let files = if let Work::Files(files) = work { &files[..] } else { &[] };
+        let mut starter = exercise.starter.clone();
+        starter.iter_mut().for_each(|starter| _ = repair_source(starter));
+        let is_given = |file: &File| {
+            let text = file.bytes.trim_ascii();
+            text.is_empty() || starter.iter().any(|starter| starter.bytes.trim_ascii() == text)
+        };
+        let parts = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
+        Self {
+            files: files.iter().map(SourceFile::of).collect(),
+            digest: Digest::default().parts(parts).finish(),
+            is_blank: files.iter().all(is_given),
+        }
+    }
+
+    /// One line of the file with this name or, for no name, of the main file.
+    pub fn line(&self, path: &str, number: usize) -> Option<String> {
+        let bytes = self.files.iter().find(|file| path.is_empty() || file.path == path)?.bytes();
+        Some(clip(bytes.lines().nth(number.checked_sub(1)?)?.trim_ascii(), LONGEST_LINE))
+    }
+}
+
+impl SourceFile {
+    fn of(file: &File) -> Self {
+        let content = match str::from_utf8(&file.bytes) {
+            Ok(text) => StoredBytes::Text(text.into()),
+            Err(_) => StoredBytes::Base64(BASE64_STANDARD.encode(&file.bytes)),
+        };
+        Self { path: file.path.clone(), content }
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        match &self.content {
+            StoredBytes::Text(text) => text.clone().into_bytes(),
+            StoredBytes::Base64(encoded) => BASE64_STANDARD.decode(encoded).unwrap_or_default(),
+        }
+    }
+}
