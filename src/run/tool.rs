@@ -65,9 +65,7 @@ pub fn on_path(name: &str) -> Vec<PathBuf> {
     let file = format!("{}{}", name.trim_end_matches(".exe"), env::consts::EXE_SUFFIX);
     let folders = env::var_os("PATH").unwrap_or_else(|| super::environment::SYSTEM_PATH.into());
     let candidates = env::split_paths(&folders).map(|folder| folder.join(&file));
-    // Windows keeps stubs in WindowsApps that only open its shop.
-    let is_stub = |path: &Path| path.parent().is_some_and(|folder| folder.ends_with("WindowsApps"));
-    candidates.filter(|path| path.is_absolute() && is_executable(path) && !is_stub(path)).collect()
+    candidates.filter(|path| path.is_absolute() && is_executable(path)).collect()
 }
 
 /// The real program behind a version manager's shim. `None` if the shim has nothing behind it.
@@ -78,7 +76,17 @@ fn past_shim(path: PathBuf, name: &str) -> Option<PathBuf> {
     let manager = manager.trim_start_matches('.');
     let rustup = folder.join(format!("rustup{}", env::consts::EXE_SUFFIX));
     let size = |file: &Path| fs::metadata(file).map(|about| about.len()).ok();
-    if size(&rustup) == size(&path) && rustup != path {
+    if cfg!(windows) && name.starts_with("py") && (name == "py" || folder.ends_with("WindowsApps"))
+    {
+        // `py` is a launcher. A python.exe in WindowsApps leads either to the Microsoft Store's
+        // Python, or to a stub that offers to install it and prints no path.
+        path_from(Command::new(&path).args([
+            "-I",
+            "-Xutf8",
+            "-c",
+            "import sys; print(sys.executable)",
+        ]))
+    } else if size(&rustup) == size(&path) && rustup != path {
         ask(&rustup, name)
     } else if folder.ends_with("shims") && manager == "pyenv" {
         pyenv_choice(root, name).or_else(|| ask(&root.join("libexec/pyenv"), name))
@@ -93,8 +101,11 @@ fn past_shim(path: PathBuf, name: &str) -> Option<PathBuf> {
 
 /// Every manager has a `which`. It runs at the root, where no submission's settings can steer it.
 fn ask(manager: &Path, name: &str) -> Option<PathBuf> {
-    let mut which = Command::new(manager);
-    let answer = which.args(["which", name]).current_dir("/").stdin(Stdio::null()).output().ok()?;
+    path_from(Command::new(manager).args(["which", name]))
+}
+
+fn path_from(question: &mut Command) -> Option<PathBuf> {
+    let answer = question.current_dir("/").stdin(Stdio::null()).output().ok()?;
     let path = PathBuf::from(String::from_utf8(answer.stdout).ok()?.trim_end());
     is_executable(&path).then_some(path)
 }

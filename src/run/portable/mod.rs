@@ -17,7 +17,7 @@ use wait_timeout::ChildExt;
 use super::own_paths::{self, TEMPORARY, WORK};
 use super::{environment, folder, python};
 use crate::model::{End, Job, Limit, Outcome, Stdin};
-use group::Groups;
+use group::{Group, Groups};
 use streams::Streams;
 
 /// What Windows and macOS need in order to start a program or find their compilers.
@@ -25,6 +25,14 @@ const INHERITED: [&str; 7] =
     ["SYSTEMROOT", "COMSPEC", "PATHEXT", "INCLUDE", "LIB", "SDKROOT", "DEVELOPER_DIR"];
 
 const TICK: Duration = Duration::from_millis(5);
+
+/// What a job's processes are using. A figure that the system does not give is zero.
+#[derive(Default)]
+pub struct Usage {
+    cpu: Duration,
+    memory: u64,
+    processes: u32,
+}
 
 pub struct Portable {
     groups: Groups,
@@ -54,13 +62,17 @@ impl Portable {
         let is_overfull = || size() > room;
 
         let mut command = command(job, self.scratch.path(), work, temporary)?;
-        let mut child = match self.spawn(&mut command, job) {
+        let mut child = match spawn(&mut command, job) {
             Ok(child) => child,
             Err(error) => return super::not_started(job.program, error),
         };
+        let group = self.groups.add(&child, job).inspect_err(|_| drop(child.kill()))?;
         let streams = Streams::attach(&mut child, job);
-        let end = streams.as_ref().ok().map(|streams| wait(&mut child, job, streams, is_overfull));
-        self.groups.end(&mut child);
+        let end = streams
+            .as_ref()
+            .ok()
+            .map(|streams| wait(&mut child, &group, job, streams, is_overfull));
+        self.groups.end(&mut child, group);
         let capture = streams?.finish();
         let (end, cpu) = end.transpose()?.unwrap_or_default();
 
@@ -73,21 +85,19 @@ impl Portable {
         own_paths::standardise(&mut outcome, job, &folders);
         Ok(outcome)
     }
+}
 
-    /// While another thread is between fork and exec, its child holds open the executable that we
-    /// have just written, and ours cannot start.
-    fn spawn(&self, command: &mut Command, job: &Job) -> io::Result<Child> {
-        group::prepare(command, job);
-        let deadline = Instant::now() + job.limits.wall;
-        loop {
-            match command.spawn() {
-                Err(e)
-                    if e.kind() == ErrorKind::ExecutableFileBusy && Instant::now() < deadline =>
-                {
-                    thread::sleep(Duration::from_millis(1));
-                }
-                started => return started.inspect(|child| self.groups.add(child)),
+/// While another thread is between fork and exec, its child holds open the executable that we
+/// have just written, and ours cannot start.
+fn spawn(command: &mut Command, job: &Job) -> io::Result<Child> {
+    group::prepare(command, job);
+    let deadline = Instant::now() + job.limits.wall;
+    loop {
+        match command.spawn() {
+            Err(e) if e.kind() == ErrorKind::ExecutableFileBusy && Instant::now() < deadline => {
+                thread::sleep(Duration::from_millis(1));
             }
+            started => return started,
         }
     }
 }
@@ -115,6 +125,7 @@ fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<
 
 fn wait(
     child: &mut Child,
+    group: &Group,
     job: &Job,
     streams: &Streams,
     is_overfull: impl Fn() -> bool,
@@ -127,10 +138,13 @@ fn wait(
                 cpu,
             ));
         }
-        cpu = group::cpu_time(child).unwrap_or(cpu);
+        let usage = group.usage();
+        cpu = cpu.max(usage.cpu);
         let exceeded = [
             (streams.overflowed(), Limit::Output),
             (is_overfull(), Limit::Disk),
+            (usage.memory > job.limits.memory, Limit::Memory),
+            (usage.processes > job.limits.processes, Limit::Processes),
             (cpu > job.limits.time, Limit::Time),
             (started.elapsed() > job.limits.wall, Limit::Wall),
         ];

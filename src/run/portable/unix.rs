@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit, setsid};
 
+use super::Usage;
 use crate::model::Job;
 use crate::run::folder::PAGE;
 use crate::run::inherited;
@@ -23,6 +24,9 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 
 pub struct Groups(Mutex<(BTreeSet<u32>, Child)>);
 
+/// A group has the id of its first process.
+pub struct Group(u32);
+
 impl Groups {
     pub fn new(scratch: &Path) -> io::Result<Self> {
         let mut janitor = Command::new("/bin/sh");
@@ -32,15 +36,16 @@ impl Groups {
         Ok(Self(Mutex::new((BTreeSet::new(), janitor.spawn()?))))
     }
 
-    pub fn add(&self, child: &Child) {
+    pub fn add(&self, child: &Child, _job: &Job) -> io::Result<Group> {
         self.tell_janitor(|groups| groups.insert(child.id()));
+        Ok(Group(child.id()))
     }
 
-    pub fn end(&self, child: &mut Child) {
+    pub fn end(&self, child: &mut Child, Group(id): Group) {
         // Each of these fails only if there is nothing left to end.
         let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
         let _ = child.wait();
-        self.tell_janitor(|groups| groups.remove(&child.id()));
+        self.tell_janitor(|groups| groups.remove(&id));
     }
 
     fn tell_janitor(&self, change: impl FnOnce(&mut BTreeSet<u32>) -> bool) {
@@ -85,8 +90,13 @@ pub fn prepare(command: &mut Command, job: &Job) {
     unsafe { command.pre_exec(confine) };
 }
 
-/// Where there is no /proc, the limit set above counts whole seconds instead.
-pub fn cpu_time(child: &Child) -> Option<Duration> {
-    let figures = std::fs::read_to_string(format!("/proc/{}/schedstat", child.id())).ok()?;
-    figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+impl Group {
+    /// Only CPU time is measured. Where there is no /proc, the limit that [`prepare`] sets counts
+    /// whole seconds instead.
+    pub fn usage(&self) -> Usage {
+        let figures =
+            std::fs::read_to_string(format!("/proc/{}/schedstat", self.0)).unwrap_or_default();
+        let nanoseconds = figures.split(' ').next().and_then(|first| first.parse().ok());
+        Usage { cpu: Duration::from_nanos(nanoseconds.unwrap_or(0)), ..Usage::default() }
+    }
 }
