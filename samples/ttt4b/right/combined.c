@@ -1,4 +1,4 @@
-/* Also right: all four variations at once. */
+/* Also right: every variation at once. */
 #include <stdio.h>
 #include <string.h>
 
@@ -11,7 +11,7 @@ static char pixel(char mark, int y, int x)
         return ' ';
     if (mark == 'X' && (x == y || x + y == 6))
         return 'X';
-    if (mark == 'O' && (y == 1 || y == 5 || x == 1 || x == 5))
+    if (mark == 'O' && (y == 1 || y == 5) != (x == 1 || x == 5))
         return 'O';
     return ' ';
 }
@@ -77,6 +77,7 @@ int main(void)
     char line[1024];
     int moves = 0;
 
+    draw();
     while (moves < 9) {
         char player = moves % 2 == 0 ? 'X' : 'O';
         printf("%c’s turn > ", player);
