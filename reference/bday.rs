@@ -24,6 +24,7 @@ pub fn run(console: &mut Console, seed: Option<u64>) -> io::Result<()> {
 /// Truth is 1 or 0 here, as in C.
 fn dispatch(call: &Call, rng: &mut Pcg64) -> Option<serde_json::Value> {
     match call.name.as_str() {
+        "hasduplicates" if call.defines => Some(true.into()),
         "hasduplicates" => {
             call.to(|(days, len): (Vec<u16>, _)| u8::from(hasduplicates(&days[..len])))
         }

@@ -11,6 +11,9 @@ pub struct Call {
     pub name: String,
     #[serde(default)]
     arguments: Value,
+    /// The case only asks whether the function exists.
+    #[serde(default)]
+    pub defines: bool,
 }
 
 impl Call {

@@ -163,3 +163,10 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
     let nearest = scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0));
     nearest.map_or_else(String::new, |(_, name)| format!("did you mean `{name}`? "))
 }
+
+/// How alike two names in a program are, up to 1, if one could be a slip for the other. Style does
+/// not count: `isValid` is as like `is_valid` as can be.
+pub fn name_likeness(a: &str, b: &str) -> Option<f64> {
+    let [a, b] = [a, b].map(|name| clip(name, 80).to_lowercase().replace('_', ""));
+    Some(strsim::normalized_damerau_levenshtein(&a, &b)).filter(|likeness| *likeness >= 0.75)
+}

@@ -4,6 +4,7 @@ mod cache;
 mod compile;
 mod drivers;
 mod recipe;
+mod scripts;
 mod subject;
 mod trouble;
 
@@ -18,6 +19,7 @@ pub use subject::{Subject, overlay};
 
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
+use crate::language::python::notebook;
 use crate::language::{self, Language, Python};
 use crate::model::{Action, BuildError, BuildFailure, Case, Exercise, File, Program};
 use crate::run::Runner;
@@ -45,11 +47,19 @@ impl Builder<'_> {
             let program = Program { command, files: [binary].into(), ..Program::default() };
             return Ok(Ok(Subject::ready(program, exercise)));
         }
-        let name = name_to_build_under(main, exercise);
+        let is_opened = notebook::is_opened(main, exercise);
+        if is_opened && let Err(error) = self.open_notebook(main)? {
+            return Ok(Err(BuildFailure { error, sources, own_name: None }));
+        }
+        let mut name = name_to_build_under(main, exercise);
+        if is_opened || main.path.ends_with(".py") {
+            name = notebook::script_name(&name);
+        }
         let own_name = (name != main.path).then(|| std::mem::replace(&mut main.path, name));
         main.executable = main.bytes.starts_with(b"#!");
         let language = language::of(&main.path);
-        let mut files = overlay(sources.clone(), exercise.support.clone());
+        let runnable = sources.iter().cloned().map(notebook::runnable).collect();
+        let mut files = overlay(runnable, exercise.support.clone());
         files.extend(language.filter(|_| is_library(exercise)).and_then(Language::spare_main));
         // A suite's own commands may rework its support files, but a student's work may not.
         let is_suites =
@@ -110,7 +120,7 @@ fn name_to_build_under(main: &File, exercise: &Exercise) -> String {
         _ if paths::split(&main.path).1.eq_ignore_ascii_case(paths::split(&exercise.file).1) => {
             true
         }
-        _ if own.is_some() => false,
+        _ if own.is_some() => own == wanted && Python.owns(&main.path),
         Some(line) => line.contains_str("python") && Python.owns(&exercise.file),
         None => !main.path.ends_with(".sh"),
     };

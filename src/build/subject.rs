@@ -1,8 +1,10 @@
 //! A submission that has been built.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use crate::base::fault::Result;
+use crate::language::python::Survey;
 use crate::language::{self, Driver, Java, Language, Python};
 use crate::model::{
     Action, Call, CallMismatch, Case, Exercise, File, Framework, Inspection, Judgement, Program,
@@ -23,6 +25,8 @@ pub struct Subject {
     pub calls: Calls,
     /// For each set of tests, by its name and by whether these are its hidden ones.
     pub tests: Arc<Mutex<HashMap<(String, bool), SharedProgress>>>,
+    /// Where a Python script sets its variables.
+    pub(super) survey: Arc<OnceLock<Result<Survey>>>,
 }
 
 /// How one subject answers function cases.
@@ -66,6 +70,9 @@ impl Subject {
                 )
             }
             Action::Test(test) => return self.cannot_run(&test.set),
+            _ if !case.input.given.is_empty() && self.language != Some(&Python) => {
+                format!("This case sets variables in a Python script, such as {file}.")
+            }
             _ => return None,
         })
     }

@@ -8,7 +8,8 @@ use super::shortlist::{Shortlist, Shortlisted};
 use super::{Effort, Engine, Plan};
 use crate::base::parallel;
 use crate::build::Subject;
-use crate::judge::{Run, explain};
+use crate::judge::{Run, cells, explain};
+use crate::language::python::notebook;
 use crate::model::{Blame, Case, CaseResult, ExerciseResult, Judgement, Verdict};
 use crate::submission::{Submission, Work};
 
@@ -72,7 +73,17 @@ impl Engine {
             (Work::Files(files), Some(starter)) => explain::untouched(files, starter),
             _ => None,
         };
-        ExerciseResult::new(&plan.exercise, notes.chain(starter).collect(), cases.collect())
+        let magics = match &submission.work {
+            Work::Files(files) => {
+                files.first().and_then(|main| notebook::note(main, &plan.exercise))
+            }
+            _ => None,
+        };
+        ExerciseResult::new(
+            &plan.exercise,
+            notes.chain(starter).chain(magics).collect(),
+            cases.collect(),
+        )
     }
 
     /// Goes in rounds, so that a case runs only after those that it needs.
@@ -94,7 +105,10 @@ impl Engine {
             Grading { in_full: true, .. } => (self.jobs, Effort::Most),
             _ => (self.jobs, Effort::Usual),
         };
-        let enter = |index, judgement| ledger.enter(index, subject.in_own_name(judgement));
+        let enter = |index, judgement| {
+            let judgement = cells::in_cells(judgement, &ledger.cases[index], &subject.sources);
+            ledger.enter(index, subject.in_own_name(judgement));
+        };
         let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
         parallel::map(&ledger.runs(round), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {

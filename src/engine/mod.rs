@@ -20,7 +20,7 @@ pub use stored_key::judging;
 
 use crate::base::fault::Result;
 use crate::build::{Builder, Cache, Subject};
-use crate::judge::{self, Run};
+use crate::judge::{self, Run, cells};
 use crate::model::Action;
 use crate::model::{Case, Isolation, Judgement, Outcome, Verdict};
 use crate::run::Runner;
@@ -70,6 +70,11 @@ impl Engine {
             let each =
                 |step: &Run| self.judge(plan, subject, step.case, step.expected, step.actual);
             return judge::steps::judge(&run, each);
+        }
+        if let Some(forgiven) = cells::without_failed_cell(&run)
+            && self.judge(plan, subject, case, expected, &forgiven).verdict == Verdict::Pass
+        {
+            return Judgement::pass();
         }
         let judgement = judge::judge(&run);
         let judgement = match case.checker().and_then(|checker| plan.checkers.get(checker)) {

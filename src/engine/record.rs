@@ -31,6 +31,13 @@ impl Engine {
                     .help(why)
                 })?;
             }
+            if let Some(kind) = case.call().and_then(|_| protocol::opaque_result(case, &outcome)) {
+                return Err(Fault::new(format!(
+                    "{}/{} cannot be recorded",
+                    exercise.id, case.name
+                ))
+                .help(protocol::instead_of_opaque(&kind)));
+            }
             Ok((case, outcome))
         });
         outcomes.into_iter().collect()

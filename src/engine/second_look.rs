@@ -9,6 +9,7 @@ use super::{Effort, Engine, Plan};
 use crate::build::Subject;
 use crate::judge::{Run, explain, matcher};
 use crate::model::Action;
+use crate::model::script::SCRIPT_RUNS;
 use crate::model::{
     End, Exercise, Isolation, Job, Judgement, Limit, Limits, Outcome, Stdin, Verdict,
 };
@@ -28,7 +29,8 @@ impl Engine {
         effort: Effort,
     ) -> Judgement {
         let has_crashed = matches!(run.actual.end, End::Signal(_));
-        let is_plain_run = matches!(run.case.action, Action::Run);
+        let is_plain_run =
+            matches!(run.case.action, Action::Run) && !run.actual.files.contains_key(SCRIPT_RUNS);
         if !is_plain_run || (run.case.statistics().is_some() && !has_crashed) {
             return first;
         }

@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::Plan;
 use crate::base::digest::Digest;
+use crate::model::script::{Meaning, ScriptForm};
 use crate::model::statistics::{Population, Shares, Statistics, Test};
 use crate::model::{
     Action, Case, Compare, Exercise, Expect, File, Inspection, Leniency, Limits, Linter,
@@ -63,6 +64,7 @@ pub fn judging(case: &Case) -> String {
         "expect": expectation(expect), "checker": case.checker().map(|checker| checker.words()),
         "stdout": leniency(stdout), "stderr": leniency(stderr), "written": leniency(written),
         "ignore_status": ignore_status, "near_miss": near_miss, "status": case.status,
+        "script": case.script_form.as_deref().map(script_form),
     });
     key.to_string()
 }
@@ -89,6 +91,13 @@ fn action(action: &Action) -> Json {
             json!({ "style": command.0, "install": install, "deduction": deduction.0, "patterns": patterns })
         }
     }
+}
+
+fn script_form(ScriptForm { synonyms, ignore, meaning }: &ScriptForm) -> Json {
+    let meaning = meaning.iter().map(|Meaning { find, except, text }| {
+        json!([find.0.as_str(), except.as_ref().map(|except| except.0.as_str()), text])
+    });
+    json!([synonyms, ignore.as_ref().map(|ignore| ignore.0.as_str()), Vec::from_iter(meaning)])
 }
 
 fn expectation(expect: &Expect) -> Json {

@@ -1,16 +1,13 @@
-//! Judges a function case. The verdict comes from the usual comparison of the answer's text with
-//! the snapshot; this module speaks of the call where that would speak of a program's output.
+//! Judges a function case. A result is compared by value, and the messages speak of the call
+//! where those of a whole program speak of its output.
 
 use bstr::ByteSlice;
 
-use super::matcher::{self, Comparison};
+use super::call_result::{self, LONGEST, first_line};
 use super::{Run, explain};
-use crate::base::text::{clip, quote};
+use crate::base::text::{clip, name_likeness, quote};
 use crate::model::protocol::{Answer, CallContext, CallResult};
-use crate::model::{Call, End, Evidence, Judgement, Location, Outcome, Value, Verdict};
-
-/// The most characters of a call or a value that a sentence shows.
-const LONGEST: usize = 120;
+use crate::model::{Call, End, Judgement, Location, Outcome, Verdict};
 
 pub fn judge(run: &Run, call: &Call) -> Judgement {
     let shown = clip(call.to_string(), LONGEST);
@@ -33,13 +30,14 @@ fn answered(run: &Run, call: &Call, shown: &str, answer: &Answer) -> Judgement {
     let Answer { result, context, .. } = answer;
     let is_wanted = |name: &String| first_line(run.expected) == format!("raised {name}").as_bytes();
     let mut judgement = match result {
-        CallResult::Missing(why) => Judgement::new(Verdict::WrongOutput, clip(why, 400)),
-        CallResult::Returned(_) => compare(run, call, shown),
+        CallResult::Missing(why) => missing(call, why, context),
+        CallResult::Returned(_) if call.defines => Judgement::pass(),
+        CallResult::Returned(_) => call_result::judge(run, call, shown, context),
         CallResult::Raised(name) if context.bases.iter().chain([name]).any(is_wanted) => {
             let (own, wanted) = (first_line(run.actual), first_line(run.expected));
             let stdout = run.actual.stdout.replacen(own, wanted, 1);
             let as_wanted = Outcome { stdout, ..run.actual.clone() };
-            compare(&Run { actual: &as_wanted, ..*run }, call, shown)
+            call_result::judge(&Run { actual: &as_wanted, ..*run }, call, shown, context)
         }
         CallResult::Raised(name) => raised(run, shown, name, context),
     };
@@ -53,80 +51,35 @@ fn answered(run: &Run, call: &Call, shown: &str, answer: &Answer) -> Judgement {
     judgement
 }
 
-fn compare(run: &Run, call: &Call, shown: &str) -> Judgement {
-    let mut judgement = super::program(run);
-    let Evidence { transcript, difference, cause, advice, .. } = &mut judgement.evidence;
-    transcript.clear();
-    let is_about_a_file = difference.as_ref().is_some_and(|lines| lines.stream != "stdout");
-    let is_explained = run.case.statistics().is_some() || is_about_a_file;
-    if judgement.verdict != Verdict::WrongOutput
-        || is_explained
-        || run.actual.stdout == run.expected.stdout
-    {
-        return judgement;
-    }
-    let (want, got) = (first_line(run.expected), first_line(run.actual));
-    let leniency = &run.case.compare.stdout;
-    let is_accepted = matches!(matcher::compare(want, got, leniency), Comparison::Accepted);
-    let fault = if is_accepted { wrong_change(run) } else { wrong_result(run, call) };
-    // The picture of the place where two texts part is needed only if the sentence cuts them.
-    if [run.expected, run.actual].iter().all(|outcome| outcome.stdout.len() <= LONGEST) {
-        *difference = None;
-    }
-    *cause = call.name.clone();
-    *advice = (got == b"None" && !is_accepted && call.arguments.is_some()).then(|| {
-        "A function that ends without `return` gives None. Printing is not returning.".to_owned()
-    });
-    Judgement { message: format!("{shown} {fault}."), ..judgement }
-}
-
-fn wrong_result(run: &Run, call: &Call) -> String {
-    let verb = if call.arguments.is_some() { "returned" } else { "is" };
-    let (want, got) = (first_line(run.expected), first_line(run.actual));
-    let kind = |text: &[u8]| text.to_str().ok()?.parse().ok().as_ref().map(Value::kind);
-    let [wanted, given] = [want, got].map(|text| clip(text, LONGEST));
-    let is_exact = run.case.compare.stdout.uses_snapshot();
-    match (kind(want), kind(got)) {
-        _ if want.starts_with(b"raised ") => format!("{verb} {given}; it should have {wanted}"),
-        (Some(kind), other) if other != Some(kind) && !is_exact => {
-            format!("{verb} {given}; expected {kind}")
-        }
-        _ if !is_exact => format!("{verb} {given}, which this case does not accept"),
-        (Some(kind), Some(other)) if kind != other && ![kind, other].contains(&"None") => {
-            format!("{verb} {given}, {other}; expected {wanted}, {kind}")
-        }
-        _ if wanted == given => format!("{verb} a long value that starts right and then differs"),
-        _ => format!("{verb} {given}; expected {wanted}"),
-    }
-}
-
-/// The result is right, so a later line differs: `argument N is now VALUE`.
-fn wrong_change(run: &Run) -> String {
-    let (wants, gots) = (changes(run.expected), changes(run.actual));
-    let find = |changes: &[(&str, &str)], number| {
-        changes.iter().find(|(other, _)| *other == number).map(|(_, value)| clip(value, LONGEST))
+fn missing(call: &Call, why: &str, context: &CallContext) -> Judgement {
+    let why = clip(why, 400);
+    let Some((other, line)) = near_miss(call, &context.defined) else {
+        return Judgement::new(Verdict::WrongOutput, why);
     };
-    let differing =
-        wants.iter().chain(&gots).find(|one| !wants.contains(one) || !gots.contains(one));
-    let Some(&(number, _)) = differing else { return "gave the wrong result".into() };
-    match (find(&wants, number), find(&gots, number)) {
-        (Some(want), Some(got)) if want != got => {
-            format!("changed {number} to {got}; expected {want}")
-        }
-        (Some(want), None) => format!("left {number} as it was; it should have become {want}"),
-        (None, Some(got)) => format!("changed {number} to {got}; it should be left as it was"),
-        _ => format!("changed {number} to a long value that starts right and then differs"),
-    }
+    let (why, other, name) = (why.trim_end_matches('.'), clip(other, 80), &call.name);
+    let mut judgement =
+        Judgement::new(Verdict::WrongOutput, format!("{why}; is {other} a misspelling of it?"));
+    judgement.evidence.advice =
+        Some(format!("If so, rename {other} to {name}, on line {line} and wherever it is used."));
+    judgement
 }
 
-fn changes(outcome: &Outcome) -> Vec<(&str, &str)> {
-    let lines = outcome.stdout.lines().skip(1);
-    lines.filter_map(|line| line.to_str().ok()?.split_once(" is now ")).collect()
+/// The student's definition whose name is nearest to the call's. A name that the exercise asks for
+/// elsewhere is no misspelling.
+fn near_miss<'a>(call: &Call, defined: &'a [(String, usize)]) -> Option<&'a (String, usize)> {
+    let spare = defined.iter().take(1000).filter(|(name, _)| !call.exercise_names.contains(name));
+    let rated = spare.filter_map(|found| Some((name_likeness(&found.0, &call.name)?, found)));
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, found)| found)
 }
 
 fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) -> Judgement {
     let source = run.sources.iter().find(|file| file.path == context.file);
-    let place = context.line.map_or_else(String::new, |line| format!(" on line {line}"));
+    let is_in_main = run.sources.first().is_none_or(|main| main.path == context.file);
+    let place = match context.line {
+        Some(line) if is_in_main || context.file.is_empty() => format!(" on line {line}"),
+        Some(line) => format!(" on line {line} of {}", clip(&context.file, 60)),
+        None => String::new(),
+    };
     let cause = format!("raised {}{place}", clip(name, 60));
     let mut message = format!("{shown} {cause}");
     if let Some(wanted) = first_line(run.expected).strip_prefix(b"raised ") {
@@ -145,20 +98,22 @@ fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) -> Judgemen
 }
 
 fn unanswered(run: &Run, call: &Call, shown: &str) -> Judgement {
+    let who = if Answer::is_still_loading(run.actual) {
+        format!("The code outside your functions, which runs before {shown},")
+    } else if call.after_main {
+        format!("main, or {shown} after it,")
+    } else {
+        shown.to_owned()
+    };
     let mut judgement = explain::ending(run);
     if judgement.verdict == Verdict::WrongStatus && matches!(run.actual.end, End::Exit(_)) {
-        let message = format!("{shown} never returned: the program {}.", run.actual.end);
+        let message = format!("{who} never returned: the program {}.", run.actual.end);
         judgement = explain::with_transcript(run, Judgement::new(Verdict::Crash, message));
     }
-    let who =
-        if call.after_main { format!("main, or {shown} after it,") } else { shown.to_owned() };
     if judgement.verdict == Verdict::Timeout {
-        judgement.evidence.advice = Some("Look for a loop that never ends.".into());
+        let advice = "Either a loop never ends, or the work takes longer than the case allows.";
+        judgement.evidence.advice = Some(advice.into());
     }
     judgement.evidence.cause = format!("{} {:?}", call.name, run.actual.end);
     Judgement { message: judgement.message.replacen("Your program", &who, 1), ..judgement }
-}
-
-fn first_line(outcome: &Outcome) -> &[u8] {
-    outcome.stdout.lines().next().unwrap_or_default()
 }

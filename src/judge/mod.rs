@@ -3,17 +3,21 @@
 mod any_order;
 mod binary;
 mod call;
+mod call_result;
+pub mod cells;
 mod declared;
 mod demands;
 pub mod explain;
 pub mod findings;
 pub mod library;
 pub mod matcher;
+mod script;
 mod statistics;
 pub mod steps;
 mod streams;
 pub mod suppression;
 pub mod unit_test;
+mod values;
 
 use std::fmt;
 
@@ -88,6 +92,11 @@ pub struct Mismatch {
 }
 
 pub fn judge(run: &Run) -> Judgement {
+    let judgement = script::judge(run).unwrap_or_else(|| by_action(run));
+    script::with_given(run, judgement)
+}
+
+fn by_action(run: &Run) -> Judgement {
     match &run.case.action {
         Action::Run => program(run),
         Action::Steps(_) => steps::judge(run, program),

@@ -7,6 +7,8 @@ use super::{File, Limit};
 pub enum BuildError {
     /// The compiler refused the source, and printed this.
     Refused(Vec<u8>),
+    /// The file is damaged, as this sentence says.
+    Unreadable(String),
     /// The build passed one of its limits.
     Stopped(Limit),
     /// The build ended well, but did not make the executable of this name.

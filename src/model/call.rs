@@ -1,6 +1,8 @@
 //! The `call` key: a case that calls one function, or reads one constant.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -19,12 +21,17 @@ pub struct Call {
     pub ignore_changes: bool,
     /// A failure is only feedback, and the case is then skipped.
     pub optional: bool,
+    /// Only ask whether a function of this name exists. It is not called.
+    pub defines: bool,
+    /// Every name that the exercise's calls ask for. None of these is a misspelling of another.
+    pub exercise_names: Arc<BTreeSet<String>>,
 }
 
 impl Call {
     /// Everything about it that decides what a program answers.
     pub fn stamp(&self) -> String {
-        format!("{self} {} {}", self.after_main, self.ignore_changes)
+        let defines = if self.defines { " defines" } else { "" };
+        format!("{self} {} {}{defines}", self.after_main, self.ignore_changes)
     }
 }
 
@@ -39,8 +46,8 @@ impl TryFrom<String> for Call {
         }
         let (name, rest) = text.split_once('(').map_or((&*text, None), |(a, b)| (a, Some(b)));
         let name = name.trim();
-        let in_name = |c: char| c.is_alphanumeric() || c == '_';
-        if !name.chars().all(in_name) || name.chars().next().is_none_or(char::is_numeric) {
+        if !name.chars().all(value::is_in_name) || name.chars().next().is_none_or(char::is_numeric)
+        {
             return Err("expected a call such as \"area(3, 4.5)\", or a constant's name".into());
         }
         let arguments = rest.map(literal::arguments).transpose()?;

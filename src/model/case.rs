@@ -1,5 +1,6 @@
 //! A case: one action on a submission, and one expectation of what comes of it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use super::file::File;
 use super::inspection::Inspection;
 use super::job::{Collect, Job, Limits, Program, Stdin};
 use super::outcome::{End, Outcome};
+use super::script::ScriptForm;
 use super::statistics::Statistics;
 use super::unit_test::{TestSet, UnitTest};
 use crate::base::digest::Digest;
@@ -36,6 +38,8 @@ pub struct Case {
     pub compare: Arc<Compare>,
     /// The share of the points for output that is wrong only in whitespace or letter case.
     pub near_miss: f64,
+    /// How to run and read a script that holds its own test values, where that is also right.
+    pub script_form: Option<Arc<ScriptForm>>,
 }
 
 /// What a case does with a submission. Each action has a file in `engine/kinds/`.
@@ -139,6 +143,13 @@ impl Case {
         Some(format!("wrote no file that fits `{pattern}`"))
     }
 
+    /// Whether a result is compared with the expected one, and not left to a checker or a pattern.
+    pub fn compares_values(&self) -> bool {
+        self.checker().is_none()
+            && self.statistics().is_none()
+            && self.compare.stdout.uses_snapshot()
+    }
+
     pub fn call(&self) -> Option<&Call> {
         if let Action::Call(call) = &self.action { Some(call) } else { None }
     }
@@ -149,7 +160,7 @@ impl Case {
         if let Action::ListTests(set) = &self.action {
             return set.stamp();
         }
-        let Input { stdin, args, files, writes, env } = &self.input;
+        let Input { stdin, args, files, writes, env, given } = &self.input;
         let digest = match stdin {
             Stdin::Piped(bytes) => Digest::default().part("piped").part(bytes),
             Stdin::Dialogue { lines, terminal: true } => {
@@ -160,6 +171,8 @@ impl Case {
         let files = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
         let digest = self.call().iter().map(|call| call.stamp()).fold(digest, Digest::part);
         let digest = env.iter().fold(digest, |all, (name, value)| all.parts(["env", name, value]));
+        let digest =
+            given.iter().fold(digest, |all, (name, value)| all.parts(["given", name, value]));
         let digest = self.steps().iter().fold(digest, |all, step| {
             all.parts(step.command.iter().flatten()).part(step.case.input_stamp())
         });
@@ -167,7 +180,7 @@ impl Case {
     }
 
     pub fn job<'a>(&'a self, program: &'a Program) -> Job<'a> {
-        let Input { stdin, args, files, writes, env } = &self.input;
+        let Input { stdin, args, files, writes, env, .. } = &self.input;
         Job {
             stdin,
             args,
@@ -191,6 +204,8 @@ pub struct Input {
     pub files: Vec<File>,
     /// The files that it is to write, each as a name or as a pattern such as `*.txt`.
     pub writes: Vec<String>,
+    /// Python expressions that replace a script's first assignments to these names.
+    pub given: BTreeMap<String, String>,
     pub env: Vec<(String, String)>,
 }
 

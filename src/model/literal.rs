@@ -1,17 +1,20 @@
-//! Reads values in Python's notation, which is how a case file writes a call's arguments.
+//! Reads values in Python's notation, which is how a case file writes a call's arguments and how a
+//! snapshot holds its result.
 
 use std::str::FromStr;
 
-use super::value::Value;
+use super::value::{Instance, Value, is_in_name};
 
 /// Well inside what the JSON of the call protocol can nest.
 const DEEPEST: usize = 32;
+/// As deep as any JSON of the call protocol can nest.
+const DEEPEST_RESULT: usize = 128;
 
 impl FromStr for Value {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut reader = Reader { rest: text, depth: 0 };
+        let mut reader = Reader { rest: text, depth: 0, is_result: true };
         let value = reader.value()?;
         reader.end().map(|()| value)
     }
@@ -19,7 +22,7 @@ impl FromStr for Value {
 
 /// The values in what follows a call's opening parenthesis.
 pub fn arguments(text: &str) -> Result<Vec<Value>, String> {
-    let mut reader = Reader { rest: text, depth: 0 };
+    let mut reader = Reader { rest: text, depth: 0, is_result: false };
     let arguments = reader.items(")", Reader::value)?;
     reader.end().map(|()| arguments)
 }
@@ -27,6 +30,8 @@ pub fn arguments(text: &str) -> Result<Vec<Value>, String> {
 struct Reader<'a> {
     rest: &'a str,
     depth: usize,
+    /// A result may hold objects. No driver could make one for an argument.
+    is_result: bool,
 }
 
 impl Reader<'_> {
@@ -44,13 +49,49 @@ impl Reader<'_> {
                 [Value::Str(text)] if text.len() == 1 => Ok(Value::Char(text.as_bytes()[0].into())),
                 _ => Err("`char` takes one ASCII character, as in char('a')".into()),
             }
-        } else if self.take("'") {
-            self.string('\'')
-        } else if self.take("\"") {
-            self.string('"')
+        } else if self.rest.starts_with(['\'', '"']) {
+            self.string().map(Value::Str)
+        } else if ["b'", "b\""].iter().any(|start| self.rest.starts_with(start)) {
+            self.take("b");
+            Value::bytes(&self.string()?)
+                .ok_or_else(|| r"in bytes, write such a character as \xNN".into())
+        } else if self.is_result && self.take("<") {
+            let (name, rest) = self.rest.split_once(" object>").ok_or("an object has no end")?;
+            self.rest = rest;
+            Ok(Value::Object(name.to_owned()))
+        } else if let Some(class) = self.name_before('(') {
+            self.instance(class)
         } else {
             self.word()
         }
+    }
+
+    fn instance(&mut self, class: String) -> Result<Value, String> {
+        if !self.is_result {
+            return Err(format!("an argument cannot be made by `{class}(…)`; use a `repl` case"));
+        }
+        let parts = self.items(")", |reader| match reader.name_before('=') {
+            Some(name) => Ok((Some(name), reader.value()?)),
+            None => match reader.value()? {
+                Value::Str(name) if reader.take("=") => Ok((Some(name), reader.value()?)),
+                item => Ok((None, item)),
+            },
+        })?;
+        let mut instance = Instance { class, ..Instance::default() };
+        for (name, value) in parts {
+            match name {
+                Some(name) => drop(instance.fields.insert(name, value)),
+                None => instance.items.push(value),
+            }
+        }
+        Ok(Value::Instance(instance.into()))
+    }
+
+    /// Passes over a name and the sign after it, if both come next.
+    fn name_before(&mut self, sign: char) -> Option<String> {
+        let (name, rest) = self.rest.split_at(self.rest.find(|c| !is_in_name(c))?);
+        self.rest = rest.strip_prefix(sign).filter(|_| !name.is_empty())?;
+        Some(name.to_owned())
     }
 
     /// What stands between commas, up to a closing bracket.
@@ -60,7 +101,7 @@ impl Reader<'_> {
         item: fn(&mut Self) -> Result<T, String>,
     ) -> Result<Vec<T>, String> {
         self.depth += 1;
-        if self.depth > DEEPEST {
+        if self.depth > if self.is_result { DEEPEST_RESULT } else { DEEPEST } {
             return Err(format!("brackets nest more than the limit of {DEEPEST} deep"));
         }
         let mut items = Vec::new();
@@ -86,8 +127,9 @@ impl Reader<'_> {
         pairs.map(Value::Dict).ok_or_else(|| "a key of this dict has no value".into())
     }
 
-    fn string(&mut self, mark: char) -> Result<Value, String> {
+    fn string(&mut self) -> Result<String, String> {
         let (mut text, mut chars) = (String::new(), self.rest.chars());
+        let mark = chars.next().unwrap_or_default();
         loop {
             match chars.next() {
                 Some(c) if c == mark => break,
@@ -99,7 +141,7 @@ impl Reader<'_> {
             }
         }
         self.rest = chars.as_str();
-        Ok(Value::Str(text))
+        Ok(text)
     }
 
     fn word(&mut self) -> Result<Value, String> {
@@ -169,6 +211,7 @@ mod tests {
             ("'a)", "closing '"),
             ("{1: 2, 3})", "has no value"),
             ("1) + 2", "nothing more"),
+            ("Point(1, 2))", "use a `repl` case"),
             (&deep, "limit of 32"),
         ] {
             assert!(arguments(text).unwrap_err().contains(reason), "{text}");

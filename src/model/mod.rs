@@ -20,6 +20,7 @@ mod outcome;
 pub mod protocol;
 mod results;
 mod rubric;
+pub mod script;
 pub mod statistics;
 mod student_view;
 mod test_events;
@@ -47,4 +48,4 @@ pub use test_events::{
     TestProgress, TestReport,
 };
 pub use unit_test::{Cut, Framework, ListedTest, TestList, TestSet, UnitTest};
-pub use value::Value;
+pub use value::{Instance, Value};

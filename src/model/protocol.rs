@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::call::Call;
+use super::case::Case;
 use super::file::File;
 use super::job::Program;
 use super::outcome::{End, Outcome, Written};
@@ -15,6 +16,8 @@ use super::value::Value;
 
 pub const REQUEST: &str = ".fairmark-call";
 pub const ANSWER: &str = ".fairmark-answer";
+/// What a driver keeps in the answer's file while the student's top-level code runs.
+const LOADING: &[u8] = b"loading";
 
 /// Tells a program where the two files are.
 pub fn connect(mut program: Program) -> Program {
@@ -28,6 +31,7 @@ pub fn request(call: &Call, main: Option<&File>, time_limit: Duration) -> String
         "name": call.name,
         "arguments": call.arguments,
         "after_main": call.after_main,
+        "defines": call.defines,
         "file": main.map(|main| &main.path),
         "time_limit": time_limit.as_secs_f64(),
     });
@@ -66,22 +70,37 @@ pub struct CallContext {
     pub line: Option<usize>,
     pub printed: String,
     pub notes: Vec<String>,
+    /// The function's text has no `return` with a value.
+    pub has_no_return: bool,
+    /// With `missing`: the names that the student did define, each with its line.
+    pub defined: Vec<(String, usize)>,
 }
 
 impl Answer {
     /// `None` if the run gave no answer at all.
     pub fn of(outcome: &Outcome) -> Option<serde_json::Result<Self>> {
         match (outcome.end, outcome.files.get(ANSWER)?) {
-            (End::Exit(_), Written::Regular { bytes, .. }) if !bytes.is_empty() => {
+            (End::Exit(_), Written::Regular { bytes, .. })
+                if !bytes.is_empty() && bytes != LOADING =>
+            {
                 Some(serde_json::from_str(&String::from_utf8_lossy(bytes)))
             }
             _ => None,
         }
     }
 
+    /// Whether the run ended before the call was made.
+    pub fn is_still_loading(outcome: &Outcome) -> bool {
+        matches!(outcome.files.get(ANSWER), Some(Written::Regular { bytes, .. }) if bytes == LOADING)
+    }
+
     /// The result on one line, then a line for each argument that the call changed.
-    fn text(&self, call: &Call) -> String {
+    fn text(&self, case: &Case, call: &Call) -> String {
         let mut text = match &self.result {
+            // Checkers and patterns are written for a dict's notation.
+            CallResult::Returned(value) if !case.compares_values() => {
+                format!("{}\n", value.with_plain_dicts())
+            }
             CallResult::Returned(value) => format!("{value}\n"),
             CallResult::Raised(name) => format!("raised {}\n", name.escape_debug()),
             CallResult::Missing(_) => return String::new(),
@@ -112,10 +131,10 @@ fn is_changed(before: &Value, after: &Value) -> bool {
 
 /// Puts the answer in place of what was printed. Snapshots, leniency, checkers and statistics then
 /// treat a call as they do any program.
-pub fn present(call: &Call, outcome: Outcome) -> Outcome {
+pub fn present(case: &Case, call: &Call, outcome: Outcome) -> Outcome {
     let Some(Ok(answer)) = Answer::of(&outcome) else { return outcome };
     let Outcome { files, cpu, .. } = outcome;
-    Outcome { stdout: answer.text(call).into_bytes(), files, cpu, ..Outcome::default() }
+    Outcome { stdout: answer.text(case, call).into_bytes(), files, cpu, ..Outcome::default() }
 }
 
 /// Leaves only what a snapshot holds, or says why a reference's run has nothing to record.
@@ -126,6 +145,34 @@ pub fn keep_for_snapshot(outcome: &mut Outcome) -> Result<(), String> {
     }
     outcome.files.remove(ANSWER);
     Ok(())
+}
+
+/// The type of the first thing in a call's text that has no value to compare, if the case needs one.
+pub fn opaque_result(case: &Case, outcome: &Outcome) -> Option<String> {
+    let text = str::from_utf8(&outcome.stdout).ok().filter(|text| text.contains(" object>"))?;
+    let changes = changed_arguments(text).into_iter().map(|(_, value)| value);
+    let mut values = text.lines().take(1).chain(changes).flat_map(str::parse::<Value>);
+    let found = values.find_map(|value| value.opaque().map(str::to_owned));
+    found.filter(|_| case.compare.stdout.uses_snapshot())
+}
+
+/// Each line after the result, as `argument N` and the text of its new value.
+pub fn changed_arguments(text: &str) -> Vec<(&str, &str)> {
+    text.lines().skip(1).filter_map(|line| line.split_once(" is now ")).collect()
+}
+
+/// What the author of a case can write when its result has no value to compare.
+pub fn instead_of_opaque(kind: &str) -> String {
+    let problem = match kind {
+        "too deeply nested" => "its result nests more than 32 deep".into(),
+        "too large" => "its result holds more than 200,000 objects".into(),
+        _ => format!("its result is or holds a `{kind}`, which has no value to compare"),
+    };
+    format!(
+        "{problem}. Write a `repl` case that uses the result and shows plain values, such as \
+         `>>> make(3)(4)` or `>>> make(3).size()`. If only what the call writes to files matters, \
+         add `compare.stdout.ignore = true`"
+    )
 }
 
 /// The outcome of a call that the harness itself knows cannot be made.

@@ -7,6 +7,7 @@ pub use body::encode;
 pub use pending::Pending;
 
 use crate::base::disk;
+use crate::base::text::clip;
 use crate::model::{Action, Case, Outcome, Stdin, Step};
 
 /// Relative to the suite.
@@ -49,7 +50,9 @@ pub fn description(case: &Case) -> String {
         [] => format!("{verb} {start:?}{more}"),
         args => format!("args {args:?}, {verb} {start:?}{more}"),
     };
-    text.replace("\\'", "'")
+    let given =
+        case.input.given.iter().map(|(name, value)| format!("{name} = {}, ", clip(value, LONGEST)));
+    String::from_iter(given) + &text.replace("\\'", "'")
 }
 
 /// What follows insta's header.

@@ -7,6 +7,7 @@ use super::names::{self, Likeness};
 use super::tree::Tree;
 use super::{Submission, Work, absence, extras, source};
 use crate::base::paths;
+use crate::language::python::notebook;
 use crate::model::{Exercise, File};
 
 const MOST_COMPARED: usize = 20;
@@ -17,13 +18,31 @@ impl Tree {
     pub fn find(&self, exercise: &Exercise) -> Submission {
         match self.outer().iter().filter(|entry| entry.path == exercise.file).collect::<Vec<_>>()[..]
         {
-            [entry] => take(entry, self.outer(), exercise),
+            [entry] => self.or_twin(take(entry, self.outer(), exercise), exercise),
             _ => self.find_handed_in(exercise),
         }
     }
 
     /// For work that was handed in, where every copy may be the one that was meant.
     pub fn find_handed_in(&self, exercise: &Exercise) -> Submission {
+        self.or_twin(self.find_by_name(exercise), exercise)
+    }
+
+    /// A notebook stands in for a script, or a script for a notebook, where the file that the
+    /// exercise asks for is missing or is still the starter.
+    fn or_twin(&self, found: Submission, exercise: &Exercise) -> Submission {
+        let is_no_work = match (&found.work, &exercise.starter) {
+            (Work::Files(files), Some(starter)) => files[0].bytes == starter.bytes,
+            (work, _) => matches!(work, Work::Missing(_)),
+        };
+        let Some(file) = notebook::twin_name(&exercise.file).filter(|_| is_no_work) else {
+            return found;
+        };
+        let twin = Exercise { file, ..exercise.clone() };
+        if self.candidates(&twin).is_empty() { found } else { self.find_by_name(&twin) }
+    }
+
+    fn find_by_name(&self, exercise: &Exercise) -> Submission {
         let candidates = self.candidates(exercise);
         let Some(first) = candidates.first() else {
             return Submission::from(absence::of(&exercise.file, self.entries()));

@@ -9,10 +9,10 @@ use crate::base::diagnose;
 use crate::base::fault::Fault;
 
 const INPUTS: &[&str] = &["stdin", "stdin_file", "dialogue", "transcript"];
-const ACTIONS: &[&str] = &["call", "source", "style", "step"];
-const INSPECTIONS: &[&str] = &["source", "style"];
+const ACTIONS: &[&str] = &["call", "defines", "source", "style", "step"];
+const INSPECTIONS: &[&str] = &["source", "style", "defines"];
 const FOR_A_RUN: &[&str] =
-    &["args", "env", "status", "writes", "terminal", "checker", "statistics", "compare"];
+    &["args", "env", "given", "status", "writes", "terminal", "checker", "statistics", "compare"];
 
 /// No key of the first list goes with another key of the second, for the reason given.
 const CLASHES: &[(&[&str], &[&str], &str)] = &[

@@ -1,6 +1,6 @@
 //! From a case file's tables to an [`Exercise`], with the checks that span several keys.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -13,6 +13,7 @@ use super::unit_tests::{self, Worth};
 use super::{Suite, steps, transcript};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::suggestion;
+use crate::model::script::{self, ScriptForm};
 use crate::model::{
     Action, Call, Case, Compare, Exercise, Expect, File, Generator, Input, Inspection, Limits,
     SourceRules, Stdin, Text,
@@ -47,6 +48,8 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
         compare: Arc::new(compare.map_err(Fault::new)?),
         near_miss: near_miss.transpose()?.unwrap_or_default(),
         share: 0.0,
+        script_form: table.script.clone().map(Arc::new),
+        called: Arc::new(table.case.iter().filter_map(|case| called(case.get_ref())).collect()),
     };
     let (blank, given) = (resolver.case(&CaseTable::default())?, support.as_deref());
     let tests = unit_tests::read(suite, id, &table, &blank, given.unwrap_or_default())?;
@@ -177,7 +180,11 @@ fn check_compare(table: &Option<CompareTable>, cases: &[Case]) -> Result<(), Mis
     }
 }
 
-fn action(table: &CaseTable) -> Result<Action> {
+fn called(table: &CaseTable) -> Option<String> {
+    table.call.as_ref().or(table.defines.as_ref()).map(|call| call.name.clone())
+}
+
+fn action(table: &CaseTable, exercise_names: Arc<BTreeSet<String>>) -> Result<Action> {
     let CaseTable { after_main, ignore_changes, optional, .. } = *table;
     if table.call.is_none() && (after_main || ignore_changes || optional || table.raises.is_some())
     {
@@ -194,7 +201,12 @@ fn action(table: &CaseTable) -> Result<Action> {
     }
     // `clashes` has made sure that the case has at most one of these keys.
     Ok(if let Some(call) = table.call.clone() {
-        Action::Call(Call { after_main, ignore_changes, optional, ..call })
+        Action::Call(Call { after_main, ignore_changes, optional, exercise_names, ..call })
+    } else if let Some(call) = table.defines.clone() {
+        if call.arguments.is_some() {
+            return Err(Fault::new("`defines` takes a function's name alone"));
+        }
+        Action::Call(Call { defines: true, exercise_names, ..call })
     } else if let Some(rules) = table.source.clone() {
         Action::Inspect(Inspection::Source(rules))
     } else if let Some(linter) = table.style.clone() {
@@ -211,6 +223,8 @@ struct Resolver<'a> {
     compare: Arc<Compare>,
     near_miss: f64,
     share: f64,
+    script_form: Option<Arc<ScriptForm>>,
+    called: Arc<BTreeSet<String>>,
 }
 
 impl Resolver<'_> {
@@ -228,6 +242,7 @@ impl Resolver<'_> {
             files: self.files(table)?,
             writes: table.writes.iter().map(|path| path.0.clone()).collect(),
             env: table.env.iter().map(|(name, value)| (name.0.clone(), value.clone())).collect(),
+            given: table.given.clone(),
         };
         if compare.stdout.after_input > 0
             && matches!(input.stdin, Stdin::Piped(_))
@@ -240,12 +255,26 @@ impl Resolver<'_> {
             return Err(Fault::new("an argument or a variable cannot hold a NUL character"));
         }
         let action = match table.step.is_empty() {
-            true => action(table)?,
+            true => action(table, Arc::clone(&self.called))?,
             false => Action::Steps(steps::of(table, |step| self.case(step))?),
         };
+        table
+            .given
+            .iter()
+            .try_for_each(|(name, value)| script::check_given(name, value))
+            .map_err(Fault::new)?;
+        let script_form = self
+            .script_form
+            .clone()
+            .filter(|_| matches!(action, Action::Run) && table.given.is_empty());
+        if script_form.is_some() && script::test_values(&input.stdin).is_none() {
+            return Err(Fault::new("with `[script]`, each line of input must be a Python list"));
+        }
         let checker = table.checker.clone().or_else(|| self.exercise.checker.clone());
         let expect = match (&action, &table.statistics, transcript) {
-            (Action::Inspect(_), ..) => Expect::NoFindings,
+            (Action::Inspect(_) | Action::Call(Call { defines: true, .. }), ..) => {
+                Expect::NoFindings
+            }
             (_, Some(own), _) => {
                 Expect::Statistics(own.over(self.exercise.statistics.as_ref())?.into())
             }
@@ -272,6 +301,7 @@ impl Resolver<'_> {
             raises: table.raises.clone(),
             compare,
             near_miss: self.near_miss,
+            script_form,
         })
     }
 

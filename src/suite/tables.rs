@@ -13,6 +13,7 @@ use super::limits::LimitsTable;
 use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
 use super::tests_table::TestsTable;
+use crate::model::script::ScriptForm;
 use crate::model::{
     Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text,
     VariableName,
@@ -77,6 +78,8 @@ pub struct ExerciseTable {
     pub hidden_points: Option<Amount>,
     /// A program that judges stdout and written files, where many answers are right.
     pub checker: Option<Runnable>,
+    /// Also accept a Python script that reads nothing, and holds its test value in a list.
+    pub script: Option<ScriptForm>,
     /// Limits for every case.
     #[serde(default)]
     pub limits: LimitsTable,
@@ -158,6 +161,12 @@ pub struct CaseTable {
     /// A function to call, as in "area(3, 4.5)", or the name of a constant to read.
     #[schemars(with = "Option<String>")]
     pub call: Option<Call>,
+    /// The name of a function that must exist, with any parameters. It is not called.
+    #[schemars(with = "Option<String>")]
+    pub defines: Option<Call>,
+    /// Python expressions that replace the script's own first assignments to these names.
+    #[serde(default)]
+    pub given: BTreeMap<String, String>,
     /// Run the whole program before the call, in the same process.
     #[serde(default)]
     pub after_main: bool,
@@ -196,6 +205,8 @@ impl CaseTable {
             ("status", self.status.is_some()),
             ("step", !self.step.is_empty()),
             ("call", self.call.is_some()),
+            ("defines", self.defines.is_some()),
+            ("given", !self.given.is_empty()),
             ("source", self.source.is_some()),
             ("style", self.style.is_some()),
             ("statistics", self.statistics.is_some()),

@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use crate::support::{Project, cases, has};
+use crate::support::{Project, cases, has, judgements};
 
 /// An exercise `ex` with one case for each call. A call may have more keys on later lines.
 struct Functions {
@@ -24,15 +24,10 @@ impl Functions {
         Self { project, file }
     }
 
-    /// Each case as "verdict: message", or "pass".
     fn check(&self, source: &str) -> Vec<String> {
-        let (_, result) =
-            self.project.write(self.file, source).json(&format!("check ex {}", self.file));
-        let line = |case: &serde_json::Value| match case["verdict"].as_str().unwrap() {
-            "pass" => "pass".to_owned(),
-            verdict => format!("{verdict}: {}", case["message"].as_str().unwrap()),
-        };
-        cases(&result).iter().map(line).collect()
+        judgements(
+            &self.project.write(self.file, source).json(&format!("check ex {}", self.file)).1,
+        )
     }
 }
 

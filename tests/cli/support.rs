@@ -26,6 +26,13 @@ pub fn has(program: &str) -> bool {
     found
 }
 
+/// Whether `python3` can import a module, with the same rule as [`has`].
+pub fn has_module(module: &str) -> bool {
+    let code = format!("import importlib.util as u; assert u.find_spec('{module}')");
+    let probe = std::process::Command::new("python3").args(["-c", &code]).output();
+    probe.is_ok_and(|run| run.status.success()) || has(&format!("the Python module {module}"))
+}
+
 /// A scratch folder in which `fairmark` runs. With no cases/ in it, the built-in suite applies.
 pub struct Project(TempDir);
 
@@ -91,6 +98,15 @@ impl Project {
 pub fn cases(result: &Value) -> Vec<Value> {
     let exercises = result["exercises"].as_array().unwrap();
     exercises.iter().flat_map(|exercise| exercise["cases"].as_array().unwrap().clone()).collect()
+}
+
+/// Each case as "verdict: message", or "pass".
+pub fn judgements(result: &Value) -> Vec<String> {
+    let line = |case: &Value| match case["verdict"].as_str().unwrap() {
+        "pass" => "pass".to_owned(),
+        verdict => format!("{verdict}: {}", case["message"].as_str().unwrap()),
+    };
+    cases(result).iter().map(line).collect()
 }
 
 pub fn verdicts(cases: &[Value]) -> Vec<&str> {

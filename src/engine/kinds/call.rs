@@ -16,13 +16,14 @@ impl Engine {
         let files = [&case.input.files[..], &[request]].concat();
         let wanted = [&case.input.writes[..], &[protocol::ANSWER.to_owned()]].concat();
         let job = Job { files: &files, collect: Collect::Named(&wanted), ..case.job(&program) };
-        Ok(protocol::present(call, self.runner.run(&job)?))
+        Ok(protocol::present(case, call, self.runner.run(&job)?))
     }
 }
 
 fn uncallable(subject: &Subject, call: &Call, mismatch: CallMismatch) -> Outcome {
     let (file, name) = (&subject.sources[0].path, &call.name);
     protocol::missing(&match (&call.arguments, mismatch) {
+        (None, _) if call.defines => format!("{file} has no function named {name}."),
         (None, _) => format!("{file} has no constant named {name} that is a number or a string."),
         (_, CallMismatch::Absent) => format!("{file} has no function named {name}."),
         (Some(arguments), CallMismatch::ArgumentCount) => {

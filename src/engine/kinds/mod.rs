@@ -3,6 +3,7 @@
 mod call;
 mod inspect;
 mod run;
+mod script;
 mod steps;
 mod test;
 
@@ -22,6 +23,10 @@ impl Engine {
         case: &Case,
         expected: Option<&Outcome>,
     ) -> Result<Outcome> {
+        let case = &*match self.with_given(subject, case, expected.is_none())? {
+            Ok(case) => case,
+            Err(outcome) => return Ok(outcome),
+        };
         let outcome = match &case.action {
             Action::Steps(_) => self.run_steps(subject, case, expected),
             Action::Run => self.run_program(subject, case, expected),

@@ -31,7 +31,7 @@ impl Engine {
         }
         // Only the first step is given files. A later one would otherwise get back those that
         // `make clean` has deleted.
-        let files = [&subject.program.files, jobs[0].files].concat();
+        let files = [&subject.program.files, &case.input.files[..]].concat();
         jobs[0].files = &files;
         let (last, earlier) = jobs.split_last().expect("a case of steps has at least one");
         self.runner.run(&Job { earlier, ..*last })

@@ -33,6 +33,7 @@ pub fn failed_build(failure: BuildFailure, support: &[File]) -> Judgement {
     let judgement = match error {
         BuildError::Refused(said) => in_support(&said, &sources, support)
             .unwrap_or_else(|| compiler::not_built(&said, &sources)),
+        BuildError::Unreadable(why) => not_built(why),
         BuildError::NoExecutable(name) => {
             not_built(format!("The build finished, but it did not make {name}."))
         }

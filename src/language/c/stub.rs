@@ -73,6 +73,10 @@ pub fn source(main: &File, call: &Call, choice: usize) -> Result<String> {
     // In parentheses, a name that was never declared is an error and not a guess.
     let result = match call.arguments {
         Some(_) => format!("FAIRMARK_RESULT(({})({}))", call.name, names.join(", ")),
+        // Only a function can be dereferenced so often, and only one with a body can be linked.
+        None if call.defines => {
+            format!("({{ void *volatile fairmark_f = (void *)&****{}; !!fairmark_f; }})", call.name)
+        }
         None => format!("(1 ? ({0}) : ({0}))", call.name),
     };
     let (file, writes) = (&main.path, writes.join(r#" fairmark_write(","); "#));

@@ -7,16 +7,30 @@ use crate::base::fault::Result;
 use crate::language::{Driver, Host, Language, ToolCommand};
 use crate::model::{Call, CallMismatch, File, Program, protocol};
 
+/// What a driver's script may import. The last two are imported only when they are needed.
+const MODULES: [(&str, &str); 4] = [
+    ("loader.py", include_str!("loader.py")),
+    ("values.py", include_str!("values.py")),
+    ("rich_values.py", include_str!("rich_values.py")),
+    ("misfit.py", include_str!("misfit.py")),
+];
+
+/// The program that runs one of our scripts beside a submission.
+pub fn program(host: &Host, script: (&str, &str)) -> Result<Program> {
+    // Our files have a folder of their own, so that a student's `json.py` is not what they import.
+    let staged = |(name, text): (&str, &str)| File::new(format!(".fairmark/{name}"), text);
+    let script = staged(script);
+    let mut program = ToolCommand::new(Some(Python.tool()?), [&script.path]).program;
+    program.readable.extend(host.program.readable.iter().cloned());
+    // Importing these takes longer than the rest of a call, so a warm interpreter does it once.
+    program.env.push(("FAIRMARK_PRELOAD".into(), "__future__ ast json signal".into()));
+    let files = host.program.files.iter().cloned().chain(MODULES.map(staged)).chain([script]);
+    Ok(Program { files: files.collect(), forkable_python: true, ..program })
+}
+
 impl Driver for Python {
     fn program(&self, host: &Host, _call: &Call) -> Result<Result<Program, CallMismatch>> {
-        // The script has a folder of its own, so that a student's `json.py` is not what it imports.
-        let script = File::new(".fairmark/call.py", include_str!("call.py"));
-        let mut program = ToolCommand::new(Some(self.tool()?), [&script.path]).program;
-        program.readable.extend(host.program.readable.iter().cloned());
-        // Importing these takes longer than the rest of a call, so a warm interpreter does it once.
-        program.env.push(("FAIRMARK_PRELOAD".into(), "__future__ ast json signal".into()));
-        let files = host.program.files.iter().cloned().chain([script]).collect();
-        Ok(Ok(Program { files, forkable_python: true, ..program }))
+        program(host, ("call.py", include_str!("call.py"))).map(Ok)
     }
 
     fn request(&self, main: &File, call: &Call, time_limit: Duration) -> String {

@@ -1,10 +1,14 @@
 //! Python. Its build only checks the syntax, so that such an error is reported once.
 
-mod driver;
+pub mod driver;
 pub mod frameworks;
 mod imports;
+pub mod notebook;
+mod survey;
+mod tool;
 
 use bstr::ByteSlice;
+pub use survey::{Survey, with_values};
 
 use super::command::as_argument;
 use super::{Driver, Language, Profile, ToolCommand};
@@ -27,7 +31,12 @@ pub struct Python;
 
 impl Language for Python {
     fn profile(&self) -> Profile {
-        Profile { name: "Python", extensions: &[".py"], tools: TOOLS, ubuntu: "python3 python3" }
+        Profile {
+            name: "Python",
+            extensions: &[".py", ".ipynb"],
+            tools: TOOLS,
+            ubuntu: "python3 python3",
+        }
     }
 
     fn diagnostics(&self) -> &'static str {

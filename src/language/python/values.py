@@ -1,0 +1,95 @@
+"""Turns Python values into the call protocol's JSON and back, as docs/functions.md describes.
+
+A value is only described here. It is compared outside the student's process, so an `__eq__` or a
+`__repr__` of the student's has no say in the mark.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False  # Importing `typing` would take longer than most calls.
+if TYPE_CHECKING:
+    from typing import Any
+
+DEEPEST = 32
+MOST_OBJECTS = 200_000
+
+
+def decode(tagged: dict[str, Any]) -> Any:
+    """The `object_hook` that reads a request's arguments."""
+    kinds = {"int": int, "float": float, "tuple": tuple, "set": set, "dict": dict}
+    tag = next(iter(tagged))
+    if tag == "bytes":
+        return tagged[tag].encode("latin-1")
+    return kinds[tag](tagged[tag]) if tag in kinds else tagged
+
+
+def encode(value: object) -> object:
+    """Reading an iterator runs the student's code, so this can raise whatever that code raises."""
+    return Encoder().encode(value)
+
+
+def valid(text: str) -> str:
+    """Half of a surrogate pair is not text to a JSON reader."""
+    return text.encode("utf-8", "backslashreplace").decode()
+
+
+class Encoder:
+    def __init__(self) -> None:
+        self.enclosing: list[int] = []
+        self.objects = 0
+
+    def encode(self, value: object) -> object:
+        if value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, int):
+            return {"int": int.__repr__(value)}
+        if isinstance(value, float):
+            return {"float": float.__repr__(value)}
+        if isinstance(value, str):
+            return valid(value)
+        if id(value) in self.enclosing:
+            # A link back, as in a doubly linked list, is described by how far out it points.
+            return self.instance("enclosing", [self.enclosing[::-1].index(id(value)) + 1], {})
+        if len(self.enclosing) > DEEPEST:
+            return {"object": "too deeply nested"}
+        self.enclosing.append(id(value))
+        try:
+            return self.compound(value)
+        finally:
+            self.enclosing.pop()
+
+    def compound(self, value: object) -> object:
+        if isinstance(value, list):
+            return self.each(value)
+        if isinstance(value, tuple):
+            return {"tuple": self.each(value)}
+        if isinstance(value, (set, frozenset)):
+            return {"set": self.each(value)}
+        if isinstance(value, (bytes, bytearray, memoryview)):
+            return {"bytes": bytes(value).decode("latin-1")}
+        if isinstance(value, dict) and not hasattr(value, "move_to_end"):
+            return {"dict": [self.each(pair) for pair in value.items()]}
+        return self.other(value)
+
+    def other(self, value: object) -> object:
+        # Most calls return plain values, and are spared the time that this import takes.
+        import rich_values
+
+        self.objects += 1
+        if self.objects > MOST_OBJECTS:
+            return {"object": "too large"}
+        described = rich_values.describe(value)
+        if described is None:
+            return {"object": type(value).__name__}
+        if isinstance(described, rich_values.Same):
+            return self.encode(described.value)
+        if isinstance(described, rich_values.Members):
+            return {"set": self.each(described.items)}
+        return self.instance(described.name, described.items, described.fields)
+
+    def instance(self, name: str, items: Any, fields: dict[str, Any]) -> object:
+        named = {valid(str(field)): self.encode(item) for field, item in fields.items()}
+        return {"instance": {"class": name, "items": self.each(items), "fields": named}}
+
+    def each(self, items: Any) -> list[object]:
+        return [self.encode(item) for item in items]

@@ -1,0 +1,111 @@
+//! Jupyter notebooks, wherever Python can be handed in.
+
+use predicates::str::contains;
+use serde_json::json;
+
+use crate::support::{Project, has, judgements};
+
+/// A text cell, and then these as cells 2, 3 and so on.
+fn notebook(cells: &[&str]) -> String {
+    let code = |source: &&str| {
+        let lines = Vec::from_iter(source.split_inclusive('\n'));
+        json!({ "cell_type": "code", "metadata": {}, "outputs": [], "source": lines })
+    };
+    let title = json!({ "cell_type": "markdown", "metadata": {}, "source": "# print('no code')" });
+    let cells = Vec::from_iter([title].into_iter().chain(cells.iter().map(code)));
+    format!("{:#}", json!({ "cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4 }))
+}
+
+const DOUBLE: &str = "def double(n):\n    return 2 * n";
+const MAIN: &str = "size = 1\nprint(double(size))";
+
+/// A run, a call and a source rule.
+fn course(file: &str) -> Project {
+    let project = Project::new();
+    let cases = "[[case]]\nname = 'run'\ngiven.size = '4'\n[[case]]\nname = 'call'\ncall = 'double(2)'\n\
+        [[case]]\nname = 'rule'\nsource.forbidden_calls = ['abs']";
+    project.write("cases/ex.toml", format!("file = '{file}'\nreference = 'ref.ipynb'\n{cases}"));
+    project.write("ref.ipynb", notebook(&[DOUBLE, MAIN]));
+    project.fairmark("record --accept").assert().success();
+    project
+}
+
+fn check(project: &Project, cells: &[&str]) -> Vec<String> {
+    judgements(&project.write("ex.ipynb", notebook(cells)).json("check ex").1)
+}
+
+#[test]
+fn magics_and_failing_cells_cost_nothing() {
+    if !has("python3") {
+        return;
+    }
+    let project = course("ex.py");
+    let cells =
+        ["%matplotlib inline\n!ls", "scratch / 0", "def broken(:", DOUBLE, "display(1)", MAIN];
+    assert_eq!(check(&project, &cells), ["pass"; 3]);
+    let notes = project.json("check ex").1["exercises"][0]["notes"].to_string();
+    assert!(notes.contains("`%matplotlib inline` in cell 2 and `!ls` in cell 2"), "{notes}");
+}
+
+#[test]
+fn messages_name_the_cell() {
+    if !has("python3") {
+        return;
+    }
+    let project = course("ex.ipynb");
+    let judged = check(&project, &["x = 1\ny = 2", "def double(n):\n    return abs(n) / 0", MAIN]);
+    assert!(judged[0].starts_with("crash") && judged[0].contains("cell 3, line 2"), "{judged:?}");
+    assert!(judged[1].contains("raised ZeroDivisionError in cell 3, line 2"), "{judged:?}");
+    assert_eq!(judged[2], "wrong-output: Cell 3, line 2 calls abs, which is not allowed.");
+
+    project.write("ex.ipynb", notebook(&["x = 1", "\ndef double(n)\n    return 2 * n", MAIN]));
+    let output = project.fairmark("check ex --case call").assert().code(1);
+    output.stdout(contains("Cell 3 was not run, for a syntax error on its line 2"));
+}
+
+#[test]
+fn a_class_may_hand_in_either_form() {
+    if !has("python3") {
+        return;
+    }
+    for file in ["ex.py", "ex.ipynb"] {
+        let project = course(file);
+        let whole = notebook(&[DOUBLE, MAIN]);
+        project.write("class/book/ex (1).ipynb", &whole).write("class/renamed/ex.py", &whole);
+        project.write("class/script/ex.py", format!("{DOUBLE}\n{MAIN}"));
+        project.fairmark("grade ex class --out out").assert().success();
+        let grades = project.read("out/grades.csv");
+        assert_eq!(grades.matches(",,3,3,").count(), 3, "{grades}");
+    }
+}
+
+#[test]
+fn a_corrupt_notebook_gets_a_clear_error() {
+    if !has("python3") {
+        return;
+    }
+    let (project, whole) = (course("ex.py"), notebook(&[DOUBLE]));
+    for (text, cause) in [
+        (&whole[..whole.len() / 2], "it is cut short"),
+        ("", "it is empty"),
+        ("<!DOCTYPE html>", "it is not JSON"),
+        (&whole.replacen('\n', "\n<<<<<<< HEAD\n", 1), "Git conflict"),
+        ("{\"worksheets\": []}", "no list of cells"),
+        (
+            "{\"cells\": [], \"metadata\": {\"kernelspec\": {\"language\": \"R\"}}}",
+            "a notebook in R",
+        ),
+    ] {
+        let judged = judgements(&project.write("ex.ipynb", text).json("check ex").1);
+        assert!(
+            judged[0].starts_with("not-built: ex.ipynb") && judged[0].contains(cause),
+            "{judged:?}"
+        );
+    }
+    project
+        .write("ref.ipynb", "{")
+        .fairmark("record")
+        .assert()
+        .code(2)
+        .stderr(contains("cut short"));
+}
