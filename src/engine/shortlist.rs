@@ -17,6 +17,9 @@ pub enum Effort {
     Most,
 }
 
+/// A second look holds two more copies of the output, so a larger one gets none.
+const LARGEST_OUTPUT: usize = 2 << 20;
+
 pub struct Shortlisted {
     /// The index of its case.
     pub index: usize,
@@ -42,7 +45,7 @@ impl Shortlist {
         judgement: Judgement,
         actual: &Outcome,
     ) -> Option<(usize, Judgement)> {
-        if !judgement.verdict.is_failure() {
+        if !judgement.verdict.is_failure() || actual.stdout.len() > LARGEST_OUTPUT {
             return Some((index, judgement));
         }
         let failure = Shortlisted { index, judgement, actual: actual.clone() };

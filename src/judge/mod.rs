@@ -23,7 +23,9 @@ use std::fmt;
 
 pub use declared::{as_declared, doubt, never_written};
 
-use crate::model::{Action, Case, Expect, File, Judgement, Leniency, Outcome, Verdict, Written};
+use crate::model::{
+    Action, Case, Channel, Expect, File, Judgement, Leniency, Outcome, Verdict, Written,
+};
 
 /// One run of a submission, beside what a right program does.
 #[derive(Clone, Copy)]
@@ -57,6 +59,14 @@ impl Stream {
                 Written::Regular { bytes, .. } => Some(bytes),
                 Written::NotRegular => None,
             },
+        }
+    }
+
+    fn channel(&self) -> Option<Channel> {
+        match self {
+            Self::Stdout => Some(Channel::Stdout),
+            Self::Stderr => Some(Channel::Stderr),
+            Self::File(_) => None,
         }
     }
 

@@ -67,7 +67,7 @@ fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
             let near =
                 run.case.near_miss > 0.0 && matcher::is_near_miss(expected, actual, leniency);
             let share = if near { run.case.near_miss } else { 0.0 };
-            Some(Judgement { share, ..explain::wrong_output(run, &Mismatch { stream, closest }) })
+            Some(Judgement { share, ..explain::wrong_output(run, Mismatch { stream, closest }) })
         }
     }
 }

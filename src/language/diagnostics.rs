@@ -1,4 +1,5 @@
-//! The shape of each language's `diagnostics.toml`, which says how to read its tools' messages.
+//! The shape of each language's `diagnostics.toml`, which says how to read its tools' messages,
+//! and lists the mistakes that beginners often make in it.
 
 use std::sync::OnceLock;
 
@@ -11,6 +12,65 @@ pub struct Diagnostics {
     /// Each finds the first error of a build: its `text` and, if it has them, its `file` and `line`.
     pub errors: Vec<LazyPattern>,
     pub traceback: Option<TracebackFormat>,
+    /// Finds, in its first group that matches, the name that an error calls unknown.
+    pub unknown_name: Option<LazyPattern>,
+    /// Finds each `comment`. It matches strings too, so that no comment is found inside one.
+    pub comments: Option<LazyPattern>,
+    /// The name of a language whose entries hold for this one too, and come first.
+    pub extends: Option<String>,
+    #[serde(rename = "mistake")]
+    pub mistakes: Vec<KnownMistake>,
+}
+
+/// One common mistake: the tests that recognise it, and what to tell the student.
+///
+/// Each test is a regular expression, and all that are given must hold. A named group fills the
+/// blank of that name, as in `{function}`, in the keys from `also` on. So do `{file}`, `{line}`,
+/// `{name}` (from `unknown`) and `{code}` (from `code`).
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KnownMistake {
+    /// Without it, the entry is for both a failed build and a crash.
+    pub when: Option<Symptom>,
+    /// Matches the whole of the name that the error calls unknown.
+    pub unknown: Option<String>,
+    /// Is found in the compiler's error, in the exception's report, or in the wrong line of output.
+    pub said: Option<String>,
+    /// Is found in the main file's name.
+    pub file: Option<String>,
+    /// Is found in the line of source that the error names.
+    pub line: Option<String>,
+    /// Is found in the source, outside comments. It, or its group `here`, gives `{line}`.
+    pub code: Option<String>,
+    /// Is found in the source too.
+    pub also: Option<String>,
+    /// Is not found in the source.
+    pub unless: Option<String>,
+    pub in_input: Option<String>,
+    pub not_in_input: Option<String>,
+    /// A clause that takes the symptom's place in the message. Give it only where the tests prove
+    /// that this mistake caused the failure.
+    pub what: Option<String>,
+    pub fix: String,
+}
+
+/// One failure may have several symptoms.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Symptom {
+    NotBuilt,
+    /// An exception was not caught.
+    Crash,
+    /// The program asked for input after the last line.
+    Waiting,
+    WrongOutput,
+    /// The output is wrong in more than the way that it is written.
+    WrongAnswer,
+    NoOutput,
+    /// The output is right apart from extra lines.
+    ExtraLines,
+    /// A wrong answer, or any end but the right one.
+    Failed,
 }
 
 /// How a program reports the error that ends it.

@@ -41,6 +41,15 @@ pub fn diagnostics_of(language: &'static dyn Language) -> &'static Diagnostics {
     &DIAGNOSTICS[ALL.iter().position(|other| *other == language).expect("it is registered")]
 }
 
+impl Diagnostics {
+    /// Those of the language that it extends, if there is one, and then its own.
+    pub fn family(&'static self) -> impl Iterator<Item = &'static Self> {
+        let is_parent =
+            |other: &&dyn Language| Some(other.profile().name) == self.extends.as_deref();
+        ALL.into_iter().filter(is_parent).map(diagnostics_of).chain([self])
+    }
+}
+
 /// The language of a file, by its extension.
 pub fn of(file_name: &str) -> Option<&'static dyn Language> {
     let extension = paths::split(file_name).1.to_lowercase();

@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
+use super::mistake::{MistakeClues, Recognised, recognise};
 use super::naming::sentence;
 use super::source::{self, pattern};
 use crate::base::text;
 use crate::language::DIAGNOSTICS;
-use crate::model::{File, Judgement, Location, Verdict};
+use crate::language::diagnostics::Symptom;
+use crate::model::{Evidence, File, Judgement, Location, Verdict};
 
 const MOST_LINES: usize = 8;
 
@@ -24,74 +26,83 @@ const PASTED: [(&str, &str); 3] = [
     ("\u{a0}\u{202f}\u{200b}", "a non-breaking or invisible space; retype the line"),
 ];
 
-/// Words in an error, and what they usually mean.
-const ADVICE: [(&str, &str); 13] = [
-    ("expected ';'", "A semicolon is missing, often at the end of the line before."),
-    ("expected ',' or ';'", "A semicolon is missing, often at the end of the line before."),
-    ("';' expected", "A semicolon is missing."),
-    ("at end of input", "A closing brace } is missing somewhere above."),
-    ("reached end of file", "A closing brace } is missing somewhere above."),
-    ("reference to 'main'", "A program needs a function named main. Check its spelling."),
-    (
-        "undefined reference",
-        "This name is used but never defined. Check its spelling in both places.",
-    ),
-    (
-        "implicit declaration",
-        "Check the name's spelling, add the #include for it, or define it above its first use.",
-    ),
-    ("conio.h", "That header is only on Windows. Remove it, and use those of standard C."),
-    ("windows.h", "That header is only on Windows. Remove it, and use those of standard C."),
-    ("TabError", "This file mixes tabs and spaces. Indent it with spaces only."),
-    ("missing separator", "In a Makefile, each command must start with a tab, not spaces."),
-    ("no makefile found", "Hand in your Makefile too, in the same folder as your source files."),
-];
-
 pub fn not_built(output: &[u8], sources: &[File]) -> Judgement {
-    let mut known = DIAGNOSTICS.iter().flat_map(|language| &language.errors);
-    let error =
-        known.find_map(|error| error.captures(output)).or_else(|| ANY_ERROR.captures(output));
+    let language = source::diagnostics(sources);
+    let mut known = language.into_iter().chain(DIAGNOSTICS.iter()).flat_map(|own| &own.errors);
+    let error = known.find_map(|own| own.captures(output)).or_else(|| ANY_ERROR.captures(output));
     let group = |name| Some(error.as_ref()?.name(name)?.as_bytes());
     let line = group("line").and_then(|digits| digits.to_str().ok()?.parse().ok());
-    let location =
+    let blamed =
         group("file").zip(line).and_then(|(file, line)| source::locate(sources, file, line));
     let said = group("text").or_else(|| output.trim_ascii().lines().next()).unwrap_or_default();
-    // gcc's own quotation marks must not be taken for the curly quotes that it may be reporting.
-    let said =
-        text::clip(said.replace("\u{2018}", "'").replace("\u{2019}", "'").replace("`", "'"), 160);
-    let pasted = location.as_ref().and_then(|at| pasted(sources, at, &said));
+    let said = text::clip(plainly_quoted(said), 160);
+    let report = error.as_ref().map_or(output, |error| error.get_match().as_bytes());
+    let clues = MistakeClues {
+        symptoms: &[Symptom::NotBuilt],
+        said: &plainly_quoted(report),
+        blamed: blamed.as_ref(),
+        sources,
+        ..MistakeClues::default()
+    };
+    let found =
+        not_source(sources, blamed.as_ref(), &said).or_else(|| recognise(language?, &clues));
+    let (what, advice, location) = match found {
+        Some(found) => (found.what, Some(found.fix), found.location),
+        None => (None, None, blamed.clone()),
+    };
+    let reason = what.unwrap_or_else(|| match &blamed {
+        Some(at) => format!("line {}: {said}", at.line),
+        None if said.is_empty() => "the build failed without a message".to_owned(),
+        None => said.clone(),
+    });
     let name = location.as_ref().map(|at| at.file.clone());
     let name = name.or_else(|| Some(text::visible(sources.first()?.path.as_bytes())));
-    let reason = match (&location, pasted) {
-        _ if sources.first().is_some_and(|file| is_document(&file.bytes)) => {
-            "it is a word processor's document; save it as plain text".to_owned()
-        }
-        (Some(at), Some(pasted)) => format!("line {} has {pasted}", at.line),
-        (Some(at), None) => format!("line {}: {said}", at.line),
-        _ if said.is_empty() => "the build failed without a message".to_owned(),
-        _ => said.clone(),
-    };
     let name = name.unwrap_or_else(|| "Your program".to_owned());
     let message = sentence(&format!("{name} does not compile: {reason}"));
-    let mut judgement = Judgement::new(Verdict::NotBuilt, message);
-    let whole = error
-        .as_ref()
-        .filter(|_| line.is_some())
-        .map_or(output.trim_ascii(), |e| e.get_match().as_bytes());
-    let lines = whole.lines().filter(|line| !line.trim_ascii().is_empty()).take(MOST_LINES);
-    judgement.evidence.details = lines.map(|line| text::on_terminal(line, &mut 0, 160)).collect();
-    let advice = ADVICE.iter().find(|(words, _)| said.contains(words)).map(|(_, advice)| *advice);
-    let pasted =
-        pasted.map(|_| "Text pasted from a handout or a web page often brings such characters.");
-    judgement.evidence.advice = pasted.or(advice).map(str::to_owned);
-    judgement.evidence.location = location;
-    judgement
+    let mut evidence = Evidence { cause: said, advice, ..Evidence::default() };
+    // A linker's own lines say little, once the line of source is found.
+    let shown = if line.is_some() || location.is_some() { report } else { output.trim_ascii() };
+    let lines = shown.lines().filter(|line| !line.trim_ascii().is_empty()).take(MOST_LINES);
+    evidence.details = lines.map(|line| text::on_terminal(line, &mut 0, 160)).collect();
+    match location {
+        Some(location) if line.is_none() => source::point_at(&mut evidence, sources, location),
+        location => evidence.location = location,
+    }
+    Judgement { evidence, ..Judgement::new(Verdict::NotBuilt, message) }
+}
+
+/// gcc's own quotation marks must not be taken for the curly quotes that it may be reporting.
+fn plainly_quoted(words: &[u8]) -> Vec<u8> {
+    words.replace("\u{2018}", "'").replace("\u{2019}", "'").replace("`", "'")
+}
+
+/// What came into a file from a word processor or a web page, whatever its language.
+fn not_source(sources: &[File], blamed: Option<&Location>, said: &str) -> Option<Recognised> {
+    let line = blamed.and_then(|at| source::line(sources, at)).unwrap_or_default();
+    let number = blamed.map_or(0, |at| at.line);
+    let (what, fix) = if is_document(&sources.first()?.bytes) {
+        (
+            "it is a word processor's document; save it as plain text".to_owned(),
+            "Write programs in a code editor.",
+        )
+    } else if line.trim_ascii().starts_with(b"```") {
+        (format!("line {number} has ```, which marks code on a web page"), "Remove each such line.")
+    } else {
+        let fix = "Text pasted from a handout or a web page often brings such characters.";
+        (format!("line {number} has {}", pasted(line, said)?), fix)
+    };
+    Some(Recognised {
+        what: Some(what),
+        cause: None,
+        fix: fix.to_owned(),
+        location: blamed.cloned(),
+    })
 }
 
 /// A curly apostrophe inside a string is harmless, so the error must also be about a character.
-fn pasted(sources: &[File], at: &Location, said: &str) -> Option<&'static str> {
+fn pasted(line: &[u8], said: &str) -> Option<&'static str> {
     let stumbled = ["stray", "character", "token", "identifier", "non-printable"];
-    let line = source::line(sources, at)?.to_str_lossy();
+    let line = line.to_str_lossy();
     let code: String = line.split('"').step_by(2).collect();
     let is_blamed = stumbled.iter().any(|word| said.contains(word));
     let is_in = |text: &str, set: &str| text.contains(|c| set.contains(c));

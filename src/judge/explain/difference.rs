@@ -42,6 +42,13 @@ pub fn draw(stream: String, sides: &Sides, (missing, extra): (usize, usize)) -> 
     }
 }
 
+/// Draws only the `together` extra lines at the parting, out of `count` in all.
+pub fn draw_extra(stream: String, sides: &Sides, together: usize, count: usize) -> Difference {
+    let mut found = draw(stream, sides, (0, together));
+    found.later.truncate(together - 1);
+    Difference { goes_on: count > found.later.len() + 1, ..found }
+}
+
 /// The lines of a text, after `gaps` empty stand-ins, and followed by any number more.
 fn padded(text: &[u8], gaps: usize) -> impl Iterator<Item = &[u8]> {
     let nothing = std::iter::repeat(&b""[..]);

@@ -5,87 +5,91 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::limit::{CHECK_FOR_END, exceeded};
+use super::limit::exceeded;
+use super::mistake::{MistakeClues, recognise};
 use super::naming::sentence;
-use super::source::pattern;
-use super::traceback::Traceback;
+use super::progress::OutputProgress;
+use super::source::{self, pattern};
+use super::traceback::{ON_ITS_OWN, Traceback, lacks_file};
 use super::transcript::Transcript;
 use crate::base::text::quote;
 use crate::judge::Run;
-use crate::model::{Channel, End, Judgement, Verdict};
+use crate::language::diagnostics::Symptom;
+use crate::model::{Blame, End, Evidence, Judgement, Verdict};
 
 const BAD_MEMORY: &str = "it used memory that is not its own";
-pub const ON_ITS_OWN: &str = "Each case runs in a new folder, with only the files that the exercise \
-    asks for. To let it reach another, use that file's full path and add --allow-read PATH.";
 
-/// Whether an error's words are about a file or a module that is out of reach.
-pub fn lacks_file(error: &[u8]) -> bool {
-    ["No such file", "No module named", "Cannot find module", "Could not find", "Permission denied"]
-        .iter()
-        .any(|words| error.contains_str(words))
-}
-
-pub fn explain(run: &Run, transcript: &Transcript) -> Judgement {
-    let mut judgement = match run.actual.end {
-        End::Exceeded(limit) => exceeded(run, limit),
-        End::WaitingForInput => Judgement::advised(
-            Verdict::WaitingForInput,
-            "Your program asked for more input after the last line; it should have ended here.",
-            "Look for a loop that goes round once too often, or a read that is not needed.",
-        ),
-        End::Exit(status) => exited(run, status),
-        End::Signal(signal) => crashed(run, signal),
+/// `progress` is given for a program that was stopped.
+pub fn explain(run: &Run, transcript: &Transcript, progress: Option<&OutputProgress>) -> Judgement {
+    let traceback = Traceback::read(run);
+    let mut judgement = match (run.actual.end, &traceback) {
+        (End::Exceeded(limit), _) => exceeded(run, limit, transcript, progress),
+        (End::WaitingForInput, _) => waited(progress),
+        (_, Some(traceback)) => return uncaught(run, traceback),
+        (End::Exit(status), _) => return exited(run, status),
+        (End::Signal(signal), _) => crashed(run, signal).blaming(Blame::Known),
     };
-    if let Some(traceback) = Traceback::read(run) {
-        if matches!(run.actual.end, End::Exit(_) | End::Signal(_)) {
-            judgement = uncaught(&traceback);
-        }
+    if let Some(traceback) = traceback {
         judgement.evidence.details = traceback.lines(run);
         judgement.evidence.location = traceback.location();
     }
-    if judgement.verdict == Verdict::Timeout
-        && let Some(turn) = transcript.turn_before(Channel::Stdout, run.actual.stdout.len())
-    {
-        judgement.evidence.cause.clone_from(&judgement.message);
-        judgement.message.pop();
-        judgement.message += &format!("; its last input was {}.", quote(turn.typed));
+    let find = |symptom| {
+        let (symptoms, sources) = (&[symptom], run.sources);
+        let clues = MistakeClues { symptoms, sources, run: Some(run), ..MistakeClues::default() };
+        recognise(source::diagnostics(sources)?, &clues)
+    };
+    if let Some(found) = find(Symptom::Waiting).filter(|_| run.actual.end == End::WaitingForInput) {
+        found.add_to(&mut judgement, Some(""), run.sources);
+    } else if let Some(found) = find(Symptom::Failed) {
+        found.add_to(&mut judgement, None, run.sources);
     }
     judgement
 }
 
-fn uncaught(traceback: &Traceback) -> Judgement {
-    let Traceback { name, text, .. } = traceback;
-    let place = traceback.location().map_or_else(String::new, |at| format!(" on line {}", at.line));
+fn waited(progress: Option<&OutputProgress>) -> Judgement {
+    let asked = "Your program asked for more input after the last line";
+    let message = match progress {
+        Some(OutputProgress::Whole { .. }) => format!("{asked}; it should have ended here."),
+        Some(OutputProgress::Begun { next, .. }) => {
+            format!("{asked}; it should have printed {next}.")
+        }
+        _ => format!("{asked}."),
+    };
+    let advice = "Look for a loop that goes round once too often, or a read that is not needed.";
+    let mut judgement = Judgement::advised(Verdict::WaitingForInput, message, advice);
+    asked.clone_into(&mut judgement.evidence.cause);
+    judgement
+}
+
+fn uncaught(run: &Run, traceback: &Traceback) -> Judgement {
+    static DETAILS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"'.*?'|".*?"|\d+"#));
+    let (Traceback { name, text, .. }, location) = (traceback, traceback.location());
+    let place = location.as_ref().map_or_else(String::new, |at| format!(" on line {}", at.line));
     let error = match (name.as_str(), text.trim_end_matches('.')) {
         ("Assertion", text) => format!("the assertion {} failed", quote(text)),
         (_, "") => name.clone(),
         (_, text) => format!("{name}: {text}"),
     };
-    let crashed = sentence(&format!("Your program crashed{place}: {error}"));
-    match name.as_str() {
-        "EOFError" | "NoSuchElementException"
-            if name == "EOFError" || matches!(text.as_str(), "" | "No line found") =>
-        {
-            let asked = "Your program asked for more input after the last line";
-            Judgement::advised(
-                Verdict::Crash,
-                format!("{asked}, and crashed{place} with {name}."),
-                CHECK_FOR_END,
-            )
-        }
-        _ if name == "RecursionError"
-            || name == "StackOverflowError"
-            || text.contains("call stack size") =>
-        {
-            Judgement::advised(
-                Verdict::Crash,
-                crashed,
-                "A function kept calling itself. Check that every path reaches a case that stops.",
-            )
-        }
-        _ if lacks_file(text.as_bytes()) => Judgement::advised(Verdict::Crash, crashed, ON_ITS_OWN),
-        _ => Judgement::new(Verdict::Crash, crashed),
+    let message = sentence(&format!("Your program crashed{place}: {error}"));
+    let mut judgement = Judgement::new(Verdict::Crash, message);
+    judgement.evidence = Evidence {
+        // The same mistake gives other values on other input.
+        cause: DETAILS.replace_all(error.as_bytes(), "…".as_bytes()).to_str_lossy().into_owned(),
+        advice: lacks_file(text.as_bytes()).then(|| ON_ITS_OWN.to_owned()),
+        details: traceback.lines(run),
+        location: location.clone(),
+        ..Evidence::default()
+    };
+    let said = &[error.as_bytes(), b"\n", &traceback.opening].concat();
+    let (symptoms, blamed) = (&[Symptom::Crash, Symptom::Failed], location.as_ref());
+    let clues =
+        MistakeClues { symptoms, said, wanted: b"", blamed, sources: run.sources, run: Some(run) };
+    if let Some(found) = recognise(traceback.language, &clues) {
+        judgement.evidence.details.extend(found.what.is_some().then_some(error));
+        let lead = format!("Your program crashed with {name}: ");
+        found.add_to(&mut judgement, Some(&lead), run.sources);
     }
+    judgement
 }
 
 fn exited(run: &Run, status: i32) -> Judgement {
@@ -98,7 +102,7 @@ fn exited(run: &Run, status: i32) -> Judgement {
             "A void main leaves the status to chance. Write int main(void), and end it with return 0.",
         );
         judgement.evidence.cause = "void main".to_owned();
-        return judgement;
+        return judgement.blaming(Blame::Known);
     }
     let advice = match wanted {
         0 => "Status 0 means success. Check what main returns, and each call of exit.",
@@ -106,7 +110,7 @@ fn exited(run: &Run, status: i32) -> Judgement {
             "For this input the exit status reports a problem. Pass it to exit, or return it from main."
         }
     };
-    Judgement::advised(Verdict::WrongStatus, message + ".", advice)
+    Judgement::advised(Verdict::WrongStatus, message + ".", advice).blaming(Blame::Form)
 }
 
 fn has_void_main(run: &Run) -> bool {
@@ -123,19 +127,29 @@ fn crashed(run: &Run, signal: i32) -> Judgement {
         }
         11 => (
             format!("a segmentation fault: {BAD_MEMORY}"),
-            Some(
-                "Look for an index outside its array, a null pointer, a missing & in scanf, or endless recursion.",
-            ),
+            Some("Look for an index outside its array, a bad pointer, or endless recursion."),
         ),
         _ if signal == bus_error => (format!("a bus error: {BAD_MEMORY}"), None),
         8 => ("an arithmetic error, most often a whole number divided by zero".to_owned(), None),
         6 if said(&["stack smashing", "buffer overflow"]) => {
             ("an abort: it wrote past the end of an array".to_owned(), None)
         }
-        6 if said(&["free()", "double free", "malloc", "corrupted", "munmap_chunk"]) => (
-            "an abort: it freed memory wrongly, or wrote outside memory from malloc".to_owned(),
-            None,
-        ),
+        6 if said(&[
+            "free()",
+            "double free",
+            "malloc()",
+            "malloc: ",
+            "sysmalloc",
+            "realloc()",
+            "corrupted ",
+            "munmap_chunk",
+        ]) =>
+        {
+            (
+                "an abort: it freed memory wrongly, or wrote outside memory from malloc".to_owned(),
+                None,
+            )
+        }
         6 => ("an abort (SIGABRT)".to_owned(), None),
         4 | 5 => (
             "an illegal instruction".to_owned(),

@@ -19,47 +19,45 @@ const WIDEST: usize = 1000;
 
 impl Transcript {
     pub fn whole(&self) -> Option<Vec<Passage>> {
-        let lines = self.lines();
-        (lines.len() <= WHOLE).then(|| self.passages(&lines, (0..lines.len()).collect(), WIDEST))
+        let count = self.lines().count();
+        (count <= WHOLE).then(|| self.passages(&(0..count).collect(), WIDEST))
     }
 
     /// The lines around a place, with the input that led to it.
     pub fn around(&self, place: usize) -> Vec<Passage> {
-        let lines = self.lines();
-        let line_at = |place| lines.partition_point(|line| line.end <= place);
-        let last = (line_at(place) + 3).min(lines.len());
+        let count = self.lines().count();
+        let line_at = |place| self.lines().take_while(|line| line.end <= place).count();
+        let last = (line_at(place) + 3).min(count);
         let mut kept: BTreeSet<_> = (last.saturating_sub(5)..last).collect();
         if let Some(typed) = self.typed().rfind(|typed| typed.start <= place) {
             kept.extend((line_at(typed.start)..=line_at(typed.end - 1)).take(3));
         }
-        if lines.len() <= BRIEF {
-            kept.extend(0..lines.len());
+        if count <= BRIEF {
+            kept.extend(0..count);
         }
-        self.passages(&lines, kept, COLUMNS)
+        self.passages(&kept, COLUMNS)
     }
 
-    fn lines(&self) -> Vec<Range<usize>> {
-        let mut start = 0;
-        let range = |line: &[u8]| {
-            start += line.len();
-            start - line.len()..start
-        };
-        self.text.lines_with_terminator().map(range).collect()
+    fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+        self.text.lines_with_terminator().scan(0, |start, line| {
+            *start += line.len();
+            Some(*start - line.len()..*start)
+        })
     }
 
-    fn passages(&self, lines: &[Range<usize>], kept: BTreeSet<usize>, room: usize) -> Vec<Passage> {
+    fn passages(&self, kept: &BTreeSet<usize>, room: usize) -> Vec<Passage> {
         let mut passages: Vec<_> = self.opening.iter().cloned().map(remark).collect();
-        let mut next = 0;
-        for nth in kept.into_iter().chain([lines.len()]) {
-            match &lines[next..nth] {
-                [] => {}
-                [only] => self.draw(only, room, &mut passages),
-                [first, .., last] => passages.push(self.gap(nth - next, first.start..last.end)),
+        let (mut next, mut drawn_to) = (0, 0);
+        let end = (self.lines().count(), self.end()..self.end());
+        let lines = self.lines().enumerate().filter(|(nth, _)| kept.contains(nth));
+        for (nth, line) in lines.chain([end]) {
+            match nth - next {
+                0 => {}
+                1 => self.draw(&(drawn_to..line.start), room, &mut passages),
+                count => passages.push(self.gap(count, drawn_to..line.start)),
             }
-            if let Some(line) = lines.get(nth) {
-                self.draw(line, room, &mut passages);
-            }
-            next = nth + 1;
+            self.draw(&line, room, &mut passages);
+            (next, drawn_to) = (nth + 1, line.end);
         }
         passages.extend(self.closing.iter().cloned().map(remark));
         passages
@@ -76,13 +74,15 @@ impl Transcript {
     }
 
     fn gap(&self, count: usize, range: Range<usize>) -> Passage {
-        let typed = self.within(range).filter(|(channel, _)| *channel == Channel::Typed);
-        let typed: Vec<_> = typed.flat_map(|(_, text)| text.lines()).collect();
-        let input = match typed.is_empty() {
-            true => String::new(),
-            false => {
-                format!(", with the input {}", text::some_of(typed.into_iter().map(quote), 100))
-            }
+        let typed = || {
+            let own = self.within(range.clone()).filter(|(channel, _)| *channel == Channel::Typed);
+            own.flat_map(|(_, text)| text.lines())
+        };
+        let mut quoted = typed().map(quote);
+        let typed = (0..typed().count()).map(|_| quoted.next().unwrap_or_default());
+        let input = match typed.len() {
+            0 => String::new(),
+            _ => format!(", with the input {}", text::some_of(typed, 100)),
         };
         remark(format!("{} left out{input}", text::count(count, "line")))
     }

@@ -2,6 +2,7 @@
 
 use super::naming::sentence;
 use crate::judge::Stream;
+use crate::model::Blame;
 
 pub struct Flaw {
     subject: FlawSubject,
@@ -9,7 +10,12 @@ pub struct Flaw {
     fault: String,
     /// What follows in the sentence, and is true of this case alone.
     detail: String,
+    /// Stands in for `fault` as the cause, where that is not a whole clause.
+    cause: Option<&'static str>,
     pub advice: Option<&'static str>,
+    pub blame: Blame,
+    /// Text that should not have been printed, to be looked for in the source.
+    pub unwanted: Vec<u8>,
     /// Whether the input that came just before helps to find it.
     names_input: bool,
 }
@@ -28,7 +34,10 @@ impl Flaw {
             subject: FlawSubject::Line,
             fault: fault.into(),
             detail: String::new(),
+            cause: None,
             advice: None,
+            blame: Blame::Unknown,
+            unwanted: Vec::new(),
             names_input: true,
         }
     }
@@ -55,14 +64,36 @@ impl Flaw {
         Self { advice: Some(advice), ..self }
     }
 
+    pub fn blaming(self, blame: Blame) -> Self {
+        Self { blame, ..self }
+    }
+
+    /// Marks a flaw in how the output is written, and not in what it says.
+    pub fn of_form(self) -> Self {
+        self.blaming(Blame::Form)
+    }
+
+    pub fn with_cause(self, cause: &'static str) -> Self {
+        Self { cause: Some(cause), ..self }
+    }
+
+    pub fn about_text(self, unwanted: &[u8]) -> Self {
+        Self { unwanted: unwanted[..unwanted.len().min(200)].to_vec(), ..self }
+    }
+
     /// Adds a graver fault on a later line, so that mending the first does not disappoint.
     pub fn and(self, line: usize, Self { fault, detail, .. }: Self) -> Self {
         let detail = format!("{}, and line {line} {fault}{detail}", self.detail);
-        Self { detail, names_input: false, ..self }
+        Self { detail, names_input: false, blame: Blame::Unknown, ..self }
+    }
+
+    /// A flaw of the whole program, such as text on the wrong stream, speaks of stderr already.
+    pub fn covers_stderr(&self) -> bool {
+        matches!(self.subject, FlawSubject::Program)
     }
 
     pub fn cause(&self, stream: &Stream) -> String {
-        format!("{} {}", stream.name(), self.fault)
+        format!("{} {}", stream.name(), self.cause.unwrap_or(&self.fault))
     }
 
     /// `typed` is the input that came just before the line, already quoted.

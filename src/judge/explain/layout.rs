@@ -4,9 +4,7 @@ use bstr::ByteSlice;
 
 use super::flaw::Flaw;
 use super::naming::{self, extra, has_words, is_label, is_prompt, some};
-use super::sides::{
-    Sides, TokenKind, first_line, ink, is_blank, is_drawing, is_shuffled, span, tokens,
-};
+use super::sides::{Sides, TokenKind, first_line, ink, is_blank, is_drawing, is_shuffled, tokens};
 use super::wording::{contrast, unwanted_label};
 use crate::base::text::{self, quote};
 
@@ -25,10 +23,12 @@ pub fn absent(sides: &Sides) -> Option<Flaw> {
                 blanks => format!("is nothing but {}", naming::whitespace(blanks)),
             };
             let detail = format!(", where {} should come first", opening(sides.want));
-            Some(Flaw::output(fault).detail(detail))
+            Some(Flaw::output(fault).detail(detail).of_form())
         }
         (true, false) => Some(
-            Flaw::output("should be empty").detail(format!(", but has {}", opening(sides.got))),
+            Flaw::output("should be empty")
+                .detail(format!(", but has {}", opening(sides.got)))
+                .about_text(first_line(sides.got.trim_ascii_start())),
         ),
         _ => None,
     }
@@ -37,31 +37,34 @@ pub fn absent(sides: &Sides) -> Option<Flaw> {
 /// Whitespace aside, one side is the start or the end of the other.
 pub fn length(sides: &Sides) -> Option<Flaw> {
     let (want, got) = sides.rest();
-    let (wanted, printed) = (tokens(want), tokens(got));
-    if wanted.len() == printed.len() {
+    let (wanted, printed) = (tokens(want).count(), tokens(got).count());
+    if wanted == printed {
         return None;
     }
-    if let Some(missing) = wanted.strip_prefix(printed.as_slice()) {
+    let shared = tokens(want).zip(tokens(got)).take_while(|(a, b)| a == b).count();
+    if shared == printed {
+        let next = tokens(want).nth(shared)?;
         // A last full stop that is missing is better named as that.
-        let is_punctuation = missing.len() == 1 && missing[0].kind == TokenKind::Mark;
-        return (!is_punctuation || printed.is_empty())
-            .then(|| stops_early(sides, span(want, missing)));
+        let is_punctuation = wanted == printed + 1 && next.kind == TokenKind::Mark;
+        return (!is_punctuation || printed == 0).then(|| stops_early(sides, &want[next.start..]));
     }
     if is_repeated(sides) {
         return Some(Flaw::output("has the right text more than once; once is enough"));
     }
-    if let Some(before) = printed.strip_suffix(wanted.as_slice()).filter(|_| !wanted.is_empty())
-        && is_blank(&sides.got[..sides.line_start()])
-        && !printed.starts_with(&wanted)
-    {
-        let before = span(got, before);
+    let surplus = printed.checked_sub(wanted)?;
+    if shared < wanted {
+        let is_first = is_blank(&sides.got[..sides.line_start()]);
+        if !is_first || !tokens(got).skip(surplus).eq(tokens(want)) {
+            return None;
+        }
+        let before = got[..tokens(got).nth(surplus)?.start].trim_ascii();
         return Some(match is_label(first_line(before)) {
-            true => unwanted_label(first_line(before)),
+            true => unwanted_label(sides, first_line(before)),
             false => Flaw::output("has extra text before the right answer")
                 .detail(format!(": {}", quote(before))),
         });
     }
-    let after = span(got, printed.strip_prefix(wanted.as_slice())?);
+    let after = got[tokens(got).nth(shared)?.start..].trim_ascii_end();
     let starts_a_line = got.trim_ascii_end().strip_suffix(after)?.trim_end_with(|c| c == ' ');
     let count = after.lines().count();
     (starts_a_line.is_empty() || starts_a_line.ends_with(b"\n")).then(|| {
@@ -74,13 +77,14 @@ pub fn length(sides: &Sides) -> Option<Flaw> {
 }
 
 fn is_repeated(sides: &Sides) -> bool {
-    let (once, printed) = (Vec::from_iter(ink(sides.want)), Vec::from_iter(ink(sides.got)));
-    once.len() > 3 && printed.len() > once.len() && printed.chunks(once.len()).all(|c| c == once)
+    let (once, printed) = (ink(sides.want).count(), ink(sides.got).count());
+    let is_multiple = once > 3 && printed > once && printed.is_multiple_of(once);
+    is_multiple && ink(sides.got).eq(ink(sides.want).cycle().take(printed))
 }
 
 fn stops_early(sides: &Sides, missing: &[u8]) -> Flaw {
     let [wanted, printed] = [sides.want, sides.got].map(|t| t.trim_ascii_end().lines().count());
-    let next = quote(first_line(missing));
+    let next = quote(first_line(missing.trim_ascii_end()));
     Flaw::output("stops early").detail(match printed < wanted {
         true => {
             format!(", after {} of {wanted}: {next} should come next", text::count(printed, "line"))
@@ -97,16 +101,15 @@ fn opening(count: usize, text: &[u8]) -> String {
 
 pub fn order(sides: &Sides) -> Option<Flaw> {
     let (want, got) = sides.rest();
-    let [want, got] =
-        [want, got].map(|text| Vec::from_iter(text.trim_ascii().lines().map(<[u8]>::trim_ascii)));
-    let (wanted, printed) = (*want.first()?, *got.first()?);
+    let [want, got] = [want, got].map(|text| text.trim_ascii().lines().map(<[u8]>::trim_ascii));
+    let (wanted, printed) = (want.clone().next()?, got.clone().next()?);
     // A mark in the wrong row of a board also shuffles lines, and so can two wrong yes-or-no answers.
-    let is_once = |line| want.iter().filter(|other| **other == line).count() == 1;
+    let is_once = |line| want.clone().filter(|other| *other == line).count() == 1;
     let is_order = wanted != printed
-        && (!is_drawing(wanted) || want.iter().rev().eq(&got))
+        && (!is_drawing(wanted) || want.clone().rev().eq(got.clone()))
         && is_once(wanted)
         && is_once(printed);
-    (is_order && is_shuffled(want.iter().copied(), got.iter().copied())).then(|| {
+    (is_order && is_shuffled(want, got)).then(|| {
         Flaw::output("has the right lines in the wrong order").detail(format!(
             ": line {} has {}",
             sides.line_number(),
@@ -148,7 +151,7 @@ pub fn shifted(sides: &Sides) -> Option<Flaw> {
     let flaw = match shift(sides) {
         (0, 0) => return None,
         (0, _) if is_prompt(first_line(got)) && has_words(first_line(got)) => {
-            unwanted_label(first_line(got))
+            unwanted_label(sides, first_line(got))
         }
         (0, count) => Flaw::output(format!("has {}", extra(count, "line")))
             .detail(format!(" at line {line}{}", opening(count, got))),
@@ -166,12 +169,12 @@ pub fn shifted(sides: &Sides) -> Option<Flaw> {
 pub fn preamble(sides: &Sides) -> Option<Flaw> {
     let ((want, got), (line, printed)) = (sides.rest(), sides.lines());
     let first = |line| {
-        tokens(line).first().filter(|token| token.kind == TokenKind::Word).map(|token| token.text)
+        tokens(line).next().filter(|token| token.kind == TokenKind::Word).map(|token| token.text)
     };
     let word = first(line).filter(|word| first(printed) != Some(word) && is_label(printed))?;
     let surplus =
         got.trim_ascii_end().lines().count().checked_sub(want.trim_ascii_end().lines().count())?;
     let mut later = got.lines().skip(1).take(surplus.min(FARTHEST));
     (sides.line_start() == 0 && later.any(|line| first(line) == Some(word)))
-        .then(|| unwanted_label(printed))
+        .then(|| unwanted_label(sides, printed))
 }

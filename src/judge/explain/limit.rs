@@ -1,38 +1,56 @@
 //! A run that was stopped at a limit, and the endless loops that lead there.
 
 use super::naming::is_prompt;
+use super::progress::OutputProgress;
 use super::repetition::Repetition;
-use crate::base::text;
+use super::transcript::Transcript;
+use crate::base::text::{self, quote};
 use crate::judge::Run;
-use crate::judge::matcher::{self, Comparison};
-use crate::model::{Judgement, Limit, Stdin, Verdict};
+use crate::model::{Channel, Judgement, Limit, Stdin, Verdict};
 
-pub const CHECK_FOR_END: &str =
-    "Check whether each read succeeded, and stop at the end of input (EOF).";
-
-pub fn exceeded(run: &Run, limit: Limit) -> Judgement {
+pub fn exceeded(
+    run: &Run,
+    limit: Limit,
+    transcript: &Transcript,
+    progress: Option<&OutputProgress>,
+) -> Judgement {
     let limits = run.case.limits;
     let stopped = "Your program was stopped";
+    let timeout = |cause: String, advice: &str| {
+        let turn = transcript.turn_before(Channel::Stdout, run.actual.stdout.len());
+        let typed = turn.map(|turn| format!("; its last input was {}", quote(turn.typed)));
+        let so_far = progress.and_then(|progress| progress.sentence(run));
+        let so_far = so_far.map_or_else(String::new, |so_far| format!(" {so_far}"));
+        let message = format!("{cause}{}.{so_far}", typed.unwrap_or_default());
+        let mut judgement = Judgement::advised(
+            Verdict::Timeout,
+            message,
+            &format!("{advice}{}", unflushed(run, progress)),
+        );
+        judgement.evidence.cause = cause + ".";
+        judgement
+    };
     match limit {
-        Limit::Time => Judgement::advised(
-            Verdict::Timeout,
-            format!("{stopped} after {} of computing.", text::seconds(limits.time)),
-            &format!("Look for a loop that never ends.{}", unflushed(run)),
+        Limit::Time => timeout(
+            format!("{stopped} after {} of computing", text::seconds(limits.time)),
+            match progress {
+                Some(OutputProgress::Whole { .. }) => "Look for a loop that never ends.",
+                _ => "Look for a loop that never ends, or that does far more work than is needed.",
+            },
         ),
-        Limit::Wall => Judgement::advised(
-            Verdict::Timeout,
+        Limit::Wall => timeout(
             format!(
-                "{stopped} after {}, most of it spent asleep or waiting.",
+                "{stopped} after {}, most of it spent asleep or waiting",
                 text::seconds(limits.wall)
             ),
-            &format!("Take out any pause, or wait for a key.{}", unflushed(run)),
+            "Look for a call that sleeps, or that waits for something that never comes.",
         ),
         Limit::Memory => Judgement::advised(
             Verdict::MemoryLimit,
             format!("Your program ran out of memory: the limit is {}.", text::size(limits.memory)),
             "Look for a very large array, or a loop that keeps adding to a list or allocating.",
         ),
-        Limit::Output => flooded(run),
+        Limit::Output => flooded(run, progress),
         Limit::Processes => Judgement::new(
             Verdict::Crash,
             format!("{stopped} for starting more than {} processes or threads.", limits.processes),
@@ -44,20 +62,27 @@ pub fn exceeded(run: &Run, limit: Limit) -> Judgement {
     }
 }
 
-fn unflushed(run: &Run) -> &'static str {
+fn unflushed(run: &Run, progress: Option<&OutputProgress>) -> &'static str {
     match run.case.input.stdin {
+        _ if matches!(
+            progress,
+            Some(OutputProgress::Whole { .. } | OutputProgress::Astray { .. })
+        ) =>
+        {
+            ""
+        }
         Stdin::Dialogue { terminal: true, .. } => " An unfinished last line may be missing above.",
         _ => " Output that was printed but not yet flushed may be missing above.",
     }
 }
 
-fn flooded(run: &Run) -> Judgement {
+fn flooded(run: &Run, progress: Option<&OutputProgress>) -> Judgement {
     let actual = run.actual;
     let limit = text::size(run.case.limits.output);
     let streams = [&actual.stdout, &actual.stderr];
     let Some((text, found)) = streams.iter().find_map(|text| Some((text, Repetition::find(text)?)))
     else {
-        let message = format!("Your program printed without end, and was stopped at {limit}.");
+        let message = format!("Your program printed too much, and was stopped at {limit}.");
         return Judgement::advised(
             Verdict::OutputLimit,
             message,
@@ -65,14 +90,25 @@ fn flooded(run: &Run) -> Judgement {
         );
     };
     let has_input = is_prompt(found.unit(text)) || !run.case.input.stdin.bytes().is_empty();
-    let (unit, is_at_end) = (found.quoted(text), has_input && printed_all(run));
-    let (fault, advice) = match is_at_end {
-        true => ("does not stop at the end of its input", CHECK_FOR_END),
-        false => (
-            "is stuck in a loop",
-            "If the loop reads, check that it stops at the end of input (EOF), and that it throws bad input away.",
-        ),
-    };
+    // If all the right output came before the loop, then all of the input was read.
+    let has_read_all = matches!(progress, Some(OutputProgress::Whole { .. }));
+    let (unit, (fault, advice)) = (
+        found.quoted(text),
+        match (has_input, has_read_all) {
+            (true, true) => (
+                "does not stop at the end of its input",
+                "Check whether each read succeeded, and stop at the end of input (EOF).",
+            ),
+            (true, false) => (
+                "is stuck in a loop",
+                "Check that each round changes what the loop tests. If it reads, check that it stops at \
+             the end of input (EOF), and that it throws bad input away.",
+            ),
+            (false, _) => {
+                ("is stuck in a loop", "Check that each round changes what the loop tests.")
+            }
+        },
+    );
     let times = text::grouped(found.times);
     let message = format!(
         "Your program {fault}: it printed {unit} {times} times, and was stopped at {limit}."
@@ -80,14 +116,4 @@ fn flooded(run: &Run) -> Judgement {
     let mut judgement = Judgement::advised(Verdict::OutputLimit, message, advice);
     fault.clone_into(&mut judgement.evidence.cause);
     judgement
-}
-
-/// Whether all that should be printed came before the loop. If so, all of the input was read.
-fn printed_all(run: &Run) -> bool {
-    let (want, got) = (&run.expected.stdout, &run.actual.stdout);
-    let start = &got[..got.len().min(2 * want.len() + 1024)];
-    match matcher::compare(want, start, &run.case.compare.stdout) {
-        Comparison::Closest(closest) => start.starts_with(closest.trim_ascii_end()),
-        _ => false,
-    }
 }

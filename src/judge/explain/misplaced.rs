@@ -7,6 +7,7 @@ use super::naming::has_words;
 use super::sides::{Sides, first_line, ink, is_blank};
 use crate::base::text::quote;
 use crate::judge::{Run, Stream, matcher};
+use crate::model::Blame;
 
 /// Whether the line that is wrong on `stream` is right on the other one.
 pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Flaw> {
@@ -30,7 +31,12 @@ pub fn find(run: &Run, stream: &Stream, sides: &Sides) -> Option<Flaw> {
         _ => "Print it in the ordinary way, without naming stderr.",
     };
     let fault = format!("printed the right text on the wrong stream, {from} instead of {to}");
-    Some(Flaw::program(fault).detail(format!(": {}", quote(text))).advice(advice))
+    Some(
+        Flaw::program(fault)
+            .detail(format!(": {}", quote(text)))
+            .advice(advice)
+            .blaming(Blame::Known),
+    )
 }
 
 /// The end of a printed line, if it is the first line that `home` lacks.
@@ -43,7 +49,7 @@ fn belongs_on<'a>(run: &Run, home: &Stream, line: &'a [u8]) -> Option<&'a [u8]> 
     let lacking = wanted.lines().take(1000).find(|line| !there.contains_str(line))?;
     // It may follow a prompt, which has no newline.
     let mut ends = (0..line.len().min(200)).map(|start| &line[start..]);
-    ends.find(|end| !is_blank(end) && accepts(lacking, end) && end.len() <= lacking.len() + 4)
+    ends.find(|end| !is_blank(end) && end.len() <= lacking.len() + 4 && accepts(lacking, end))
 }
 
 /// A wanted line, or the prompt that it starts with, if it is on `away` and should not be.

@@ -8,14 +8,18 @@ mod compiler;
 mod difference;
 mod ending;
 mod excerpt;
+mod extra;
 mod flaw;
 mod layout;
 mod limit;
 mod misplaced;
+mod mistake;
 mod naming;
 mod number;
 mod output;
+mod progress;
 mod reconcile;
+mod refusal;
 mod repetition;
 mod sanitizer;
 mod sides;
@@ -30,6 +34,8 @@ mod wording;
 
 #[cfg(test)]
 pub use compiler::not_built;
+use mistake::WrongLine;
+use progress::OutputProgress;
 pub use traceback::has_python_traceback;
 use transcript::Transcript;
 pub use unbuilt::failed_build;
@@ -37,18 +43,36 @@ pub use unbuilt::failed_build;
 use super::{Mismatch, Run, Stream};
 use crate::base::digest::Digest;
 use crate::base::text;
-use crate::model::{End, File, Judgement, Outcome};
+use crate::model::{End, File, Judgement, Outcome, Verdict};
 
-pub fn wrong_output(run: &Run, mismatch: &Mismatch) -> Judgement {
+pub fn wrong_output(run: &Run, mismatch: Mismatch) -> Judgement {
+    let channel = mismatch.stream.channel();
+    let (judgement, at) = output::explain(run, mismatch);
     let transcript = Transcript::new(run);
-    let (judgement, place) = output::explain(run, mismatch, &transcript);
+    let place = channel.map_or(transcript.end(), |channel| transcript.place(channel, at));
     show(run, &transcript, place, judgement)
 }
 
 /// A run that did not end as expected. The verdict follows from how it ended.
 pub fn ending(run: &Run) -> Judgement {
-    let transcript = Transcript::new(run);
-    show(run, &transcript, transcript.end(), ending::explain(run, &transcript))
+    let progress = match run.actual.end {
+        End::WaitingForInput | End::Exceeded(_) => OutputProgress::of(run),
+        _ => None,
+    };
+    match progress {
+        // A program that has gone wrong, as by refusing a line, runs out of input for that reason.
+        Some(OutputProgress::Astray { closest, .. }) if run.actual.end == End::WaitingForInput => {
+            let mut earlier = wrong_output(run, Mismatch { stream: Stream::Stdout, closest });
+            earlier.message +=
+                " In the end, your program asked for more input after the last line.";
+            Judgement { verdict: Verdict::WaitingForInput, ..earlier }
+        }
+        progress => {
+            let transcript = Transcript::new(run);
+            let judgement = ending::explain(run, &transcript, progress.as_ref());
+            show(run, &transcript, transcript.end(), judgement)
+        }
+    }
 }
 
 /// The name of the exception that ended a run, and where on stderr its report starts.
@@ -57,7 +81,11 @@ pub fn uncaught(run: &Run) -> Option<(String, usize)> {
 }
 
 /// Adds the end of the transcript to a failure that already has its sentence.
-pub fn with_transcript(run: &Run, judgement: Judgement) -> Judgement {
+pub fn with_transcript(run: &Run, mut judgement: Judgement) -> Judgement {
+    if judgement.verdict == Verdict::WrongOutput && run.actual.stdout.is_empty() {
+        let silence = WrongLine { is_slip: true, ..WrongLine::default() };
+        mistake::behind_output(run, &mut judgement, silence);
+    }
     let transcript = Transcript::new(run);
     show(run, &transcript, transcript.end(), judgement)
 }

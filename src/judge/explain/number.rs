@@ -5,6 +5,8 @@ use super::naming::{extra, piece, some};
 use crate::base::text;
 use crate::model::Leniency;
 
+const NO_FRACTION: &str = "has a number without its fractional part";
+
 pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Flaw {
     let pair = format!("{} where {} belongs", piece(got), piece(want));
     let margin = match (leniency.tolerance, leniency.relative_tolerance) {
@@ -14,6 +16,11 @@ pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Flaw {
     };
     let written = Decimal::read(want).zip(Decimal::read(got)).filter(|_| margin.is_empty());
     match written.and_then(|(want, got)| form(&want, &got)) {
+        Some(fault) if fault == NO_FRACTION => {
+            Flaw::line(fault).detail(format!(": {pair}")).advice(
+                "Look for a division of two whole numbers, or a result kept as a whole number.",
+            )
+        }
         Some(fault) => Flaw::line(fault).detail(format!(": {pair}")),
         None => Flaw::line(format!("has the wrong number: {pair}{margin}")),
     }
@@ -27,7 +34,7 @@ fn form(want: &Decimal, got: &Decimal) -> Option<String> {
         return is_same_size.then(|| "has a number with the wrong sign".to_owned());
     }
     if got.value != 0.0 && got.value != want.value && got.value == want.value.trunc() {
-        return Some("has a number without its fractional part".to_owned());
+        return Some(NO_FRACTION.to_owned());
     }
     let (wanted, printed) = (want.places.len(), got.places.len());
     let half_a_step = 0.5 * 0.1_f64.powi(wanted.min(printed).min(20) as i32);

@@ -6,56 +6,106 @@
 
 use bstr::ByteSlice;
 
-use super::ending::{ON_ITS_OWN, lacks_file};
 use super::flaw::Flaw;
+use super::mistake::{self, WrongLine};
 use super::naming::is_prompt;
 use super::sides::{self, Sides, is_blank};
+use super::source::{self, Code};
+use super::traceback::{ON_ITS_OWN, lacks_file};
 use super::transcript::{Transcript, Turn};
-use super::{character, difference, layout, misplaced, reconcile, spacing, wording};
+use super::{
+    character, difference, extra, layout, misplaced, reconcile, refusal, spacing, wording,
+};
 use crate::base::text::{self, quote};
 use crate::judge::matcher::{self, Comparison};
 use crate::judge::{Mismatch, Run, Stream};
-use crate::model::{Channel, End, Judgement, Verdict};
+use crate::model::{Action, Blame, Channel, Difference, End, Evidence, Judgement, Verdict};
 
-/// The judgement, and the place in the transcript where the output goes wrong.
-pub fn explain(run: &Run, mismatch: &Mismatch, transcript: &Transcript) -> (Judgement, usize) {
-    let Mismatch { stream, closest } = mismatch;
-    let nearest = Sides::new(closest, stream.text(run.actual), stream.leniency(run.case));
-    let want = reconcile::reconcile(&nearest);
-    let mut sides = Sides::new(&want, nearest.got, nearest.leniency);
-    let channel = match stream {
-        Stream::Stdout => Some(Channel::Stdout),
-        Stream::Stderr => Some(Channel::Stderr),
-        Stream::File(_) => None,
-    };
-    let turn = channel.and_then(|channel| turn_of(&sides, channel, transcript));
-    if let Some(turn) = &turn {
-        sides.start_line_at(turn.resumes_at);
+/// The judgement, and the offset in the stream at which it goes wrong.
+pub fn explain(run: &Run, Mismatch { stream, closest: mut want }: Mismatch) -> (Judgement, usize) {
+    let (got, leniency) = (stream.text(run.actual), stream.leniency(run.case));
+    let nearest = Sides::new(&want, got, leniency);
+    // A transcript is a copy of the output, so it is made here only where it has turns to tell of.
+    let has_turns = run.actual.events.iter().any(|event| event.channel == Channel::Typed);
+    let transcript = has_turns.then(|| Transcript::new(run));
+    let turn = stream.channel().and_then(|own| turn_of(&nearest, own, transcript.as_ref()?));
+    let resumes_at = turn.as_ref().map_or(0, |turn| turn.resumes_at);
+    let is_misplaced = misplaced::find(run, &stream, &nearest.starting_at(resumes_at)).is_some();
+    let is_a_program = matches!(run.case.action, Action::Run) && !is_misplaced;
+    if let Some(found) =
+        is_a_program.then(|| extra::find(&nearest, stream.text(run.expected))).flatten()
+    {
+        let sides = Sides::new(&found.rest, got, leniency).starting_at(found.start);
+        let drawn = difference::draw_extra(stream.name(), &sides, found.together, found.count);
+        let flaw = Flawed { flaw: found.flaw(&sides), drawn, typed: None, is_extra: true };
+        return (flaw.judgement(run, &stream, &sides), sides.at);
     }
-    let misplaced = misplaced::find(run, stream, &sides);
-    let across = misplaced.or_else(|| gave_up(run, &sides).filter(|_| *stream == Stream::Stdout));
-    let also = (across.is_none() && *stream == Stream::Stdout).then(|| stderr_too(run)).flatten();
+    let nearest = nearest.starting_at(resumes_at);
+    let (range, tolerated) = reconcile::reconcile(&nearest, layout::shift(&nearest));
+    want.splice(range, tolerated);
+    let sides = Sides::new(&want, got, leniency).starting_at(resumes_at);
+    let on_stdout = |flaw: Option<Flaw>| flaw.filter(|_| stream == Stream::Stdout);
     let prompt = turn.as_ref().and_then(|turn| wrong_prompt(&sides, turn));
     let shift = if prompt.is_some() { (0, 0) } else { layout::shift(&sides) };
-    let flaw = across
+    let flaw = misplaced::find(run, &stream, &sides)
+        .or_else(|| on_stdout(gave_up(run, &sides)))
+        .or_else(|| on_stdout(refusal::find(run, &sides, turn.as_ref().map(|turn| turn.typed))))
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
         .or(prompt)
         .unwrap_or_else(|| diagnose(&sides));
-    // With no prompts to go by, whether the reference read on is not known.
-    let is_silent = turn.as_ref().is_none_or(|turn| is_blank(turn.prompt));
-    let unread = first_unread(run).filter(|_| is_silent && *stream == Stream::Stdout).map(|line| {
-        format!("Your program ended without reading {line}. Should it have asked again?")
-    });
     let has_choice = run.case.input.stdin.bytes().lines().nth(1).is_some();
-    let typed = turn.filter(|_| has_choice).map(|turn| quote(turn.typed));
-    let sentence = flaw.sentence(stream, sides.line_number(), typed);
-    let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
-    judgement.evidence.cause = flaw.cause(stream);
-    let own = flaw.advice.or_else(|| never_starts(run)).map(str::to_owned);
-    let advice = also.or(own).into_iter().chain(unread).chain(status_too(run));
+    let typed = turn.as_ref().filter(|_| has_choice).map(|turn| quote(turn.typed));
+    let drawn = difference::draw(stream.name(), &sides, shift);
+    let mut judgement =
+        Flawed { flaw, drawn, typed, is_extra: false }.judgement(run, &stream, &sides);
+    // With no prompts to go by, whether the reference read on is not known.
+    let is_silent = turn.is_none_or(|turn| is_blank(turn.prompt));
+    let is_unexplained = judgement.evidence.blame == Blame::Unknown && stream == Stream::Stdout;
+    if let Some(line) = first_unread(run).filter(|_| is_silent && is_unexplained) {
+        advise(&mut judgement, format!("Your program ended without reading {line}."));
+    }
+    (judgement, sides.at)
+}
+
+/// A flaw, with what is shown beside it.
+struct Flawed {
+    flaw: Flaw,
+    drawn: Difference,
+    /// The input that came just before it, in quotes.
+    typed: Option<String>,
+    is_extra: bool,
+}
+
+impl Flawed {
+    fn judgement(self, run: &Run, stream: &Stream, sides: &Sides) -> Judgement {
+        let Self { flaw, drawn, typed, is_extra } = self;
+        let sentence = flaw.sentence(stream, sides.line_number(), typed);
+        let mut judgement = Judgement::new(Verdict::WrongOutput, sentence);
+        judgement.evidence = Evidence {
+            cause: flaw.cause(stream),
+            advice: flaw.advice.map(str::to_owned),
+            blame: flaw.blame.clone(),
+            difference: Some(drawn),
+            ..Evidence::default()
+        };
+        let is_slip = flaw.blame == Blame::Form && !is_extra && !is_blank(sides.got);
+        let (wanted, said) = sides.lines();
+        mistake::behind_output(run, &mut judgement, WrongLine { said, wanted, is_slip, is_extra });
+        let code = source::diagnostics(run.sources).filter(|_| !flaw.unwanted.is_empty());
+        let printing = code.and_then(|own| Code::new(own, run.sources).printing(&flaw.unwanted));
+        if let Some(location) = printing.filter(|_| judgement.evidence.location.is_none()) {
+            source::point_at(&mut judgement.evidence, run.sources, location);
+        }
+        let is_only_stdout = *stream == Stream::Stdout && !flaw.covers_stderr();
+        let others = is_only_stdout.then(|| stderr_too(run)).flatten();
+        others.into_iter().chain(status_too(run)).for_each(|more| advise(&mut judgement, more));
+        judgement
+    }
+}
+
+fn advise(judgement: &mut Judgement, more: String) {
+    let advice = judgement.evidence.advice.take().into_iter().chain([more]);
     judgement.evidence.advice = advice.reduce(|first, second| format!("{first} {second}"));
-    judgement.evidence.difference = Some(difference::draw(stream.name(), &sides, shift));
-    (judgement, channel.map_or(transcript.end(), |channel| transcript.place(channel, sides.at)))
 }
 
 /// The input that the wrong output answers. An error message that was never printed has none.
@@ -74,14 +124,15 @@ fn diagnose(sides: &Sides) -> Flaw {
     let is_spacing = sides::ink(sides.want).eq(sides::ink(sides.got));
     let kinds = [
         layout::absent,
-        character::stray,
-        character::placeholder,
+        |sides: &Sides| {
+            character::stray(sides).or_else(|| character::placeholder(sides)).map(Flaw::of_form)
+        },
         layout::length,
         layout::order,
         spacing::alone,
         layout::shifted,
         layout::preamble,
-        character::lookalike,
+        |sides: &Sides| character::lookalike(sides).map(Flaw::of_form),
         character::cell,
         wording::first_change,
         spacing::at_parting,
@@ -116,7 +167,7 @@ fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Flaw> {
     let prompt = turn.prompt.trim_ascii();
     let is_asked_again = !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt);
     (turn.is_last && first_unread(run).is_some() && is_asked_again)
-        .then(|| Flaw::program("ended when it should have asked again").after_input())
+        .then(|| Flaw::output("ends where your program should have asked again").after_input())
 }
 
 /// The first line of a dialogue that the program left without reading.
@@ -137,15 +188,6 @@ fn wrong_prompt(sides: &Sides, turn: &Turn) -> Option<Flaw> {
     character::lookalike(&prompts).or_else(|| wording::first_change(&prompts))
 }
 
-/// A silent Python file whose `main` is named only where it is defined.
-fn never_starts(run: &Run) -> Option<&'static str> {
-    let file = run.sources.first().filter(|file| file.path.ends_with(".py"))?;
-    let is_uncalled =
-        file.bytes.contains_str("def main(") && file.bytes.find_iter("main(").count() == 1;
-    (is_uncalled && run.actual.stdout.is_empty())
-        .then_some("Your file defines main, but never calls it. Add main() as its last line.")
-}
-
 fn status_too(run: &Run) -> Option<String> {
     let (End::Exit(wanted), End::Exit(status)) = (run.expected.end, run.actual.end) else {
         return None;
@@ -157,10 +199,11 @@ fn status_too(run: &Run) -> Option<String> {
 /// A missing or unwanted error message is often the reason for what went wrong on stdout.
 fn stderr_too(run: &Run) -> Option<String> {
     let (got, leniency) = (&run.actual.stderr, &run.case.compare.stderr);
-    let compared =
-        leniency.uses_snapshot().then(|| matcher::compare(&run.expected.stderr, got, leniency));
-    let Some(Comparison::Closest(closest)) = compared else { return None };
-    let want = reconcile::reconcile(&Sides::new(&closest, got, leniency));
+    let compared = (leniency.uses_snapshot() && !leniency.any_order)
+        .then(|| matcher::compare(&run.expected.stderr, got, leniency));
+    let Some(Comparison::Closest(mut want)) = compared else { return None };
+    let (range, tolerated) = reconcile::reconcile(&Sides::new(&want, got, leniency), (0, 0));
+    want.splice(range, tolerated);
     let sides = Sides::new(&want, got, leniency);
     let sentence = diagnose(&sides).sentence(&Stream::Stderr, sides.line_number(), None);
     Some(format!("Also: {sentence}"))

@@ -1,9 +1,14 @@
 //! The two texts that an explanation compares, and the ways to cut them up.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use bstr::ByteSlice;
 
 use crate::judge::matcher;
 use crate::model::Leniency;
+
+/// A longer line is not cut into tokens all at once, which would take many times its size.
+pub const LONGEST_LINE: usize = 4096;
 
 /// `want` is the acceptable text nearest to `got`, so what a case tolerates is the same in both.
 #[derive(Clone, Copy)]
@@ -24,8 +29,8 @@ impl<'a> Sides<'a> {
     }
 
     /// On a terminal, what follows typed input is on a new line, although the prompt had no newline.
-    pub fn start_line_at(&mut self, offset: usize) {
-        self.line_start = offset.clamp(self.line_start, self.at);
+    pub fn starting_at(self, offset: usize) -> Self {
+        Self { line_start: offset.clamp(self.line_start, self.at), ..self }
     }
 
     /// Where the first line that differs starts, on both sides.
@@ -55,7 +60,8 @@ impl<'a> Sides<'a> {
 
     /// Whether the case would take one piece of text for the other.
     pub fn tolerates(&self, want: &[u8], got: &[u8]) -> bool {
-        want == got || matcher::accepts(want, got, self.leniency)
+        let is_short = want.len().max(got.len()) <= LONGEST_LINE;
+        want == got || (is_short && matcher::accepts(want, got, self.leniency))
     }
 }
 
@@ -82,7 +88,7 @@ pub fn is_blank(text: &[u8]) -> bool {
 }
 
 /// The bytes of a text that are not whitespace.
-pub fn ink(text: &[u8]) -> impl Iterator<Item = u8> {
+pub fn ink(text: &[u8]) -> impl Iterator<Item = u8> + Clone {
     text.iter().copied().filter(|byte| !byte.is_ascii_whitespace())
 }
 
@@ -108,10 +114,10 @@ impl PartialEq for Token<'_> {
 }
 
 /// The numbers, words and marks of a text, without the whitespace between them.
-pub fn tokens(text: &[u8]) -> Vec<Token<'_>> {
-    let (mut tokens, mut start) = (Vec::new(), 0);
-    while let Some(blanks) = text[start..].iter().position(|byte| !byte.is_ascii_whitespace()) {
-        start += blanks;
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> + Clone {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        start += text[start..].iter().position(|byte| !byte.is_ascii_whitespace())?;
         let rest = &text[start..];
         // In 2024-01-31 the dashes are not signs.
         let may_be_signed = start == 0 || !text[start - 1].is_ascii_alphanumeric();
@@ -122,10 +128,9 @@ pub fn tokens(text: &[u8]) -> Vec<Token<'_>> {
             (0, None) => (TokenKind::Mark, first_char(rest).len()),
             (len, _) => (TokenKind::Number, len),
         };
-        tokens.push(Token { kind, text: &rest[..len], start });
         start += len;
-    }
-    tokens
+        Some(Token { kind, text: &rest[..len], start: start - len })
+    })
 }
 
 /// A quoted string in a printed list is one word, whatever it holds.
@@ -153,18 +158,14 @@ pub fn span<'a>(text: &'a [u8], tokens: &[Token]) -> &'a [u8] {
     }
 }
 
-/// Whether one list is the other in another order.
+/// Whether one list is the other in another order. Adding up hashes needs no copy of either.
 pub fn is_shuffled<'a>(
-    want: impl IntoIterator<Item = &'a [u8]>,
-    got: impl IntoIterator<Item = &'a [u8]>,
+    want: impl Iterator<Item = &'a [u8]> + Clone,
+    got: impl Iterator<Item = &'a [u8]> + Clone,
 ) -> bool {
-    let (mut want, mut got) = (Vec::from_iter(want), Vec::from_iter(got));
-    if want.len() != got.len() || want == got {
-        return false;
-    }
-    want.sort_unstable();
-    got.sort_unstable();
-    want == got
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let add = |sum: u128, item| sum + u128::from(hasher.hash_one(item));
+    want.clone().fold(0, add) == got.clone().fold(0, add) && !want.eq(got)
 }
 
 /// Whether a line is part of a board or a figure, where a column says more than a word does.

@@ -1,10 +1,15 @@
 //! Finds the student's own lines among those that a tool names.
 
 use bstr::ByteSlice;
+use regex::bytes::{Captures, Match, Regex};
 
 use crate::base::text;
 pub use crate::language::diagnostics::pattern;
-use crate::model::{File, Location};
+use crate::language::{self, diagnostics::Diagnostics};
+use crate::model::{Evidence, File, Location};
+
+/// A larger file is not searched for mistakes.
+const LARGEST_SOURCE: usize = 200_000;
 
 /// The place, if `path` names one of the student's files. With no source to go by, as for a
 /// command, any file outside a language's own library is taken for the student's.
@@ -32,4 +37,62 @@ pub fn line<'a>(sources: &'a [File], location: &Location) -> Option<&'a [u8]> {
 /// A line of source, to go under the name of its place.
 pub fn shown(sources: &[File], location: &Location) -> Option<String> {
     line(sources, location).map(|line| format!("    {}", text::clip(line.trim_ascii(), 68)))
+}
+
+/// Adds a line of source to what a failure shows.
+pub fn point_at(evidence: &mut Evidence, sources: &[File], location: Location) {
+    evidence.details.push(format!("{}, line {}:", location.file, location.line));
+    evidence.details.extend(shown(sources, &location));
+    evidence.location = Some(location);
+}
+
+/// What is known of the main file's language.
+pub fn diagnostics(sources: &[File]) -> Option<&'static Diagnostics> {
+    language::of(&sources.first()?.path).map(language::diagnostics_of)
+}
+
+/// The student's files, with spaces in place of their comments and carriage returns.
+pub struct Code<'a>(Vec<(&'a str, Vec<u8>)>);
+
+impl<'a> Code<'a> {
+    pub fn new(language: &'static Diagnostics, sources: &'a [File]) -> Self {
+        let comments = language.family().find_map(|own| own.comments.as_ref());
+        let bare = |file: &'a File| {
+            let mut text = file.bytes.replace("\r", " ");
+            let found = comments.iter().flat_map(|comments| comments.captures_iter(&file.bytes));
+            for comment in found.filter_map(|found| found.name("comment")) {
+                text[comment.range()].iter_mut().filter(|c| **c != b'\n').for_each(|c| *c = b' ');
+            }
+            (file.path.as_str(), text)
+        };
+        let is_source =
+            |file: &&File| file.bytes.len() <= LARGEST_SOURCE && language::of(&file.path).is_some();
+        Self(sources.iter().filter(is_source).map(bare).collect())
+    }
+
+    /// Each match, with the line on which [`here`] starts.
+    pub fn find<'b>(&'b self, pattern: &Regex) -> impl Iterator<Item = (Location, Captures<'b>)> {
+        self.0.iter().flat_map(|(path, text)| {
+            pattern.captures_iter(text).map(|found| {
+                let line = text[..here(&found).start()].find_iter("\n").count() + 1;
+                (Location { file: text::clip(*path, 200), line }, found)
+            })
+        })
+    }
+
+    /// The one line with a string that starts like `printed`, up to its first digit or sign.
+    pub fn printing(&self, printed: &[u8]) -> Option<Location> {
+        let words =
+            printed.trim_ascii().split(|c| c.is_ascii_digit() || b"[('-".contains(c)).next();
+        let words =
+            words?.trim_ascii().to_str().ok().filter(|words| (3..200).contains(&words.len()))?;
+        let literal = pattern(&format!(r#"["'](?:\\n| )*{}"#, regex::escape(words)));
+        let mut places = self.find(&literal).map(|(location, _)| location);
+        places.next().filter(|_| places.next().is_none())
+    }
+}
+
+/// The group named `here`, or else the whole match.
+pub fn here<'a>(found: &Captures<'a>) -> Match<'a> {
+    found.name("here").unwrap_or_else(|| found.get_match())
 }

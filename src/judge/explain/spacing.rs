@@ -75,8 +75,9 @@ pub fn at_parting(sides: &Sides) -> Option<Flaw> {
             blanks(first_line(want), first_line(got), wanted > 0 || is_last, sides.lead())
         }
     };
+    let flaw = flaw.of_form();
     Some(match flaw.advice.is_none() && ink(sides.want).eq(ink(sides.got)) {
-        true => flaw.advice("Only the spacing is wrong, but this case checks it."),
+        true => flaw.advice("In this output only the spacing is wrong, but this case checks it."),
         false => flaw,
     })
 }

@@ -8,13 +8,27 @@ use regex::bytes::Regex;
 use super::source::{self, pattern};
 use crate::base::text;
 use crate::judge::Run;
-use crate::language::diagnostics::TracebackFormat;
+use crate::language::diagnostics::{Diagnostics, TracebackFormat};
 use crate::language::{self, DIAGNOSTICS, Python};
 use crate::model::{End, Limit, Location};
+
+pub const ON_ITS_OWN: &str = "Each case runs in a new folder, with only the files that the exercise \
+    asks for. To let it reach another, use that file's full path and add --allow-read PATH.";
+
+/// Whether an error's words are about a file or a module that is out of reach.
+pub fn lacks_file(error: &[u8]) -> bool {
+    ["No such file", "No module named", "Cannot find module", "Could not find", "Permission denied"]
+        .iter()
+        .any(|words| error.contains_str(words))
+}
 
 pub struct Traceback {
     pub name: String,
     pub text: String,
+    /// The language that printed it.
+    pub language: &'static Diagnostics,
+    /// Its first few thousand bytes.
+    pub opening: Vec<u8>,
     /// The student's frames, from the outermost call inwards.
     frames: Vec<Frame>,
 }
@@ -26,13 +40,14 @@ struct Frame {
     times: usize,
 }
 
-fn find(run: &Run) -> Option<(&'static TracebackFormat, usize)> {
+fn find(run: &Run) -> Option<(&'static Diagnostics, usize)> {
     // A program that ends as it should has caught whatever it printed.
     if run.actual.end == run.expected.end || run.actual.end == End::Exceeded(Limit::Output) {
         return None;
     }
-    let mut formats = DIAGNOSTICS.iter().filter_map(|language| language.traceback.as_ref());
-    formats.find_map(|format| Some((format, format.start.find(&run.actual.stderr)?.start())))
+    let start =
+        |language: &Diagnostics| language.traceback.as_ref()?.start.find(&run.actual.stderr);
+    DIAGNOSTICS.iter().find_map(|language| Some((language, start(language)?.start())))
 }
 
 /// Whether one of the suite's own tools, such as a checker or a linter, died of an exception.
@@ -47,7 +62,8 @@ pub fn start(run: &Run) -> Option<usize> {
 
 impl Traceback {
     pub fn read(run: &Run) -> Option<Self> {
-        let (format, start) = find(run)?;
+        let (language, start) = find(run)?;
+        let format = language.traceback.as_ref()?;
         let mut report = &run.actual.stderr[start..];
         if format.innermost_last {
             // Of a chain of exceptions, only the last was not caught.
@@ -62,7 +78,8 @@ impl Traceback {
         let [name, text] =
             [group("name").unwrap_or(b"an uncaught error"), group("text").unwrap_or_default()]
                 .map(|part| text::clip(part.trim_ascii(), 120));
-        Some(Self { name, text, frames })
+        let opening = report[..report.len().min(4096)].to_vec();
+        Some(Self { name, text, language, opening, frames })
     }
 
     pub fn location(&self) -> Option<Location> {

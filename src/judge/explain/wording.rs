@@ -5,8 +5,13 @@ use bstr::ByteSlice;
 use super::flaw::Flaw;
 use super::naming::{self, extra, has_words, is_label, is_prompt, piece, some};
 use super::number;
-use super::sides::{Sides, Token, TokenKind, first_char, is_shuffled, parting, span, tokens};
+use super::sides::{
+    LONGEST_LINE, Sides, Token, TokenKind, first_char, is_shuffled, parting, span, tokens,
+};
 use crate::base::text::{self, quote, quote_end};
+
+pub const ONLY_WHAT_IS_ASKED: &str =
+    "Print only what the exercise asks for: all other text counts as output too.";
 
 /// The part of a line that differs: what is left between the start and the end that are right.
 struct Change<'a> {
@@ -20,7 +25,14 @@ struct Change<'a> {
 /// Finds no flaw if the two lines differ only in whitespace or in what the case tolerates.
 pub fn first_change(sides: &Sides) -> Option<Flaw> {
     let (want, got) = sides.lines();
-    let (want, got) = (tokens(want), tokens(got));
+    if want.len().max(got.len()) > LONGEST_LINE {
+        let (want, got) = tokens(want).zip(tokens(got)).find(|(a, b)| a != b)?;
+        let column = sides.lines().1[..got.start].chars().count() + 1;
+        let detail =
+            format!(" in column {}: {}", text::grouped(column), contrast(want.text, got.text));
+        return Some(Flaw::line("first differs").detail(detail));
+    }
+    let (want, got) = (Vec::from_iter(tokens(want)), Vec::from_iter(tokens(got)));
     let start = want.iter().zip(&got).take_while(|(a, b)| a == b).count();
     let (before, want, got) = (&got[..start], &want[start..], &got[start..]);
     let (want, got, end) = without_shared_end(want, got);
@@ -33,8 +45,8 @@ pub fn first_change(sides: &Sides) -> Option<Flaw> {
         ([], _) => change.addition(),
         (_, []) => change.omission(),
         _ => (change.order())
-            .or_else(|| change.letter_case())
-            .or_else(|| change.punctuation())
+            .or_else(|| change.letter_case().map(Flaw::of_form))
+            .or_else(|| change.punctuation().map(Flaw::of_form))
             .or_else(|| change.separators())
             .or_else(|| change.label())
             .or_else(|| change.numbers())
@@ -90,7 +102,7 @@ impl Change<'_> {
             (_, 0, 0) => Flaw::line(format!("has an extra {}", quote(text))).detail(place),
             (_, 0, _) => Flaw::line(format!("has {}", extra(numbers, "number")))
                 .detail(format!("{place}: {quoted}")),
-            _ if self.before.is_empty() && is_label(text) => unwanted_label(text),
+            _ if self.before.is_empty() && is_label(text) => unwanted_label(self.sides, text),
             _ => Flaw::line("has extra text").detail(format!("{place}: {quoted}")),
         }
     }
@@ -121,7 +133,7 @@ impl Change<'_> {
     fn order(&self) -> Option<Flaw> {
         let noun = if tally(self.want, TokenKind::Word) == 0 { "numbers" } else { "words" };
         let (want, got) = self.texts();
-        is_shuffled(values(self.want), values(self.got)).then(|| {
+        is_shuffled(values(self.want).into_iter(), values(self.got).into_iter()).then(|| {
             Flaw::line(format!("has the right {noun} in the wrong order"))
                 .detail(format!(": {}", contrast(want, got)))
         })
@@ -168,7 +180,7 @@ impl Change<'_> {
         let last_word = || self.got.iter().rposition(|token| token.kind == TokenKind::Word);
         let last = self.got.iter().position(|token| is_prompt(token.text)).or_else(last_word)?;
         let label = span(self.sides.lines().1, &self.got[..=last]);
-        is_label(label).then(|| unwanted_label(label))
+        is_label(label).then(|| unwanted_label(self.sides, label))
     }
 
     fn numbers(&self) -> Option<Flaw> {
@@ -186,7 +198,8 @@ impl Change<'_> {
             return None;
         }
         let (want, got) = self.sides.lines();
-        let [wanted, printed] = [want, got].map(|line| tally(&tokens(line), TokenKind::Number));
+        let [wanted, printed] =
+            [want, got].map(|line| tally(&Vec::from_iter(tokens(line)), TokenKind::Number));
         let fault = if printed > wanted { "has too many numbers" } else { "has too few numbers" };
         let (want, got) = self.texts();
         let detail = format!(" ({printed} instead of {wanted}): {}", contrast(want, got));
@@ -223,7 +236,11 @@ impl Change<'_> {
     }
 }
 
-pub fn unwanted_label(text: &[u8]) -> Flaw {
+pub fn unwanted_label(sides: &Sides, text: &[u8]) -> Flaw {
+    if sides.want.contains_str(text.trim_ascii()) {
+        return Flaw::line("starts with text that does not belong there")
+            .detail(format!(": {}", quote(text)));
+    }
     let noun = match text.trim_ascii_end().last() {
         Some(b'?' | b'>') => "an unwanted prompt",
         _ if is_prompt(text) => "an unwanted prompt or label",
@@ -231,7 +248,9 @@ pub fn unwanted_label(text: &[u8]) -> Flaw {
     };
     Flaw::line(format!("starts with {noun}"))
         .detail(format!(": {}", quote(text)))
-        .advice("Print only what the exercise asks for: all other text counts as output too.")
+        .advice(ONLY_WHAT_IS_ASKED)
+        .about_text(text)
+        .of_form()
 }
 
 fn is_misspelt(want: &[u8], got: &[u8]) -> bool {

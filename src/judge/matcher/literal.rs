@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use crate::model::Leniency;
 
 /// An offset in each text.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Offsets {
     pub recorded: usize,
     pub printed: usize,
@@ -117,15 +117,19 @@ fn spare_bytes(text: &[u8], leniency: &Leniency) -> Vec<bool> {
     for (at, &byte) in text.iter().enumerate().rev() {
         let ends_line = byte == b'\n' || text[at..].starts_with(b"\r\n");
         let in_gap = text_ends || text[..at].last().is_none_or(u8::is_ascii_whitespace);
-        spare[at] = match byte {
+        let is_spare = match byte {
             _ if leniency.tokens => byte.is_ascii_whitespace() && in_gap,
             b' ' | b'\t' => leniency.ignore_trailing_blanks && line_ends,
             b'\r' => leniency.ignore_line_endings && ends_line,
             b'\n' => leniency.ignore_final_newline && text_ends,
             _ => false,
         };
-        line_ends = ends_line || (line_ends && spare[at]);
-        text_ends &= spare[at];
+        // Pages of a large table that are never written to take no memory.
+        if is_spare {
+            spare[at] = true;
+        }
+        line_ends = ends_line || (line_ends && is_spare);
+        text_ends &= is_spare;
     }
     spare
 }

@@ -32,13 +32,9 @@ pub fn compare(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Compariso
         search::Found::GaveUp => Comparison::TooManyReadings,
         // `bold` keeps blanks that were tolerated so far, such as a trailing space. It is the nearest
         // text only if they are still tolerated once the rest of the expected text follows them.
-        search::Found::Nearest { bold, safe } => {
-            Comparison::Closest(if bold == safe || accepts(expected, &bold, leniency) {
-                bold
-            } else {
-                safe
-            })
-        }
+        search::Found::Nearest { bold, safe } => Comparison::Closest(
+            safe.filter(|_| !accepts(expected, &bold, leniency)).unwrap_or(bold),
+        ),
     }
 }
 

@@ -3,6 +3,7 @@
 //! The recording is a path, and each place where a rule applies is a detour that joins it again.
 //! The search follows the recording first, so right output in its plain form costs one pass.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -14,17 +15,18 @@ const SPARE_STEPS: usize = 50_000_000;
 
 pub enum Found {
     Match,
-    /// The furthest reading, completed from where it stuck and from where it last agreed.
+    /// The furthest reading, completed from where it stuck and, if that is another place, from
+    /// where it last agreed.
     Nearest {
         bold: Vec<u8>,
-        safe: Vec<u8>,
+        safe: Option<Vec<u8>>,
     },
     GaveUp,
 }
 
 /// The recording, or the text of a detour.
-struct Route {
-    text: Vec<u8>,
+struct Route<'a> {
+    text: Cow<'a, [u8]>,
     places: Vec<Detour>,
     /// Where the reading goes on afterwards.
     rejoin: Option<Position>,
@@ -55,7 +57,7 @@ enum Walk {
 struct Search<'a> {
     printed: Printed<'a>,
     leniency: &'a Leniency,
-    paths: Vec<Route>,
+    paths: Vec<Route<'a>>,
     /// The path made for a place of another path.
     detours: HashMap<(usize, usize), usize>,
     attempts: Vec<Walk>,
@@ -78,7 +80,7 @@ pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Found {
         cut_short: HashSet::new(),
         steps: 0,
     };
-    search.add_path(expected.to_vec(), None, Vec::new());
+    search.add_path(expected.into(), None, Vec::new());
     while let Some(attempt) = search.attempts.pop() {
         match attempt {
             Walk::Follow(position, printed) if search.follow(position, printed) => {
@@ -94,11 +96,11 @@ pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Found {
     let (path, stuck) = search.furthest.unwrap_or_default();
     Found::Nearest {
         bold: search.complete(path, stuck.at),
-        safe: search.complete(path, stuck.agreed),
+        safe: (stuck.agreed != stuck.at).then(|| search.complete(path, stuck.agreed)),
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// Goes as far as the next place or the end of the path. True when all is matched.
     fn follow(&mut self, from: Position, printed: usize) -> bool {
         let path = &self.paths[from.path];
@@ -150,7 +152,7 @@ impl Search<'_> {
                 if !self.detours.contains_key(&key) {
                     self.detours.insert(key, self.paths.len());
                     self.add_path(
-                        text.clone(),
+                        text.clone().into(),
                         Some(rejoin),
                         [&path.through[..], &[*rule]].concat(),
                     );
@@ -161,7 +163,7 @@ impl Search<'_> {
         }
     }
 
-    fn add_path(&mut self, text: Vec<u8>, rejoin: Option<Position>, through: Vec<usize>) {
+    fn add_path(&mut self, text: Cow<'a, [u8]>, rejoin: Option<Position>, through: Vec<usize>) {
         let rules =
             self.leniency.also.iter().enumerate().filter(|(rule, _)| !through.contains(rule));
         let mut places = Vec::new();

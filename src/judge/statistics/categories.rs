@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::binomial::Binomial;
 use super::readings::{Readings, capitalised};
 use super::wording::grouped;
-use super::{Flaw, Tested};
+use super::{StatisticalFlaw, Tested};
 use crate::base::text::quote;
 
 type Chances = BTreeMap<String, f64>;
@@ -18,7 +18,9 @@ pub fn distribution(sample: &Readings, chances: &Chances, draws: Option<u64>) ->
     sample.require(usize::try_from(total).unwrap_or(usize::MAX))?;
     if let Some(draws) = draws.filter(|draws| *draws != total) {
         let (did, total, draws) = (sample.source.did(), grouped(total), grouped(draws));
-        return Err(Flaw::certain(capitalised(&format!("{did} {total} draws, not {draws}."))));
+        return Err(StatisticalFlaw::certain(capitalised(&format!(
+            "{did} {total} draws, not {draws}."
+        ))));
     }
     let risk = sample.statistics.false_failure_rate / chances.len() as f64;
     let outcomes = chances.iter().map(|(name, &chance)| {
@@ -34,7 +36,7 @@ pub fn distribution(sample: &Readings, chances: &Chances, draws: Option<u64>) ->
         return Ok(());
     };
     let (name, total) = (outcome(name), grouped(total));
-    Err(Flaw::improbable(match count {
+    Err(StatisticalFlaw::improbable(match count {
         0 => format!("{name} never appeared in {total} draws; expected about {}.", about(law)),
         _ => {
             let [count, low, high] = [count, law.band(risk)[0], law.band(risk)[1]].map(grouped);
@@ -55,7 +57,7 @@ pub fn independence(sample: &Readings, chances: &Chances) -> Tested {
     if law.allows(equal, sample.statistics.false_failure_rate) {
         return Ok(());
     }
-    Err(Flaw::improbable(format!(
+    Err(StatisticalFlaw::improbable(format!(
         "Your draws follow a pattern: taken two at a time, {} of {} pairs were equal; \
          expected about {}.",
         grouped(equal),
@@ -73,11 +75,16 @@ fn tally<'a>(sample: &'a Readings, chances: &Chances) -> Tested<BTreeMap<&'a str
             None => (&reading.value, Some(1)),
         };
         let Some(count) = count else {
-            return Err(Flaw::certain(format!("{}, which is not a count.", sample.cite(reading))));
+            return Err(StatisticalFlaw::certain(format!(
+                "{}, which is not a count.",
+                sample.cite(reading)
+            )));
         };
         if count > 0 && !chances.contains_key(name.as_ref()) {
             let name = outcome(name);
-            return Err(Flaw::certain(format!("{name} came up, but is not a possible outcome.")));
+            return Err(StatisticalFlaw::certain(format!(
+                "{name} came up, but is not a possible outcome."
+            )));
         }
         *counts.entry(name.as_ref()).or_default() += u64::from(count);
     }

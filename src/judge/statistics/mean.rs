@@ -5,7 +5,7 @@
 
 use super::readings::Readings;
 use super::wording::{band, grouped};
-use super::{Flaw, Tested};
+use super::{StatisticalFlaw, Tested};
 use crate::model::statistics::Population;
 
 pub fn mean(sample: &Readings, population: &Population) -> Tested {
@@ -22,7 +22,7 @@ fn averages(sample: &Readings, population: &Population, trials: u64) -> Tested {
         let average = sample.number(reading)?;
         if let Some(band) = missed_band(sample, population, average, trials, risk) {
             let (cited, right) = (sample.cite(reading), sample.source.right_ones_do());
-            return Err(Flaw::improbable(format!("{cited}; {right} {band}.")));
+            return Err(StatisticalFlaw::improbable(format!("{cited}; {right} {band}.")));
         }
     }
     sample.require(sample.readings.len())
@@ -35,7 +35,9 @@ fn draws(sample: &Readings, population: &Population) -> Tested {
         let draw = sample.number(reading)?;
         if !(low - sample.rounding()..=high + sample.rounding()).contains(&draw) {
             let cited = sample.cite(reading);
-            return Err(Flaw::certain(format!("{cited}, which is not from {low} to {high}.")));
+            return Err(StatisticalFlaw::certain(format!(
+                "{cited}, which is not from {low} to {high}."
+            )));
         }
         sum += draw;
     }
@@ -43,7 +45,7 @@ fn draws(sample: &Readings, population: &Population) -> Tested {
     let count = sample.readings.len() as u64;
     let average = sum / count as f64;
     match missed_band(sample, population, average, count, sample.statistics.false_failure_rate) {
-        Some(band) => Err(Flaw::improbable(format!(
+        Some(band) => Err(StatisticalFlaw::improbable(format!(
             "Your {} results average {}; those of right programs average {band}.",
             grouped(count),
             average as f32

@@ -57,20 +57,20 @@ fn judge_values(statistics: &Statistics, stdout: &[u8], source: Delivery) -> Jud
         Test::Independence { chances } => categories::independence(&sample, chances),
         Test::Mean(population) => mean::mean(&sample, population),
     };
-    let Err(Flaw { message, by_chance }) = finding else { return Judgement::pass() };
+    let Err(StatisticalFlaw { message, by_chance }) = finding else { return Judgement::pass() };
     let mut judgement = Judgement::new(Verdict::WrongOutput, message);
     judgement.evidence.advice = by_chance.then(|| wording::rate(statistics.false_failure_rate));
     judgement
 }
 
 /// The property that a run broke.
-struct Flaw {
+struct StatisticalFlaw {
     message: String,
     /// Whether a right program could, however seldom, have done the same.
     by_chance: bool,
 }
 
-impl Flaw {
+impl StatisticalFlaw {
     fn certain(message: String) -> Self {
         Self { message, by_chance: false }
     }
@@ -80,4 +80,4 @@ impl Flaw {
     }
 }
 
-type Tested<T = ()> = Result<T, Flaw>;
+type Tested<T = ()> = Result<T, StatisticalFlaw>;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::wording::Delivery;
-use super::{Flaw, Tested};
+use super::{StatisticalFlaw, Tested};
 use crate::base::text::{count, grouped, quote};
 use crate::model::statistics::Statistics;
 
@@ -56,13 +56,13 @@ impl<'a> Readings<'a> {
                 grouped(least)
             ),
         };
-        Err(Flaw::certain(capitalised(&message)))
+        Err(StatisticalFlaw::certain(capitalised(&message)))
     }
 
     pub fn number(&self, reading: &PrintedValue) -> Tested<f64> {
-        reading
-            .number()
-            .ok_or_else(|| Flaw::certain(format!("{}, which is not a number.", self.cite(reading))))
+        reading.number().ok_or_else(|| {
+            StatisticalFlaw::certain(format!("{}, which is not a number.", self.cite(reading)))
+        })
     }
 
     /// How far rounding may have moved a value.

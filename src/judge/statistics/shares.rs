@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use super::binomial::Binomial;
 use super::readings::{PrintedValue, Readings};
 use super::wording::{band, grouped};
-use super::{Flaw, Tested};
+use super::{StatisticalFlaw, Tested};
 use crate::model::statistics::{Chance, Shares};
 
 /// The part of a row's variance that is taken to be its own, whatever the rows above it were.
@@ -81,7 +81,7 @@ pub fn proportion(sample: &Readings, shares: &Shares) -> Tested {
     };
     let unit = shares.scale / shares.trials as f64;
     let [low, high] = row.law.band(risk).map(|count| count as f64 * unit);
-    Err(Flaw::improbable(format!(
+    Err(StatisticalFlaw::improbable(format!(
         "{}; {} {}.",
         sample.cite(row.reading),
         sample.source.right_ones_do(),
@@ -110,7 +110,7 @@ fn whole(sample: &Readings, row: &KeyedShare) -> Tested {
     if (row.count - possible).abs() <= row.slack + drift {
         return Ok(());
     }
-    Err(Flaw::certain(format!(
+    Err(StatisticalFlaw::certain(format!(
         "{}, but no whole number of successes in {} trials gives that.",
         sample.cite(row.reading),
         grouped(row.law.trials)
@@ -130,7 +130,7 @@ fn no_common_factor(rows: &[KeyedShare], trials: u64, risk: f64) -> Tested {
         return Ok(());
     }
     let asked = grouped(trials);
-    Err(Flaw::improbable(match trials / factor {
+    Err(StatisticalFlaw::improbable(match trials / factor {
         1 => format!("In each of your results, all {asked} trials came out the same way."),
         run => format!("Your results look like {} trials each, not {asked}.", grouped(run)),
     }))
@@ -145,7 +145,7 @@ fn scattered(rows: &[KeyedShare], trials: u64, risk: f64) -> Tested {
     if chance > risk {
         return Ok(());
     }
-    Err(Flaw::improbable(format!(
+    Err(StatisticalFlaw::improbable(format!(
         "Your results match the exact probabilities too closely to come from {} random trials.",
         grouped(trials)
     )))

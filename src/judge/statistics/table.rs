@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::readings::{PrintedValue, Readings, readings};
-use super::{Flaw, Tested};
+use super::{StatisticalFlaw, Tested};
 use crate::model::statistics::Statistics;
 
 static FIELD: LazyLock<Regex> =
@@ -49,14 +49,14 @@ pub fn stop(sample: &Readings, above: f64) -> Tested {
         for reading in earlier {
             if sample.number(reading)? > above {
                 let cited = sample.cite(reading);
-                return Err(Flaw::certain(format!(
+                return Err(StatisticalFlaw::certain(format!(
                     "{cited}, which is over {above}, so that should have been the last line."
                 )));
             }
         }
         if sample.number(last)? < above {
             let cited = sample.cite(last);
-            return Err(Flaw::certain(format!(
+            return Err(StatisticalFlaw::certain(format!(
                 "{cited} and stopped; go on until you have printed a result over {above}."
             )));
         }
