@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::global::Global;
-use super::output::{Status, complain, print, progress_bar, remark};
-use super::reports::Reports;
-use super::source::SourceArgs;
-use super::watch;
+use super::live::{self, FailureListener};
+use super::output::{Status, columns, complain, print, progress_bar, remark};
+use super::reports::{ReportListener, Reports};
+use super::source::{SourceArgs, in_repository};
+use super::{last_check, watch};
 use crate::base::fault::{Fault, Result};
 use crate::engine::{Engine, Grading};
 use crate::judge::explain;
@@ -67,14 +68,28 @@ fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
         remark(format_args!("note: {caveat}"));
     }
     let full = !global.cases.is_empty();
-    let results = grade(&engine, work, args, full)?;
-    let repeat =
-        |id: &str, case: &str| args.source.command_line(global, ["check", id], &["--case", case]);
-    print(report::render(
-        global.format,
-        &results,
-        ReportOptions { full, repeat: (!full).then_some(&repeat) },
-    ))?;
+    let files = work.iter().map(|(exercise, found)| args.source.main_file(found, exercise));
+    let files = Vec::from_iter(files);
+    let results = grade(&engine, work, args, global)?;
+    let works = files.iter().map(|file| format!("{} {:?}", file.display(), args.source.command));
+    let changes = (global.format == Format::Human)
+        .then(|| last_check::changes(results.exercises.iter().zip(works)))
+        .flatten();
+    let repeat = |id: &str, case: Option<&str>| {
+        let flags = match case {
+            Some(case) => &["--case", case][..],
+            None if args.public => &["--public"],
+            None => &[],
+        };
+        args.source.command_line(global, ["check", id], flags)
+    };
+    let options = ReportOptions {
+        full,
+        columns: columns(),
+        repeat: (!full).then_some(&repeat),
+        changes: changes.as_deref(),
+    };
+    print(report::render(global.format, &results, options))?;
     if global.format == Format::Github {
         report::github::append_summary(&StudentView::new(&results))?;
     }
@@ -85,32 +100,48 @@ fn grade(
     engine: &Engine,
     work: Vec<(Exercise, Submission)>,
     args: &CheckArgs,
-    in_full: bool,
+    global: &Global,
 ) -> Result<Results> {
     let end = args.seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
     let plans =
         work.into_iter().map(|(exercise, submission)| Ok((engine.plan(exercise)?, submission)));
     let (plans, isolation) = (plans.collect::<Result<Vec<_>>>()?, engine.runner.isolation());
     let bar = progress_bar(plans.iter().map(|(plan, _)| plan.exercise.cases.len()).sum(), "cases");
-    args.reports.follow(&plans, isolation, |listener| {
+    let in_full = !global.cases.is_empty();
+    let grade_all = |listener: ReportListener, tell: FailureListener| {
         let mut exercises = Vec::new();
         for (nth, (plan, submission)) in plans.iter().enumerate() {
+            let first_look = |case: usize, judgement: &Judgement| {
+                if global.format == Format::Human {
+                    tell(&plan.exercise.cases[case].name, judgement);
+                }
+            };
             let on_case = |case, judgement: &Judgement| {
                 bar.inc(1);
+                first_look(case, judgement);
                 listener(nth, case, judgement);
             };
             // An endless loop in one exercise must leave the others their share.
             let (now, sharing) = (Instant::now(), (plans.len() - nth) as u32);
-            let deadline = end.map(|end| now + end.saturating_duration_since(now) / sharing);
-            let grading =
-                Grading { on_case: Some(&on_case), in_full, deadline, ..Grading::default() };
+            let grading = Grading {
+                on_case: Some(&on_case),
+                on_first_look: Some(&first_look),
+                in_full,
+                deadline: end.map(|end| now + end.saturating_duration_since(now) / sharing),
+                ..Grading::default()
+            };
             let mut result = engine.grade(plan, submission, grading);
             if let Some(name) = submission.forfeiting_name(&plan.exercise) {
                 result.forfeit(name);
             }
+            result.repository_path =
+                in_repository(&args.source.main_file(submission, &plan.exercise));
             exercises.push(result);
         }
         Results { isolation, exercises }
+    };
+    args.reports.follow(&plans, isolation, |listener| {
+        live::follow(&bar, columns(), |tell| grade_all(listener, tell))
     })
 }
 

@@ -118,6 +118,6 @@ impl FuzzArgs {
             flags.extend(["--inputs", &inputs]);
         }
         flags.extend(reference.iter().flat_map(|file| ["--reference", file]));
-        visible(self.source.command_line(global, ["fuzz", &self.exercise], &flags))
+        self.source.command_line(global, ["fuzz", &self.exercise], &flags)
     }
 }

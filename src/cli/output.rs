@@ -8,6 +8,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::visible;
+use crate::report::human::page::USUAL_COLUMNS;
+
+const NARROWEST: usize = 30;
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +31,15 @@ pub fn print(text: impl Display) -> Result<()> {
     }
 }
 
+/// How wide a report may be: as `COLUMNS` or else the terminal says, but never wider than usual.
+pub fn columns() -> usize {
+    let set = std::env::var("COLUMNS").ok().and_then(|value| value.parse().ok());
+    let measured =
+        || terminal_size::terminal_size_of(std::io::stdout()).map(|size| size.0.0.into());
+    let columns = set.filter(|columns| *columns > 0).or_else(measured);
+    columns.unwrap_or(USUAL_COLUMNS).clamp(NARROWEST, USUAL_COLUMNS)
+}
+
 pub fn print_json(value: &serde_json::Value) -> Result<()> {
     print(format_args!("{value:#}\n"))
 }
@@ -39,7 +51,8 @@ pub fn remark(text: impl Display) {
 
 /// The bar is drawn only on a terminal, and is erased when it is dropped.
 pub fn progress_bar(total: usize, things: &str) -> ProgressBar {
-    let template = format!("{{bar:40}} {{pos}} of {{len}} {things}, {{eta}} left");
+    let bar = columns().saturating_sub(35).clamp(1, 40);
+    let template = format!("{{msg}}{{bar:{bar}}} {{pos}} of {{len}} {things}, {{eta}} left");
     let style = ProgressStyle::with_template(&template).expect("the template is valid");
     let bar =
         ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear);

@@ -23,7 +23,7 @@ pub struct Reports {
 }
 
 /// Hears of a judgement, with the index of its exercise and of its case.
-pub type CaseListener<'a> = &'a (dyn Fn(usize, usize, &Judgement) + Sync);
+pub type ReportListener<'a> = &'a (dyn Fn(usize, usize, &Judgement) + Sync);
 
 fn parse(text: &str) -> Result<(Format, PathBuf), String> {
     let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
@@ -64,7 +64,7 @@ impl Reports {
         &self,
         work: &[(Plan, Submission)],
         isolation: Isolation,
-        grade: impl FnOnce(CaseListener) -> Results,
+        grade: impl FnOnce(ReportListener) -> Results,
     ) -> Result<Results> {
         if self.files.is_empty() {
             return Ok(grade(&|_, _, _| ()));

@@ -3,7 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
+
 use super::global::Global;
+use super::output::columns;
+use super::shell::{self, Shell};
 use crate::base::fault::{Fault, Result};
 use crate::model::Exercise;
 use crate::submission::{Submission, Tree, Work, archive, named};
@@ -45,16 +49,43 @@ impl SourceArgs {
 
     /// A command to paste: a subcommand and its target, on this submission and in this suite.
     pub fn command_line(&self, global: &Global, start: [&str; 2], flags: &[&str]) -> String {
-        let mut words = vec![Path::new("fairmark")];
+        let own_name = shell::own_name();
+        let mut words = vec![Path::new(&own_name)];
         words.extend(start.map(Path::new));
         words.extend(self.path.as_deref());
         words.extend(flags.iter().map(Path::new));
         words.extend(global.suite.iter().flat_map(|path| [Path::new("--suite"), path]));
         words.extend(global.allow_read.iter().flat_map(|path| [Path::new("--allow-read"), path]));
+        // A level that came from the environment still holds when the command is pasted.
+        let isolation =
+            global.isolation.filter(|_| std::env::var_os("FAIRMARK_ISOLATION").is_none());
+        let isolation = isolation.and_then(|level| level.to_possible_value());
+        words.extend(
+            isolation.iter().flat_map(|own| ["--isolation", own.get_name()].map(Path::new)),
+        );
         words.extend(global.calls.then_some(Path::new("--calls")));
         words.extend((!self.command.is_empty()).then_some(Path::new("--")));
         words.extend(self.command.iter().map(Path::new));
-        let words: Vec<_> = words.into_iter().map(Path::to_string_lossy).collect();
-        shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
+        let words = words.into_iter().map(|word| word.to_string_lossy().into_owned());
+        Shell::current().command(&Vec::from_iter(words), columns())
     }
+
+    /// Where the main file of a submission lies, or should lie. In an archive it has no path.
+    pub fn main_file(&self, submission: &Submission, exercise: &Exercise) -> PathBuf {
+        let inside = submission.found_at.as_ref().unwrap_or(&exercise.file);
+        let path = if self.path().is_dir() { &self.path().join(inside) } else { self.path() };
+        std::path::absolute(path).unwrap_or_default()
+    }
+}
+
+/// A file's path from the root of its Git repository, or else from the current folder.
+pub fn in_repository(file: &Path) -> Option<String> {
+    let folder = file.parent()?.canonicalize().ok()?;
+    let repository = folder.ancestors().find(|folder| folder.join(".git").exists());
+    let workspace = || std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
+    let roots = [repository.map(Path::to_owned), workspace(), Some(".".into())];
+    let mut roots = roots.into_iter().flatten().flat_map(|root| root.canonicalize());
+    let path =
+        roots.find_map(|root| Some(folder.strip_prefix(root).ok()?.join(file.file_name()?)))?;
+    Some(Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/"))
 }

@@ -22,6 +22,8 @@ pub struct Grading<'a> {
     pub known: &'a [Option<Judgement>],
     /// Hears of each new judgement as soon as it is made, on any thread.
     pub on_case: Option<CaseListener<'a>>,
+    /// Hears of a run's judgement at once, before a second look may put it in better words.
+    pub on_first_look: Option<CaseListener<'a>>,
     /// Run one case at a time, because the caller has other submissions running.
     pub serial: bool,
     /// The user picked the cases, and is shown all of each.
@@ -121,11 +123,14 @@ impl Engine {
             for &index in sharing {
                 let (case, expected) = (&cases[index], &plan.expected[index]);
                 let settled = match &actual {
-                    Ok(actual) => shortlist.offer(
-                        index,
-                        self.judge(plan, subject, case, expected, actual),
-                        actual,
-                    ),
+                    Ok(actual) => {
+                        let judgement = self.judge(plan, subject, case, expected, actual);
+                        ledger
+                            .grading
+                            .on_first_look
+                            .inspect(|listener| listener(index, &judgement));
+                        shortlist.offer(index, judgement, actual)
+                    }
                     Err(fault) => Some((index, fault.clone().into())),
                 };
                 settled.into_iter().for_each(|(index, judgement)| enter(index, judgement));

@@ -71,7 +71,7 @@ impl FuzzReport<'_> {
             page.prose("  ", PLAIN, &saved);
         }
         page.prose("  ", DIM, "To try the same inputs again:");
-        page.line(format!("    {}", self.repeat));
+        self.repeat.lines().for_each(|line| page.line(format!("    {line}")));
     }
 
     pub fn json(&self) -> Value {

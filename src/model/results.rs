@@ -23,6 +23,9 @@ pub struct ExerciseResult {
     pub title: String,
     /// The file that was to be handed in.
     pub file: String,
+    /// Where `check` found that file, from the root of its repository.
+    #[serde(skip)]
+    pub repository_path: Option<String>,
     /// Repairs and advice about the submission as a whole.
     pub notes: Vec<String>,
     /// The points of hidden cases that are not among `cases`.
@@ -108,6 +111,7 @@ impl ExerciseResult {
             id: exercise.id.clone(),
             title: exercise.title.clone(),
             file: exercise.file.clone(),
+            repository_path: None,
             hidden_points: exercise.hidden_points,
             hidden_feedback: exercise.hidden_feedback,
             rubric: exercise.rubric.clone(),

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use anstream::adapter::strip_str;
 
 use super::human;
+use crate::base::paths;
 use crate::base::text::{clip, visible};
 use crate::model::{CaseResult, ExerciseResult, Judgement, StudentView, Verdict};
 
@@ -83,7 +84,7 @@ impl CaseRow {
             verdict: *verdict,
             score: case.score(),
             max: case.max,
-            file: visible(evidence.location.as_ref().map_or(&exercise.file, |place| &place.file)),
+            file: visible(path_of(exercise, evidence.location.as_ref().map(|place| &place.file))),
             line: evidence.location.as_ref().map(|place| place.line),
             explanation: message.clone(),
             message,
@@ -93,6 +94,17 @@ impl CaseRow {
     pub fn full_name(&self) -> String {
         format!("{}/{}", self.exercise, self.name)
     }
+}
+
+/// The path from the repository's root of one of the student's files, or else of the main one.
+fn path_of(exercise: &ExerciseResult, file: Option<&String>) -> String {
+    let Some(main) = &exercise.repository_path else {
+        return file.unwrap_or(&exercise.file).clone();
+    };
+    let is_main = |file: &&String| **file == exercise.file || **file == paths::name(main);
+    let folder = paths::folder(main);
+    let root = folder.strip_suffix(paths::folder(&exercise.file)).unwrap_or(folder);
+    file.filter(|file| !is_main(file)).map_or_else(|| main.clone(), |file| format!("{root}{file}"))
 }
 
 pub fn summary(results: &StudentView) -> String {

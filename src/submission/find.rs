@@ -129,5 +129,6 @@ fn take(entry: &Entry, all: &[Entry], exercise: &Exercise) -> Submission {
         Err(work) => work,
     };
     let is_own_fault = likeness.is_none_or(|likeness| likeness > Likeness::Numbered);
-    Submission { work, repairs, misnamed: is_own_fault.then(|| entry.name().to_owned()) }
+    let misnamed = is_own_fault.then(|| entry.name().to_owned());
+    Submission { work, repairs, misnamed, found_at: Some(entry.path.clone()) }
 }

@@ -29,6 +29,8 @@ pub struct Submission {
     /// The name that the student gave the main file, if it is not the one asked for. A name that
     /// an LMS changed does not count.
     pub misnamed: Option<String>,
+    /// The main file's own path, if it was found in a folder or an archive.
+    pub found_at: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +54,6 @@ impl Submission {
 
 impl From<Work> for Submission {
     fn from(work: Work) -> Self {
-        Self { work, repairs: Vec::new(), misnamed: None }
+        Self { work, repairs: Vec::new(), misnamed: None, found_at: None }
     }
 }

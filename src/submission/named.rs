@@ -42,7 +42,7 @@ pub fn file(path: &Path, exercise: &Exercise) -> Result<Submission> {
             }
         }
     };
-    Ok(Submission { work, repairs, misnamed: None })
+    Ok(Submission { work, repairs, misnamed: None, found_at: None })
 }
 
 /// Any file can be checked by name, but `grade` looks for the exercise's own. This says so.

@@ -1,5 +1,8 @@
 //! What stands under a failure's sentence: the transcript, the difference and the details.
 
+use anstyle::Style;
+
+use super::narrow::{Window, pointer};
 use super::page::{BAD, DIM, GOOD, PLAIN, Page, TYPED, WARNING, paint};
 use crate::base::text::{self, width};
 use crate::model::{Channel, Difference, Evidence, Passage, Row};
@@ -30,9 +33,19 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
     }
 }
 
+/// A line and the marks that point into it are cut alike, so that the marks stay in their place.
 fn verbatim(page: &mut Page, lines: &[String]) {
-    for line in lines {
-        page.line(format!("  {} {}", paint(DIM, "│"), text::visible(line)));
+    for (nth, line) in lines.iter().enumerate() {
+        let line = text::visible(line);
+        let below = lines.get(nth + 1).and_then(|next| pointer(next));
+        let shown = match (below, pointer(&line)) {
+            (Some(focus), _) => Window::onto(focus, width(&line), page.room(4)).show(&line, '…'),
+            (_, Some(focus)) if nth > 0 => {
+                Window::onto(focus, width(&lines[nth - 1]), page.room(4)).show(&line, ' ')
+            }
+            _ => line,
+        };
+        page.verbatim(&[(PLAIN, shown)]);
     }
 }
 
@@ -57,25 +70,25 @@ fn transcript(page: &mut Page, passages: &[Passage]) {
 }
 
 #[derive(Default)]
-struct Line {
-    text: Option<String>,
-    has_stderr: bool,
-}
+struct Line(Vec<(Style, String)>);
 
 impl Line {
     fn push(&mut self, channel: Channel, piece: &str) {
-        self.has_stderr |= channel == Channel::Stderr;
-        *self.text.get_or_insert_default() += &match channel {
-            Channel::Typed => paint(TYPED, &format!("«{piece}»")),
-            Channel::Stdout => piece.to_owned(),
-            Channel::Stderr => paint(WARNING, piece),
-        };
+        self.0.push(match channel {
+            Channel::Typed => (TYPED, format!("«{piece}»")),
+            Channel::Stdout => (PLAIN, piece.to_owned()),
+            Channel::Stderr => (WARNING, piece.to_owned()),
+        });
     }
 
     fn finish(&mut self, page: &mut Page) {
-        let Self { text: Some(text), has_stderr } = std::mem::take(self) else { return };
-        let note = if has_stderr { paint(DIM, "  (stderr)") } else { String::new() };
-        page.line(format!("  {} {text}{note}", paint(DIM, "│")));
+        let mut pieces = std::mem::take(&mut self.0);
+        if pieces.iter().any(|(style, _)| *style == WARNING) {
+            pieces.push((DIM, "  (stderr)".to_owned()));
+        }
+        if !pieces.is_empty() {
+            page.verbatim(&pieces);
+        }
     }
 }
 
@@ -100,7 +113,8 @@ fn difference(page: &mut Page, found: &Difference) {
         DIM,
         &format!("The difference in {}, {from} {}{legend}:", found.stream, found.line),
     );
-    if rows.len() > 1 && texts().all(|text| width(text) <= HALF) {
+    let widest = texts().map(|text| width(or_nothing(text))).fold("expected".len(), usize::max);
+    if rows.len() > 1 && widest <= HALF.min(page.room(13) / 2) {
         side_by_side(page, found, &rows);
     } else {
         in_pairs(page, found);
@@ -115,7 +129,7 @@ fn or_nothing(text: &str) -> &str {
 }
 
 fn marker(found: &Difference, sign: &str) -> String {
-    " ".repeat(found.marker) + &paint(BAD.bold(), &sign.repeat(found.marked.max(1)))
+    " ".repeat(found.marker) + &sign.repeat(found.marked.max(1))
 }
 
 fn side_by_side(page: &mut Page, found: &Difference, rows: &[&Row]) {
@@ -129,7 +143,11 @@ fn side_by_side(page: &mut Page, found: &Difference, rows: &[&Row]) {
         paint(BAD, "printed")
     ));
     if !found.expected.is_empty() && !found.actual.is_empty() {
-        page.line(format!("    {bar} {} {bar}   {bar} {}", pad(""), marker(found, "v")));
+        page.line(format!(
+            "    {bar} {} {bar}   {bar} {}",
+            pad(""),
+            paint(BAD.bold(), &marker(found, "v"))
+        ));
     }
     for row in rows {
         let sign = if row.is_same { paint(PLAIN, " ") } else { paint(BAD, "≠") };
@@ -143,18 +161,28 @@ fn in_pairs(page: &mut Page, found: &Difference) {
     let side = |label: &str, style, text: &str| {
         format!("    {} {} {text}", paint(style, &format!("{label:>8}")), paint(DIM, "│"))
     };
-    page.line(side("expected", GOOD, or_nothing(&found.expected)));
-    page.line(side("printed", BAD, or_nothing(&found.actual)));
+    let room = page.room(15);
+    let window = |expected: &str, actual: &str| {
+        let same = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b);
+        let focus = width(&String::from_iter(same.map(|(c, _)| c)));
+        Window::onto(focus, width(expected).max(width(actual)), room)
+    };
+    let first = window(&found.expected, &found.actual);
+    page.line(side("expected", GOOD, or_nothing(&first.show(&found.expected, '…'))));
+    page.line(side("printed", BAD, or_nothing(&first.show(&found.actual, '…'))));
     if !found.expected.is_empty() && !found.actual.is_empty() {
-        page.line(format!("{:15}{}", "", marker(found, "^")));
+        let marks = first.show(&marker(found, "^"), ' ');
+        page.line(format!("{:15}{}", "", paint(BAD.bold(), marks.trim_end())));
     }
     let later = Vec::from_iter(found.later.iter().filter(|row| !row.is_same));
     let is_ragged = later.iter().any(|row| row.expected.is_empty() || row.actual.is_empty());
     for block in later.chunks(if is_ragged { later.len() } else { 1 }) {
-        let expected = block.iter().map(|row| ("expected", GOOD, &row.expected));
-        let actual = block.iter().map(|row| ("printed", BAD, &row.actual));
-        for (label, style, text) in expected.chain(actual).filter(|(.., text)| !text.is_empty()) {
-            page.line(side(label, style, text));
+        let expected = block.iter().map(|row| ("expected", GOOD, row, &row.expected));
+        let actual = block.iter().map(|row| ("printed", BAD, row, &row.actual));
+        for (label, style, row, text) in
+            expected.chain(actual).filter(|(.., text)| !text.is_empty())
+        {
+            page.line(side(label, style, &window(&row.expected, &row.actual).show(text, '…')));
         }
     }
 }

@@ -4,12 +4,13 @@
 //! as much room as two screens leave.
 
 mod evidence;
+mod narrow;
 pub mod page;
 mod summary;
 
 use std::collections::HashMap;
 
-use page::{BAD, BOLD, DIM, PLAIN, Page, WARNING};
+use page::{BAD, BOLD, DIM, PLAIN, Page, USUAL_COLUMNS, WARNING};
 
 use crate::base::text;
 use crate::model::{
@@ -18,19 +19,22 @@ use crate::model::{
 
 const TWO_SCREENS: usize = 46;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct ReportOptions<'a> {
     /// Explain every fault, however long the report grows.
     pub full: bool,
-    /// The command that repeats a case, given its exercise's id and its name.
+    pub columns: usize,
+    /// The command that repeats an exercise, given its id, or one of its cases.
     pub repeat: Option<RepeatCommand<'a>>,
+    /// A sentence on what changed since the last check.
+    pub changes: Option<&'a str>,
 }
 
 impl ReportOptions<'_> {
-    pub const FULL: Self = Self { full: true, repeat: None };
+    pub const FULL: Self = Self { full: true, columns: USUAL_COLUMNS, repeat: None, changes: None };
 }
 
-type RepeatCommand<'a> = &'a dyn Fn(&str, &str) -> String;
+type RepeatCommand<'a> = &'a dyn Fn(&str, Option<&str>) -> String;
 
 /// The whole report, as plain text, to hand back to a student.
 pub fn feedback(view: &StudentView) -> String {
@@ -56,10 +60,18 @@ pub fn judgement(judgement: &Judgement) -> String {
     page.finish()
 }
 
+/// A failure's name and its sentence, for a check that is still running.
+pub fn in_brief(name: &str, judgement: &Judgement, columns: usize) -> String {
+    let mut page = Page::new(columns);
+    page.prose(if judgement.has_run() { "FAIL " } else { "NOT RUN " }, BAD.bold(), name);
+    page.prose("  ", PLAIN, &judgement.message);
+    page.finish()
+}
+
 /// The closing lines on their own.
 pub fn summary(results: &Results) -> String {
     let mut page = Page::default();
-    summary::show(&mut page, &results.exercises);
+    summary::show(&mut page, &results.exercises, None);
     page.finish()
 }
 
@@ -103,7 +115,7 @@ fn draw(
     options: ReportOptions,
     mut room: Room,
 ) -> Page {
-    let mut page = Page::default();
+    let mut page = Page::new(options.columns);
     for (exercise, faults) in results.exercises.iter().zip(faults) {
         if results.exercises.len() > 1 && faults.is_empty() && notes(exercise).next().is_none() {
             continue;
@@ -125,12 +137,12 @@ fn draw(
             room.explained -= usize::from(is_explained);
             fault(&mut page, exercise, cases, options, is_explained);
         }
-        unnamed(&mut page, failures.get(room.named..).unwrap_or_default());
+        unnamed(&mut page, exercise, failures.get(room.named..).unwrap_or_default(), options);
         for cases in ungraded.iter().take(room.named.max(3)) {
             fault(&mut page, exercise, cases, options, true);
         }
     }
-    summary::show(&mut page, &results.exercises);
+    summary::show(&mut page, &results.exercises, options.changes);
     page
 }
 
@@ -160,27 +172,45 @@ fn fault(
     };
     page.gap();
     page.prose(&format!("{label} "), style.bold(), &(subject + &part_marks(case)));
+    // A build fails in the same way for every case, and so does a file that is missing.
+    let is_of_case = !matches!(verdict, Verdict::NotBuilt | Verdict::Missing);
+    let repeat = options.repeat.filter(|_| verdict.is_failure());
+    let repeat = repeat.map(|repeat| repeat(&exercise.id, is_of_case.then_some(&case.name)));
     if !is_explained {
-        return page.prose("  ", PLAIN, &case.judgement.message);
+        page.prose("  ", PLAIN, &case.judgement.message);
+        return repeat.iter().for_each(|repeat| command(page, repeat));
     }
     explain(page, &case.judgement);
-    if !has_run {
-        return;
-    }
     if case.judgement.evidence.advice.is_none() && has_evidence(&case.judgement) {
         page.gap();
     }
-    if let Some(hint) = &case.hint {
+    if let Some(hint) = case.hint.as_ref().filter(|_| has_run) {
         page.prose("  Hint: ", PLAIN, hint);
     }
-    if !others.is_empty() {
+    if !others.is_empty() && is_of_case && verdict.is_failure() {
         let names = text::some_of(others.iter().map(|case| case.name.clone()), 36);
-        page.prose("  ", PLAIN, &format!("Failing in the same way: {names}."));
+        let lead = match has_run {
+            false => "Not run",
+            // Of hidden cases only the verdict is known, and not whether they fail alike.
+            true if case.hidden && case.judgement.evidence.cause.is_empty() => "Also failing",
+            true => "Failing in the same way",
+        };
+        let first = if has_run { String::new() } else { format!("{}, ", case.name) };
+        page.prose("  ", PLAIN, &format!("{lead}: {first}{names}."));
     }
-    if let Some(repeat) = options.repeat {
-        page.prose("  ", DIM, "To run this case alone, and see all of it:");
-        page.line(format!("    {}", text::visible(repeat(&exercise.id, &case.name))));
+    if let Some(repeat) = repeat {
+        let lead = if is_of_case {
+            "To run this case alone, and see all of it:"
+        } else {
+            "To check again:"
+        };
+        page.prose("  ", DIM, lead);
+        command(page, &repeat);
     }
+}
+
+fn command(page: &mut Page, command: &str) {
+    command.lines().for_each(|line| page.line(format!("    {}", text::visible(line))));
 }
 
 fn has_evidence(Judgement { evidence, .. }: &Judgement) -> bool {
@@ -209,10 +239,15 @@ fn part_marks(case: &CaseResult) -> String {
     }
 }
 
-fn unnamed(page: &mut Page, faults: &[&Vec<&CaseResult>]) {
+fn unnamed(
+    page: &mut Page,
+    exercise: &ExerciseResult,
+    faults: &[&Vec<&CaseResult>],
+    options: ReportOptions,
+) {
     let names: Vec<_> = faults.iter().copied().flatten().map(|case| case.name.clone()).collect();
-    if !names.is_empty() {
-        page.gap();
-        page.prose("", BAD, &format!("Also failing: {}.", text::some_of(names.into_iter(), 50)));
-    }
+    let Some(first) = names.first() else { return };
+    page.gap();
+    page.prose("", BAD, &format!("Also failing: {}.", text::some_of(names.iter().cloned(), 50)));
+    options.repeat.inspect(|repeat| command(page, &repeat(&exercise.id, Some(first))));
 }

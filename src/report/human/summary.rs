@@ -4,8 +4,9 @@ use super::page::{BAD, BOLD, GOOD, Page};
 use crate::base::text::{self, points};
 use crate::model::{ExerciseResult, Tally};
 
-pub fn show(page: &mut Page, exercises: &[ExerciseResult]) {
+pub fn show(page: &mut Page, exercises: &[ExerciseResult], changes: Option<&str>) {
     page.gap();
+    changes.inspect(|changes| page.prose("", BOLD, changes));
     if exercises.len() > 1 {
         let names = exercises.iter().map(|exercise| text::width(&exercise.id)).max().unwrap_or(0);
         for exercise in exercises {
