@@ -8,6 +8,12 @@ mod marking;
 mod regrades;
 mod report;
 mod rubric;
+mod layouts;
+mod moodle;
+mod options;
+mod regrades;
+mod report;
+mod round_trip;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -62,6 +68,25 @@ fn marks(project: &Project, columns: &str) -> String {
         format!("{id}={}", cells.join("/"))
     });
     rows.collect::<Vec<_>>().join(" ")
+}
+
+/// One column of the gradebook that was filled, from the top.
+fn column(project: &Project, heading: &str) -> String {
+    let mut reader = csv::Reader::from_path(project.path("out/gradebook.csv")).unwrap();
+    let at = reader.headers().unwrap().iter().position(|other| other == heading).unwrap();
+    Vec::from_iter(reader.records().map(|row| row.unwrap()[at].to_owned())).join(" ")
+}
+
+/// The text of each file in `feedback.zip`, by its name.
+fn feedback_zip(project: &Project) -> BTreeMap<String, String> {
+    let file = std::fs::File::open(project.path("out/feedback.zip")).unwrap();
+    let mut zip = zip::ZipArchive::new(file).unwrap();
+    let count = zip.len();
+    let read = |at| {
+        let file = zip.by_index(at).unwrap();
+        (file.name().unwrap().into_owned(), std::io::read_to_string(file).unwrap())
+    };
+    (0..count).map(read).collect()
 }
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
