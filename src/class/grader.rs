@@ -9,12 +9,10 @@ use super::collect;
 use super::inputs::Policy;
 use super::lms::{Download, Person, Student};
 use super::output::{Publisher, StudentRow};
-use super::policy::{
-    Adjustments, Flag, FlagKind, Grounds, LateRules, Mark, Timing, adjustments, is_settled,
-};
+use super::policy::{Adjustments, Flag, FlagKind, Grounds, Mark, Timing, adjustments, is_settled};
 use super::store::{CaseInfo, Class, Keys, Record, Shard, Sources};
 use crate::base::digest::Digest;
-use crate::base::fault::{Fault, Result};
+use crate::base::fault::Result;
 use crate::base::parallel;
 use crate::base::text::rounded;
 use crate::engine::{Engine, Grading, Plan};
@@ -43,13 +41,8 @@ impl<'a> Grader<'a> {
         mut policy: Policy,
     ) -> Result<Self> {
         let people: Vec<_> = download.students.iter().map(|student| &student.person).collect();
-        let Policy { late: LateRules { due, times, .. }, worksheet, times: files, .. } =
-            &mut policy;
-        if due.is_none() && !files.is_empty() {
-            return Err(Fault::new("times and extensions need a due date").help("pass --due"));
-        }
-        for path in worksheet.iter().chain(&*files) {
-            times.read(path, due.as_ref(), download.layout, &people)?;
+        for path in &policy.times {
+            policy.late.times.read(path, policy.late.due.as_ref(), download.layout, &people)?;
         }
         policy.late.check(&download.students)?;
         let read = |path: &PathBuf| {

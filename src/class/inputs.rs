@@ -18,9 +18,7 @@ pub struct Inputs {
 /// What staff decide, as against what the suite does.
 pub struct Policy {
     pub late: LateRules,
-    /// The gradebook, if it also says when work was handed in or that it is a draft.
-    pub worksheet: Option<PathBuf>,
-    /// More files of times and extensions. A later one overrules an earlier one.
+    /// The files of times and extensions. An earlier one overrules a later one.
     pub times: Vec<PathBuf>,
     pub adjustments: Option<PathBuf>,
     pub keep_higher: bool,
@@ -47,10 +45,15 @@ impl Inputs {
         };
         let download = Download::open(download, layout, &hints, out)?;
         let is_worksheet = gradebook.as_ref().is_some_and(Gradebook::has_times_or_drafts);
+        let mut times: Vec<_> =
+            [Setting::Extensions, Setting::Times].into_iter().filter_map(path).collect();
+        if late.due.is_none() && !times.is_empty() {
+            return Err(Fault::new("times and extensions need a due date").help("pass --due"));
+        }
+        times.extend(path(Setting::Gradebook).filter(|_| is_worksheet));
         let policy = Policy {
             late,
-            worksheet: path(Setting::Gradebook).filter(|_| is_worksheet),
-            times: [Setting::Times, Setting::Extensions].into_iter().filter_map(path).collect(),
+            times,
             adjustments: path(Setting::Adjustments),
             keep_higher: options.has(Setting::KeepHigher),
             rerun: false,

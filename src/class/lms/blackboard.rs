@@ -44,12 +44,15 @@ impl Lms for Blackboard {
         }
     }
 
-    /// A student of another service may hand in a file that Blackboard once named.
     fn made(&self, items: &[Item], _: &Hints) -> bool {
-        2 * items.iter().filter_map(|item| split(&item.name)).count() >= items.len().max(1)
+        let mut folders = items.iter().filter(|item| is_students_folder(item));
+        let has_folders = folders.clone().nth(1).is_some();
+        are_attempts(items) || (has_folders && folders.next().and_then(attempts_in).is_some())
     }
 
     fn sort(&self, items: Vec<Item>, hints: &Hints) -> Result<Sorter> {
+        let open = |item: Item| attempts_in(&item).unwrap_or_else(|| vec![item]);
+        let items: Vec<_> = items.into_iter().flat_map(open).collect();
         let receipts = Receipts::read(&items);
         let prefix = receipts.prefix.clone().unwrap_or_else(|| shared_prefix(&items, hints.listed));
         let upload = |item: &Item| {
@@ -89,6 +92,20 @@ impl Lms for Blackboard {
         number.trim().strip_prefix('|')?.parse::<u64>().ok()?;
         Some((title.trim(), about.split(' ').find_map(sheet::number)))
     }
+}
+
+/// One such name is not enough, since a student may hand in a file that Blackboard once named.
+fn are_attempts(items: &[Item]) -> bool {
+    2 * items.iter().filter_map(|item| split(&item.name)).count() >= items.len().max(1)
+}
+
+fn is_students_folder(item: &Item) -> bool {
+    item.is_container() && split(&item.name).is_none()
+}
+
+/// The attempts in a folder or a zip, where staff have sorted a download by student.
+fn attempts_in(item: &Item) -> Option<Vec<Item>> {
+    is_students_folder(item).then(|| item.children().ok())?.filter(|inside| are_attempts(inside))
 }
 
 fn split(name: &str) -> Option<AttemptName<'_>> {

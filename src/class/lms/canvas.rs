@@ -75,6 +75,10 @@ impl Lms for Canvas {
         number.parse::<u64>().is_ok().then(|| (title.trim(), None))
     }
 
+    fn bare_group(&self, name: &str) -> String {
+        name.to_lowercase().replace(|c: char| !c.is_alphanumeric() && c != '_', "")
+    }
+
     /// An anonymous id that is all digits could be some user's id by chance.
     fn agrees(&self, _: &Listing, person: &Person) -> bool {
         person.name != ANONYMOUS

@@ -140,7 +140,7 @@ impl Gradebook {
         {
             let who = list(several.iter().map(|at| people[*at].label()));
             doubts.push(Fault::new(format!("the gradebook cannot tell {who} apart")).help(
-                "their rows are left as they were; enter their marks by hand, from grades.csv",
+                "their rows are left as they were; enter their marks by hand, or add a column `id` with the ids that grades.csv shows",
             ));
         }
         let mut owners = BTreeMap::new();

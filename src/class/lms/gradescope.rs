@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
-use serde_saphyr::Tagged;
+use serde_saphyr::{DuplicateKeyPolicy, MergeKeyPolicy, NonFiniteFloatPolicy, Tagged};
 
 use super::item::Item;
 use super::service::{About, Hints, IdKind, Lms};
@@ -113,7 +113,14 @@ fn read(item: &Item) -> Result<BTreeMap<String, Metadata>> {
         max_reader_input_bytes: None, max_total_scalar_bytes: most, max_events: most,
         max_nodes: most, max_aliases: most, max_anchors: most, enforce_alias_anchor_ratio: false,
     };
-    let options = serde_saphyr::options! { budget: budget, duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
+    // Nothing odd in the results, which are skipped, may stop the reading.
+    let options = serde_saphyr::options! {
+        budget: budget,
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        merge_keys: MergeKeyPolicy::AsOrdinary,
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+        ignore_binary_tag_for_string: true,
+    };
     serde_saphyr::from_reader_with_options(yaml, options)
         .context(|| format!("cannot read {METADATA}"))
         .map_err(|fault| fault.help("export the submissions from Gradescope again"))
@@ -156,7 +163,7 @@ fn person(Submitter { sid, name, email }: &Submitter) -> Person {
     let [id, name, email] = [sid, name, email].map(|field| {
         let Some(Tagged(text, tag)) = field else { return String::new() };
         let bytes = BASE64_STANDARD.decode(text.replace(char::is_whitespace, "")).ok();
-        let bytes = bytes.filter(|_| tag.as_deref() == Some("!binary"));
+        let bytes = bytes.filter(|_| tag.as_ref().is_some_and(|tag| tag.ends_with("binary")));
         let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or(text.as_bytes()));
         text.trim().replace(char::is_control, " ")
     });

@@ -66,6 +66,12 @@ impl Lms for Moodle {
         })
     }
 
+    /// The name has been through HTML, so `R&D` is `Ramp;D` in a download.
+    fn bare_group(&self, name: &str) -> String {
+        let name = name.replace("amp;", "").replace('_', " ");
+        name.replace(|c| "&<>\"`|':\\/".contains(c), "")
+    }
+
     /// A group that is not in the worksheet must not be taken for the student with its number.
     /// Where there are no groups, a name that an encoding may have garbled is let through.
     fn agrees(&self, listing: &Listing, person: &Person) -> bool {

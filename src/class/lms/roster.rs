@@ -70,8 +70,13 @@ impl Roster {
         let (service, listed) = Layout::of_sheet(sheet).unzip();
         let (listed, kind) = (listed.unwrap_or_default(), layout.about().ids);
         let official = OFFICIAL.map(|heading| (heading, kind != IdKind::Internal));
-        // In a service's gradebook, a column `ID` holds that service's numbers.
-        let own = OWN.into_iter().filter(|_| service.is_none() || kind == IdKind::Any);
+        // A service's gradebook may have a column `ID` of its own numbers, which are not ours.
+        let is_theirs = |heading: &str| {
+            let column = sheet.column(&[heading]);
+            let mut rows = sheet.rows.iter().zip(&listed.rows);
+            service.is_some() && rows.all(|(row, listing)| row.cell(column) == listing.id)
+        };
+        let own = OWN.into_iter().filter(|heading| kind == IdKind::Any || !is_theirs(heading));
         let headings = official.into_iter().chain(own.map(|heading| (heading, true)));
         let mut roster = Self {
             id_columns: headings
@@ -159,7 +164,7 @@ impl Roster {
 
     /// Matches the rows of the download's own service, by their group or else by their id.
     fn exactly(&self, layout: Layout, people: &[&Person]) -> Vec<Option<(Vec<usize>, Basis)>> {
-        let groups = self.groups(people);
+        let groups = self.groups(layout, people);
         let are_groups: HashSet<_> = groups.values().flatten().collect();
         let find = |listing: &Listing| {
             if let Some(group) = listing.groups.iter().find_map(|name| groups.get(name)) {
@@ -174,20 +179,19 @@ impl Roster {
     }
 
     /// Those in the download who are groups, by the name that the sheet gives the group.
-    fn groups(&self, people: &[&Person]) -> Index {
+    fn groups(&self, layout: Layout, people: &[&Person]) -> Index {
+        let bare = |name: &str| layout.bare_group(&name.nfc().collect::<String>());
         let mut spellings: HashMap<_, BTreeSet<_>> = HashMap::new();
-        for name in self.listings.iter().flat_map(|row| &row.groups).filter(|it| !it.is_empty()) {
-            spellings.entry(squash(name)).or_default().insert(name);
+        for name in self.listings.iter().flat_map(|row| &row.groups) {
+            spellings.entry(bare(name)).or_default().insert(name);
         }
         let students: HashSet<_> = self.listings.iter().map(|row| (&row.id, &row.name)).collect();
         index(people, |person| {
             let is_student = students.contains(&(&person.id, &person.name));
-            let near = spellings.get(&squash(&person.name)).filter(|_| !is_student);
-            // `Team 1-1` and `Team 11` are near each other, so only the very name tells them apart.
-            let is_it = |name: &&&String| {
-                near.is_some_and(|near| near.len() == 1) || name.replace('_', " ") == person.name
-            };
-            near.into_iter().flatten().filter(is_it).map(|name| name.to_string()).collect()
+            // Where two groups come to the same name in a download, the work could be either's.
+            let names =
+                spellings.get(&bare(&person.name)).filter(|all| all.len() == 1 && !is_student);
+            names.into_iter().flatten().map(|name| name.to_string()).collect()
         })
     }
 

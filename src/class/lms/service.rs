@@ -30,6 +30,11 @@ pub trait Lms: Sync {
         None
     }
 
+    /// A group's name without what the service takes out of it to make the name of a file.
+    fn bare_group(&self, name: &str) -> String {
+        name.into()
+    }
+
     /// Whether a row of the gradebook is this person's, given that the ids are equal.
     fn agrees(&self, _listing: &Listing, _person: &Person) -> bool {
         true

@@ -33,7 +33,7 @@ pub struct Times {
 }
 
 impl Times {
-    /// Adds one file, whose times take the place of those in any earlier one.
+    /// Adds one file, for the students who have no time, or no extension, from an earlier one.
     pub fn read(
         &mut self,
         path: &Path,
@@ -54,10 +54,12 @@ impl Times {
         for row in &sheet.rows {
             sheet.check_width(row)?;
             let listing = listed.rows.get(row.index).filter(|_| listed.has_times_or_drafts());
+            let has_time = |at: &usize| self.submitted.contains_key(&people[*at].id);
+            let is_known = roster.find(row).is_some_and(|(found, _)| found.iter().all(has_time));
             let mut add = || {
                 let (submitted, extended) = match (due, listing) {
                     (None, _) => (None, None),
-                    (Some(due), Some(listing)) => from_service(listing, due)?,
+                    (Some(due), Some(listing)) => from_service(listing, due, is_known)?,
                     (Some(due), None) => (
                         given(row, submitted)
                             .map(|at| time::moment(at, Some(due.time_zone())))
@@ -83,8 +85,12 @@ impl Times {
             };
             add().map_err(|fault| sheet.at(row, fault))?;
         }
-        self.submitted.extend(new.submitted);
-        self.extended.extend(new.extended);
+        for (known, mut new) in
+            [(&mut self.submitted, new.submitted), (&mut self.extended, new.extended)]
+        {
+            new.append(known);
+            *known = new;
+        }
         self.strangers.sort();
         self.strangers.dedup();
         Ok(())
@@ -92,16 +98,21 @@ impl Times {
 }
 
 /// The time of submission, and the student's own due date if it is later than the class's.
+/// A time that `is_known` from another file is not read, so that staff can mend an unreadable one.
 fn from_service(
     listing: &Listing,
     due: &ZonedDateTime,
+    is_known: bool,
 ) -> Result<(Option<ZonedDateTime>, Option<ZonedDateTime>)> {
     let zone = Some(due.time_zone());
-    let submitted = (!listing.submitted.is_empty()).then(|| time::moment(&listing.submitted, zone));
+    let submitted = (!is_known && !listing.submitted.is_empty())
+        .then(|| time::moment(&listing.submitted, zone));
     let own = listing.own_dates.iter().map(|text| time::deadline(text, zone));
     let both = submitted.transpose().and_then(|at| Ok((at, own.collect::<Result<Vec<_>>>()?)));
-    let (submitted, own) =
-        both.map_err(|fault| fault.help("download it again with the site set to English"))?;
+    let (submitted, own) = both.map_err(|fault| {
+        fault
+            .help("download it again with the site set to English, and save it with no spreadsheet")
+    })?;
     Ok((submitted, own.into_iter().filter(|own| own > due).max()))
 }
 

@@ -55,6 +55,19 @@ fn brightspace_is_matched_by_name_and_two_alike_are_not_guessed() {
 }
 
 #[test]
+fn a_column_of_ids_tells_two_alike_apart() {
+    let project = course();
+    project.write("class/502-77 - Example Twin - Mar 1, 2026 926 PM/ex.sh", RIGHT);
+    project.write("class/503-77 - Example Twin - Mar 1, 2026 926 PM/ex.sh", PARTLY);
+    project.write(
+        "book.csv",
+        "OrgDefinedId,id,Name,Sums\n#9,503,Example Twin,\n#10,502,Example Twin,\n",
+    );
+    grade(&project, BOOK).success();
+    assert_eq!(column(&project, "Sums"), "4 10");
+}
+
+#[test]
 fn a_canvas_group_is_filled_by_a_column_of_groups_or_else_listed() {
     let project = course();
     project.write("class/team_1_101_9001_ex.sh", RIGHT);
@@ -185,7 +198,7 @@ fn names_that_are_not_utf_8_stay_apart() {
 
     let project = course();
     let mut tar = tar::Builder::new(Vec::new());
-    for (name, work) in [(b"Ren\xe9e", RIGHT), (b"Ren\xe8e", PARTLY)] {
+    for (name, work) in [(b"Ren\xe9e", RIGHT), (b"Ren\xebe", PARTLY)] {
         let name = std::ffi::OsStr::from_bytes(name);
         let folder = project.path("class").join(name);
         std::fs::create_dir_all(&folder).unwrap();
@@ -193,10 +206,10 @@ fn names_that_are_not_utf_8_stay_apart() {
         tar.append_dir_all(name, folder).unwrap();
     }
     grade(&project, "").success();
-    assert_eq!(marks(&project, "total"), "Renèe=4 Renée=10");
+    assert_eq!(marks(&project, "total"), "Renée=10 Renëe=4");
     std::fs::remove_dir_all(project.path("class")).unwrap();
     grade(project.write("class", tar.into_inner().unwrap()), "").success();
-    assert_eq!(marks(&project, "total"), "Renèe=4 Renée=10");
+    assert_eq!(marks(&project, "total"), "Renée=10 Renëe=4");
 }
 
 #[test]

@@ -4,16 +4,14 @@ mod browser;
 mod downloads;
 mod gradebooks;
 mod late;
-mod marking;
-mod regrades;
-mod report;
-mod rubric;
 mod layouts;
+mod marking;
 mod moodle;
 mod options;
 mod regrades;
 mod report;
 mod round_trip;
+mod rubric;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};

@@ -76,13 +76,18 @@ const FOLDERS: Service = Service {
     earlier: None,
     feedback: None,
 };
-const SERVICES: [Service; 12] = [
+const SERVICES: [Service; 13] = [
     CANVAS,
     MOODLE,
     Service { work: "{moodle}_{number}_assignsubmission_file_ex.sh", ..MOODLE },
     BLACKBOARD,
     Service { work: "Lab_5_{login}_attempt_2026-03-02-09-00-00/ex.sh", ..BLACKBOARD },
     Service { work: "Lab_5_{login}_attempt_2026-03-02-09-00-00.zip", ..BLACKBOARD },
+    Service {
+        work: "{login}/Lab_5_{login}_attempt_2026-03-02-09-00-00_ex.sh",
+        earlier: Some("{login}/Lab_5_{login}_attempt_2026-03-01-23-00-00_ex.sh"),
+        ..BLACKBOARD
+    },
     BRIGHTSPACE,
     Service {
         work: "{number}-77 - {login} - {first} {last} - Mar 2, 2026 926 AM - ex.sh",
