@@ -185,7 +185,7 @@ fn a_slip_in_a_name_gets_the_name_that_was_meant() {
             .code(2)
             .stderr(contains("rename it to wordlock_functions.py"));
     }
-    project.fairmark("check a5p1v1").assert().code(2).stderr(contains("did you mean `dedup`"));
+    project.fairmark("check a5p1v1").assert().code(2).stderr(contains("did you mean `ttt-winner`"));
 }
 
 #[test]

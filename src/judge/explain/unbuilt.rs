@@ -62,7 +62,7 @@ pub fn failed_build(failure: BuildFailure, support: &[File]) -> Judgement {
 fn in_support(said: &[u8], sources: &[File], support: &[File]) -> Option<Judgement> {
     let mut judgement = compiler::not_built(said, &[sources, support].concat());
     let (file, error) = match judgement.evidence.location.take() {
-        Some(place) => (place.file, judgement.evidence.details.join("\n").into_bytes()),
+        Some(place) => (place.file, first_error(said)),
         None => {
             UNLINKED.captures(said).map(|found| (text::visible(&found["file"]), found[0].into()))?
         }
@@ -89,4 +89,17 @@ fn in_support(said: &[u8], sources: &[File], support: &[File]) -> Option<Judgeme
         "Leave {file} as it is. Check that your names, parameters and types are the ones it uses."
     ));
     Some(judgement)
+}
+
+/// The first line that reports an error, with the lines between it and the next such line.
+fn first_error(said: &[u8]) -> Vec<u8> {
+    let is_error = |line: &&[u8]| line.contains_str("error:");
+    let mut lines = said.lines_with_terminator().skip_while(|line| !is_error(line));
+    lines
+        .next()
+        .into_iter()
+        .chain(lines.take_while(|line| !is_error(line)))
+        .flatten()
+        .copied()
+        .collect()
 }
