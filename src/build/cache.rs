@@ -1,23 +1,29 @@
 //! Finished builds, kept by a digest of the source, the compiler and its arguments.
 //!
-//! Only the harness writes the entries, and no job can see the folder. A cache that cannot
+//! Only the harness writes the entries, and no job can see them. A cache that cannot
 //! be read or written only costs a compile.
 
+use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fs};
 
 use etcetera::BaseStrategy;
 
 use crate::base::disk;
-use crate::model::File;
+use crate::model::{BuildError, File};
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
 pub struct Cache {
     folder: Option<PathBuf>,
+    turns: Mutex<HashMap<String, Turn>>,
 }
+
+/// A lock for the builds of one key, and the failure that an earlier one met in this run.
+type Turn = Arc<Mutex<Option<BuildError>>>;
 
 impl Cache {
     pub fn open() -> Self {
@@ -28,11 +34,18 @@ impl Cache {
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        Self { folder: folder.filter(|folder| builder.recursive(true).create(folder).is_ok()) }
+        let folder = folder.filter(|folder| builder.recursive(true).create(folder).is_ok());
+        Self { folder, turns: Mutex::default() }
     }
 
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
+    }
+
+    /// Identical submissions take turns, so that only the first is built.
+    pub fn turn(&self, key: &str) -> Turn {
+        let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(turns.entry(key.to_owned()).or_default())
     }
 
     pub fn get(&self, key: &str) -> Option<Vec<File>> {
@@ -56,7 +69,7 @@ impl Cache {
                 matches!(age, Ok(Ok(age)) if age > KEPT_FOR)
             };
             for old in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_old) {
-                let _ = fs::remove_file(old.path());
+                let _ = fs::remove_file(old.path()).or_else(|_| fs::remove_dir_all(old.path()));
             }
         }
     }

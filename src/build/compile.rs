@@ -1,5 +1,7 @@
 //! Runs one build command in the sandbox. Every build goes through here.
 
+use std::sync::PoisonError;
+
 use bstr::ByteSlice;
 
 use super::{Builder, trouble};
@@ -7,6 +9,9 @@ use crate::base::digest::Digest;
 use crate::base::fault::Result;
 use crate::language::ToolCommand;
 use crate::model::{BuildError, End, File, Job, Limit, Outcome, Program};
+
+/// The refusals of a whole class stay in memory, so a very long one is not kept.
+const LONGEST_KEPT: usize = 16 << 10;
 
 impl Builder<'_> {
     /// The files that a build command makes, from the cache if it has them.
@@ -18,19 +23,27 @@ impl Builder<'_> {
         let words = command.program.command.iter().map(|word| word.as_encoded_bytes());
         let contents = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
         let key = Digest::default().part(&command.identity).parts(words).parts(contents).finish();
+        let turn = self.cache.turn(&key);
+        let mut refusal = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(error) = &*refusal {
+            return Ok(Err(error.clone()));
+        }
         if let Some(products) = self.cache.get(&key) {
             return Ok(Ok(products));
         }
         let mut program = Program { files: files.into(), ..command.program };
         program.readable.extend_from_slice(self.grants);
-        let mut outcome = self.runner.run(&Job::build(&program))?;
+        let mut outcome = self.run_quickly(&program, &command.identity)?;
         if let Some(sign) = trouble::sign(&outcome) {
             trouble::rule_out(self.runner, &program, &sign)?;
             // The machine works now, but it may have been short of something a moment ago.
             outcome = self.runner.run(&Job::build(&program))?;
         }
         if outcome.end != End::Exit(0) {
-            return Ok(Err(error_of(outcome)));
+            let error = error_of(outcome);
+            let is_kept = matches!(&error, BuildError::Refused(said) if said.len() < LONGEST_KEPT);
+            *refusal = is_kept.then(|| error.clone());
+            return Ok(Err(error));
         }
         let products = outcome.into_files();
         // The key does not cover what a grant holds.

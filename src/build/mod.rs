@@ -5,6 +5,7 @@ mod compile;
 mod drivers;
 mod recipe;
 mod scripts;
+mod shortcuts;
 mod subject;
 mod trouble;
 

@@ -10,6 +10,7 @@ mod java;
 mod javascript;
 pub mod python;
 mod rust;
+mod shortcut;
 mod uses;
 
 use std::fmt;
@@ -21,11 +22,12 @@ use diagnostics::Diagnostics;
 pub use driver::{Driver, Host};
 pub use java::{Java, junit};
 pub use python::Python;
+pub use shortcut::{Prelude, Shortcut};
 pub use uses::{is_makefile, uses};
 
 use crate::base::fault::Result;
 use crate::base::paths;
-use crate::model::File;
+use crate::model::{File, Program};
 use crate::run::Tool;
 
 pub static ALL: [&dyn Language; 6] =
@@ -84,6 +86,11 @@ pub trait Language: Sync {
     /// The command that starts what [`Self::build`] made.
     fn run(&self, _files: &[File], executable: &str) -> Result<ToolCommand> {
         Ok(ToolCommand::new(None, [format!("./{executable}")]))
+    }
+
+    /// A faster way to run a command of this language's compiler, if one is safe for it.
+    fn shortcut(&self, _build: &Program) -> Option<Shortcut> {
+        None
     }
 
     /// A program that every working installation can build.

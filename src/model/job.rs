@@ -24,8 +24,17 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// The command is `[python, script]`, so it may be forked from a warm interpreter.
     pub forkable_python: bool,
+    /// A compiler that the sandbox may keep running, and ask in place of starting the command.
+    pub server: Option<CompileServer>,
     /// Its addresses change from run to run, as they do by hand. Otherwise they are fixed.
     pub has_random_addresses: bool,
+}
+
+/// It is started in a folder that holds only its script. `run/linux/warden/server.rs` talks to it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CompileServer {
+    pub command: Vec<OsString>,
+    pub script: File,
 }
 
 impl Program {

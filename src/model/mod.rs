@@ -37,7 +37,7 @@ pub use exercise::{Exercise, HiddenFeedback, Sample};
 pub use file::File;
 pub use generator::{Generator, InputPart, Origin};
 pub use inspection::{Inspection, Linter, SourceRules};
-pub use job::{Collect, Isolation, Job, Limits, Program, Purpose, Stdin};
+pub use job::{Collect, CompileServer, Isolation, Job, Limits, Program, Purpose, Stdin};
 pub use judgement::{Blame, Difference, Evidence, Judgement, Location, Passage, Row, Verdict};
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};

@@ -26,6 +26,8 @@ mod reports;
 mod scripts;
 mod services;
 mod several_files;
+#[cfg(target_os = "linux")]
+mod shortcuts;
 mod starters;
 mod statistics;
 mod steps;

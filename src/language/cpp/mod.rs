@@ -1,9 +1,11 @@
 //! C++, built unoptimised like C.
 
+mod prelude;
+
 use super::c::includes;
-use super::{Language, Profile, ToolCommand};
+use super::{Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
-use crate::model::File;
+use crate::model::{File, Program};
 
 pub struct Cpp;
 
@@ -20,6 +22,12 @@ impl Language for Cpp {
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let cpp = ToolCommand::new(Some(self.tool()?), ["-pipe", "-std=gnu++2a", "-o", executable]);
         Ok(cpp.sources(includes::units(self, files)).args(flags))
+    }
+
+    /// Clang keeps precompiled headers in another way, and is left alone.
+    fn shortcut(&self, build: &Program) -> Option<Shortcut> {
+        let is_gcc = !self.tool().ok()?.identity.contains("clang");
+        prelude::of(build).filter(|_| is_gcc).map(Shortcut::Prelude)
     }
 
     fn smallest_program(&self) -> &'static str {

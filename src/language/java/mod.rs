@@ -2,11 +2,12 @@
 
 pub mod junit;
 mod outline;
+mod server;
 
-use super::{Language, Profile, ToolCommand, find_tool};
+use super::{Language, Profile, Shortcut, ToolCommand, find_tool};
 use crate::base::fault::Result;
 use crate::base::paths;
-use crate::model::File;
+use crate::model::{File, Program};
 
 pub struct Java;
 
@@ -21,7 +22,7 @@ impl Language for Java {
     }
 
     fn build(&self, files: &[File], _executable: &str, flags: &[String]) -> Result<ToolCommand> {
-        let options = ["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-d", "."];
+        let options = [server::QUICK_START, "-encoding", "UTF-8", "-d", "."];
         let sources = files.iter().filter(|file| self.owns(&file.path));
         Ok(ToolCommand::new(Some(self.tool()?), options).args(flags).sources(sources))
     }
@@ -30,6 +31,10 @@ impl Language for Java {
         let args =
             ["-Dfile.encoding=UTF-8", "-Xss16m", "-cp", ".", &outline::main_class(&files[0])];
         Ok(ToolCommand::new(Some(find_tool(&["java"], "Java")?), args))
+    }
+
+    fn shortcut(&self, build: &Program) -> Option<Shortcut> {
+        server::of(build).map(Shortcut::Server)
     }
 
     fn file_name(&self, source: &File) -> Option<String> {

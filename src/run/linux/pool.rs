@@ -108,7 +108,13 @@ impl Pool {
     fn walls(&self, program: &Program) -> Walls {
         let view = FileView::new(self.level, &program.readable, &self.secrets);
         let temp_dir = std::env::temp_dir().into();
-        Walls { level: self.level, view, keeps_python_warm: program.forkable_python, temp_dir }
+        Walls {
+            level: self.level,
+            view,
+            keeps_python_warm: program.forkable_python,
+            has_server: program.server.is_some(),
+            temp_dir,
+        }
     }
 
     fn wardens(&self) -> MutexGuard<'_, Wardens> {
@@ -151,6 +157,7 @@ impl WardenHandle {
                 && (&held.command, &held.env) == (&program.command, &program.env)
                 && (&held.readable, held.forkable_python)
                     == (&program.readable, program.forkable_python)
+                && held.server == program.server
                 && held.has_random_addresses == program.has_random_addresses
         })
     }

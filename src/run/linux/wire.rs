@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::FileView;
-use crate::model::{Collect, File, Isolation, Job, Limits, Program, Purpose, Stdin};
+use crate::model::{Collect, CompileServer, File, Isolation, Job, Limits, Program, Purpose, Stdin};
 
 /// The name under which the harness's own executable acts as a warden.
 pub const WARDEN: &str = "fairmark-warden";
@@ -27,6 +27,8 @@ pub struct Walls {
     pub view: FileView,
     /// Any other job would end the warm interpreter, so those get a warden of their own.
     pub keeps_python_warm: bool,
+    /// A compile server serves many students, so no student's program ever shares its walls.
+    pub has_server: bool,
     /// Where job folders go, at the levels that have no file system of their own.
     pub temp_dir: OsString,
 }
@@ -55,6 +57,7 @@ struct Sent<'a> {
     env: Cow<'a, [(String, OsString)]>,
     readable: Vec<OsString>,
     forkable_python: bool,
+    server: Option<CompileServer>,
     has_random_addresses: bool,
 }
 
@@ -68,6 +71,7 @@ impl<'a> Request<'a> {
                 env: program.env[..].into(),
                 readable: program.readable.iter().map(Into::into).collect(),
                 forkable_python: program.forkable_python,
+                server: program.server.clone(),
                 has_random_addresses: program.has_random_addresses,
             }),
             args: job.args.into(),
@@ -92,6 +96,7 @@ impl<'a> Request<'a> {
             env: sent.env.into_owned(),
             readable: sent.readable.into_iter().map(Into::into).collect(),
             forkable_python: sent.forkable_python,
+            server: sent.server,
             has_random_addresses: sent.has_random_addresses,
         })
     }

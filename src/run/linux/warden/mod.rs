@@ -9,6 +9,7 @@ mod dialogue;
 mod family;
 mod meter;
 mod scratch;
+mod server;
 mod warm;
 mod watch;
 
@@ -23,6 +24,7 @@ use crate::run::folder;
 use cell::Cell;
 use console::Console;
 use family::Family;
+use server::Resident;
 use warm::Warm;
 use watch::{First, Watch};
 
@@ -77,16 +79,25 @@ struct Warden {
     // Fields are dropped in this order, so processes end before their folders are removed.
     family: Family,
     warm: Warm,
+    resident: Resident,
     cell: Cell,
 }
 
 impl Warden {
     fn new(walls: &Walls) -> io::Result<Self> {
         let cell = Cell::build(walls)?;
-        Ok(Self { family: Family::new()?, warm: Warm::default(), cell })
+        Ok(Self {
+            family: Family::new()?,
+            warm: Warm::default(),
+            resident: Resident::default(),
+            cell,
+        })
     }
 
     fn run(&mut self, job: &Job, harness: &Wire) -> io::Result<Outcome> {
+        if let Some(outcome) = self.resident.run(job, &mut self.cell, &mut self.family)? {
+            return Ok(outcome);
+        }
         if self.warm.prepare(job, &self.cell, &mut self.family)? {
             if let Some(outcome) = self.attempt(job, harness, true)? {
                 return Ok(outcome);

@@ -1,0 +1,141 @@
+//! Grades a small class in each language, beside a plain script that builds and runs the same
+//! programs with no sandbox: `cargo bench --bench languages [-- java c++ c python call repl]`.
+//!
+//! It needs Linux, `cc`, `c++`, a JDK and `python3`. `FAIRMARK_BINARY` names another build to time.
+
+mod courses;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use courses::{CASES, Course, STUDENTS, fill, numbers};
+
+/// The system's own tools start fastest, as they have no version manager in front of them.
+const PATH: &str = "/usr/bin:/bin";
+/// The two ways take turns at least this often, and go on until they have used this much time.
+const FEWEST_ROUNDS: usize = 3;
+const ENOUGH: Duration = Duration::from_secs(20);
+
+fn main() -> ExitCode {
+    let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_wanted = |course: &&Course| wanted.is_empty() || wanted.iter().any(|w| w == course.name);
+    println!("{STUDENTS} students, {CASES} cases each, {} workers\n", workers());
+    println!("| course | plain script | Fairmark | ratio (range) | at most | |");
+    println!("|---|---|---|---|---|---|");
+    let met = Vec::from_iter(courses::ALL.iter().filter(is_wanted).map(compare));
+    ExitCode::from(u8::from(met.contains(&false)))
+}
+
+/// Prints the course's row, and says whether it meets its target.
+fn compare(course: &Course) -> bool {
+    let suite = tempfile::tempdir().unwrap();
+    record(course, suite.path());
+    let (started, mut rounds) = (Instant::now(), Vec::new());
+    while rounds.len() < FEWEST_ROUNDS || started.elapsed() < ENOUGH {
+        rounds.push((plain_script(course), grade(course, suite.path())));
+    }
+    let sorted = |figure: fn(&(f64, f64)) -> f64| {
+        let mut figures = Vec::from_iter(rounds.iter().map(figure));
+        figures.sort_by(f64::total_cmp);
+        figures
+    };
+    let (middle, ratios) = (rounds.len() / 2, sorted(|(plain, graded)| graded / plain));
+    let (plain, graded) = (sorted(|round| round.0)[middle], sorted(|round| round.1)[middle]);
+    let [least, ratio, most] = [0, middle, rounds.len() - 1].map(|nth| ratios[nth]);
+    let Course { name, target, .. } = course;
+    let verdict = if ratio <= *target { "met" } else { "MISSED" };
+    println!(
+        "| {name} | {plain:.2} s | {graded:.2} s | {ratio:.2} ({least:.2} to {most:.2}) | {target} | {verdict} |"
+    );
+    ratio <= *target
+}
+
+fn workers() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn write(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+/// A new folder, with each student's work in `class/NUMBER`.
+fn new_class(course: &Course) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for student in 0..STUDENTS {
+        let path = folder.path().join(format!("class/{student}/{}", course.file));
+        write(&path, &course.source(student));
+    }
+    folder
+}
+
+/// Runs a command to a good end, and returns what it printed.
+fn output(command: &mut Command, input: &str) -> String {
+    command.env("PATH", PATH).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    // A program that reads nothing may have ended already.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The build cache is in `folder`, so a new folder starts with nothing built.
+fn fairmark(suite: &Path, folder: &Path) -> Command {
+    let binary = env::var_os("FAIRMARK_BINARY").map(PathBuf::from);
+    let mut command = Command::new(binary.unwrap_or(env!("CARGO_BIN_EXE_fairmark").into()));
+    command.current_dir(folder).env("FAIRMARK_CACHE", folder.join("cache"));
+    command.arg("--suite").arg(suite);
+    command
+}
+
+fn record(course: &Course, suite: &Path) {
+    let case = |n| format!("[[case]]\nname = 'case-{n}'\n{}\n", fill(course.keys, n));
+    let (file, cases) = (course.file, String::from_iter((0..CASES).map(case)));
+    write(
+        &suite.join("cases/sum.toml"),
+        &format!("file = '{file}'\nreference = '{file}'\n{cases}"),
+    );
+    write(&suite.join(file), &course.source(STUDENTS));
+    output(fairmark(suite, suite).args(["record", "--accept"]), "");
+}
+
+/// The seconds that `fairmark grade` takes, from start to finish. Every mark is checked.
+fn grade(course: &Course, suite: &Path) -> f64 {
+    let (folder, started) = (new_class(course), Instant::now());
+    output(fairmark(suite, folder.path()).args(["grade", "sum", "class", "--out", "out"]), "");
+    let seconds = started.elapsed().as_secs_f64();
+    let mut grades = csv::Reader::from_path(folder.path().join("out/grades.csv")).unwrap();
+    let total = grades.headers().unwrap().iter().position(|heading| heading == "total").unwrap();
+    let marks = Vec::from_iter(grades.records().map(|row| row.unwrap()[total].to_owned()));
+    assert_eq!(marks, vec![CASES.to_string(); STUDENTS]);
+    seconds
+}
+
+/// The seconds that it takes only to build each program, run it and compare what it prints.
+fn plain_script(course: &Course) -> f64 {
+    let (folder, next, started) = (new_class(course), AtomicUsize::new(0), Instant::now());
+    let work = || {
+        while let student @ ..STUDENTS = next.fetch_add(1, Ordering::Relaxed) {
+            let home = folder.path().join(format!("class/{student}"));
+            let run = |words: &[&str], case| {
+                let folder = if words[0].starts_with("./") { &home } else { Path::new("/usr/bin") };
+                let mut command = Command::new(folder.join(words[0]));
+                command.args(words[1..].iter().map(|word| fill(word, case))).current_dir(&home);
+                output(&mut command, &fill("WORDS\n", case))
+            };
+            if !course.build.is_empty() {
+                run(course.build, 0);
+            }
+            for case in 0..CASES {
+                assert_eq!(run(course.run, case), format!("{}\n", numbers(case).sum::<usize>()));
+            }
+        }
+    };
+    thread::scope(|scope| (0..workers()).for_each(|_| drop(scope.spawn(work))));
+    started.elapsed().as_secs_f64()
+}

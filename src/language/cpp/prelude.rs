@@ -1,0 +1,91 @@
+//! Chooses a standard header to precompile for a build.
+//!
+//! It must be one that every source file includes at its very top, among other standard headers
+//! only. Those may come in any order, so moving it first changes nothing, and a program that lacks
+//! an `#include` gains nothing.
+
+use std::ffi::OsString;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Cpp;
+use crate::base::paths;
+use crate::language::uses::pattern;
+use crate::language::{Language, Prelude};
+use crate::model::{File, Program};
+
+/// The headers that cost the most to read, the larger first.
+const WORTHWHILE: [&str; 2] = ["bits/stdc++.h", "iostream"];
+const FROM_C: [&str; 7] = ["assert", "ctype", "math", "stdio", "stdlib", "string", "time"];
+/// Options that the header must be compiled with too. Any other may change where headers are found.
+const SHARED: [&str; 9] = ["-std=", "-O", "-g", "-f", "-D", "-W", "-pipe", "-pedantic", "-pthread"];
+
+pub fn of(build: &Program) -> Option<Prelude> {
+    let (mut options, mut units) = (Vec::new(), Vec::new());
+    let mut words = build.command.iter().skip(1).map(|word| word.to_str());
+    while let Some(word) = words.next() {
+        match word? {
+            "-o" => drop(words.next()),
+            word if ["-l", "-L", "-Wl,"].iter().any(|start| word.starts_with(start)) => {}
+            word if SHARED.iter().any(|start| word.starts_with(start)) => options.push(word),
+            word => {
+                units.push(build.files.iter().find(|file| file.path == word && Cpp.owns(word))?)
+            }
+        }
+    }
+    let opening = Vec::from_iter(units.into_iter().map(opening_includes));
+    let is_in_all = |name: &&str| opening.iter().all(|names| names.iter().any(|own| own == name));
+    let header = WORTHWHILE.into_iter().find(is_in_all).filter(|_| !opening.is_empty())?;
+    let rest = ["-x", "c++-header", "-c", Prelude::HEADER, "-o", Prelude::COMPILED];
+    let args = options.into_iter().chain(rest).map(OsString::from);
+    let command = build.command.iter().take(1).cloned().chain(args).collect();
+    Some(Prelude { text: format!("#include <{header}>\n"), command })
+}
+
+/// The standard headers that a file includes before anything but comments.
+fn opening_includes(file: &File) -> Vec<String> {
+    // A backslash or a trigraph could join two lines, so either one ends the search.
+    static NEXT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"\A(?:\s|//(?:[^\\\n\r?]|\?[^?\\\n\r])*\n|/\*(?:[^*\\]|\*+[^*/\\])*\*+/)*#[ \t]*include[ \t]*<([\w/+.]+)>[ \t]*(?://[^\\\n\r?]*)?\n",
+        )
+    });
+    let text = String::from_utf8_lossy(&file.bytes);
+    let (mut rest, mut names) = (&*text, Vec::new());
+    while let Some(found) = NEXT.captures(rest) {
+        let (stem, extension) = paths::split(&found[1]);
+        if !(extension.is_empty() || FROM_C.contains(&stem) || WORTHWHILE.contains(&&found[1])) {
+            break;
+        }
+        names.push(found[1].to_owned());
+        rest = &rest[found[0].len()..];
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn has_prelude(sources: &[&str], option: &str) -> bool {
+        let files =
+            sources.iter().zip(["a.cpp", "b.cpp"]).map(|(text, name)| File::new(name, *text));
+        let files = Vec::from_iter(files);
+        let words = ["c++", option, "-o", "a"].into_iter().chain(files.iter().map(|f| &*f.path));
+        let command = words.map(OsString::from).collect();
+        of(&Program { command, files: files.into(), ..Program::default() }).is_some()
+    }
+
+    #[test]
+    fn only_a_header_that_every_file_opens_with_is_used() {
+        let usual = "/** Mine. */\n// Why?!\n#include <math.h>\n#include <map> // a\n\n#include<iostream>\n";
+        assert!(has_prelude(&[usual, usual], "-O2"));
+        assert!(!has_prelude(&[usual, "int n;"], "-O2") && !has_prelude(&[usual], "-I."));
+        for before in
+            ["//", "// \\\n", "/*\n", "#if 0\n", "#define int long\n", "#include <curses.h>\n"]
+        {
+            assert!(!has_prelude(&[&format!("{before}#include <iostream>\n")], "-O2"), "{before}");
+        }
+    }
+}

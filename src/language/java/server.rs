@@ -1,0 +1,35 @@
+//! Decides whether a `javac` command can go to a compiler that stays running.
+
+use std::ffi::OsString;
+
+use crate::model::{CompileServer, File, Program};
+
+/// A short-lived compiler runs fastest with the simpler of Java's two optimisers.
+pub const QUICK_START: &str = "-J-XX:TieredStopAtLevel=1";
+
+/// The server is shared, so no submission's code may run in it. `javac` runs annotation processors
+/// and plug-ins, and it finds those through an option, an archive or a `META-INF` folder.
+pub fn of(build: &Program) -> Option<CompileServer> {
+    let may_hold_code = |file: &File| {
+        file.path.to_uppercase().contains("META-INF")
+            || !(file.path.ends_with(".java")
+                || file.path.ends_with(".class")
+                || !file.bytes.contains(&0))
+    };
+    // Wildcards and `-J` options are the work of javac's launcher, which the server lacks.
+    let is_plain = |word: &str| {
+        let special = ["-J", "-processor", "--processor", "-Xplugin", "@"];
+        word == QUICK_START || !(word.contains('*') || special.iter().any(|s| word.starts_with(s)))
+    };
+    if build.files.iter().any(may_hold_code)
+        || !build.command.iter().all(|word| word.to_str().is_some_and(is_plain))
+    {
+        return None;
+    }
+    let java = build.name().canonicalize().ok()?.with_file_name("java");
+    // The launcher sets this too. It makes the working folder the default class path.
+    let home = format!("-Dapplication.home={}", java.parent()?.parent()?.display());
+    let script = File::new("CompileServer.java", include_str!("CompileServer.java"));
+    let args = [&QUICK_START[2..], &home, &script.path].map(OsString::from);
+    Some(CompileServer { command: [java.into()].into_iter().chain(args).collect(), script })
+}
