@@ -66,6 +66,7 @@ impl<'a> Grader<'a> {
                 title: case.title.clone().unwrap_or_default(),
                 hidden: case.hidden,
                 points: case.points,
+                input: case.input_lines(100, 300).join("\n"),
             })
         });
         let cases: Vec<_> = cases.collect();

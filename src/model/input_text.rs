@@ -35,12 +35,17 @@ impl Case {
 
     /// The same in a few lines that are safe to show, however large the input is.
     pub fn input_excerpt(&self) -> Vec<String> {
+        self.input_lines(MOST_LINES, LONGEST_LINE)
+    }
+
+    /// The same, cut to `most_lines` of each part and to `longest` characters of each line.
+    pub fn input_lines(&self, most_lines: usize, longest: usize) -> Vec<String> {
         let mut lines = Vec::new();
         for (label, text) in self.input_parts().into_iter().take(MOST_PARTS) {
             lines.push(format!("{label}:"));
             let mut own = text.lines();
-            let shown = own.by_ref().take(MOST_LINES);
-            lines.extend(shown.map(|line| format!("  {}", clip(line, LONGEST_LINE))));
+            let shown = own.by_ref().take(most_lines);
+            lines.extend(shown.map(|line| format!("  {}", clip(line, longest))));
             let more = own.count();
             lines.extend((more > 0).then(|| format!("  ({} left out)", count(more, "line"))));
         }

@@ -64,6 +64,15 @@ pub struct Remark {
 }
 
 impl HandMark {
+    /// The empty row that waits for a criterion's mark.
+    pub fn vacant(exercise: &str, criterion: &str) -> Self {
+        Self { exercise: exercise.into(), criterion: criterion.into(), ..Self::default() }
+    }
+
+    pub fn is_vacant(&self) -> bool {
+        !self.is_scored() && self.comment.is_empty()
+    }
+
     /// Whether it counts towards the total, as a comment alone does not.
     pub fn is_scored(&self) -> bool {
         !self.level.is_empty() || self.points.is_some()

@@ -1,4 +1,4 @@
-//! Reads and rewrites `rubric.csv`, and remembers which files each mark was given to.
+//! Reads and rewrites `rubric.csv`.
 //!
 //! Every writer takes the lock, reads the file afresh and changes only its own rows, so that two
 //! tabs, a spreadsheet's save and a regrade cannot undo each other. The lock is not the store's,
@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::columns::{Columns, HEADINGS};
-use super::row;
-use crate::base::digest::Digest;
+use super::{attribution, row};
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::clip;
@@ -22,9 +21,6 @@ use crate::class::sheet::{self, SheetRow, Spreadsheet};
 use crate::class::store::{Class, LastRun, ResultStore, Shard};
 
 pub const FILE_NAME: &str = "rubric.csv";
-/// The digest of the files that each mark was given to, by the digest of the mark. It is kept
-/// apart so that rows typed in a spreadsheet need no such column.
-const GIVEN_TO: &str = "store/marked.json";
 
 pub struct Markbook {
     folder: PathBuf,
@@ -99,16 +95,8 @@ impl Markbook {
             });
         }
         let sheet = Spreadsheet::read(path, &HEADINGS[..3])?;
-        if sheet.column(&["student"]).is_none()
-            || sheet.column(&["level", "points", "comment"]).is_none()
-        {
-            return Err(sheet
-                .fault("lacks a column")
-                .help(format!("its header is {}", HEADINGS.join(","))));
-        }
-        let stored = fs::read(folder.join(GIVEN_TO)).unwrap_or_default();
-        let given_to: BTreeMap<String, String> =
-            serde_json::from_slice(&stored).unwrap_or_default();
+        Columns::check(&sheet)?;
+        let given_to = attribution::load(&folder);
         let roster = Roster::new(&sheet, class.layout, people);
         let mut book =
             Self { folder, columns: Columns::new(sheet.header.clone()), entries: BTreeMap::new() };
@@ -117,7 +105,7 @@ impl Markbook {
             sheet.check_width(row)?;
             let read = book.parse(row, &roster, class, people);
             let (student, mark) = read.map_err(|fault| sheet.at(row, showing(row, fault)))?;
-            let given_to = given_to.get(&digest(&student, &mark)).cloned();
+            let given_to = given_to.get(&attribution::key(&student, &mark)).cloned();
             let cells = match student.as_str() {
                 "" => row.cells.clone(),
                 id => book.columns.write(id, &mark, row.cells.clone()),
@@ -147,7 +135,7 @@ impl Markbook {
             if is_outdated && mark.is_scored() && !hand.resubmitted.contains(&mark.exercise) {
                 hand.resubmitted.push(mark.exercise.clone());
             }
-            if !is_vacant(mark) && !hand.marks.contains(mark) {
+            if !mark.is_vacant() && !hand.marks.contains(mark) {
                 hand.marks.push(mark.clone());
             }
         }
@@ -171,7 +159,7 @@ impl Markbook {
         // A criterion's row stays where it is, with whatever staff wrote in their own columns.
         entries.retain(|old| !old.mark.criterion.is_empty() || !remove.contains(&old.mark));
         for old in entries.iter_mut().filter(|old| remove.contains(&old.mark)) {
-            old.mark = vacancy(&old.mark.exercise, &old.mark.criterion);
+            old.mark = HandMark::vacant(&old.mark.exercise, &old.mark.criterion);
             old.cells = self.columns.write(&student, &old.mark, std::mem::take(&mut old.cells));
         }
         add.into_iter().for_each(|mark| self.insert(&student, mark, Some(work.clone())));
@@ -185,7 +173,7 @@ impl Markbook {
         for (student, entries) in other.entries {
             for BookEntry { mark, given_to, .. } in entries {
                 let mut own = self.entries.get(&student).into_iter().flatten();
-                if !is_vacant(&mark) && !own.any(|entry| entry.mark == mark) {
+                if !mark.is_vacant() && !own.any(|entry| entry.mark == mark) {
                     self.insert(&student, mark, given_to);
                     added += 1;
                 }
@@ -198,7 +186,7 @@ impl Markbook {
     fn make_room(&mut self, student: &str, class: &Class) {
         for exercise in &class.exercises {
             for criterion in class.rubric_of(exercise) {
-                self.insert(student, vacancy(exercise, &criterion.name), None);
+                self.insert(student, HandMark::vacant(exercise, &criterion.name), None);
             }
         }
     }
@@ -216,13 +204,11 @@ impl Markbook {
     fn save_attribution(&self) -> Result<()> {
         let known = self.entries.iter().flat_map(|(student, entries)| {
             let scored = entries.iter().filter(|entry| entry.mark.is_scored());
-            scored
-                .filter_map(|entry| Some((digest(student, &entry.mark), entry.given_to.as_ref()?)))
+            scored.filter_map(|entry| {
+                Some((attribution::key(student, &entry.mark), entry.given_to.clone()?))
+            })
         });
-        let (known, path) = (BTreeMap::from_iter(known), self.folder.join(GIVEN_TO));
-        let json = serde_json::to_vec(&known).context(|| "cannot store the marks")?;
-        let present = fs::read(&path).unwrap_or_else(|_| b"{}".into());
-        if present == json { Ok(()) } else { disk::write_durably(&path, json) }
+        attribution::save(&self.folder, &known.collect())
     }
 
     fn parse(
@@ -234,7 +220,7 @@ impl Markbook {
     ) -> Result<(String, HandMark)> {
         let mark = self.columns.read(row)?;
         let student = roster.one(row).map(|found| found.map(|index| people[index].id.clone()));
-        if is_vacant(&mark) {
+        if mark.is_vacant() {
             // An empty row may outlive its student or its criterion.
             return Ok((student.ok().flatten().unwrap_or_default(), mark));
         }
@@ -249,7 +235,7 @@ impl Markbook {
     /// Fills the criterion's empty row if there is one, and otherwise adds to the student's rows.
     fn insert(&mut self, student: &str, mark: HandMark, given_to: Option<String>) {
         let entries = self.entries.entry(student.into()).or_default();
-        let vacant = vacancy(&mark.exercise, &mark.criterion);
+        let vacant = HandMark::vacant(&mark.exercise, &mark.criterion);
         let find = |wanted: &HandMark| entries.iter().position(|entry| entry.mark == *wanted);
         let (order, cells) =
             match find(&mark).or_else(|| find(&vacant)).map(|at| entries.remove(at)) {
@@ -262,20 +248,6 @@ impl Markbook {
         let cells = self.columns.write(student, &mark, cells);
         entries.push(BookEntry { order, cells, mark, given_to });
     }
-}
-
-fn vacancy(exercise: &str, criterion: &str) -> HandMark {
-    HandMark { exercise: exercise.into(), criterion: criterion.into(), ..HandMark::default() }
-}
-
-fn is_vacant(mark: &HandMark) -> bool {
-    !mark.is_scored() && mark.comment.is_empty()
-}
-
-fn digest(student: &str, mark: &HandMark) -> String {
-    let HandMark { exercise, criterion, level, points, comment, .. } = mark;
-    let points = points.map(|points| points.to_string()).unwrap_or_default();
-    Digest::default().parts([student, exercise, criterion, level, &points, comment]).finish()
 }
 
 fn showing(row: &SheetRow, fault: Fault) -> Fault {

@@ -2,7 +2,7 @@
 
 use crate::base::fault::{Fault, Result};
 use crate::class::policy::HandMark;
-use crate::class::sheet::{self, SheetRow, same_heading};
+use crate::class::sheet::{self, SheetRow, Spreadsheet, same_heading, squash};
 
 pub const HEADINGS: [&str; 8] =
     ["student", "exercise", "criterion", "level", "points", "file", "line", "comment"];
@@ -15,6 +15,23 @@ pub struct Columns {
 }
 
 impl Columns {
+    /// A misspelled heading would pass for a column of the marker's own, and its marks be ignored.
+    pub fn check(sheet: &Spreadsheet) -> Result<()> {
+        let lacking = HEADINGS.into_iter().filter(|heading| sheet.column(&[heading]).is_none());
+        for heading in lacking {
+            let is_near = |own: &&String| strsim::jaro_winkler(&squash(own), heading) > 0.9;
+            if let Some(own) = sheet.header.iter().find(is_near) {
+                let fault = sheet.fault(&format!("has a column `{own}`, and no `{heading}`"));
+                return Err(fault.help("rename it"));
+            }
+        }
+        if sheet.column(&["student"]).and(sheet.column(&["level", "points", "comment"])).is_none() {
+            let help = format!("its header is {}", HEADINGS.join(","));
+            return Err(sheet.fault("lacks a column").help(help));
+        }
+        Ok(())
+    }
+
     pub fn new(mut header: Vec<String>) -> Self {
         let places = HEADINGS.map(|heading| {
             header.iter().position(|own| same_heading(own, heading)).unwrap_or_else(|| {

@@ -1,5 +1,6 @@
 //! `rubric.csv`: the marks that staff give by hand. It is theirs, so no regrade changes it.
 
+mod attribution;
 mod book;
 mod columns;
 mod row;

@@ -55,6 +55,9 @@ pub struct CaseInfo {
     pub title: String,
     pub hidden: bool,
     pub points: f64,
+    /// As staff are shown it. It is cut short only where it is very long.
+    #[serde(default)]
+    pub input: String,
 }
 
 impl LastRun {

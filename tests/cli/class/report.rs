@@ -49,7 +49,7 @@ fn staff_can_settle_a_dispute_by_link_by_keyboard_on_a_phone_and_on_paper() {
     page.reload();
     assert_eq!(page.texts(".line .gutter"), ["1", "2", "3"]);
     assert_eq!(page.texts(".line code")[1], "echo $((a - b))");
-    page.wait_for(".case pre", "77700 77");
+    page.wait_for(".case .input", "77700 77");
     page.press("ArrowLeft");
     page.wait_for("#detail h2", "p1");
     page.eval("history.go(-2)");

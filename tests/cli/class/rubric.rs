@@ -170,6 +170,8 @@ fn a_mistake_in_the_file_shows_its_row_and_nothing_is_overwritten() {
         }
         assert_eq!(project.read("out/rubric.csv"), format!("{HEADER}{rows}"));
     }
+    project.write("out/rubric.csv", HEADER.replace("comment", "Comments"));
+    grade(&project, "").code(2).stderr(contains("a column `Comments`, and no `comment`"));
     assert_eq!(project.read("out/grades.csv"), before);
     assert_eq!(project.read("out/sources/ben/ex.sh"), PARTLY);
 }

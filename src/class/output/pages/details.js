@@ -68,8 +68,7 @@ function caseView(label) {
   const about = cases[label];
   const failureOf = (index) =>
     dossier(index).exercises.flatMap((exercise) => exercise.failures.flat()).find((failure) => failure.label === label);
-  const failures = new Map(members(failed).map((index) => [index, failureOf(index)]));
-  const byMessage = Map.groupBy(failures.keys(), (index) => failures.get(index).message);
+  const byMessage = Map.groupBy(members(failed), (index) => failureOf(index).message);
   const name = (index, nth) => [
     nth > 0 && ", ",
     linkTo({ student: rows[index].dataset.student, case: label }, rows[index].cells[0].textContent),
@@ -86,7 +85,7 @@ function caseView(label) {
     [label, about.hidden && [" ", make("span.tag", {}, "hidden")]],
     make("p", {}, about.title),
     make("p.faint", {}, `Worth ${count(Number(about.points), "point")}. Failed by ${count(members(failed).length, "student")}.`),
-    inputView([...failures.values()].find(({ input }) => input)?.input),
+    inputView(about.input),
     [...byMessage].sort(([, a], [, b]) => b.length - a.length).map(group),
   );
 }

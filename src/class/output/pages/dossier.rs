@@ -63,10 +63,10 @@ pub fn dossier(record: &Record, allowance: Allowance) -> Value {
 /// What is the same for every student, by each case's label.
 pub fn case_list(class: &Class) -> Value {
     let about = |case: &CaseInfo| {
-        let CaseInfo { name, title, hidden, .. } = case;
+        let CaseInfo { name, title, hidden, input, .. } = case;
         (
             case.label(),
-            json!({"name": name, "title": title, "hidden": hidden, "points": points(case.points)}),
+            json!({"name": name, "title": title, "hidden": hidden, "input": input, "points": points(case.points)}),
         )
     };
     class.cases.iter().map(about).collect()
@@ -133,7 +133,7 @@ fn failures(result: &ExerciseResult, mut room: usize) -> Value {
             "label": format!("{}/{}", result.id, case.name),
             "worth": worth,
             "message": judgement.message,
-            "input": evidence.input.join("\n"),
+            "has_run": judgement.has_run(),
             "runs": runs(&drawn),
             "advice": evidence.advice.as_ref().filter(|_| is_drawn),
             "location": evidence.location,

@@ -1,6 +1,6 @@
 // A student's failed cases, each with its input. Cases with one cause are folded under the first.
 
-const inputView = (input) => input && make("pre", { tabIndex: 0 }, input);
+const inputView = (input) => input && make("pre.input", { tabIndex: 0 }, input);
 
 // `options.cases` has each case by its label, and `options.code` holds the student's listings.
 // `options.link` and `options.mask` may be left out.
@@ -18,7 +18,7 @@ function failureList(exercise, options) {
 }
 
 function failureView(failure, open, { cases, code, link, mask = (text) => text }) {
-  const { label, worth, message, runs, advice, location, input } = failure;
+  const { label, worth, message, runs, advice, location, has_run } = failure;
   const about = cases[label] ?? {};
   const goToLine = () => pointAt(lineAt(code, location.file, location.line));
   const run = ([kind, text]) => (kind ? make(`span.${kind}`, {}, mask(text)) : mask(text));
@@ -34,7 +34,7 @@ function failureView(failure, open, { cases, code, link, mask = (text) => text }
       make("span.message", {}, mask(message)),
     ),
     about.title && make("p.faint", {}, `Checks: ${about.title}`),
-    inputView(input),
+    has_run && inputView(about.input),
     runs.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
     advice && make("p", {}, mask(advice)),
     make(

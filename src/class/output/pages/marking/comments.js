@@ -125,6 +125,8 @@ editor.addEventListener("submit", (event) => {
   const comment = field.text.value;
   closeEditor();
   tell("");
+  const overridden = criteria().findIndex(({ name }) => points !== null && name === row.criterion);
+  if (overridden >= 0) advanceFrom(overridden);
   const words = [row.criterion, row.line && `line ${row.line}`, points?.toString(), comment && `“${comment}”`];
   change(words.filter(Boolean).join(", "), replaces, [{ ...row, points, comment }]);
 });

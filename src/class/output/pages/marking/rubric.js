@@ -14,6 +14,10 @@ function amounts(criterion) {
 }
 const isSettled = (criterion) => amounts(criterion).length === 1;
 
+function advanceFrom(index) {
+  active = Math.min(index + 1, criteria().length - 1);
+}
+
 function chooseLevel(nth, index = active) {
   const criterion = criteria()[index];
   const level = criterion?.levels[nth];
@@ -21,7 +25,7 @@ function chooseLevel(nth, index = active) {
   const before = marksFor(criterion);
   // A remark beside a level stays with the criterion. The reason for an override goes with it.
   const kept = before.filter((row) => row.level && row.comment).map((row) => ({ ...row, level: "" }));
-  active = Math.min(index + 1, criteria().length - 1);
+  advanceFrom(index);
   change(`${criterion.name}, ${level.name}`, before, [{ criterion: criterion.name, level: level.name }, ...kept]);
 }
 
@@ -47,18 +51,22 @@ function criterionView(criterion, index) {
   };
   const override = marks.find((row) => !row.level);
   const overrideName = make("span.faint", {}, criterion.levels.length > 0 ? "override…" : "give points…");
-  const clear = () => change(`clearing ${criterion.name}`, marks, []);
+  // It keeps its room when it is not shown, so that choosing a level moves no button.
+  const clear = make(
+    "button",
+    { onclick: () => change(`clearing ${criterion.name}`, marks, []), disabled: marks.length === 0 },
+    "clear",
+  );
   const given = amounts(criterion);
   const score = make("span.number", {}, `${given.length === 1 ? given[0] : "–"} / ${criterion.points}`);
   return make(
     index === active ? "div.criterion.active" : "div.criterion",
     { role: "group", ariaLabel: criterion.name },
-    make("h3", {}, make("span", {}, criterion.title ?? criterion.name), score),
+    make("h3", {}, make("span", {}, criterion.title ?? criterion.name), clear, score),
     given.length > 1 && make("p.bad", {}, `The markers disagree: ${given.join(" and ")}. Choose one.`),
     criterion.levels.map(level),
     option("o", overrideName, override?.points, override, () => editOverride(criterion)),
     marks.filter((row) => row.comment).map((row) => make("p.faint", {}, mask(row.comment))),
-    marks.length > 0 && index === active && make("p.actions", {}, make("button", { onclick: clear }, "Clear")),
   );
 }
 
@@ -84,7 +92,7 @@ function showMarks() {
     own.unmarked = own.unmarked.filter((id) => id !== exercise.id);
     if (!criteria().every(isSettled)) own.unmarked.push(exercise.id);
   }
-  byId("headline").textContent = student.headline;
+  byId("headline").textContent = student.headline.replace(/^(No mark yet):.*/, "$1");
   redraw(byId("rubric"), own?.resubmitted.includes(exercise.id) && resubmittedView(), criteria().map(criterionView));
   const flags = student.flags.filter(({ kind }) => !["unmarked", "resubmitted"].includes(kind));
   fill(byId("account"), accountOf({ ...student, flags }, mask));

@@ -7,8 +7,9 @@ const waiting = [];
 // Changes that were not saved, each with its `reason`. They stay in view until they are dealt with.
 const failed = [];
 // Changes that can be undone, the latest last.
-const made = [];
+let made = [];
 let isSending = false;
+let hasSent = false;
 // Why the server could not be asked, when it last could not.
 let outage = "";
 
@@ -58,11 +59,15 @@ async function send(change) {
   waiting.push(change);
   showMarks();
   if (isSending) return;
-  isSending = true;
+  isSending = hasSent = true;
   while (waiting.length > 0) {
     const batch = [...waiting];
     const refusals = await ask("changes", {}, batch).catch(({ message }) => batch.map(() => message));
-    batch.forEach((change, nth) => refusals[nth] && failed.push({ ...change, reason: refusals[nth] }));
+    for (const [nth, change] of batch.entries()) {
+      if (!refusals[nth]) continue;
+      failed.push({ ...change, reason: refusals[nth] });
+      made = made.filter((other) => other !== change);
+    }
     await refresh();
     waiting.splice(0, batch.length);
     showMarks();
@@ -76,17 +81,22 @@ function showStatus() {
     : waiting.length > 0 ? ["Saving…", "faint"]
     : outage ? ["", ""]
     : roster.is_publishing ? ["In rubric.csv. Updating the gradebook…", "faint"]
-    : [made.length > 0 ? "Saved" : "", "good"];
+    : [hasSent ? "Saved" : "", "good"];
   Object.assign(byId("status"), { textContent: text, className: kind });
   byId("undo").disabled = made.length === 0;
   const drop = (change) => failed.splice(failed.indexOf(change), 1)[0];
+  const discard = (change) => {
+    drop(change);
+    hasSent = false;
+    showStatus();
+  };
   const lost = (change) =>
     make(
       "p.actions",
       {},
       make("span", {}, make("b", {}, "Not saved"), ` for ${nameOf(change.student)}: ${change.words}. ${change.reason}`),
       make("button", { onclick: () => send(drop(change)) }, "Try again"),
-      make("button", { onclick: () => (drop(change), showStatus()) }, "Discard"),
+      make("button", { onclick: () => discard(change) }, "Discard"),
     );
   const problem = failed.some(({ reason }) => reason === outage) ? "" : outage || roster.problem;
   redraw(byId("trouble"), problem && make("p", {}, problem), failed.map(lost));

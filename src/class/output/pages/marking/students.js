@@ -27,14 +27,16 @@ function nameOf(id) {
   return isAnonymous() ? `Student ${one?.alias.slice(0, 6)}` : (one?.label ?? id);
 }
 
-// Covers the student's name, id and address where they appear in a text, as in a file's heading.
+// Covers the student's name, id and login where they appear in a text, as in a file's heading.
 function mask(text) {
   if (!isAnonymous()) return text;
-  const { name, id, email } = student;
-  const words = [email, id, ...name.split(/[^\p{L}\p{N}]+/u)].filter((word) => word.length > 2);
-  const escaped = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(?:${escaped.join("|")})(?![\\p{L}\\p{N}])`, "giu");
-  return words.length > 0 ? text.replace(pattern, "▒▒▒") : text;
+  const WORD = /[\p{L}\p{M}\p{N}]{3,}/gu;
+  const name = plain(student.name);
+  const own = plain(`${name} ${student.id} ${student.email.split("@")[0]}`).match(WORD) ?? [];
+  // Canvas runs the parts of a name together, as in "familygiven".
+  const isPart = (word) => !name.includes(" ") && (name.startsWith(word) || name.endsWith(word));
+  const isOwn = (word) => own.includes(plain(word)) || (/^\p{Lu}|.{4}/u.test(word) && isPart(plain(word)));
+  return text.replace(WORD, (word) => (isOwn(word) ? "▒▒▒" : word));
 }
 
 function go({ student, exercise, anonymous = place().anonymous }, notice = "") {
