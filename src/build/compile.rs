@@ -12,10 +12,23 @@ use crate::model::{BuildError, End, File, Job, Limit, Outcome, Program};
 
 /// The refusals of a whole class stay in memory, so a very long one is not kept.
 const LONGEST_KEPT: usize = 16 << 10;
+/// In a checking build, what a command printed is one of its products, so that it is cached too.
+pub const PRINTED: &str = ".fairmark/printed";
 
 impl Builder<'_> {
     /// The files that a build command makes, from the cache if it has them.
     pub fn compile(
+        &self,
+        command: ToolCommand,
+        files: &[File],
+    ) -> Result<Result<Vec<File>, BuildError>> {
+        match self.checking {
+            Some(checking) => checking.compile(self, command, files),
+            None => self.products_of(command, files),
+        }
+    }
+
+    pub(super) fn products_of(
         &self,
         command: ToolCommand,
         files: &[File],
@@ -45,7 +58,8 @@ impl Builder<'_> {
             *refusal = is_kept.then(|| error.clone());
             return Ok(Err(error));
         }
-        let products = outcome.into_files();
+        let printed = self.checking.map(|_| File::new(PRINTED, &outcome.stderr[..]));
+        let products = Vec::from_iter(outcome.into_files().into_iter().chain(printed));
         // The key does not cover what a grant holds.
         if self.grants.is_empty() {
             self.cache.put(&key, &products);

@@ -1,6 +1,7 @@
 //! Turns source files into a [`Subject`] that can be run on cases.
 
 mod cache;
+mod checking;
 mod compile;
 mod drivers;
 mod recipe;
@@ -31,6 +32,8 @@ pub struct Builder<'a> {
     pub cache: &'a Cache,
     /// What the user lets every build read.
     pub grants: &'a [PathBuf],
+    /// Set while a submission is built again for a memory check.
+    pub checking: Option<&'a checking::CheckingBuild>,
 }
 
 impl Builder<'_> {

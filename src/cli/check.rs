@@ -12,7 +12,7 @@ use super::{last_check, watch};
 use crate::base::fault::{Fault, Result};
 use crate::engine::{Engine, Grading};
 use crate::judge::explain;
-use crate::model::{Exercise, Judgement, Results, StudentView, Verdict};
+use crate::model::{Exercise, Judgement, MemoryCheck, Results, StudentView, Verdict};
 use crate::report::{self, Format, ReportOptions};
 use crate::submission::{Submission, Tree, Work, names};
 use crate::suite::Suite;
@@ -32,6 +32,9 @@ pub struct CheckArgs {
     /// Start no case after this long; exercises share the time, and a case not started is a timeout
     #[arg(long, value_name = "N")]
     seconds: Option<u32>,
+    /// How closely to check C and C++ for misuse of memory [default: as the suite says, or note]
+    #[arg(long, value_name = "LEVEL")]
+    memory_check: Option<MemoryCheck>,
     /// Refuse to grade where the submission could read the suite or the reports
     #[arg(long)]
     require_isolation: bool,
@@ -197,7 +200,9 @@ impl CheckArgs {
             exercises = exercises.into_iter().map(Exercise::public).collect();
         }
         let mut work = Vec::new();
-        for exercise in global.pick_cases(exercises)? {
+        for mut exercise in global.pick_cases(exercises)? {
+            exercise.memory_check =
+                self.memory_check.or(exercise.memory_check).or(Some(MemoryCheck::Note));
             let submission = self.source.submission(tree.as_ref(), &exercise)?;
             let is_asked_for = self.target.is_some();
             if is_asked_for

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::time::Instant;
 
+use super::memory::MemoryChecker;
 use super::shortlist::{Shortlist, Shortlisted};
 use super::{Effort, Engine, Plan};
 use crate::base::parallel;
 use crate::build::Subject;
-use crate::judge::{Run, cells, explain};
+use crate::judge::{Run, cells, explain, memory};
 use crate::language::python::notebook;
 use crate::model::{Blame, Case, CaseResult, ExerciseResult, Judgement, Verdict};
 use crate::submission::{Submission, Work};
@@ -49,7 +50,7 @@ impl Engine {
             grading.known.get(index).cloned().flatten().map_or_else(OnceLock::new, OnceLock::from)
         };
         let index_of = cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
-        let ledger = Judgements {
+        let mut ledger = Judgements {
             cases,
             index_of,
             judgements: (0..cases.len()).map(known).collect(),
@@ -60,13 +61,14 @@ impl Engine {
                 .build(&plan.exercise, &submission.work)
                 .unwrap_or_else(|fault| Err(Box::new(fault.into())))
             {
-                Ok(subject) => self.run_cases(plan, &subject, &ledger),
+                Ok(subject) => self.run_cases(plan, &subject, &mut ledger),
                 Err(refusal) => {
                     let refusal = self.unless_library_is_needed(plan, None, *refusal);
                     ledger.open().for_each(|index| ledger.enter(index, refusal.clone()))
                 }
             }
         }
+        let findings = memory::notes(ledger.judgements.iter().filter_map(OnceLock::get));
         let judgements = ledger.judgements.into_iter().filter_map(OnceLock::into_inner);
         let cases =
             cases.iter().zip(judgements).map(|(case, judgement)| CaseResult::new(case, judgement));
@@ -83,25 +85,39 @@ impl Engine {
         };
         ExerciseResult::new(
             &plan.exercise,
-            notes.chain(starter).chain(magics).collect(),
+            notes.chain(starter).chain(magics).chain(findings).collect(),
             cases.collect(),
         )
     }
 
     /// Goes in rounds, so that a case runs only after those that it needs.
-    fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &Judgements) {
+    fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &mut Judgements) {
+        let (memory, fresh) =
+            (MemoryChecker::new(self, plan, subject), Vec::from_iter(ledger.open()));
         for index in ledger.open() {
             if let Some(reason) = subject.cannot_take(&plan.exercise, &ledger.cases[index]) {
                 ledger.enter(index, Judgement::new(Verdict::Skipped, reason));
             }
         }
         for round in ledger.rounds() {
-            self.run_round(plan, subject, ledger, &round);
+            self.run_round(plan, subject, &memory, ledger, &round);
         }
+        let judged = ledger.judgements.iter_mut().filter_map(OnceLock::get_mut).enumerate();
+        let mut judged =
+            Vec::from_iter(judged.filter(|(index, _)| fresh.binary_search(index).is_ok()));
+        let jobs = if ledger.grading.serial { 1 } else { self.jobs };
+        memory.annotate(&mut judged, jobs, ledger.grading.deadline);
     }
 
     /// Runs the cases that are ready. A failure that gets a second look is entered after that look.
-    fn run_round(&self, plan: &Plan, subject: &Subject, ledger: &Judgements, round: &[usize]) {
+    fn run_round(
+        &self,
+        plan: &Plan,
+        subject: &Subject,
+        memory: &MemoryChecker,
+        ledger: &Judgements,
+        round: &[usize],
+    ) {
         let (jobs, effort) = match ledger.grading {
             Grading { serial: true, .. } => (1, Effort::Least),
             Grading { in_full: true, .. } => (self.jobs, Effort::Most),
@@ -125,6 +141,8 @@ impl Engine {
                 let settled = match &actual {
                     Ok(actual) => {
                         let judgement = self.judge(plan, subject, case, expected, actual);
+                        let run = Run { case, expected, actual, sources: &subject.sources };
+                        let judgement = memory.review(&run, judgement);
                         ledger
                             .grading
                             .on_first_look

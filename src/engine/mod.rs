@@ -4,6 +4,7 @@ mod checker;
 mod grade;
 mod kinds;
 mod machine;
+mod memory;
 mod plan;
 mod record;
 mod second_look;
@@ -53,7 +54,7 @@ impl Engine {
     }
 
     pub fn builder(&self) -> Builder<'_> {
-        Builder { runner: &self.runner, cache: &self.cache, grants: &self.grants }
+        Builder { runner: &self.runner, cache: &self.cache, grants: &self.grants, checking: None }
     }
 
     /// The case need not be one of the plan's: a generated one is judged in the same way.

@@ -1,18 +1,16 @@
 //! Runs a failing case again, to explain it better. A second look never changes a mark.
 //!
-//! On a terminal, typed input falls into place and output from before a crash is kept. Under the
-//! sanitizers, a C or C++ fault gets its line.
+//! On a terminal, typed input falls into place and output from before a crash is kept. In a
+//! checking build, a C or C++ fault gets its line.
 
 use bstr::ByteSlice;
 
+use super::memory::MemoryChecker;
 use super::{Effort, Engine, Plan};
 use crate::build::Subject;
 use crate::judge::{Run, explain, matcher};
-use crate::model::Action;
 use crate::model::script::SCRIPT_RUNS;
-use crate::model::{
-    End, Exercise, Isolation, Job, Judgement, Limit, Limits, Outcome, Stdin, Verdict,
-};
+use crate::model::{Action, Blame, End, Isolation, Job, Judgement, Limit, Outcome, Stdin, Verdict};
 
 /// Input beyond these is not something that a person would type.
 const MOST_LINES: usize = 500;
@@ -29,26 +27,22 @@ impl Engine {
         effort: Effort,
     ) -> Judgement {
         let has_crashed = matches!(run.actual.end, End::Signal(_));
-        let is_plain_run =
-            matches!(run.case.action, Action::Run) && !run.actual.files.contains_key(SCRIPT_RUNS);
-        if !is_plain_run || (run.case.statistics().is_some() && !has_crashed) {
-            return first;
-        }
+        let is_plain_run = matches!(run.case.action, Action::Run)
+            && !run.actual.files.contains_key(SCRIPT_RUNS)
+            && (run.case.statistics().is_none() || has_crashed);
         let mut judgement = first.clone();
-        let on_terminal = self.on_terminal(subject, run, effort);
+        let on_terminal = is_plain_run.then(|| self.on_terminal(subject, run, effort)).flatten();
         let run = Run { actual: on_terminal.as_ref().unwrap_or(run.actual), ..*run };
         if on_terminal.is_some() {
             let second = self.judge(plan, subject, run.case, run.expected, run.actual);
             judgement = if second.verdict == first.verdict { second } else { judgement };
         }
-        let is_worth_a_build =
-            has_crashed || (effort != Effort::Least && has_wrong_answer(&run, &first));
-        if is_worth_a_build
-            && let Some(report) = self.under_sanitizers(&plan.exercise, subject, &run)
-        {
-            judgement = explain::with_sanitizer(&run, judgement, &report.stderr);
+        let memory = MemoryChecker::new(self, plan, subject);
+        let is_worth_a_build = effort != Effort::Least || memory.is_on();
+        if has_crashed || (is_worth_a_build && may_be_memory(&run, &judgement)) {
+            judgement = memory.explain(&run, judgement);
         }
-        if effort == Effort::Most {
+        if effort == Effort::Most && is_plain_run {
             judgement = explain::in_full(&run, judgement);
         }
         // The first cause is kept, so that a report still groups this case with the others.
@@ -83,43 +77,14 @@ impl Engine {
         (second.end == actual.end && is_same_output && second.files == actual.files)
             .then_some(second)
     }
-
-    /// Nothing if they are not installed, or the suite builds in its own way.
-    fn under_sanitizers(
-        &self,
-        exercise: &Exercise,
-        subject: &Subject,
-        run: &Run,
-    ) -> Option<Outcome> {
-        let is_ours = exercise.build.is_none() && exercise.run.is_none();
-        let main = subject.sources.first().filter(|_| is_ours)?;
-        let language = subject.language?;
-        let own = exercise.flags.iter().filter(|_| language.owns(&exercise.file));
-        let flags = own.cloned().chain(language.sanitizer_flags()?.iter().map(|f| f.to_string()));
-        let exercise =
-            Exercise { flags: flags.collect(), file: main.path.clone(), ..exercise.clone() };
-        let mut program =
-            self.builder().build(&exercise, subject.sources.clone()).ok()?.ok()?.program;
-        let options = "detect_leaks=0:handle_abort=1:handle_sigill=1:color=never";
-        program.env.push(("ASAN_OPTIONS".into(), options.into()));
-        program.readable.extend(self.grants.iter().cloned());
-        let Limits { time, wall, memory, output, .. } = run.case.limits;
-        let limits = Limits {
-            time: time * 3,
-            wall: wall * 3,
-            memory: memory * 2 + (256 << 20),
-            output: output + (256 << 10),
-            ..run.case.limits
-        };
-        self.runner.run(&Job { limits, ..run.case.job(&program) }).ok()
-    }
 }
 
-/// No sanitizer explains a slip in spacing or letter case.
-fn has_wrong_answer(run: &Run, judgement: &Judgement) -> bool {
+/// No sanitizer explains a slip in spacing or letter case, or a mistake that is already named.
+fn may_be_memory(run: &Run, judgement: &Judgement) -> bool {
     let (expected, actual) = (&run.expected.stdout, &run.actual.stdout);
-    judgement.verdict == Verdict::WrongOutput
-        && (run.expected.stderr != run.actual.stderr
+    judgement.evidence.blame == Blame::Unknown
+        && (judgement.verdict != Verdict::WrongOutput
+            || run.expected.stderr != run.actual.stderr
             || run.expected.files != run.actual.files
             || !matcher::is_near_miss(expected, actual, &run.case.compare.stdout))
 }

@@ -42,7 +42,7 @@ fn building(exercise: &Exercise) -> Json {
     let Exercise { file, extra_files, support, flags, build, run, calls, .. } = exercise;
     json!({
         "judging_version": JUDGING_VERSION, "file": file, "extra_files": extra_files,
-        "required_files": exercise.required_files,
+        "required_files": exercise.required_files, "memory_check": exercise.memory_check,
         "support": files(support), "flags": flags, "build": build, "run": run, "calls": calls,
     })
 }

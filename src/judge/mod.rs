@@ -11,6 +11,7 @@ pub mod explain;
 pub mod findings;
 pub mod library;
 pub mod matcher;
+pub mod memory;
 mod script;
 mod statistics;
 pub mod steps;

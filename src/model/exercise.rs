@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::case::{Action, Case, Runnable};
 use super::file::File;
 use super::generator::Generator;
+use super::memory::MemoryCheck;
 use super::rubric::{Criterion, rubric_points};
 use super::unit_test::TestSet;
 
@@ -33,6 +34,8 @@ pub struct Exercise {
     pub build: Option<Vec<Vec<String>>>,
     pub run: Option<Vec<String>>,
     pub calls: bool,
+    /// If the suite does not say, `check` gives notes and `grade` does not check.
+    pub memory_check: Option<MemoryCheck>,
     pub hidden_feedback: HiddenFeedback,
     /// The points of hidden cases that are not among `cases`.
     pub hidden_points: f64,

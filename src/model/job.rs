@@ -26,6 +26,8 @@ pub struct Program {
     pub forkable_python: bool,
     /// A compiler that the sandbox may keep running, and ask in place of starting the command.
     pub server: Option<CompileServer>,
+    /// A tool and its options, which start the program if it is one of its own `files`.
+    pub launcher: Vec<OsString>,
     /// Its addresses change from run to run, as they do by hand. Otherwise they are fixed.
     pub has_random_addresses: bool,
 }
@@ -41,6 +43,12 @@ impl Program {
     /// The first word of the command.
     pub fn name(&self) -> &Path {
         self.command.first().map_or(Path::new(""), Path::new)
+    }
+
+    /// The whole command, with its launcher.
+    pub fn words(&self) -> Vec<OsString> {
+        let launcher = self.launcher.iter().filter(|_| self.name().is_relative());
+        launcher.chain(&self.command).cloned().collect()
     }
 }
 

@@ -141,6 +141,8 @@ pub struct Evidence {
     pub advice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub memory_notes: Vec<MemoryNote>,
     /// The start of what the case gave the program.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub input: Vec<String>,
@@ -203,6 +205,13 @@ pub struct Row {
     pub expected: String,
     pub actual: String,
     pub is_same: bool,
+}
+
+/// A finding about C or C++ that costs no marks. A report shows one for each place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MemoryNote {
+    pub place: Option<Location>,
+    pub sentence: String,
 }
 
 /// A line of the student's source.

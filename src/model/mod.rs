@@ -16,6 +16,7 @@ mod inspection;
 mod job;
 mod judgement;
 mod literal;
+mod memory;
 mod outcome;
 pub mod protocol;
 mod results;
@@ -38,7 +39,10 @@ pub use file::File;
 pub use generator::{Generator, InputPart, Origin};
 pub use inspection::{Inspection, Linter, SourceRules};
 pub use job::{Collect, CompileServer, Isolation, Job, Limits, Program, Purpose, Stdin};
-pub use judgement::{Blame, Difference, Evidence, Judgement, Location, Passage, Row, Verdict};
+pub use judgement::{
+    Blame, Difference, Evidence, Judgement, Location, MemoryNote, Passage, Row, Verdict,
+};
+pub use memory::MemoryCheck;
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};
 pub use rubric::{Criterion, RubricLevel};

@@ -10,7 +10,8 @@ use super::Suite;
 use super::clashes::Mistake;
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
-use crate::model::{File, RelativePath, Text, Words};
+use crate::language;
+use crate::model::{File, MemoryCheck, RelativePath, Text, Words};
 
 /// The file that is handed in, or a list that starts with the main one.
 #[derive(Deserialize, JsonSchema)]
@@ -162,4 +163,14 @@ impl Suite {
             Err(fault) => Err(fault),
         }
     }
+}
+
+/// A check that costs marks must be one that the exercise's language has.
+pub fn memory_check(level: MemoryCheck, file: &str) -> Result<MemoryCheck> {
+    let has_none = language::of(file).is_some_and(|own| own.sanitizer_flags().is_none());
+    if has_none && level >= MemoryCheck::Faults {
+        return Err(Fault::new(format!("`memory_check` is for C and C++, and {file} is neither"))
+            .help("remove the key"));
+    }
+    Ok(level)
 }

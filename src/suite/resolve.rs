@@ -86,7 +86,11 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     });
     let mut criteria = HashSet::new();
     let rubric = table.rubric.iter().map(|one| within(one, |one| one.resolve(&mut criteria)));
+    let memory_check = table.memory_check.as_ref();
+    let memory_check = memory_check
+        .map(|level| within(level, |level| building::memory_check(*level, &table.file.main)));
     Ok(Exercise {
+        memory_check: memory_check.transpose()?,
         id: id.to_owned(),
         title: table.title.unwrap_or_else(|| id.to_owned()),
         file: table.file.main,

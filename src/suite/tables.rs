@@ -15,8 +15,8 @@ use super::statistics::StatisticsTable;
 use super::tests_table::TestsTable;
 use crate::model::script::ScriptForm;
 use crate::model::{
-    Amount, Call, HiddenFeedback, Linter, RelativePath, Runnable, Sample, SourceRules, Text,
-    VariableName,
+    Amount, Call, HiddenFeedback, Linter, MemoryCheck, RelativePath, Runnable, Sample, SourceRules,
+    Text, VariableName,
 };
 
 /// One exercise of a Fairmark suite.
@@ -64,6 +64,9 @@ pub struct ExerciseTable {
     /// Submissions speak the call protocol themselves, as with `--calls`.
     #[serde(default)]
     pub calls: bool,
+    /// How closely C and C++ are checked for misuse of memory and undefined behaviour.
+    #[schemars(with = "Option<MemoryCheck>")]
+    pub memory_check: Option<Spanned<MemoryCheck>>,
     /// The share of the points for output that is wrong only in whitespace or letter case.
     #[schemars(with = "Option<f64>", range(min = 0, max = 1))]
     pub near_miss: Option<Spanned<Amount>>,

@@ -53,6 +53,7 @@ fn program(subject: &Subject, Step { command, case }: &Step) -> Result<Program> 
         }
         None => Program { files: [].into(), forkable_python: false, ..subject.program.clone() },
     };
+    program.launcher.clone_from(&subject.program.launcher);
     program.env.extend(case.input.env.iter().map(|(name, value)| (name.clone(), value.into())));
     Ok(program)
 }

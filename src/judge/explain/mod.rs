@@ -21,9 +21,8 @@ mod progress;
 mod reconcile;
 mod refusal;
 mod repetition;
-mod sanitizer;
 mod sides;
-mod source;
+pub(super) mod source;
 mod spacing;
 #[cfg(test)]
 mod tests;
@@ -103,11 +102,6 @@ pub fn in_full(run: &Run, mut judgement: Judgement) -> Judgement {
         judgement.evidence.expected = excerpt::all_lines(stream.text(run.expected));
     }
     judgement
-}
-
-/// Names the student's line, if the sanitizers' `report` on the same case does.
-pub fn with_sanitizer(run: &Run, judgement: Judgement, report: &[u8]) -> Judgement {
-    sanitizer::add(judgement, report, run.sources)
 }
 
 /// A note, if the main file is still the starter. An editor may have changed its whitespace.

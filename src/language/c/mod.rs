@@ -8,7 +8,14 @@ use super::{Driver, Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::File;
 
-pub const SANITIZER_FLAGS: &[&str] = &["-g", "-O0", "-fsanitize=address,undefined"];
+/// Some checks of `-fsanitize=undefined` are left out, because programs that work with every
+/// compiler fail them, as with `1 << 31` or an array of no elements.
+pub const SANITIZER_FLAGS: &[&str] = &[
+    "-fsanitize=address,bounds,null,bool,return",
+    "-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift-exponent",
+    "-fsanitize-recover=address",
+    "-D_GLIBCXX_ASSERTIONS",
+];
 
 pub struct C;
 

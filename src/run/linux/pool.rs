@@ -158,7 +158,8 @@ impl WardenHandle {
                 && (&held.readable, held.forkable_python)
                     == (&program.readable, program.forkable_python)
                 && held.server == program.server
-                && held.has_random_addresses == program.has_random_addresses
+                && (&held.launcher, held.has_random_addresses)
+                    == (&program.launcher, program.has_random_addresses)
         })
     }
 

@@ -54,6 +54,7 @@ pub struct Request<'a> {
 struct Sent<'a> {
     command: Cow<'a, [OsString]>,
     files: Cow<'a, [File]>,
+    launcher: Cow<'a, [OsString]>,
     env: Cow<'a, [(String, OsString)]>,
     readable: Vec<OsString>,
     forkable_python: bool,
@@ -68,6 +69,7 @@ impl<'a> Request<'a> {
             program: is_new_program.then(|| Sent {
                 command: program.command[..].into(),
                 files: program.files[..].into(),
+                launcher: program.launcher[..].into(),
                 env: program.env[..].into(),
                 readable: program.readable.iter().map(Into::into).collect(),
                 forkable_python: program.forkable_python,
@@ -93,6 +95,7 @@ impl<'a> Request<'a> {
         self.program.take().map(|sent| Program {
             command: sent.command.into_owned(),
             files: sent.files.into_owned().into(),
+            launcher: sent.launcher.into_owned(),
             env: sent.env.into_owned(),
             readable: sent.readable.into_iter().map(Into::into).collect(),
             forkable_python: sent.forkable_python,

@@ -103,7 +103,8 @@ fn spawn(command: &mut Command, job: &Job) -> io::Result<Child> {
 }
 
 fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<Command> {
-    let (program, words) = job.program.command.split_first().ok_or(ErrorKind::InvalidInput)?;
+    let words = job.program.words();
+    let (program, words) = words.split_first().ok_or(ErrorKind::InvalidInput)?;
     let mut environment = environment::of(job.program, &job.limits, temporary);
     if matches!(job.stdin, Stdin::Dialogue { .. }) {
         python::use_hook(&mut environment, hook);

@@ -115,7 +115,7 @@ impl Cell {
             (Resource::Core, 1),
         ];
         Spawn {
-            command: job.program.command.clone(),
+            command: job.program.words(),
             environment,
             stdio,
             on_terminal: false,

@@ -1,0 +1,96 @@
+//! Builds a C or C++ submission again with more flags for its compiler, whatever starts that.
+//!
+//! Where the suite or the language names the compiler, the flags are added to its words. Where
+//! `make` or a script starts it, a small script of the same name comes first on PATH and adds them.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::compile::PRINTED;
+use super::{Builder, Subject};
+use crate::base::fault::Result;
+use crate::base::paths;
+use crate::language::{self, ToolCommand};
+use crate::model::{BuildError, Exercise, File};
+use crate::run::Tool;
+
+const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
+const WRAPPERS: &str = ".fairmark/bin";
+
+/// The state of one such build.
+pub struct CheckingBuild {
+    /// These are given to every command, if any command may start a compiler itself.
+    wrappers: Vec<File>,
+    printed: Mutex<Vec<u8>>,
+}
+
+impl Builder<'_> {
+    /// The new subject, and what its build printed. `None` if it does not build with these flags.
+    pub fn rebuild(
+        &self,
+        exercise: &Exercise,
+        subject: &Subject,
+        flags: &[&str],
+    ) -> Option<(Subject, Vec<u8>)> {
+        let main = &subject.sources.first()?.path;
+        let mut exercise = exercise.clone();
+        if language::of(main) != language::of(&exercise.file) {
+            // The suite's flags and commands are for another language, and were not used before.
+            (exercise.file, exercise.flags) = (main.clone(), Vec::new());
+            (exercise.build, exercise.run) = (None, None);
+        }
+        let words = || flags.iter().map(|flag| flag.to_string());
+        exercise.flags.extend(words());
+        let mut wrappers = Vec::new();
+        for step in exercise.build.iter_mut().flatten() {
+            match step.first() {
+                Some(program) if is_compiler(program) => step.extend(words()),
+                _ if cfg!(unix) => wrappers = COMPILERS.iter().flat_map(wrapper(flags)).collect(),
+                _ => {}
+            }
+        }
+        let checking = CheckingBuild { wrappers, printed: Mutex::default() };
+        let builder = Builder { checking: Some(&checking), ..*self };
+        let mut rebuilt = builder.build(&exercise, subject.sources.clone()).ok()?.ok()?;
+        rebuilt.program.readable.extend_from_slice(self.grants);
+        rebuilt.calls.speaks = subject.calls.speaks;
+        Some((rebuilt, checking.printed.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    }
+}
+
+impl CheckingBuild {
+    /// Runs a command with the wrappers first on its PATH, and keeps what it prints.
+    pub(super) fn compile(
+        &self,
+        builder: &Builder,
+        mut command: ToolCommand,
+        files: &[File],
+    ) -> Result<Result<Vec<File>, BuildError>> {
+        if !self.wrappers.is_empty() {
+            let script = format!(r#"PATH="$PWD/{WRAPPERS}:$PATH" exec "$@""#);
+            command.program.command.splice(..0, ["/bin/sh", "-c", &script, "sh"].map(Into::into));
+        }
+        let products = builder.products_of(command, &[files, &self.wrappers].concat())?;
+        let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(products.map(|mut products| {
+            printed.extend(products.extract_if(.., |f| f.path == PRINTED).flat_map(|f| f.bytes));
+            products
+        }))
+    }
+}
+
+/// Names such as `gcc-13` and `x86_64-linux-gnu-g++` count too.
+fn is_compiler(program: &str) -> bool {
+    let name = paths::name(program).trim_end_matches(".exe");
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    COMPILERS.contains(&name.trim_end_matches('-').rsplit('-').next().unwrap_or(name))
+}
+
+/// A compiler that is not installed gets no wrapper, because a Makefile may test for it.
+fn wrapper(flags: &[&str]) -> impl Fn(&&str) -> Option<File> {
+    let flags = flags.join(" ");
+    move |name| {
+        Tool::find(&[name])?;
+        let script = format!("#!/bin/sh\nPATH=${{PATH#*{WRAPPERS}:}} exec {name} \"$@\" {flags}\n");
+        Some(File { executable: true, ..File::new(format!("{WRAPPERS}/{name}"), script) })
+    }
+}

@@ -1,0 +1,159 @@
+//! Checks C and C++ for misuse of memory and undefined behaviour, by running cases again in
+//! checking builds. docs/memory.md describes what the user sees.
+
+mod notes;
+mod search;
+mod tools;
+
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use tools::{CaseTrial, CheckingTools};
+
+use super::{Engine, Plan};
+use crate::build::Subject;
+use crate::judge::memory::{Defect, DefectKind};
+use crate::judge::{self, Run};
+use crate::language;
+use crate::model::{Action, Case, End, Judgement, Limit, MemoryCheck, Outcome, Verdict};
+
+/// How long a run may take when no mark depends on it.
+const GLANCE: Duration = Duration::from_secs(1);
+/// How many times its case's time limit a run may take when a mark does.
+const SLOWDOWN: u32 = 10;
+/// Makes the sanitizers report an allocation that is refused, and not return a null pointer.
+const REPORT_REFUSALS: &str = ":allocator_may_return_null=0";
+
+pub struct MemoryChecker<'a> {
+    level: MemoryCheck,
+    tools: CheckingTools<'a>,
+}
+
+impl<'a> MemoryChecker<'a> {
+    pub fn new(engine: &'a Engine, plan: &'a Plan, subject: &'a Subject) -> Self {
+        let level = plan.exercise.memory_check.unwrap_or(MemoryCheck::Off);
+        Self {
+            level,
+            tools: CheckingTools::new(engine, plan, subject, level == MemoryCheck::Leaks),
+        }
+    }
+
+    fn covers(&self, case: &Case) -> bool {
+        self.tools.flags.is_some() && runs_own_code(case)
+    }
+
+    /// Settles a case's verdict, wherever a checking build can change it.
+    pub fn review(&self, run: &Run, judgement: Judgement) -> Judgement {
+        if self.level >= MemoryCheck::Faults && judgement.share > 0.0 && runs_own_code(run.case) {
+            self.enforce(run, judgement)
+        } else if judgement.share == 0.0 && self.was_refused_memory(run, &judgement) {
+            let actual = Outcome { end: End::Exceeded(Limit::Memory), ..run.actual.clone() };
+            judge::judge(&Run { actual: &actual, ..*run })
+        } else {
+            judgement
+        }
+    }
+
+    fn enforce(
+        &self,
+        &Run { case, expected, sources, .. }: &Run,
+        judgement: Judgement,
+    ) -> Judgement {
+        let tools = &self.tools;
+        let skipped = |why: &str| Judgement::new(Verdict::Skipped, format!("{NEEDS_CHECK} {why}."));
+        if tools.flags.is_none() {
+            let is_c = language::of(&tools.plan.exercise.file)
+                .is_none_or(|language| language.sanitizer_flags().is_some());
+            return if is_c && sources.is_empty() {
+                skipped("the source files")
+            } else {
+                judgement
+            };
+        }
+        let trial = CaseTrial { case, expected, time: case.limits.time * SLOWDOWN };
+        let sanitized = tools.sanitize(trial, "");
+        let mut found = sanitized.as_ref().and_then(|run| first_fault(&run.defects));
+        if found.is_none() {
+            let slow = tools.ask_valgrind(trial);
+            if sanitized.is_none() && slow.is_none() {
+                return skipped("a compiler with AddressSanitizer, or Valgrind");
+            }
+            found = slow.and_then(|defects| first_fault(&defects));
+        }
+        let is_lucky =
+            |run| judgement.verdict == Verdict::Pass && tools.has_lost_its_luck(trial, run);
+        if found.is_none() && sanitized.as_ref().is_some_and(is_lucky) {
+            found = tools.unset_value(trial);
+        }
+        found.map_or(judgement.clone(), |defect| defect.failure(judgement.verdict, sources))
+    }
+
+    /// A refused `malloc` uses no memory, so the sandbox sees only the crash or the exit after it.
+    fn was_refused_memory(&self, run: &Run, judgement: &Judgement) -> bool {
+        let &Run { case, expected, actual, sources } = run;
+        let has_given_up = matches!(actual.end, End::Signal(_) | End::Exit(1..));
+        let is_refusal = |defect: &Defect| defect.kind == DefectKind::HugeRequest;
+        let trial = CaseTrial { case, expected, time: GLANCE.max(actual.cpu * SLOWDOWN) };
+        judgement.verdict.is_failure()
+            && has_given_up
+            && expected.end == End::Exit(0)
+            && self.covers(case)
+            && sources.iter().any(|file| file.bytes.contains_str("alloc"))
+            && (self.tools.sanitize(trial, &format!("{REPORT_REFUSALS}:symbolize=0")))
+                .is_some_and(|run| run.defects.first().is_some_and(is_refusal))
+    }
+
+    /// Whether the suite or the user has asked for checking builds, so that they cost nothing more.
+    pub fn is_on(&self) -> bool {
+        self.level > MemoryCheck::Off
+    }
+
+    /// Names the line that makes a case fail, if the tools can find one.
+    pub fn explain(&self, run: &Run, judgement: Judgement) -> Judgement {
+        let (tools, &Run { case, expected, actual, sources }) = (&self.tools, run);
+        if !self.covers(case) || judgement.evidence.location.is_some() {
+            return judgement;
+        }
+        let has_crashed = matches!(actual.end, End::Signal(_));
+        let time = if has_crashed { GLANCE.max(actual.cpu * SLOWDOWN) } else { GLANCE };
+        let trial = CaseTrial { case, expected, time };
+        let is_out_of_memory = judgement.verdict == Verdict::MemoryLimit;
+        let sanitized = tools.sanitize(trial, if is_out_of_memory { REPORT_REFUSALS } else { "" });
+        let mut defects = sanitized.map(|run| run.defects).unwrap_or_default();
+        defects.extend(tools.warnings().iter().cloned());
+        defects.retain(|defect| {
+            defect.place.is_some()
+                && match defect.kind {
+                    DefectKind::HugeRequest | DefectKind::Misuse | DefectKind::Slip => true,
+                    DefectKind::Stop => has_crashed,
+                    DefectKind::Overflow => !has_crashed,
+                    DefectKind::Risk | DefectKind::Leak | DefectKind::Hunch => false,
+                }
+        });
+        if defects.is_empty() && tools.suspect().is_some() {
+            defects = tools.ask_valgrind(trial).unwrap_or_default();
+            defects.retain(|defect| defect.kind == DefectKind::Misuse);
+        }
+        match defects.iter().min_by_key(|defect| defect.kind) {
+            Some(cause) => cause.explain(judgement, sources),
+            None => judgement,
+        }
+    }
+}
+
+const NEEDS_CHECK: &str = "This exercise checks how memory is used, and that needs";
+
+/// Linters never run the program, and a suite's own tests build it in their own way.
+fn runs_own_code(case: &Case) -> bool {
+    !matches!(case.action, Action::Inspect(_) | Action::Test(_) | Action::ListTests(_))
+}
+
+/// Whether a run that did this is wrong, whatever it printed.
+fn is_fault(defect: &Defect) -> bool {
+    matches!(defect.kind, DefectKind::Misuse | DefectKind::Overflow | DefectKind::Leak)
+}
+
+/// The first fault. Those after it may only follow from it.
+fn first_fault(defects: &[Defect]) -> Option<Defect> {
+    defects.iter().find(|defect| is_fault(defect)).cloned()
+}

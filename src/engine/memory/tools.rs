@@ -1,0 +1,167 @@
+//! The checking builds of one submission, each made when it is first needed, and runs in them.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+
+use crate::build::Subject;
+use crate::engine::{Engine, Plan};
+use crate::judge::memory::{Defect, warnings};
+use crate::model::{Action, Case, Limits, Outcome, Step};
+use crate::run::Tool;
+
+/// An optimiser would remove some of the faults that are looked for.
+const PLAIN: &[&str] = &["-g", "-O0", "-Wno-error"];
+/// gcc follows a variable through branches and loops only if it optimises, and has no sanitizer.
+const WARNINGS: &[&str] = &[
+    "-Og",
+    "-Wall",
+    "-Wempty-body",
+    "-Wno-error",
+    "-fdiagnostics-color=never",
+    "-fno-sanitize=all",
+];
+const VALGRIND_OPTIONS: [&str; 6] = [
+    "--vgdb=no",
+    "--track-origins=yes",
+    "--fullpath-after=",
+    "--read-inline-info=no",
+    "--show-leak-kinds=definite",
+    "--num-callers=30",
+];
+
+/// What the sanitized build puts in variables and new memory that the program has not set.
+#[derive(Clone, Copy)]
+pub enum Filling {
+    /// Bytes that are unlikely to work by luck.
+    Pattern,
+    Zeros,
+}
+
+pub struct CheckingTools<'a> {
+    pub engine: &'a Engine,
+    pub plan: &'a Plan,
+    pub subject: &'a Subject,
+    /// The language's flags for its sanitizers. There are none unless the work is C or C++.
+    pub flags: Option<&'static [&'static str]>,
+    pub looks_for_leaks: bool,
+    sanitized: [OnceLock<Option<Subject>>; 2],
+    under_valgrind: OnceLock<Option<Subject>>,
+    warnings: OnceLock<Vec<Defect>>,
+}
+
+impl<'a> CheckingTools<'a> {
+    pub fn new(engine: &'a Engine, plan: &'a Plan, subject: &'a Subject, leaks: bool) -> Self {
+        // The main file may be a Makefile.
+        let mut languages =
+            subject.sources.iter().filter_map(|file| crate::language::of(&file.path));
+        let flags = languages.next().and_then(|language| language.sanitizer_flags());
+        let (sanitized, under_valgrind, warnings) = Default::default();
+        let looks_for_leaks = leaks;
+        Self { engine, plan, subject, flags, looks_for_leaks, sanitized, under_valgrind, warnings }
+    }
+
+    fn rebuild(&self, flags: &[&[&str]]) -> Option<(Subject, Vec<u8>)> {
+        self.engine.builder().rebuild(&self.plan.exercise, self.subject, &flags.concat())
+    }
+
+    pub fn warnings(&self) -> &[Defect] {
+        self.warnings.get_or_init(|| {
+            let printed = self.rebuild(&[WARNINGS]).map(|(_, printed)| printed);
+            warnings::read(&printed.unwrap_or_default(), &self.subject.sources)
+        })
+    }
+
+    /// `None` if the compiler has no sanitizers, or the build did not take up the flags.
+    pub fn sanitized(&self, filling: Filling) -> Option<&Subject> {
+        let build = || {
+            let flags = self.flags.filter(|_| cfg!(unix))?;
+            let fill = match filling {
+                Filling::Pattern => "-ftrivial-auto-var-init=pattern",
+                Filling::Zeros => "-ftrivial-auto-var-init=zero",
+            };
+            // gcc can fill variables only from version 12 on.
+            let filled = self.rebuild(&[PLAIN, flags, &[fill]]);
+            let (built, _) = filled.or_else(|| self.rebuild(&[PLAIN, flags]))?;
+            let is_new = |file: &&_| !self.subject.sources.contains(file);
+            let mut products = built.program.files.iter().filter(is_new);
+            products.any(|file| file.bytes.contains_str("__asan_init")).then_some(built)
+        };
+        self.sanitized[filling as usize].get_or_init(build).as_ref()
+    }
+
+    /// `options` are more of AddressSanitizer's, each after a colon.
+    pub fn run_sanitized(
+        &self,
+        trial: CaseTrial,
+        filling: Filling,
+        options: &str,
+    ) -> Option<Outcome> {
+        let fill = if matches!(filling, Filling::Zeros) { 0 } else { 0xbe };
+        let options = format!(
+            "halt_on_error=0:handle_abort=1:detect_stack_use_after_return=1:detect_odr_violation=0:\
+             color=never:print_legend=0:quarantine_size_mb=64:max_malloc_fill_size=1048576:\
+             allocator_may_return_null=1:malloc_fill_byte={fill}:detect_leaks={}{options}",
+            u8::from(self.looks_for_leaks)
+        );
+        let env = [("ASAN_OPTIONS", &*options), ("UBSAN_OPTIONS", "color=never")];
+        self.run(self.sanitized(filling)?, trial, &env)
+    }
+
+    /// `None` if Valgrind is not installed.
+    pub fn run_under_valgrind(&self, trial: CaseTrial) -> Option<Outcome> {
+        let build = || {
+            let Tool { path, readable, .. } = Tool::find(&["valgrind"])?;
+            // Valgrind 3.19 cannot read the newer debugging format as clang writes it.
+            let (mut built, _) = self.rebuild(&[PLAIN, &["-gdwarf-4", "-fno-sanitize=all"]])?;
+            let leaks = if self.looks_for_leaks { "--leak-check=full" } else { "--leak-check=no" };
+            let options = VALGRIND_OPTIONS.into_iter().chain([leaks]).map(Into::into);
+            built.program.launcher = [path.into()].into_iter().chain(options).collect();
+            built.program.readable.extend(readable);
+            Some(built)
+        };
+        let subject = self.under_valgrind.get_or_init(build).as_ref()?;
+        // It takes most of a second to start.
+        self.run(subject, CaseTrial { time: trial.time + Duration::from_secs(3), ..trial }, &[])
+    }
+
+    fn run(&self, subject: &Subject, trial: CaseTrial, env: &[(&str, &str)]) -> Option<Outcome> {
+        let case = with_room(trial.case, trial.time, env);
+        self.engine.run(subject, &case, Some(trial.expected)).ok()
+    }
+}
+
+/// A case to run in a checking build.
+#[derive(Clone, Copy)]
+pub struct CaseTrial<'a> {
+    pub case: &'a Case,
+    pub expected: &'a Outcome,
+    /// The run is cut short after this much CPU time. What was found by then still counts.
+    pub time: Duration,
+}
+
+/// The same case, with limits that leave room for the tool.
+fn with_room(case: &Case, time: Duration, env: &[(&str, &str)]) -> Case {
+    let mut case = case.clone();
+    let Limits { wall, memory, output, processes, .. } = case.limits;
+    case.limits = Limits {
+        time,
+        wall: wall + time,
+        memory: memory.saturating_mul(3).saturating_add(512 << 20),
+        output: output.saturating_add(1 << 20),
+        processes: processes.saturating_add(4),
+        ..case.limits
+    };
+    case.input.env.extend(env.iter().map(|&(name, value)| (name.into(), value.into())));
+    if let Action::Steps(steps) = &mut case.action {
+        let roomy = |step: &Step| Step { case: with_room(&step.case, time, env), ..step.clone() };
+        *steps = steps.iter().map(roomy).collect();
+    }
+    case
+}
+
+/// What every process of a run printed on stderr, where the tools report.
+pub fn reports(outcome: &Outcome) -> Vec<u8> {
+    bstr::join("\n", outcome.earlier.iter().chain([outcome]).map(|run| &run.stderr))
+}
