@@ -2,6 +2,7 @@
 
 pub mod pairs;
 pub mod scaffold;
+pub mod test_files;
 pub mod trial;
 
 use std::path::Path;

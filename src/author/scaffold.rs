@@ -5,6 +5,7 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, Value};
 
+use super::test_files::TestFiles;
 use super::write_new;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
@@ -41,8 +42,14 @@ const ADVICE: &str = r#"points = 10  # shared equally among the cases
 # `hidden = true`, a `title`, a `hint`, `points` and `args`: see Fairmark's docs/case-files.md.
 "#;
 
-/// Writes an exercise with no cases, and returns the files that it made, relative to `root`.
-pub fn create(root: &Path, id: &str, file: &str, reference: Option<&Path>) -> Result<Vec<String>> {
+/// Writes an exercise with no `[[case]]`, and returns the files that it made, relative to `root`.
+pub fn create(
+    root: &Path,
+    id: &str,
+    file: &str,
+    reference: Option<&Path>,
+    tests: Option<&TestFiles>,
+) -> Result<Vec<String>> {
     let case_file = format!("cases/{id}.toml");
     if root.join(&case_file).symlink_metadata().is_ok() {
         return Err(Fault::new(format!("{} is already there", root.join(case_file).display()))
@@ -52,14 +59,20 @@ pub fn create(root: &Path, id: &str, file: &str, reference: Option<&Path>) -> Re
     let remarked = |text: &str, remark| Value::from(text).decorated(" ", format!("  # {remark}"));
     let mut keys = DocumentMut::new();
     keys.extend([("title", id.into()), ("file", remarked(file, "what a student hands in"))]);
+    let mut place = |folder: &str, file: &Path| match inside(root, file) {
+        Some(path) => Ok(path),
+        None => copy_in(root, &format!("{folder}/{id}"), file).inspect(|to| made.push(to.clone())),
+    };
     if let Some(reference) = reference {
-        let path = match inside(root, reference) {
-            Some(path) => path,
-            None => copy_in(root, id, reference).inspect(|path| made.push(path.clone()))?,
+        let role = if tests.is_some() {
+            "it must pass every test"
+        } else {
+            "its output is the right answer"
         };
-        keys.extend([("reference", remarked(&path, "its output is the right answer"))]);
+        keys.extend([("reference", remarked(&place("solutions", reference)?, role))]);
     }
-    write_new(&root.join(&case_file), format!("{keys}{ADVICE}").as_bytes())?;
+    let rest = tests.map_or(Ok(ADVICE.into()), |tests| tests.table(|file| place("tests", file)))?;
+    write_new(&root.join(&case_file), format!("{keys}{rest}").as_bytes())?;
     made.push(case_file);
     for (name, contents) in [("Cargo.toml", MANIFEST), (".gitattributes", ATTRIBUTES)] {
         if root.join(name).symlink_metadata().is_err() {
@@ -77,13 +90,12 @@ fn inside(root: &Path, file: &Path) -> Option<String> {
     Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
 }
 
-/// A solution is copied into the suite, because submissions cannot read it there.
-fn copy_in(root: &Path, id: &str, reference: &Path) -> Result<String> {
-    let name = reference.file_name().unwrap_or_default().to_string_lossy();
-    let path = format!("solutions/{id}/{name}");
-    write_new(&root.join(&path), &disk::read(reference)?)?;
-    fs::metadata(reference)
+/// Solutions and tests are copied into the suite, because submissions cannot read them there.
+fn copy_in(root: &Path, folder: &str, file: &Path) -> Result<String> {
+    let path = format!("{folder}/{}", file.file_name().unwrap_or_default().to_string_lossy());
+    write_new(&root.join(&path), &disk::read(file)?)?;
+    fs::metadata(file)
         .and_then(|about| fs::set_permissions(root.join(&path), about.permissions()))
-        .context(|| format!("cannot copy {}", reference.display()))?;
+        .context(|| format!("cannot copy {}", file.display()))?;
     Ok(path)
 }

@@ -7,11 +7,13 @@ use serde_json::json;
 use super::global::Global;
 use super::output::{Status, print, print_json, remark};
 use crate::author::scaffold;
+use crate::author::test_files::TestFiles;
 use crate::author::trial::CaseTrial;
 use crate::base::fault::{Context, Fault, Result};
-use crate::base::text::visible;
+use crate::base::text::{count, points, visible};
 use crate::model::{Case, RelativePath};
 use crate::report::json::FORMAT;
+use crate::snapshot::Pending;
 use crate::suite::Suite;
 
 #[derive(clap::Args)]
@@ -25,6 +27,9 @@ pub struct NewArgs {
     /// The name of the file that students hand in [default: the reference's]
     #[arg(long, value_name = "NAME", value_parser = file_name)]
     file: Option<String>,
+    /// Test files for pytest, unittest, doctest or JUnit, and their helpers. Each test becomes a case
+    #[arg(long, alias = "test", value_name = "FILE", num_args = 1.., requires = "reference")]
+    tests: Vec<PathBuf>,
 }
 
 pub fn run(args: &NewArgs, global: &Global) -> Result<Status> {
@@ -37,9 +42,21 @@ pub fn run(args: &NewArgs, global: &Global) -> Result<Status> {
         Some(folder) => folder.clone(),
         None => nearest_suite()?,
     };
-    let made = scaffold::create(&root, id, &file, reference)?;
-    let has_case =
-        reference.is_some() && add_first_case(global, &root, id).inspect_err(warn).unwrap_or(false);
+    let tests = (!args.tests.is_empty()).then(|| TestFiles::read(&args.tests)).transpose()?;
+    let made = scaffold::create(&root, id, &file, reference, tests.as_ref())?;
+    let next = if tests.is_some() {
+        let unfinished = |fault: Fault| Fault {
+            cause: format!(
+                "cases/{id}.toml was made, but `fairmark record {id}` fails: {}",
+                fault.cause
+            ),
+            ..fault
+        };
+        record_tests(global, &root, id).map_err(unfinished)?
+    } else {
+        let first_case = reference.map(|_| add_first_case(global, &root, id).inspect_err(warn));
+        next_steps(id, reference.is_some(), matches!(first_case, Some(Ok(true))))
+    };
     if as_json {
         print_json(&json!({"format": FORMAT, "suite": root.to_string_lossy(), "created": made}))?;
         return Ok(Status::Success);
@@ -48,7 +65,7 @@ pub fn run(args: &NewArgs, global: &Global) -> Result<Status> {
         let path = if root == Path::new(".") { path.into() } else { root.join(path) };
         print(format_args!("created {}\n", visible(&*path.to_string_lossy())))?;
     }
-    print(next_steps(id, reference.is_some(), has_case))?;
+    print(next)?;
     Ok(Status::Success)
 }
 
@@ -57,6 +74,22 @@ fn nearest_suite() -> Result<PathBuf> {
     let here = std::env::current_dir().ok();
     let suite = Suite::locate(None)?;
     Ok(suite.root().filter(|root| Some(*root) != here.as_deref()).unwrap_or(Path::new(".")).into())
+}
+
+/// Returns what to tell the author.
+fn record_tests(global: &Global, root: &Path, id: &str) -> Result<String> {
+    let engine = global.engine(Suite::open(root)?, Vec::new())?;
+    let unlisted = engine.suite.exercise(id)?;
+    for (case, outcome) in engine.record(&unlisted, &engine.reference(&unlisted)?)? {
+        engine.suite.propose(id, case, &outcome)?.iter().try_for_each(Pending::accept)?;
+    }
+    let exercise = engine.suite.exercise(id)?;
+    let (tests, worth) = (count(exercise.cases.len(), "test"), points(exercise.points()));
+    Ok(format!(
+        "\ncases/{id}.toml has {tests}, worth {worth} points. The reference passes them all. Next:\n  \
+         fairmark list {id}        see each test's points\n  \
+         fairmark check {id} FILE  try a solution\n"
+    ))
 }
 
 fn add_first_case(global: &Global, root: &Path, id: &str) -> Result<bool> {

@@ -65,7 +65,8 @@ impl JUnit {
         files.iter().any(|file| is_jar(file) && file.bytes.contains_str(self.key_class))
     }
 
-    /// Its jars on this machine: those that CLASSPATH names, or else those of the system's package.
+    /// Its jars on this machine: those that CLASSPATH names, or else those of the system's
+    /// package. FAIRMARK_JARS names their folder, on a system that keeps them elsewhere.
     pub fn installed(&self) -> Result<Vec<PathBuf>> {
         let named = env::var_os("CLASSPATH").unwrap_or_default();
         let named = env::split_paths(&named).flat_map(|entry| match entry.parent() {
@@ -77,7 +78,6 @@ impl JUnit {
         });
         let named =
             named.filter(|jar| jar.is_absolute() && jar.extension() == Some("jar".as_ref()));
-        // A test can name another folder, to see what happens on a machine without the package.
         let folder = env::var_os("FAIRMARK_JARS").unwrap_or("/usr/share/java".into());
         let packaged =
             self.jars.split(' ').map(|name| Path::new(&folder).join(format!("{name}.jar")));
@@ -86,8 +86,12 @@ impl JUnit {
         let choices = [Vec::from_iter(named), packaged.filter(|jar| jar.is_file()).collect()];
         choices.into_iter().find(|jars| jars.iter().any(holds_it)).ok_or_else(|| {
             Fault::new(format!("the tests need {}, which is not installed", self.name))
-                .help(format!("run `apt install {}`, or put its jars on CLASSPATH", self.package))
+                .help(self.how_to_install())
         })
+    }
+
+    pub fn how_to_install(&self) -> String {
+        format!("run `apt install {}`, or put its jars on CLASSPATH", self.package)
     }
 }
 
@@ -95,7 +99,7 @@ fn is_jar(file: &File) -> bool {
     file.path.ends_with(".jar")
 }
 
-/// `course` is the test files and the exercise's support. `request` goes to the compiling step.
+/// `support` names the submission's files that are the course's. `request` is for the compiler.
 pub fn program(
     host: &Host,
     tests: &[File],

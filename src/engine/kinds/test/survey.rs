@@ -6,7 +6,6 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::cuts;
-use super::driver::not_installed;
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::paths;
 use crate::base::text::{some_of, visible};
@@ -140,6 +139,7 @@ impl Engine {
     fn survey_driver(&self, reference: &Subject, set: &TestSet, files: &[File]) -> Result<Survey> {
         let mut request = vec!["survey".to_owned()];
         let program = self.test_program(reference, set, files, &request)?;
+        request.extend(set.list.needs.iter().map(|library| format!("needs {}", library.module)));
         let (mut survey, mut seen) = (Survey::default(), HashSet::new());
         loop {
             let mut run = self.drive(set, &program, request.clone())?;
@@ -154,9 +154,7 @@ impl Engine {
                 let text = report.failure.as_ref().map_or("", |failure| &failure.text);
                 if let Some(module) = text.strip_prefix("No module named ") {
                     let module = module.trim_matches('\'').split('.').next().unwrap_or(module);
-                    let fault = not_installed(set, module);
-                    let or = "; if it is the course's own, list it in `files` or `extra_files`";
-                    return Err(Fault { help: fault.help.clone().map(|help| help + or), ..fault });
+                    return Err(unknown_module(module));
                 }
                 let mut scope = FoundTest::default();
                 scope.listed.id = id;
@@ -178,6 +176,11 @@ impl Engine {
     }
 }
 
+fn unknown_module(name: &str) -> Fault {
+    Fault::new(format!("the tests import `{name}`, which is not installed and is no file of the exercise"))
+        .help("install it with pip; or, if it is the course's own, name it in `file`, `extra_files` or the tests' `files`")
+}
+
 /// A pattern may give the test's id, its case's name, or the name of its function or class.
 fn is_excluded(set: &TestSet, id: &str) -> bool {
     if set.exclude.is_empty() {
@@ -196,7 +199,8 @@ fn check_collected(set: &TestSet, tests: &[FoundTest], definitions: &[Definition
         let defines = |test| {
             cuts::definition_of(test, definitions).is_some_and(|it| it.place.file == file.path)
         };
-        tests.iter().any(|test| test.file == file.path || defines(test))
+        let class = |test: &FoundTest| test.owners.first().is_some_and(|it| *it == stem(file));
+        tests.iter().any(|test| test.file == file.path || class(test) || defines(test))
     };
     let is_helper = |file: &File| {
         let mut others = set.files.iter().filter(|other| other.path != file.path);

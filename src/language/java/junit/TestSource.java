@@ -118,13 +118,22 @@ final class TestSource extends SimpleJavaFileObject {
     List<Json> members() {
         List<Json> members = new ArrayList<>();
         for (Part part : parts) {
-            if (!(part.tree instanceof ImportTree || part.tree instanceof BlockTree) && part.end > 0) {
+            boolean isMember = !(part.tree instanceof ImportTree || part.tree instanceof BlockTree);
+            boolean isKey = part.parent != null && part.parent.tree.getKind() == Tree.Kind.ANNOTATION_TYPE;
+            if (isMember && !isKey && part.end > 0 && hasItsLinesToItself(part)) {
                 String owner = part.parent == null ? "" : part.parent.name;
                 List<Long> lines = List.of(line(part.start), line(part.end - 1));
                 members.add(object("file", path, "owner", owner, "name", part.name, "lines", lines));
             }
         }
         return members;
+    }
+
+    private boolean hasItsLinesToItself(Part part) {
+        String before = text.substring(text.lastIndexOf('\n', part.start) + 1, part.start);
+        int next = text.indexOf('\n', part.end);
+        String after = text.substring(part.end, next < 0 ? text.length() : next).trim();
+        return before.isBlank() && (after.isEmpty() || after.startsWith("//") || after.startsWith("/*"));
     }
 
     private long line(int position) {

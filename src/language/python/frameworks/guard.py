@@ -129,7 +129,6 @@ class Guard:
                     for side in node.args
                 ]
         tree.body = [new for old in tree.body for new in self._one_name_at_a_time(old)]
-        ast.fix_missing_locations(tree)
 
     def _one_name_at_a_time(self, node: ast.stmt) -> list[ast.stmt]:
         if not isinstance(node, ast.ImportFrom) or node.level or node.names[0].name == "*":
@@ -139,8 +138,8 @@ class Guard:
         statements: list[ast.stmt] = []
         for alias in node.names:
             value = _call("imported", node, ast.Constant(node.module), ast.Constant(alias.name))
-            target = ast.Name(alias.asname or alias.name, ast.Store())
-            statements.append(ast.copy_location(ast.Assign([target], value), node))
+            statement = ast.Assign([ast.Name(alias.asname or alias.name, ast.Store())], value)
+            statements.append(ast.fix_missing_locations(ast.copy_location(statement, node)))
         return statements
 
 
@@ -184,4 +183,7 @@ def _is_assertion_of_equality(function: ast.expr) -> bool:
 
 def _call(method: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
     function = ast.Attribute(ast.Name(HANDLE, ast.Load()), method, ast.Load())
-    return ast.copy_location(ast.Call(function, list(arguments), []), place)
+    call = ast.Call(function, list(arguments), [])
+    for new in (call, function, function.value):
+        ast.copy_location(new, place)
+    return call

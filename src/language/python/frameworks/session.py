@@ -54,7 +54,7 @@ class Session:
         # A child that the submission forks must not report.
         if getpid() != self._process:
             _exit(0)
-        line = f"\n{self.request.one('secret')}{dumps(event)}\n".encode()
+        line = f"\n{self.request.one('secret')}{dumps(event, default=repr)}\n".encode()
         while line:
             line = line[write(self._channel, line) :]
 
@@ -95,6 +95,11 @@ class Session:
         self.send(reached="finished")
         # The submission's threads and exit handlers get no turn.
         _exit(0)
+
+    def give_up(self) -> NoReturn:
+        """The framework has stopped by itself, and has printed why."""
+        self.send(stop=failure("raised", self._take_printed().strip()))
+        _exit(1)
 
     def _take_printed(self) -> str:
         try:

@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Generator
+from importlib.metadata import distributions
 from typing import Any
 
 import pytest
@@ -31,17 +32,32 @@ def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) ->
     options = ["-c", settings[0], "--rootdir=.", "--confcutdir=.", "-o", "addopts=", "-s", "-qq"]
     options += ["--tb=native", "--color=no", "--continue-on-collection-errors"]
     options += [f"-pno:{name}" for name in UNWANTED_PLUGINS]
+    if session.request.all("needs"):
+        # The plugins that the tests use are known by now. Others would only slow or change them.
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        options += [f"-p{name}" for name in _plugins_of(session.request.all("needs"))]
 
     explain_assertions = rewrite.rewrite_asserts
 
-    def rewrite_asserts(tree: ast.Module, *rest: Any) -> None:
+    def rewrite_asserts(tree: ast.Module, source: bytes, path: str, *rest: Any) -> None:
         # The guard goes second, so that pytest's explanations do not mention it.
-        explain_assertions(tree, *rest)
-        guard.rewrite(tree)
+        explain_assertions(tree, source, path, *rest)
+        if os.path.normpath(path) in session.course:
+            guard.rewrite(tree)
 
     vars(rewrite)["rewrite_asserts"] = rewrite_asserts
     plugin = Reporter(session, guard, admit_submission)
-    pytest.main([*options, *(f"./{path}" for path in tests)], plugins=[plugin])
+    status = pytest.main([*options, *(f"./{path}" for path in tests)], plugins=[plugin])
+    if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
+        session.give_up()
+
+
+def _plugins_of(modules: list[str]) -> set[str]:
+    if set(modules) <= {"pytest", "gradescope_utils"}:
+        return set()
+    points = [point for package in distributions() for point in package.entry_points]
+    plugins = [point for point in points if point.group == "pytest11"]
+    return {point.name for point in plugins if point.value.partition(".")[0] in modules}
 
 
 class Reporter:

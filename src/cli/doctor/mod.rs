@@ -1,8 +1,11 @@
 //! `fairmark doctor`: the toolchains found, and the isolation that really works here.
 
+mod frameworks;
+
 use std::fmt::Write;
 
 use clap::ValueEnum;
+use frameworks::FrameworkState;
 use serde_json::{Value, json};
 
 use super::global::Global;
@@ -15,6 +18,7 @@ use crate::run::{Runner, Tool, Trial, try_all};
 
 struct Diagnosis {
     toolchains: Vec<(&'static dyn Language, Option<Toolchain>)>,
+    frameworks: Vec<FrameworkState>,
     /// Each level, and why it does not work if it does not.
     levels: Vec<(Isolation, Option<String>)>,
     in_use: Isolation,
@@ -32,7 +36,10 @@ pub fn run(global: &Global) -> Result<Status> {
     let runner = Runner::new(global.isolation, Vec::new())?;
     let refusal = |&level: &Isolation| (level, Runner::at(level, &[]).err().map(|e| e.to_string()));
     let toolchain = |language: &dyn Language| language.tool().ok().map(|tool| start(tool, &runner));
+    // A suite that does not load is for `verify` to explain.
+    let exercises = global.suite().and_then(|suite| suite.exercises()).unwrap_or_default();
     let findings = Diagnosis {
+        frameworks: frameworks::examine(&runner, &exercises),
         toolchains: language::ALL.map(|language| (language, toolchain(language))).into(),
         levels: Isolation::value_variants().iter().map(refusal).collect(),
         in_use: runner.isolation(),
@@ -81,6 +88,7 @@ impl Diagnosis {
         json!({
             "format": 1,
             "toolchains": Vec::from_iter(toolchains),
+            "frameworks": self.frameworks,
             "isolation": self.in_use,
             "levels": Vec::from_iter(levels),
             "enforced": serde_json::Map::from_iter(enforced),
@@ -102,6 +110,8 @@ impl Diagnosis {
             };
             let _ = writeln!(text, "  {:<12}{state}", language.profile().name);
         }
+        let _ = writeln!(text, "\n{bold}For a course's own tests{bold:#}");
+        text.extend(self.frameworks.iter().map(FrameworkState::line));
         let _ = writeln!(text, "\n{bold}Isolation{bold:#}");
         for (level, problem) in &self.levels {
             let state = match problem {
