@@ -1,7 +1,7 @@
 //! Fairmark beside other ways to run the same cases: `cargo bench --bench speed`.
 //!
 //! It needs Linux, `cc` and `python3`. A rival that is not installed is reported and left out.
-//! Name tables after `--` to run only those: `c`, `python`, `cache`, `flood`.
+//! Name tables after `--` to run only those: `c`, `python`, `cache`, `flood`, `memory`.
 
 mod rivals;
 mod timing;
@@ -16,8 +16,13 @@ use workload::{Workload, succeed};
 
 fn main() {
     let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let tables: [(&str, fn()); 4] =
-        [("c", small_c), ("python", small_python), ("cache", unchanged), ("flood", print_loop)];
+    let tables: [(&str, fn()); 5] = [
+        ("c", small_c),
+        ("python", small_python),
+        ("cache", unchanged),
+        ("flood", print_loop),
+        ("memory", memory_note),
+    ];
     println!("{}", machine());
     for (name, table) in tables {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
@@ -81,6 +86,37 @@ fn unchanged() {
         Entry::of_command("the same source again", work.cases, Some(work.check(&[]))),
     ];
     compare("One C file, 20 cases", entries);
+}
+
+/// What the default note of `memory_check` costs on the built-in C exercises.
+fn memory_note() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = folder.path().join("cache");
+    for id in ["ttt4a", "ttt4b", "bday"] {
+        let solution = format!("{}/samples/{id}/right/solution.c", env!("CARGO_MANIFEST_DIR"));
+        let check = |more: &[&str]| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_fairmark"));
+            command.args(["check", id, &solution, "--jobs", "2"]).args(more);
+            command.current_dir(&folder).env("FAIRMARK_CACHE", &cache);
+            command
+        };
+        let listing = succeed(&mut check(&["--format", "tap"]));
+        let cases = listing.lines().filter(|line| line.starts_with("ok")).count();
+        for (title, is_new) in [("just edited", true), ("unchanged", false)] {
+            let entry = |name, more: &[&str]| {
+                let (mut check, cache) = (check(more), &cache);
+                let run = move || {
+                    if is_new {
+                        fs::remove_dir_all(cache).unwrap();
+                    }
+                    succeed(&mut check);
+                };
+                Entry::new(name, cases, Some(run))
+            };
+            let entries = vec![entry("off", &["--memory-check", "off"]), entry("note", &[])];
+            compare(&format!("{id}, source {title}, 2 workers"), entries);
+        }
+    }
 }
 
 fn print_loop() {

@@ -46,7 +46,8 @@ impl Workload {
     }
 
     pub fn check(&self, more: &[&str]) -> Command {
-        self.fairmark(&[&["check", "sum", self.file], more].concat())
+        // No rival checks memory. That has a table of its own.
+        self.fairmark(&[&["check", "sum", self.file, "--memory-check", "off"], more].concat())
     }
 
     fn fairmark(&self, args: &[&str]) -> Command {

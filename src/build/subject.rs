@@ -89,6 +89,11 @@ impl Subject {
             .then(|| format!("Tests for {framework} need {language} source."))
     }
 
+    /// Only C and C++ have these. The main file may be a Makefile, which has no language.
+    pub fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {
+        self.sources.iter().find_map(|file| language::of(&file.path))?.sanitizer_flags()
+    }
+
     pub fn driver(&self) -> Option<&'static dyn Driver> {
         self.language?.driver()
     }

@@ -39,9 +39,9 @@ pub fn missing(judgement: &Judgement) -> Option<&str> {
 pub fn with_advice(mut judgement: Judgement, library: &str) -> Judgement {
     if judgement.verdict != Verdict::NotBuilt || judgement.evidence.advice.is_none() {
         judgement.evidence.advice = Some(format!(
-            "{library} is not installed on this machine, and is not one of your files. Check its \
-             spelling. If you wrote it, hand it in too. If it is a library, ask whether the course \
-             allows it."
+            "{library} is not installed on this machine. Check its spelling, and that the course \
+             allows it. Each case runs in a new folder, so a file of your own is there only if you \
+             hand it in and the exercise takes it."
         ));
     }
     judgement

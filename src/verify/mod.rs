@@ -1,6 +1,7 @@
 //! Tests a suite itself: its files, its reference, its known solutions and its power to catch faults.
 
 mod files;
+mod memory;
 mod mutant;
 mod mutation;
 pub mod report;
@@ -102,6 +103,7 @@ pub fn exercise(
     findings.extend(samples::check(engine, &plan));
     let reference = engine.reference(&plan.exercise)?;
     findings.extend(runs::reference(engine, &plan, &reference)?);
+    findings.extend(memory::reference(engine, &plan.exercise, &reference)?);
     findings.extend(runs::generator(engine, &plan, &reference));
     findings.extend(mutation::check(engine, &plan, &reference, mutate)?);
     Ok(())

@@ -20,6 +20,7 @@ mod inspections;
 mod layers;
 mod limits;
 mod machine;
+mod memory;
 mod notebooks;
 mod recording;
 mod reports;

@@ -52,13 +52,14 @@ pub struct CheckingTools<'a> {
 }
 
 impl<'a> CheckingTools<'a> {
-    pub fn new(engine: &'a Engine, plan: &'a Plan, subject: &'a Subject, leaks: bool) -> Self {
-        // The main file may be a Makefile.
-        let mut languages =
-            subject.sources.iter().filter_map(|file| crate::language::of(&file.path));
-        let flags = languages.next().and_then(|language| language.sanitizer_flags());
+    pub fn new(
+        engine: &'a Engine,
+        plan: &'a Plan,
+        subject: &'a Subject,
+        looks_for_leaks: bool,
+    ) -> Self {
+        let flags = subject.sanitizer_flags();
         let (sanitized, under_valgrind, warnings) = Default::default();
-        let looks_for_leaks = leaks;
         Self { engine, plan, subject, flags, looks_for_leaks, sanitized, under_valgrind, warnings }
     }
 
