@@ -29,7 +29,7 @@ pub struct CheckArgs {
     /// Check again each time the work is saved
     #[arg(long)]
     watch: bool,
-    /// Start no case after this long; exercises share the time, and a case not started is a timeout
+    /// Start no case after this long; exercises share the time
     #[arg(long, value_name = "N")]
     seconds: Option<u32>,
     /// How closely to check C and C++ for misuse of memory [default: as the suite says, or note]

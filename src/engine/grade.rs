@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use super::memory::MemoryChecker;
@@ -11,7 +12,9 @@ use crate::base::parallel;
 use crate::build::Subject;
 use crate::judge::{Run, cells, explain, memory};
 use crate::language::python::notebook;
-use crate::model::{Blame, Case, CaseResult, ExerciseResult, Judgement, Verdict};
+use crate::model::{
+    Blame, Case, CaseResult, End, ExerciseResult, Judgement, Limit, Outcome, Verdict,
+};
 use crate::submission::{Submission, Work};
 
 type CaseListener<'a> = &'a (dyn Fn(usize, &Judgement) + Sync);
@@ -39,6 +42,7 @@ struct Judgements<'a> {
     index_of: HashMap<&'a str, usize>,
     judgements: Vec<OnceLock<Judgement>>,
     grading: Grading<'a>,
+    has_timed_out: AtomicBool,
 }
 
 impl Engine {
@@ -53,6 +57,7 @@ impl Engine {
         let mut ledger = Judgements {
             cases,
             index_of,
+            has_timed_out: AtomicBool::default(),
             judgements: (0..cases.len()).map(known).collect(),
             grading,
         };
@@ -130,12 +135,13 @@ impl Engine {
         let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
         parallel::map(&ledger.runs(round), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                let message =
-                    "This was not run: earlier cases used up the time that all of them share.";
-                let late = Judgement::new(Verdict::Timeout, message).blaming(Blame::OutOfTime);
+                let late = ledger.out_of_time();
                 return sharing.iter().for_each(|&index| enter(index, late.clone()));
             }
             let actual = self.run(subject, &cases[sharing[0]], Some(&plan.expected[sharing[0]]));
+            if let Ok(Outcome { end: End::Exceeded(Limit::Time | Limit::Wall), .. }) = actual {
+                ledger.has_timed_out.store(true, Ordering::Relaxed);
+            }
             for &index in sharing {
                 let (case, expected) = (&cases[index], &plan.expected[index]);
                 let settled = match &actual {
@@ -170,6 +176,18 @@ impl Judgements<'_> {
     fn enter(&self, index: usize, judgement: Judgement) {
         let judgement = self.judgements[index].get_or_init(|| judgement);
         self.grading.on_case.inspect(|listener| listener(index, judgement));
+    }
+
+    /// A case that the deadline keeps from starting is charged to the work only if the work has run
+    /// out of time on another. Otherwise the deadline is too near for this machine.
+    fn out_of_time(&self) -> Judgement {
+        let verdict = if self.has_timed_out.load(Ordering::Relaxed) {
+            Verdict::Timeout
+        } else {
+            Verdict::GraderError
+        };
+        let message = "This was not run: earlier cases used up the time that all of them share.";
+        Judgement::new(verdict, message).blaming(Blame::OutOfTime)
     }
 
     /// The indices of the cases that this one needs. They are all earlier ones.
