@@ -102,3 +102,10 @@ impl Persona {
         unsafe { libc::personality(self.0 as libc::c_ulong) };
     }
 }
+
+/// Starts a session that has no terminal. It makes only a system call, so a child may use it
+/// before its `exec`. rustix's `setsid` would panic under gVisor, which answers 0 for the new id.
+pub fn leave_session() -> std::io::Result<()> {
+    // SAFETY: the call takes no arguments.
+    if unsafe { libc::setsid() } < 0 { Err(std::io::Error::last_os_error()) } else { Ok(()) }
+}

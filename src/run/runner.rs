@@ -77,7 +77,10 @@ impl Runner {
 
     /// One sentence on what is not enforced here, if anything.
     pub fn caveat(&self) -> Option<String> {
-        let unconfined = "Programs are not confined here, and their memory is not limited.";
+        let unconfined = match cfg!(windows) {
+            true => "Programs are not confined here.",
+            false => "Programs are not confined here, and their memory is not limited.",
+        };
         match &self.backend {
             Backend::Sandbox(pool) => pool.caveat().map(str::to_owned),
             Backend::Portable(_) => Some(unconfined.into()),

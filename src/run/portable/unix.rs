@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit, setsid};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit};
 
 use super::Usage;
 use crate::model::Job;
@@ -72,7 +72,7 @@ pub fn prepare(command: &mut Command, job: &Job) {
     // A little above the job's limit, so that passing that can be seen.
     let file_size = limits.disk.next_multiple_of(PAGE) + 1;
     let confine = move || {
-        setsid()?;
+        inherited::leave_session()?;
         inherited::lift_limits();
         #[cfg(target_os = "linux")]
         persona.assume();

@@ -35,16 +35,19 @@ impl Identity {
     }
 
     /// Makes the warden's files and pipes the job's, and lets it read the job's part of /proc.
-    pub fn lend_to_warden(&self) -> io::Result<()> {
-        let Some(id) = self.own else { return Ok(()) };
+    /// Returns false where the system lacks the call for that.
+    pub fn lend_to_warden(&self) -> io::Result<bool> {
+        let Some(id) = self.own else { return Ok(true) };
         let held = thread::capabilities(None)?;
         thread::set_thread_groups(&[]).step("leave root's groups")?;
         thread::set_keep_capabilities(true)?;
         // If this fails, the only harm is that `access` overlooks the capability that a job keeps.
         let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP);
         // SAFETY: these calls take no pointers.
-        unsafe { (libc::setfsgid(id), libc::setfsuid(id)) };
-        Ok(thread::set_capabilities(None, held)?)
+        let (.., now) = unsafe { (libc::setfsgid(id), libc::setfsuid(id), libc::setfsuid(id)) };
+        thread::set_capabilities(None, held)?;
+        // `setfsuid` reports no error, but returns the id that held before it.
+        Ok(now.cast_unsigned() == id)
     }
 
     /// Run by the child before its `exec`. It makes only system calls.

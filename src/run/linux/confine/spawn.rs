@@ -17,7 +17,7 @@ use seccompiler::BpfProgram;
 
 use super::{Identity, NamedStep, checked};
 use crate::run::environment::Environment;
-use crate::run::inherited::Persona;
+use crate::run::inherited::{Persona, leave_session};
 
 pub struct Spawn<'a> {
     pub command: Vec<OsString>,
@@ -63,7 +63,7 @@ impl Spawn<'_> {
         stdio::dup2_stdout(self.stdio[1])?;
         stdio::dup2_stderr(self.stdio[2])?;
         if self.on_terminal {
-            process::setsid()?;
+            leave_session()?;
             process::ioctl_tiocsctty(self.stdio[0])?;
         } else {
             process::setpgid(None, None)?;

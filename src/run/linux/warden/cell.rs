@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::{fchown, lchown};
+use std::path::Path;
 
 use rustix::fs::Mode;
 use rustix::process::{self, DumpableBehavior, Pid, Resource};
@@ -28,13 +30,15 @@ pub struct Cell {
     against_metadata: Option<BpfProgram>,
     /// The kernel counts the job's processes apart from everyone else's.
     counted_apart: bool,
+    /// The job's user id, where the warden cannot make files and pipes under it, as on gVisor.
+    unlent_id: Option<u32>,
 }
 
 impl Cell {
     pub fn build(walls: &Walls) -> io::Result<Self> {
         let level = walls.level;
         let identity = Identity::choose(walls.view.ignores_modes);
-        process::setsid()?;
+        inherited::leave_session()?;
         inherited::lift_limits();
         process::umask(Mode::from_raw_mode(0o022));
         // If the machine runs out of memory, let the kernel pick a job.
@@ -56,6 +60,7 @@ impl Cell {
             identity,
             landlock: None,
             against_metadata: None,
+            unlent_id: None,
             counted_apart: identity.own.is_some()
                 || level == Isolation::Namespaces && is_linux_5_14(),
         };
@@ -67,11 +72,28 @@ impl Cell {
             cell.against_metadata =
                 identity.own.is_none().then(seccomp::against_metadata).transpose()?;
         }
-        identity.lend_to_warden()?;
+        if !identity.lend_to_warden()? {
+            cell.unlent_id = identity.own;
+        }
         // This closes the warden's memory and executable, which holds the built-in suite.
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         seccomp::install(level)?;
         Ok(cell)
+    }
+
+    pub fn own_user(&self) -> Option<u32> {
+        self.identity.own
+    }
+
+    /// Makes the files and pipes that the job was given its own, if they are not so already.
+    pub fn hand_over(&self, job: &Job, console: &Console) -> io::Result<()> {
+        let Some(id) = self.unlent_id else { return Ok(()) };
+        for end in console.job_ends() {
+            // Only a program that opens /dev/stdin by name would notice a refusal.
+            let _ = fchown(end, Some(id), Some(id));
+        }
+        let mut paths = folder::given(job).flat_map(|file| Path::new(&file.path).ancestors());
+        paths.try_for_each(|path| lchown(self.scratch.work.join(path), Some(id), Some(id)))
     }
 
     pub fn environment(&self, job: &Job) -> Environment {

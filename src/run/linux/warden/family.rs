@@ -1,7 +1,8 @@
 //! The warden's descendants: finding them, measuring them and ending them.
 //!
 //! Orphans are handed to the warden, so no process can leave the family, whatever its group or
-//! session.
+//! session. gVisor can neither do that nor list a process's children, so there the family is every
+//! process of the jobs' own user.
 
 use std::fs;
 use std::io::{self, Read};
@@ -17,6 +18,8 @@ pub struct Family {
     /// Readable when a child has ended.
     deaths: fs::File,
     own_id: i32,
+    /// Set where the family is found by its user id.
+    user: Option<u32>,
 }
 
 /// One thread, and the process that it belongs to.
@@ -62,27 +65,35 @@ pub struct Death {
 }
 
 impl Family {
-    pub fn new() -> io::Result<Self> {
+    /// `own_user` is the id that only this warden's jobs run under, if they have one.
+    pub fn new(own_user: Option<u32>) -> io::Result<Self> {
         let own = process::getpid();
-        process::set_child_subreaper(Some(own))?;
-        let own_id = own.as_raw_pid();
-        Task::first_of(own).read("children").step("list processes")?;
-        Ok(Self { deaths: take_over_signals()?, own_id })
+        let adopts = process::set_child_subreaper(Some(own)).map_err(io::Error::from);
+        let user = match adopts.and_then(|()| Task::first_of(own).read("children")) {
+            Ok(_) => None,
+            Err(error) => Some(own_user.ok_or(error).step("list processes")?),
+        };
+        Ok(Self { deaths: take_over_signals()?, own_id: own.as_raw_pid(), user })
     }
 
     /// Every thread of every descendant, but for those of the process that is `spared`.
     pub fn tasks(&self, spared: Option<Pid>) -> Vec<Task> {
+        let mut tasks = match self.user {
+            Some(user) => processes_of(user).flat_map(threads).collect(),
+            None => self.descendants(),
+        };
+        tasks.retain(|task| task.process != self.own_id && task.process != Pid::as_raw(spared));
+        tasks
+    }
+
+    fn descendants(&self) -> Vec<Task> {
         let mut tasks = vec![Task { process: self.own_id, thread: self.own_id }];
         let mut next = 0;
         while let Some(task) = tasks.get(next) {
-            for process in numbers(&task.read("children").unwrap_or_default()) {
-                let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten();
-                let threads = entries.filter_map(|e| e.ok()?.file_name().to_str()?.parse().ok());
-                tasks.extend(threads.map(|thread| Task { process, thread }));
-            }
+            let children = task.read("children").unwrap_or_default();
+            tasks.extend(numbers(&children).flat_map(threads));
             next += 1;
         }
-        tasks.retain(|task| task.process != self.own_id && task.process != Pid::as_raw(spared));
         tasks
     }
 
@@ -105,7 +116,8 @@ impl Family {
         if spared.is_some() && self.tasks(spared).is_empty() {
             return all;
         }
-        while let Some(deaths) = self.reap() {
+        let has_strays = |family: &Self| family.user.is_some() && !family.tasks(None).is_empty();
+        while let Some(deaths) = self.reap().or_else(|| has_strays(self).then(Vec::new)) {
             if deaths.is_empty() {
                 self.kill_all();
                 let briefly = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
@@ -183,6 +195,25 @@ fn share(task: Task) -> Option<u64> {
     let report = task.read("smaps_rollup").ok()?;
     let kilobytes: u64 = report.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()?;
     Some(kilobytes << 10)
+}
+
+/// The entries of a folder in /proc that are ids.
+fn ids_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+}
+
+fn threads(process: i32) -> impl Iterator<Item = Task> {
+    ids_in(&format!("/proc/{process}/task")).map(move |thread| Task { process, thread })
+}
+
+/// A process that has ended may stay listed for ever, if whoever adopted it never waits for it.
+fn processes_of(user: u32) -> impl Iterator<Item = i32> {
+    let is_live = move |task: Task| {
+        let status = task.read("status").unwrap_or_default();
+        status.contains(&format!("\nUid:\t{user}\t")) && !status.contains("\nState:\tZ")
+    };
+    ids_in("/proc").filter(move |&process| threads(process).any(is_live))
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = i32> {

@@ -87,7 +87,7 @@ impl Warden {
     fn new(walls: &Walls) -> io::Result<Self> {
         let cell = Cell::build(walls)?;
         Ok(Self {
-            family: Family::new()?,
+            family: Family::new(cell.own_user())?,
             warm: Warm::default(),
             resident: Resident::default(),
             cell,
@@ -112,6 +112,7 @@ impl Warden {
     fn attempt(&mut self, job: &Job, harness: &Wire, warm: bool) -> io::Result<Option<Outcome>> {
         self.cell.scratch.fill(job)?;
         let console = Console::open(job)?;
+        self.cell.hand_over(job, &console)?;
         let first = match self.warm.interpreter().filter(|_| warm) {
             Some(interpreter) => First::Forked(interpreter.fork(job, &console)?),
             None => {
