@@ -102,9 +102,11 @@ impl Lms for Brightspace {
 
     /// `Sums Points Grade <Numeric MaxPoints:10 Weight:5>`
     fn heading<'a>(&self, heading: &'a str) -> Option<(&'a str, Option<f64>)> {
-        let (title, about) = heading.split_once(" Points Grade")?;
-        let max = about.split_once("MaxPoints:").and_then(|(_, max)| max.split([' ', '>']).next());
-        Some((title, max.and_then(sheet::number)))
+        static FORM: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)^(.*) Points Grade(?:.*MaxPoints:([0-9.,]+))?").expect("it is valid")
+        });
+        let parts = FORM.captures(heading)?;
+        Some((parts.get(1)?.as_str(), parts.get(2).and_then(|max| sheet::number(max.as_str()))))
     }
 
     fn agrees(&self, listing: &Listing, person: &Person) -> bool {

@@ -37,12 +37,16 @@ impl Lms for Moodle {
     }
 
     fn gradebook(&self, sheet: &Spreadsheet) -> Option<LmsSheet> {
-        let columns = Worksheet::in_english(sheet).or_else(|| Worksheet::translated(sheet))?;
+        // A translation that is not complete leaves some headings in English.
+        let english = Worksheet::in_english(sheet).filter(|it| it.max.and(it.status).is_some());
+        let columns = english
+            .or_else(|| Worksheet::translated(sheet))
+            .or_else(|| Worksheet::in_english(sheet))?;
         // Once anyone has an override, every row shows a due date. The earliest is the class's.
         let due = |row: &SheetRow| time::deadline(row.cell(columns.due), Some(&TimeZone::UTC)).ok();
         let common = sheet.rows.iter().filter_map(due).min();
         let listing = |row: &SheetRow| {
-            let given = |column| Some(row.cell(column)).filter(|cell| !matches!(*cell, "" | "-"));
+            let given = |column| Some(row.cell(column)).filter(|cell| !is_none(cell));
             let cells =
                 |columns: &[usize]| Vec::from_iter(columns.iter().map(|at| row.cell(Some(*at))));
             let own_due = given(columns.due).filter(|_| common.is_none() || due(row) != common);
@@ -151,18 +155,20 @@ impl Worksheet {
     /// maximum, \[workflow\], can be changed, \[submitted, text\], graded, \[comments\].
     fn translated(sheet: &Spreadsheet) -> Option<Self> {
         let (first, width) = (sheet.rows.first()?, sheet.header.len());
-        let cells = |column: usize| sheet.rows.iter().map(move |row| row.cell(Some(column)));
         let word = participant(first.cell(Some(0))).0;
-        let is_identifier = |cell| participant(cell).0 == word && cell != word;
+        let is_participant =
+            |row: &&SheetRow| participant(row.cell(Some(0))).0 == word && row.cell(Some(0)) != word;
+        let rows: Vec<_> = sheet.rows.iter().filter(is_participant).collect();
         let is_own_sheet = sheet.column(&["student", "user id", "user name"]).is_some();
-        if width < 6
-            || is_own_sheet
-            || !word.contains(char::is_alphabetic)
-            || !cells(0).all(is_identifier)
-        {
+        let has_identifiers =
+            word.contains(char::is_alphabetic) && 2 * rows.len() > sheet.rows.len();
+        if width < 6 || is_own_sheet || !has_identifiers {
             return None;
         }
-        let is_time = |cell: &str| cell == "-" || (is_date(cell) && !cell.contains(" - "));
+        let cells = |column: usize| rows.iter().map(move |row| row.cell(Some(column)));
+        let is_time = |cell: &str| {
+            cell.starts_with(DASHES) && is_none(cell) || (is_date(cell) && parts(cell).count() == 1)
+        };
         let times: Vec<_> = (1..width).filter(|at| cells(*at).all(is_time)).collect();
         let is_maximum = |at: &usize| {
             let number = sheet::number(first.cell(Some(*at)));
@@ -196,6 +202,20 @@ impl Worksheet {
     }
 }
 
+/// A word processor may have made Moodle's hyphen longer.
+const DASHES: [char; 3] = ['-', '–', '—'];
+
+/// Moodle writes a dash where there is no date.
+fn is_none(cell: &str) -> bool {
+    cell.trim_matches(DASHES).is_empty()
+}
+
+/// The parts of a status, which have a dash between them.
+fn parts(status: &str) -> impl Iterator<Item = &str> {
+    static DASH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\s[-–—]\s").expect("it is valid"));
+    DASH.split(status)
+}
+
 fn is_date(text: &str) -> bool {
     static YEAR: LazyLock<Regex> = LazyLock::new(|| Regex::new("2[0-9]{3}").expect("it is valid"));
     YEAR.is_match(text) && time::has_clock(text)
@@ -203,15 +223,14 @@ fn is_date(text: &str) -> bool {
 
 /// The date in a status such as `Submitted for grading - Extension granted until: DATE`.
 fn extension(status: &str) -> Option<&str> {
-    let (_, remarks) = status.split_once(" - ")?;
-    let remark = remarks.split(" - ").find(|remark| is_date(remark))?;
+    let remark = parts(status).find(|part| is_date(part))?;
     Some(remark.split_once(": ").map_or(remark, |(_, date)| date))
 }
 
 /// Each language has its own words for `Draft (not submitted)`, but they keep the brackets, and no
 /// other status has any.
 fn is_draft(status: &str) -> bool {
-    status.split(" - ").next().is_some_and(|first| first.ends_with([')', '）']))
+    parts(status).next().is_some_and(|first| first.ends_with([')', '）']))
 }
 
 /// Splits `Participant 12` into the word and the number.

@@ -23,7 +23,7 @@ fn a_translated_worksheet_gives_times_extensions_overrides_drafts_and_locks() {
     for (number, status, due, can_change, submitted) in [
         (1, "Odesláno".to_owned(), monday, "Ano", "úterý, 3. března 2026, 09.00"),
         (2, "Odesláno - 2 dny po termínu".to_owned(), monday, "Ano", thursday),
-        (3, format!("Odesláno - Prodlouženo do: {friday}"), monday, "Ano", thursday),
+        (3, format!("Odesláno – Prodlouženo do: {friday}"), monday, "Ano", thursday),
         (4, "Odesláno".to_owned(), friday, "Ano", thursday),
         (5, "Návrh (neodesláno)".to_owned(), monday, "Ano", monday),
         (6, "Odesláno".to_owned(), monday, "Ne", monday),
