@@ -105,7 +105,8 @@ fn date(text: &str) -> Result<Date, &'static str> {
     for (month, at) in &months {
         let name = jiff::civil::date(2000, month.number, 1).strftime("%b").to_string();
         let bare = [numbers(&words[..at.start]), vec![name], numbers(&words[at.end..])].concat();
-        let fits = |date: Date| (month.language.names_weekday(date.weekday(), &words), date);
+        let others = [&words[..at.start], &words[at.end..]].concat();
+        let fits = |date: Date| (month.language.names_weekday(date.weekday(), &others), date);
         dates.extend(in_any_order(&bare).map(fits));
     }
     if dates.is_empty() {

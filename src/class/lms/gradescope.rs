@@ -71,7 +71,9 @@ impl Lms for Gradescope {
     fn sort(&self, items: Vec<Item>, _: &Hints) -> Result<Sorter> {
         let items: BTreeMap<_, _> = items.iter().map(|item| (item.name.as_str(), item)).collect();
         let mut unclaimed = items.clone();
-        let Some(file) = unclaimed.remove(METADATA) else { return Ok(Sorter::default()) };
+        let Some(file) = unclaimed.remove(METADATA) else {
+            return Sorter::by_name(items.into_values().cloned().collect(), |_| Ok(None));
+        };
         let mut sorter = Sorter::default();
         for (folder, submission) in read(file)? {
             let mut attempts = vec![submission.attempt(items.get(folder.as_str()).copied())?];

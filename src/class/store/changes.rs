@@ -13,7 +13,7 @@ use crate::class::policy::{Assessment, FlagKind, signed};
 const MOST_REASONS: usize = 3;
 
 /// The points of each case, by its label.
-type Worth = BTreeMap<String, f64>;
+type CasePoints = BTreeMap<String, f64>;
 
 /// As much of a mark as the next run needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub struct Standing {
     /// A mark that was lost when `--keep-higher` was left out. Passing it in the very next run
     /// brings the mark back.
     pub let_go: Option<f64>,
-    /// A digest of the files that were graded.
+    /// A digest of the files and of how they were run. Only the first release reads it.
     pub work: String,
     /// How far each case or rule moved the total from `max`.
     pub effects: BTreeMap<String, f64>,
@@ -89,7 +89,7 @@ impl Standing {
     }
 
     /// Each case or rule that moved the mark, with how much it matters.
-    fn shifts(&self, old: &Self, [was, now]: &[Worth; 2]) -> Vec<(f64, String)> {
+    fn shifts(&self, old: &Self, [was, now]: &[CasePoints; 2]) -> Vec<(f64, String)> {
         let effect = |of: &Self, name: &str| of.effects.get(name).copied().unwrap_or(0.0);
         let exercise = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
         let cases = || was.keys().chain(now.keys());
@@ -122,11 +122,12 @@ impl Standing {
         names.into_iter().map(shift).filter(|(size, _)| rounded(*size) != 0.0).collect()
     }
 
-    fn reasons(&self, old: &Self, worth: &[Worth; 2]) -> String {
+    fn reasons(&self, old: &Self, worth: &[CasePoints; 2]) -> String {
         let mut shifts = self.shifts(old, worth);
         shifts.sort_by(|a, b| rounded(b.0).total_cmp(&rounded(a.0)));
         let mut reasons = Vec::new();
-        if self.work != old.work {
+        // The first release's digest changes with the release too, so it cannot show this.
+        if old.files.iter().any(|(id, old)| self.files.get(id).is_some_and(|new| new != old)) {
             reasons.push("other files".to_owned());
         }
         if self.max != old.max {
@@ -144,7 +145,7 @@ impl Standing {
 pub fn between(
     before: &BTreeMap<String, Standing>,
     after: &BTreeMap<String, Standing>,
-    worth: &[Worth; 2],
+    worth: &[CasePoints; 2],
 ) -> Vec<Move> {
     let ids: BTreeSet<_> = before.keys().chain(after.keys()).collect();
     let change = |id: &String| {
