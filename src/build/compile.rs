@@ -69,13 +69,13 @@ impl Builder<'_> {
 }
 
 fn error_of(Outcome { end, stderr, stdout, .. }: Outcome) -> BuildError {
+    let is_full =
+        [trouble::FULL_DISK, "File size limit exceeded"].iter().any(|s| stderr.contains_str(s));
     match end {
         End::WaitingForInput => BuildError::Stopped(Limit::Wall),
         End::Exceeded(limit) if limit != Limit::Output => BuildError::Stopped(limit),
         // A compiler that fills the disk removes its files, so the sandbox may never see it full.
-        _ if stderr.contains_str(trouble::FULL_DISK) && !stderr.contains_str("#error") => {
-            BuildError::Stopped(Limit::Disk)
-        }
+        _ if is_full && !stderr.contains_str("#error") => BuildError::Stopped(Limit::Disk),
         _ => BuildError::Refused([stderr, stdout].concat()),
     }
 }

@@ -31,6 +31,7 @@ impl Builder<'_> {
                 return self.runner.run(&Job::build(&quick));
             }
             Some(Shortcut::Prelude(prelude)) => {
+                quick.command.extend_from_slice(&prelude.options);
                 if let Some(folder) = self.precompiled(prelude, build, identity) {
                     quick.command.extend(["-include".into(), folder.join(Prelude::HEADER).into()]);
                     quick.readable.push(folder);

@@ -16,6 +16,8 @@ pub struct Prelude {
     pub text: String,
     /// Makes [`Self::COMPILED`] from it.
     pub command: Vec<OsString>,
+    /// More options for a build that uses it. They leave the executable the same, byte for byte.
+    pub options: Vec<OsString>,
 }
 
 impl Prelude {

@@ -37,10 +37,13 @@ pub fn of(build: &Program) -> Option<Prelude> {
     let opening = Vec::from_iter(units.into_iter().map(opening_includes));
     let is_in_all = |name: &&str| opening.iter().all(|names| names.iter().any(|own| own == name));
     let header = WORTHWHILE.into_iter().find(is_in_all).filter(|_| !opening.is_empty())?;
+    // The linker's plug-in slows each link, and does nothing without `-flto`.
+    let has_lto = options.iter().any(|option| option.starts_with("-flto"));
+    let quicker = Vec::from_iter((!has_lto).then(|| "-fno-use-linker-plugin".into()));
     let rest = ["-x", "c++-header", "-c", Prelude::HEADER, "-o", Prelude::COMPILED];
     let args = options.into_iter().chain(rest).map(OsString::from);
     let command = build.command.iter().take(1).cloned().chain(args).collect();
-    Some(Prelude { text: format!("#include <{header}>\n"), command })
+    Some(Prelude { text: format!("#include <{header}>\n"), command, options: quicker })
 }
 
 /// The standard headers that a file includes before anything but comments.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Python;
-use crate::base::fault::Result;
+use crate::base::fault::{Fault, Result};
 use crate::language::{Driver, Host, Language, ToolCommand};
 use crate::model::{Call, CallMismatch, File, Program, protocol};
 
@@ -19,13 +19,26 @@ const MODULES: [(&str, &str); 4] = [
 pub fn program(host: &Host, script: (&str, &str)) -> Result<Program> {
     // Our files have a folder of their own, so that a student's `json.py` is not what they import.
     let staged = |(name, text): (&str, &str)| File::new(format!(".fairmark/{name}"), text);
-    let script = staged(script);
-    let mut program = ToolCommand::new(Some(Python.tool()?), [&script.path]).program;
+    let ours = bytecode(host, &Vec::from_iter(MODULES.into_iter().chain([script]).map(staged)))?;
+    let start = format!(".fairmark/{}c", script.0);
+    let mut program = ToolCommand::new(Some(Python.tool()?), [start]).program;
     program.readable.extend(host.program.readable.iter().cloned());
     // Importing these takes longer than the rest of a call, so a warm interpreter does it once.
     program.env.push(("FAIRMARK_PRELOAD".into(), "__future__ ast json signal".into()));
-    let files = host.program.files.iter().cloned().chain(MODULES.map(staged)).chain([script]);
+    let files = host.program.files.iter().cloned().chain(ours);
     Ok(Program { files: files.collect(), forkable_python: true, ..program })
+}
+
+/// Our scripts as `.pyc` files. Compiling them anew for each case would cost more than the case.
+fn bytecode(host: &Host, scripts: &[File]) -> Result<Vec<File>> {
+    const COMPILE: &str = "\
+import py_compile, sys
+for path in sys.argv[1:]: py_compile.compile(path, path + 'c', doraise=True)";
+    let python = ToolCommand::new(Some(Python.tool()?), ["-I", "-S", "-c", COMPILE]);
+    (host.compile)(python.sources(scripts), scripts)?.map_err(|_| {
+        Fault::new("this Python cannot compile the script that calls functions")
+            .help("`fairmark doctor` shows its version")
+    })
 }
 
 impl Driver for Python {
