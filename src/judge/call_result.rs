@@ -6,7 +6,7 @@ use super::values::{self, Divergence};
 use super::{Run, Stream, demands};
 use crate::base::text::clip;
 use crate::model::protocol::{self, CallContext};
-use crate::model::{Call, Judgement, Outcome, Value, Verdict};
+use crate::model::{Blame, Call, Judgement, Outcome, Value, Verdict};
 
 /// The most characters of a call or a value that a sentence shows.
 pub const LONGEST: usize = 120;
@@ -42,6 +42,7 @@ pub fn judge(run: &Run, call: &Call, shown: &str, context: &CallContext) -> Judg
     evidence.difference.take_if(|_| !fault.ends_with("starts right and then differs"));
     evidence.cause.clone_from(&call.name);
     evidence.advice = is_of_result.then(|| advice(run, call, context)).flatten();
+    evidence.blame = if evidence.advice.is_some() { Blame::Known } else { Blame::Unknown };
     Judgement { message: format!("{shown} {fault}."), ..judgement }
 }
 

@@ -5,13 +5,13 @@ use bstr::ByteSlice;
 use super::{Run, Stream, explain, matcher};
 use crate::base::text::{clip, quote};
 use crate::model::script::{NOT_GIVEN, SCRIPT_RUNS, ScriptForm};
-use crate::model::{End, Judgement, Outcome, Stdin, Verdict};
+use crate::model::{Blame, End, Judgement, Outcome, Stdin, Verdict};
 
 /// `None` for an ordinary run.
 pub fn judge(run: &Run) -> Option<Judgement> {
     let report = |name: &str| Stream::File(name.into()).contents(run.actual);
     if let Some(why) = report(NOT_GIVEN) {
-        return Some(Judgement::new(Verdict::WrongOutput, clip(why, 400)));
+        return Some(Judgement::new(Verdict::WrongOutput, clip(why, 400)).blaming(Blame::Known));
     }
     let (form, runs) = (run.case.script_form.as_ref()?, report(SCRIPT_RUNS)?);
     let runs = Vec::from_iter(runs.lines());
@@ -74,6 +74,9 @@ fn wrong_line(
     let message = format!("With {}, your script {fault}.", clip(given, 120));
     let mut judgement = Judgement::new(Verdict::WrongOutput, message);
     judgement.evidence.cause = format!("{cause} script");
+    if cause != "wrong" {
+        judgement.evidence.blame = Blame::Known;
+    }
     judgement.evidence.details.push(
         "It reads no input, so it was run with each test value in place of its first list.".into(),
     );

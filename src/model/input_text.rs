@@ -14,6 +14,7 @@ impl Case {
     pub fn input_parts(&self) -> Vec<(String, Vec<u8>)> {
         let args = shlex::try_join(self.input.args.iter().map(String::as_str)).unwrap_or_default();
         let env = self.input.env.iter().map(|(name, value)| format!("{name}={value}\n"));
+        let given = self.input.given.iter().map(|(name, value)| format!("{name} = {value}\n"));
         let steps = self.steps().iter().map(|step| {
             let typed = step.case.input.stdin.bytes();
             let lines = typed.lines().map(|line| format!("    {}\n", line.as_bstr()));
@@ -21,6 +22,7 @@ impl Case {
         });
         let parts = [
             ("Environment", String::from_iter(env).into_bytes()),
+            ("Variables", String::from_iter(given).into_bytes()),
             ("Steps", String::from_iter(steps).into_bytes()),
             ("Arguments", args.into_bytes()),
             ("Call", self.call().map(ToString::to_string).unwrap_or_default().into_bytes()),

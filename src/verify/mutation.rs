@@ -13,6 +13,7 @@ use crate::base::text::count;
 use crate::build::Subject;
 use crate::engine::{Engine, Plan};
 use crate::fuzz::{DEFAULT_INPUTS, DEFAULT_SECONDS, Find, FuzzBudget, FuzzResult, Fuzzer};
+use crate::language::python::notebook;
 use crate::model::{File, Judgement, Location, Runnable, Verdict};
 use crate::submission::{Work, named};
 
@@ -65,8 +66,11 @@ fn known_solution(engine: &Engine, Plan { exercise, .. }: &Plan) -> Option<Solut
 }
 
 fn solution(path: String, work: Work) -> Option<Solution> {
-    let Work::Files(files) = work else { return None };
-    let main = files.first()?;
+    let Work::Files(mut files) = work else { return None };
+    let main = files.first_mut()?;
+    if let Ok(script) = notebook::script(main) {
+        *main = File::new(notebook::script_name(&main.path), script.text);
+    }
     let mutants = mutants(&main.path, str::from_utf8(&main.bytes).ok()?)?;
     Some(Solution { path, files, mutants })
 }

@@ -76,6 +76,27 @@ fn a_class_may_hand_in_either_form() {
         project.fairmark("grade ex class --out out").assert().success();
         let grades = project.read("out/grades.csv");
         assert_eq!(grades.matches(",,3,3,").count(), 3, "{grades}");
+        assert_eq!(project.read("out/sources/book/ex.ipynb"), whole);
+    }
+}
+
+#[test]
+fn a_courses_tests_import_a_notebook() {
+    if !has("python3") {
+        return;
+    }
+    let tests = "import unittest\nfrom ex import double\nclass Double(unittest.TestCase):\n    \
+        def test_two(self): self.assertEqual(double(2), 4)";
+    for file in ["ex.py", "ex.ipynb"] {
+        let project = Project::new();
+        let table = "[[tests]]\nframework = 'unittest'\nfiles = ['test_ex.py']";
+        project
+            .write("cases/ex.toml", format!("file = '{file}'\nreference = 'ref.ipynb'\n{table}"));
+        project.write("test_ex.py", tests).write("ref.ipynb", notebook(&[DOUBLE]));
+        project.fairmark("record --accept").assert().success();
+        assert_eq!(check(&project, &["!ls", "scratch", DOUBLE]), ["pass"]);
+        project.write("ex.ipynb", notebook(&["x = 1", "def double(n):\n    return n / 0"]));
+        project.fairmark("check ex").assert().code(1).stdout(contains("cell 3, line 2"));
     }
 }
 

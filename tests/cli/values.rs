@@ -93,7 +93,7 @@ fn a_result_with_no_value_is_not_recorded() {
     for result in ["lambda: 1", "[open(__file__)]", "object()", "__import__('queue').Queue()"] {
         let project = exercise("", &format!("def make(): return {result}"), &["make()"]);
         let refusal = project.fairmark("record").assert().code(2);
-        refusal.stderr(contains("no value to compare")).stderr(contains("`repl` case"));
+        refusal.stderr(contains("ex/c0 cannot be recorded")).stderr(contains("`repl` case"));
     }
     recorded("compare.stdout.ignore = true", "def make(): return len", &["make()"]);
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
 use crate::base::text::clip;
+use crate::language::python::notebook;
 use crate::model::{Exercise, File};
 use crate::submission::{Work, repair_source};
 
@@ -55,7 +56,7 @@ impl Sources {
 
     /// One line of the file with this name or, for no name, of the main file.
     pub fn line(&self, path: &str, number: usize) -> Option<String> {
-        let bytes = self.files.iter().find(|file| path.is_empty() || file.path == path)?.bytes();
+        let bytes = self.files.iter().find(|file| path.is_empty() || file.path == path)?.shown();
         Some(clip(bytes.lines().nth(number.checked_sub(1)?)?.trim_ascii(), LONGEST_LINE))
     }
 }
@@ -67,6 +68,12 @@ impl SourceFile {
             Err(_) => StoredBytes::Base64(BASE64_STANDARD.encode(&file.bytes)),
         };
         Self { path: file.path.clone(), content }
+    }
+
+    /// What staff read and comment on. For a notebook, that is its cells and not its JSON.
+    pub fn shown(&self) -> Vec<u8> {
+        let file = File::new(&self.path, self.bytes());
+        notebook::readable(&file).map_or(file.bytes, String::into_bytes)
     }
 
     pub fn bytes(&self) -> Vec<u8> {

@@ -3,6 +3,7 @@
 pub mod driver;
 pub mod frameworks;
 mod imports;
+mod magics;
 pub mod notebook;
 mod survey;
 mod tool;

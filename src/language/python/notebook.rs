@@ -3,12 +3,10 @@
 //! The script has each code cell under a heading, `# ---- cell 3 ----`. Cells are numbered from 1,
 //! text cells included, as editors number them.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
-use regex::Regex;
 use serde::Deserialize;
 
+use super::magics::append_cell;
 use super::tool::on_file;
 use crate::base::fault::Result;
 use crate::base::paths;
@@ -18,8 +16,6 @@ use crate::model::{Exercise, File};
 
 const EXTENSION: &str = ".ipynb";
 const HEADING: &str = "# ---- cell ";
-/// The body of a cell that starts with one of these is Python. Any other `%%` cell is not.
-const PYTHON_CELL_MAGICS: [&str; 4] = ["%%time", "%%timeit", "%%capture", "%%prun"];
 
 #[derive(Deserialize)]
 struct Notebook {
@@ -40,6 +36,17 @@ struct NotebookCell {
 enum CellSource {
     Whole(String),
     Lines(Vec<String>),
+}
+
+impl NotebookCell {
+    fn text(&self) -> String {
+        let text = match &self.source {
+            Some(CellSource::Whole(text)) => text.clone(),
+            Some(CellSource::Lines(lines)) => lines.concat(),
+            None => String::new(),
+        };
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    }
 }
 
 /// A notebook's code cells, as one Python file.
@@ -87,124 +94,50 @@ pub fn note(file: &File, exercise: &Exercise) -> Option<String> {
     is_opened(file, exercise).then(|| script(file).ok()?.note)?
 }
 
+/// Every cell, text cells too, for staff to read. `None` if the file is not a sound notebook.
+pub fn readable(file: &File) -> Option<String> {
+    let cells = has_extension(&file.path).then(|| cells(file).ok())??;
+    let shown = |(number, cell): (usize, NotebookCell)| {
+        let kind = if cell.cell_type == "code" { "" } else { " (text)" };
+        format!("{HEADING}{number} ----{kind}\n{}\n", cell.text().trim_end())
+    };
+    Some((1..).zip(cells).map(shown).collect())
+}
+
 /// `Err` is a sentence for the student.
 pub fn script(file: &File) -> Result<NotebookScript, String> {
     let name = clip(&file.path, 100);
-    let notebook: Notebook = serde_json::from_slice(&file.bytes).map_err(|error| {
-        let cause = match () {
-            () if file.bytes.trim().is_empty() => "it is empty".into(),
-            () if file.bytes.contains_str("\n<<<<<<< ") => {
-                "it holds the marks of a Git conflict".into()
-            }
-            () if !file.bytes.trim_ascii_start().starts_with(b"{") => "it is not JSON".into(),
-            () if error.is_eof() => "it is cut short".into(),
-            () => clip(error.to_string(), 200),
-        };
-        format!("{name} cannot be read as a notebook: {cause}. Save it again from Jupyter.")
-    })?;
-    let cells = notebook.cells.ok_or_else(|| {
-        format!("{name} has no list of cells, so it is no notebook of today's format. Save it again from Jupyter.")
-    })?;
-    let language = notebook.metadata["kernelspec"]["language"].as_str();
-    if let Some(other) =
-        language.filter(|name| !name.is_empty() && !name.to_lowercase().contains("python"))
-    {
-        return Err(format!("{name} is a notebook in {}, and not in Python.", clip(other, 40)));
-    }
+    let cells = cells(file).map_err(|fault| format!("{name} {fault}."))?;
     let (mut text, mut skipped) = (String::new(), Vec::new());
     for (number, cell) in (1..).zip(cells).filter(|(_, cell)| cell.cell_type == "code") {
-        let source = match cell.source {
-            Some(CellSource::Whole(text)) => text,
-            Some(CellSource::Lines(lines)) => lines.concat(),
-            None => String::new(),
-        };
+        let source = cell.text();
         if !source.trim().is_empty() {
             text += &format!("{HEADING}{number} ----\n");
-            let magics = append_cell(&source.replace("\r\n", "\n").replace('\r', "\n"), &mut text);
-            skipped
-                .extend(magics.iter().map(|line| format!("`{}` in cell {number}", clip(line, 40))));
+            let placed = |line: String| format!("`{}` in cell {number}", clip(line, 40));
+            skipped.extend(append_cell(&source, &mut text).into_iter().map(placed));
         }
     }
-    let note = (!skipped.is_empty()).then(|| {
-        format!(
-            "Magics and shell lines are skipped in {name}: {}.",
-            some_of(skipped.into_iter(), 160)
-        )
-    });
+    let skipped = (!skipped.is_empty()).then(|| some_of(skipped.into_iter(), 160));
+    let note = skipped.map(|all| format!("Magics and shell lines are skipped in {name}: {all}."));
     Ok(NotebookScript { text, note })
 }
 
-/// Writes one line for each of the cell's, and returns those that only Jupyter can run.
-fn append_cell(source: &str, script: &mut String) -> Vec<String> {
-    static MAGIC: LazyLock<Regex> = LazyLock::new(|| {
-        let forms = r"[%!?].*|[\w., ]+= *[%!].*|[\w.]+\?\?? *|(?:pip3?|conda) install .*";
-        Regex::new(&format!("^(?:{forms})$")).expect("a fixed pattern is valid")
-    });
-    // As Jupyter does, this drops the indentation that the whole cell has.
-    let first = source.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let margin = &first[..first.len() - first.trim_start().len()];
-    let word = first.split_whitespace().next().unwrap_or_default();
-    if word.starts_with("%%") && !PYTHON_CELL_MAGICS.contains(&word) {
-        script.extend(source.lines().map(|line| format!("# {line}\n")));
-        return vec![word.to_owned()];
+/// `Err` is the rest of a sentence that starts with the file's name.
+fn cells(File { bytes, .. }: &File) -> Result<Vec<NotebookCell>, String> {
+    let unreadable =
+        |cause: &str| format!("cannot be read as a notebook: {cause}. Save it again from Jupyter");
+    let notebook: Notebook = serde_json::from_slice(bytes).map_err(|error| match bytes.trim() {
+        [] => unreadable("it is empty"),
+        all if all.contains_str("\n<<<<<<< ") => unreadable("it holds the marks of a Git conflict"),
+        [b'{', ..] if error.is_eof() => unreadable("it is cut short"),
+        [b'{', ..] => unreadable(&clip(error.to_string(), 200)),
+        _ => unreadable("it is not JSON"),
+    })?;
+    let language = notebook.metadata["kernelspec"]["language"].as_str().unwrap_or_default();
+    if !language.is_empty() && !language.to_lowercase().contains("python") {
+        return Err(format!("is a notebook in {}, and not in Python", clip(language, 40)));
     }
-    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-    let has_margin = source.lines().filter(is_code).all(|line| line.starts_with(margin));
-    let (mut open, mut skipped) = (OpenStatement::default(), Vec::new());
-    for line in source.lines() {
-        let line = line.strip_prefix(margin).filter(|_| has_margin).unwrap_or(line);
-        let (indent, code) = line.split_at(line.len() - line.trim_start().len());
-        let python = if open.goes_on() || !MAGIC.is_match(code) {
-            line.to_owned()
-        } else if let Some(timed) = code.strip_prefix("%time ") {
-            skipped.push("%time".to_owned());
-            format!("{indent}{}", timed.trim_start())
-        } else {
-            skipped.push(code.to_owned());
-            // A block may not be left empty.
-            format!("{indent}{}# {code}", if indent.is_empty() { "" } else { "pass  " })
-        };
-        open.read(&python);
-        *script += &(python + "\n");
-    }
-    skipped
-}
-
-/// What earlier lines have left open. There, a line that starts with `%` or `!=` is Python.
-#[derive(Default)]
-struct OpenStatement {
-    quote: Option<&'static str>,
-    brackets: usize,
-    has_backslash: bool,
-}
-
-impl OpenStatement {
-    fn goes_on(&self) -> bool {
-        self.quote.is_some() || self.brackets > 0 || self.has_backslash
-    }
-
-    fn read(&mut self, line: &str) {
-        let mut rest = line.as_bytes();
-        self.has_backslash = false;
-        while let [byte, ..] = rest {
-            let starts = |mark: &&str| rest.starts_with(mark.as_bytes());
-            let mut length = 1;
-            match (self.quote, byte) {
-                (_, b'\\') => (length, self.has_backslash) = (2, rest.len() == 1),
-                (Some(mark), _) if starts(&mark) => (length, self.quote) = (mark.len(), None),
-                (None, b'#') => break,
-                (None, b'(' | b'[' | b'{') => self.brackets += 1,
-                (None, b')' | b']' | b'}') => self.brackets = self.brackets.saturating_sub(1),
-                (None, _) => {
-                    self.quote = ["'''", "\"\"\"", "'", "\""].into_iter().find(starts);
-                    length = self.quote.map_or(1, str::len);
-                }
-                (Some(_), _) => {}
-            }
-            rest = &rest[length.min(rest.len())..];
-        }
-        self.quote.take_if(|mark| mark.len() == 1 && !self.has_backslash);
-    }
+    notebook.cells.ok_or_else(|| unreadable("it has no list of cells"))
 }
 
 /// Whether this is the script of a notebook.
@@ -241,49 +174,4 @@ pub fn headings(script: &[u8]) -> Vec<CellHeading<'_>> {
         Some(CellHeading { number: number.to_str().ok()?.parse().ok()?, line, error: error.trim() })
     });
     found.collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn converted(cell: &str) -> (String, usize) {
-        let mut script = String::new();
-        let skipped = append_cell(cell, &mut script).len();
-        assert_eq!(script.lines().count(), cell.lines().count());
-        (script, skipped)
-    }
-
-    #[test]
-    fn what_only_jupyter_can_run_is_commented_out() {
-        for (cell, script) in [
-            ("%matplotlib inline\nx = 1", "# %matplotlib inline\nx = 1\n"),
-            ("if x:\n    !echo 'it\ny = 2", "if x:\n    pass  # !echo 'it\ny = 2\n"),
-            ("names = !ls", "# names = !ls\n"),
-            ("len?", "# len?\n"),
-            ("%time x = f()", "x = f()\n"),
-            ("%%time\nx = f()", "# %%time\nx = f()\n"),
-            ("%%bash\nx=1", "# %%bash\n# x=1\n"),
-            ("x = '('  # [\n!ls", "x = '('  # [\n# !ls\n"),
-        ] {
-            assert_eq!(converted(cell), (script.to_owned(), 1), "{cell}");
-        }
-    }
-
-    #[test]
-    fn python_that_looks_like_a_magic_is_kept() {
-        for cell in [
-            "x = (7\n     % 2\n     != 0)\n",
-            "x = 7 \\\n  % 2\n",
-            "text = '''\n%d \\''' apples\n!\n'''\n",
-            "x %= 2\ny = x != 1  # why?\n",
-        ] {
-            assert_eq!(converted(cell), (cell.to_owned(), 0));
-        }
-    }
-
-    #[test]
-    fn a_cell_may_be_indented_as_a_whole() {
-        assert_eq!(converted("  if x:\n      y = 1").0, "if x:\n    y = 1\n");
-    }
 }

@@ -95,7 +95,7 @@ fn files(result: &ExerciseResult, sources: Option<&Sources>, mut room: usize) ->
 
 /// The text of a file, with any character that could hide or reorder code drawn as an escape.
 fn listing(file: &SourceFile, room: &mut usize) -> Value {
-    let bytes = file.bytes();
+    let bytes = file.shown();
     let head = &bytes[..bytes.len().min(*room)];
     let whole = size(bytes.len() as u64);
     if head.contains(&0) {
