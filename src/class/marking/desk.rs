@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::base::digest::Digest;
 use crate::base::fault::{Fault, Result};
-use crate::class::output::pages::{self, Allowance};
+use crate::class::output::dossier::{case_list, dossier};
 use crate::class::policy::{HandMark, HandMarks};
 use crate::class::rubric::{FILE_NAME, Markbook, Revision};
 use crate::class::store::{Class, LastRun, ResultStore, Standing};
@@ -40,7 +40,7 @@ impl Desk {
             "target": class.name(),
             "exercises": class.exercises,
             "rubric": class.rubric,
-            "cases": pages::case_list(class),
+            "cases": case_list(class),
             "students": Value::from_iter(students),
             "comments": reusable(hands.iter().flat_map(|hand| &hand.marks)),
         }))
@@ -57,7 +57,7 @@ impl Desk {
         })?;
         let hand = book.marks_of(id, &record.digests());
         record.work_out(&hand);
-        let mut dossier = pages::dossier(&record, Allowance::MARKING);
+        let mut dossier = dossier(&record);
         (dossier["entries"], dossier["has_work"]) = (json!(hand.marks), json!(!standing.is_empty));
         Ok(dossier)
     }

@@ -64,7 +64,11 @@ impl FirstFailure {
 /// A compiler's error or an exception, which is the same mistake whichever case meets it.
 fn error(judgement: &Judgement) -> Option<String> {
     match judgement.verdict {
-        Verdict::NotBuilt => Some(without_place(judgement.cause())),
+        Verdict::NotBuilt => {
+            // gcc names the token that follows a missing semicolon, which differs by chance.
+            let error = judgement.cause().split(" before ").next()?;
+            Some(format!("It does not compile: {}.", without_place(error).trim_end_matches('.')))
+        }
         Verdict::Crash => Some(EXCEPTION.find(&without_place(&judgement.message))?.as_str().into()),
         _ => None,
     }

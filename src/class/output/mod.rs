@@ -1,6 +1,8 @@
 //! What `grade` writes: marks, feedback, the report and the summary.
 
+mod colours;
 mod copies;
+pub mod dossier;
 mod mistakes;
 mod overview;
 pub mod pages;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::dossier::PackedDossier;
 use super::mistakes::FirstFailure;
-use super::pages::{self, Allowance};
 use super::published::{Published, StudentRow};
-use super::{copies, tables, upload};
+use super::{copies, pages, tables, upload};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::class::lms::{Gradebook, Person, StudentMark};
@@ -23,6 +23,7 @@ pub struct Publisher {
     pub book: Markbook,
     /// Whether to write `sources/`.
     pub copies_sources: bool,
+    class_size: usize,
     earlier: Option<LastRun>,
     gradebook: Option<Gradebook>,
 }
@@ -50,7 +51,15 @@ impl Publisher {
         }
         let book = Markbook::prepare(&store, &class, people, earlier.as_ref(), others)?;
         store.begin()?;
-        Ok(Self { store, class, book, copies_sources: true, earlier, gradebook })
+        Ok(Self {
+            store,
+            class,
+            book,
+            copies_sources: true,
+            class_size: people.len(),
+            earlier,
+            gradebook,
+        })
     }
 
     /// Takes up the last finished run, with its gradebook. It needs no suite and no download.
@@ -67,6 +76,7 @@ impl Publisher {
             store,
             book,
             copies_sources: false,
+            class_size: last.standings.len(),
             class: last.class.clone(),
             earlier: Some(last),
             gradebook,
@@ -111,7 +121,7 @@ impl Publisher {
             verdicts: cases().map(|case| case.judgement.verdict).collect(),
             first_failures: FirstFailure::all(&record),
             own_work: own_work.collect(),
-            dossier: pages::embedded(&pages::dossier(&record, Allowance::REPORT)),
+            dossier: PackedDossier::of(&record, self.class_size),
             standing: Standing::of(&record, self.earlier(&person.id)),
             person: record.person,
             reply_to: record.reply_to,

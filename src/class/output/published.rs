@@ -1,5 +1,6 @@
 //! What a run leaves in memory, for the tables, the report and the summary.
 
+use super::dossier::PackedDossier;
 use super::mistakes::FirstFailure;
 use crate::base::fault::Fault;
 use crate::base::text::{count, some_of, visible};
@@ -20,8 +21,7 @@ pub struct StudentRow {
     /// For each exercise, the digest of the files, if they hold work of the student's own.
     pub own_work: Vec<Option<String>>,
     pub team: String,
-    /// JSON for the report, with nothing hidden.
-    pub dossier: String,
+    pub dossier: PackedDossier,
     pub standing: Standing,
 }
 

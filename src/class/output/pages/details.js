@@ -2,8 +2,18 @@
 // only when it is needed, which is why a report of thousands opens quickly.
 
 const cases = JSON.parse(byId("case-list").textContent);
-const dossier = (index) => JSON.parse(byId(`dossier-${index}`).textContent);
 const linkTo = (state, text, properties) => make("a", { href: address(state), ...properties }, text);
+
+let failurePool = null;
+
+function dossier(index) {
+  failurePool ??= JSON.parse(byId("failure-pool").textContent);
+  const student = JSON.parse(byId(`dossier-${index}`).textContent);
+  for (const exercise of student.exercises) {
+    exercise.failures = exercise.failures.map((cause) => cause.map((digest) => failurePool[digest]));
+  }
+  return student;
+}
 
 function detailView(links, heading, ...content) {
   return [

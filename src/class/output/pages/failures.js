@@ -35,7 +35,8 @@ function failureView(failure, open, { cases, code, link, mask = (text) => text }
     ),
     about.title && make("p.faint", {}, `Checks: ${about.title}`),
     has_run && inputView(about.input),
-    runs.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
+    runs?.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
+    has_run && !runs && make("p.faint", {}, "The report has no room for this output. `fairmark mark` shows it."),
     advice && make("p", {}, mask(advice)),
     make(
       "p.actions",

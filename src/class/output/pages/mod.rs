@@ -1,9 +1,8 @@
 //! The HTML for students and staff. Every page is one file, which loads nothing.
 //!
 //! Templates escape all text. What they mark `safe` is our own style and script, the output of
-//! another template, or JSON from [`embedded`].
+//! another template, or JSON from `dossier::embedded`.
 
-mod dossier;
 mod report;
 mod student;
 
@@ -11,7 +10,6 @@ use askama::Template;
 
 use crate::base::fault::{Context, Result};
 
-pub use dossier::{Allowance, case_list, dossier, embedded};
 pub use report::report;
 pub use student::feedback;
 

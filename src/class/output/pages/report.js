@@ -61,6 +61,7 @@ function route() {
   const view = state.student ? studentView(state) : state.case ? caseView(state.case) : null;
   byId("overview").hidden = Boolean(view);
   byId("detail").hidden = !view;
+  document.body.classList.toggle("detail", Boolean(view));
   fill(byId("detail"), view);
   const opened = all("details.case").find(({ label }) => label === state.case);
   const section = all("section").find(({ id }) => id === state.at);

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::dossier::{case_list, embedded};
 use super::{SHARED_SCRIPT, STYLE, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
 use crate::class::output::copies::{self, Identical};
+use crate::class::output::dossier::{case_list, embedded};
 use crate::class::output::mistakes::{self, Group};
 use crate::class::output::overview::{self, Bar, Rate};
 use crate::class::output::published::{Published, StudentRow};
@@ -48,6 +48,12 @@ pub fn report(outcome: &Published) -> Result<String> {
 }
 
 impl StaffPage<'_> {
+    /// Each different failure once, by its digest.
+    fn failure_pool(&self) -> BTreeMap<&String, &String> {
+        let failures = self.rows.iter().flat_map(|row| &row.dossier.failures);
+        failures.map(|(digest, json)| (digest, json)).collect()
+    }
+
     /// The id of the student whose failure stands for the group's.
     fn example(&self, group: &Group) -> &str {
         &self.rows[group.rows[0]].person.id

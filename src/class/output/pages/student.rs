@@ -6,6 +6,7 @@ use super::{STYLE, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
 use crate::class::lms::Person;
+use crate::class::output::colours::runs;
 use crate::class::policy::{Assessment, Mark};
 use crate::class::store::Record;
 use crate::model::{CaseResult, ExerciseResult, StudentView, Tally};
@@ -98,25 +99,4 @@ impl<'a> FailureSection<'a> {
     fn hint(&self) -> Option<&str> {
         self.case.hint.as_deref().filter(|_| self.has_run())
     }
-}
-
-/// Evidence is drawn once, for the terminal. This cuts it where its colour changes.
-pub fn runs(styled: &str) -> Vec<(&'static str, String)> {
-    let mut runs = Vec::new();
-    let mut class = "";
-    for (nth, piece) in styled.trim_matches('\n').split("\x1b[").enumerate() {
-        let (code, text) = piece.split_once('m').filter(|_| nth > 0).unwrap_or(("", piece));
-        class = match code {
-            "0" => "",
-            "2" => "faint",
-            "31" | "33" => "bad",
-            "32" => "good",
-            "34" | "36" => "typed",
-            _ => class,
-        };
-        if !text.is_empty() {
-            runs.push((class, text.to_owned()));
-        }
-    }
-    runs
 }

@@ -3,7 +3,8 @@
 
 use serde_json::{Value, json};
 
-use super::student::runs;
+use super::colours::runs;
+use crate::base::digest::Digest;
 use crate::base::disk;
 use crate::base::text::{count, points, size, visible};
 use crate::class::policy::Remark;
@@ -12,22 +13,52 @@ use crate::model::{CaseResult, ExerciseResult};
 use crate::report::human;
 
 /// The first case of this many causes is always shown with its output.
-const ALWAYS_DRAWN: usize = 5;
+const ALWAYS_DRAWN: usize = 3;
+/// The bytes of further output in a report, which the students share equally.
+const REPORT_OUTPUT: usize = 6_000_000;
 
 /// How many bytes of one exercise a page has room for.
 #[derive(Clone, Copy)]
-pub struct Allowance {
+struct Allowance {
     code: usize,
     output: usize,
 }
 
-impl Allowance {
-    /// The report holds the whole class.
-    pub const REPORT: Self = Self { code: 60_000, output: 12_000 };
-    pub const MARKING: Self = Self { code: 400_000, output: 2_000_000 };
+/// A dossier for the report, as JSON that is safe inside a script element. It names each failure by
+/// a digest, because many students fail a case with the very same words and output.
+pub struct PackedDossier {
+    pub json: String,
+    /// The JSON of each failure, with its digest.
+    pub failures: Vec<(String, String)>,
 }
 
-pub fn dossier(record: &Record, allowance: Allowance) -> Value {
+impl PackedDossier {
+    pub fn of(record: &Record, class_size: usize) -> Self {
+        let shares = (class_size * record.results.exercises.len()).max(1);
+        let output = (REPORT_OUTPUT / shares).min(100_000);
+        let mut dossier = within(record, Allowance { code: 60_000, output });
+        let mut failures = Vec::new();
+        let causes = items(&mut dossier["exercises"]).flat_map(|it| items(&mut it["failures"]));
+        for failure in causes.flat_map(items) {
+            let json = embedded(failure);
+            let digest = Digest::default().part(&json).finish()[..16].to_owned();
+            *failure = json!(digest);
+            failures.push((digest, json));
+        }
+        Self { json: embedded(&dossier), failures }
+    }
+}
+
+fn items(list: &mut Value) -> impl Iterator<Item = &mut Value> {
+    list.as_array_mut().into_iter().flatten()
+}
+
+/// For the marking page, which shows one student at a time.
+pub fn dossier(record: &Record) -> Value {
+    within(record, Allowance { code: 400_000, output: 2_000_000 })
+}
+
+fn within(record: &Record, allowance: Allowance) -> Value {
     let Record { person, mark, results, .. } = record;
     let exercise = |(index, result): (usize, &ExerciseResult)| {
         let (sources, assessment) = (record.sources.get(index), mark.by_hand.get(index));
@@ -111,19 +142,13 @@ fn listing(file: &SourceFile, room: &mut usize) -> Value {
     json!({"path": file.path, "text": Vec::from_iter(text.lines().map(line)).join("\n"), "remark": remark})
 }
 
-/// The failed cases, in one list for each cause. Past `room`, a case keeps its input and its
-/// sentence, and loses its output.
+/// The failed cases, in one list for each cause. Past `room`, a case keeps its
+/// sentence and loses its output.
 fn failures(result: &ExerciseResult, mut room: usize) -> Value {
     let mut failure = |case: &CaseResult, is_first: bool| {
         let (judgement, evidence) = (&case.judgement, &case.judgement.evidence);
         let is_drawn = is_first || (room > 0 && judgement.has_run());
-        let drawn = match is_drawn {
-            true => human::evidence(evidence),
-            false if judgement.has_run() => {
-                "To see this output, run `fairmark mark` on this folder.".into()
-            }
-            false => String::new(),
-        };
+        let drawn = if is_drawn { human::evidence(evidence) } else { String::new() };
         room = room.saturating_sub(drawn.len());
         let worth = match judgement.verdict.is_graded() {
             true => format!("−{}", points(case.max - case.score())),
@@ -134,7 +159,7 @@ fn failures(result: &ExerciseResult, mut room: usize) -> Value {
             "worth": worth,
             "message": judgement.message,
             "has_run": judgement.has_run(),
-            "runs": runs(&drawn),
+            "runs": is_drawn.then(|| runs(&drawn)),
             "advice": evidence.advice.as_ref().filter(|_| is_drawn),
             "location": evidence.location,
         })
