@@ -14,7 +14,7 @@ use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::{list, points, visible};
 use crate::model::Expect;
-use crate::model::{Case, Exercise, File};
+use crate::model::{Action, Case, Exercise, File};
 use crate::suite::Suite;
 
 const EXAMPLES: usize = 2;
@@ -71,6 +71,7 @@ pub fn run(args: &ShowArgs, global: &Global) -> Result<Status> {
             print_json(&value)?;
         } else if is_picked {
             print(examples.iter().map(|example| example.render(usize::MAX)).collect::<String>())?;
+            print(tests(&exercise, true))?;
         } else {
             print(page(&exercise, statement, &examples, starter))?;
         }
@@ -99,6 +100,20 @@ fn examples(suite: &Suite, exercise: &Exercise, is_picked: bool) -> Result<Vec<E
     cases.take(if is_picked { usize::MAX } else { EXAMPLES }).map(example).collect()
 }
 
+/// The cases that come from the course's own test files.
+fn tests(exercise: &Exercise, is_picked: bool) -> String {
+    let is_shown =
+        |case: &&Case| matches!(case.action, Action::Test(_)) && (is_picked || !case.hidden);
+    let line = |case: &Case| match &case.title {
+        Some(title) => format!("{}: {title}\n", case.name),
+        None => format!("{}\n", case.name),
+    };
+    match String::from_iter(exercise.cases.iter().filter(is_shown).map(line)) {
+        lines if lines.is_empty() => lines,
+        lines => format!("\n{BOLD}Tests{BOLD:#}\n{}", indented(&lines, "    ", MOST_LINES)),
+    }
+}
+
 fn texts(files: &[File]) -> BTreeMap<String, String> {
     files.iter().map(|file| (file.path.clone(), file.bytes.to_str_lossy().into_owned())).collect()
 }
@@ -117,6 +132,7 @@ fn page(
     );
     page += &indented(&statement.unwrap_or_else(|| exercise.title.clone()), "", usize::MAX);
     page.extend(examples.iter().map(|example| example.render(MOST_LINES)));
+    page += &tests(exercise, false);
     if let Some(starter) = starter {
         page += &format!(
             "\n{BOLD}Starter{BOLD:#} (save it with `fairmark show {id} --starter > {file}`)\n"

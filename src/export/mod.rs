@@ -102,7 +102,7 @@ impl Export<'_> {
             Platform::Classroom50 => {
                 let run = include_str!("templates/autograder.py")
                     .replace("\"@TARGET@\"", &json(self.target))
-                    .replace("\"@SETUP@\"", &json(&setup::linters(self.exercises).join(" && ")));
+                    .replace("\"@SETUP@\"", &json(&setup::installers(self.exercises).join(" && ")));
                 self.with_grader(platform, vec![script("autograder.py", run)])
             }
             Platform::Github => {
@@ -111,7 +111,7 @@ impl Export<'_> {
                 let workflow = include_str!("templates/workflow.yml")
                     .replace("@DIGEST@", &seal::sha256(&manifest.bytes))
                     .replace("\"@TARGET@\"", &json(self.target))
-                    .replace("\"@SETUP@\"", &json(&setup::linters(self.exercises).join(" && ")));
+                    .replace("\"@SETUP@\"", &json(&setup::installers(self.exercises).join(" && ")));
                 grader.files.push(manifest);
                 let mut files = inside(".fairmark", grader.files);
                 files.push(File::new(".github/workflows/fairmark.yml", workflow));

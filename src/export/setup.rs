@@ -25,15 +25,15 @@ pub fn commands(exercises: &[Exercise]) -> Vec<String> {
             needs.insert("make make");
         }
     }
-    let linters = linters(exercises);
-    if linters.iter().any(|command| command.contains("pip")) {
+    let installers = installers(exercises);
+    if installers.iter().any(|command| command.contains("pip")) {
         needs.insert("pip3 python3-pip");
     }
-    needs.into_iter().map(|need| format!("need {need}")).chain(linters).collect()
+    needs.into_iter().map(|need| format!("need {need}")).chain(installers).collect()
 }
 
 /// The commands that install the suite's linters, and the frameworks and libraries of its tests.
-pub fn linters(exercises: &[Exercise]) -> Vec<String> {
+pub fn installers(exercises: &[Exercise]) -> Vec<String> {
     let cases = exercises.iter().flat_map(|exercise| &exercise.cases);
     let commands = cases.filter_map(|case| match &case.action {
         Action::Inspect(Inspection::Style(linter)) => linter.install.clone(),
@@ -44,16 +44,17 @@ pub fn linters(exercises: &[Exercise]) -> Vec<String> {
 }
 
 fn installer(set: &TestSet) -> Option<String> {
-    let mut packages = set.list.needs.iter().map(|library| library.package.as_str()).peekable();
+    let mut packages = Vec::from_iter(set.list.needs.iter().map(|library| &*library.package));
+    packages.extend(set.command.iter().any(|word| word.contains("pytest")).then_some("pytest"));
     let junit = junit::JUnit::of(&set.files);
     set.install.clone().or_else(|| match set.framework {
-        Framework::Junit => (!junit.is_among(&set.files)).then(|| {
-            let apt = "$(command -v sudo) apt-get";
-            format!("{apt} update && {apt} install -y --no-install-recommends {}", junit.package)
-        }),
-        _ => {
-            packages.peek()?;
-            Some(format!("python3 -m pip install {}", shlex::try_join(packages).ok()?))
+        Framework::Junit if !junit.is_among(&set.files) => {
+            let (apt, package) = ("$(command -v sudo) apt-get", junit.package);
+            let install =
+                format!("{apt} update; {apt} install -y --no-install-recommends {package}");
+            Some(format!("if ! dpkg -s {package} >/dev/null 2>&1; then {install}; fi"))
         }
+        _ if packages.is_empty() => None,
+        _ => Some(format!("python3 -m pip install {}", shlex::try_join(packages).ok()?)),
     })
 }

@@ -21,7 +21,11 @@ pub fn judge(run: &Run, test: &UnitTest) -> Judgement {
     let has_frames = report.failure.as_ref().is_some_and(|failure| !failure.frames.is_empty());
     let files = if has_frames { test.set.files_for(listed.is_secret()) } else { Vec::new() };
     let judgement = explain(&report, listed, &test.set, &files, run.sources);
-    match listed.message.as_ref().filter(|_| judgement.verdict != Verdict::Pass) {
+    match listed
+        .message
+        .as_ref()
+        .filter(|_| judgement.verdict != Verdict::Pass && !report.is_from_loading)
+    {
         Some(message) => Judgement {
             share: judgement.share,
             ..Judgement::new(judgement.verdict, visible(message))
@@ -56,7 +60,7 @@ pub fn explain(
         sentence.strip_prefix("Y").map_or(sentence.clone(), |rest| format!("{when}{rest}"));
 
     let mut judgement =
-        Judgement::new(verdict, sentence.trim_end_matches([':', ' ', '.']).to_owned() + ".");
+        Judgement::new(verdict, sentence.trim_end_matches([':', ';', ' ', '.']).to_owned() + ".");
     judgement.share = share.unwrap_or_default();
     let is_named =
         matches!(verdict, Verdict::Missing | Verdict::NotBuilt) || report.is_from_loading;
@@ -126,6 +130,9 @@ fn word(
         }
         FailureKind::Ended(End::Exceeded(Limit::Disk)) => {
             (Verdict::OutputLimit, format!("{stopped} for printing or writing too much"))
+        }
+        FailureKind::Ended(end @ End::Exit(_)) if set.framework == Framework::Command => {
+            (Verdict::Crash, format!("{who} {end}, and gave no result for this test"))
         }
         FailureKind::Ended(end) => {
             (Verdict::Crash, format!("{who} {} before the test had finished", ending(*end)))
@@ -199,7 +206,9 @@ fn details(failure: &TestFailure, files: &[File], sources: &[File]) -> Vec<Strin
     });
     let said = failure.text.lines().skip(match failure.kind {
         FailureKind::Unreported | FailureKind::Ended(_) => 0,
-        FailureKind::NotBuilt if failure.text.contains("symbol:") => usize::MAX,
+        FailureKind::NotBuilt if failure.text.contains("symbol:") => {
+            failure.text.lines().count().max(3) - 1
+        }
         _ => 1,
     });
     let said = said.filter(|line| !line.trim().is_empty() && !line.contains("Use -v"));

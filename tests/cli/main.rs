@@ -33,6 +33,7 @@ mod starters;
 mod statistics;
 mod steps;
 mod support;
+mod unit_tests;
 mod values;
 mod verify;
 mod warm_python;

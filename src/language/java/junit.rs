@@ -118,7 +118,7 @@ pub fn program(
             .context(|| "cannot make a class path")
     };
     let java = |class_path: OsString, class: &str| {
-        let options = [QUICK_START, "-Dfile.encoding=UTF-8", "-Xss16m", "-cp"];
+        let options = [QUICK_START, "-ea", "-Dfile.encoding=UTF-8", "-Xss16m", "-cp"];
         let java = ToolCommand::new(Some(find_tool(&["java"], "Java")?), options);
         let mut java = java.args([class_path, format!("fairmark.junit.{class}").into()]);
         java.program.readable.extend(installed.iter().chain(&host.program.readable).cloned());
@@ -174,7 +174,7 @@ fn driver(
         let said = if let BuildError::Refused(said) = &error { &said[..] } else { b"" };
         let said = said.lines().next().unwrap_or_default().to_str_lossy();
         Fault::new(format!("Fairmark's runner for {} does not compile here: {said}", junit.name))
-            .help("it needs JDK 11 or later, and JUnit 4.12 or 5.7 or later")
+            .help("it needs JDK 11 or later, and JUnit 4.12 or 5.8 or later")
     })?;
     let extension = "META-INF/services/org.junit.jupiter.api.extension.Extension";
     let files = classes.into_iter().chain([File::new(extension, "fairmark.junit.WithJUnit5")]);

@@ -13,7 +13,9 @@ use crate::base::{disk, paths};
 use crate::build::{Subject, overlay};
 use crate::engine::Engine;
 use crate::language::{self, ToolCommand};
-use crate::model::{End, FailureKind, File, FoundTest, Job, Outcome, Program, TestReport, TestSet};
+use crate::model::{
+    End, FailureKind, File, FoundTest, Job, Outcome, Program, TestFailure, TestReport, TestSet,
+};
 use crate::run::Tool;
 
 /// How shells, `make`, compilers and interpreters say that something is not installed.
@@ -27,6 +29,10 @@ static REPORT_OPTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)(?:xml|out\w*|destination)[=:]([\w./-]+\.xml)").expect("the pattern is valid")
 });
 
+static COMPILER_ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r":\d+: (?:fatal )?error: |undefined reference").expect("the pattern is valid")
+});
+
 pub struct CommandRun {
     pub tests: Vec<(FoundTest, TestReport)>,
     /// What is wrong with a report's XML.
@@ -34,6 +40,22 @@ pub struct CommandRun {
     pub end: End,
     /// The last lines that it printed.
     pub last_words: String,
+}
+
+impl CommandRun {
+    fn by_id(&self) -> HashMap<&str, &TestReport> {
+        // Where two reports disagree, the pass may be the submission's own work.
+        let (failed, passed): (Vec<_>, Vec<_>) =
+            self.tests.iter().partition(|(_, report)| report.failure.is_some());
+        passed.into_iter().chain(failed).map(|(test, report)| (&*test.listed.id, report)).collect()
+    }
+
+    /// The failure of a test that the run did not report.
+    fn silence(&self) -> TestFailure {
+        let is_unbuilt = self.tests.is_empty() && COMPILER_ERROR.is_match(&self.last_words);
+        let kind = if is_unbuilt { FailureKind::NotBuilt } else { FailureKind::Ended(self.end) };
+        kind.with(&self.last_words)
+    }
 }
 
 impl Engine {
@@ -44,38 +66,36 @@ impl Engine {
         set: &TestSet,
         waiting: &[usize],
     ) -> Result<Reports> {
-        let tests = &set.list.tests;
-        let is_whole = waiting.len() == tests.len() && waiting.len() > 1 || set.one_test.is_empty();
-        let (class, name) = tests[waiting[0]].id.split_once("::").unwrap_or_default();
-        let one =
-            set.one_test.iter().map(|word| word.replace("{class}", class).replace("{name}", name));
-        let words = if is_whole { set.command.clone() } else { one.collect() };
-        let run = self.command_run(subject, set, &words)?;
-
-        let mut known = HashMap::new();
-        for (test, report) in &run.tests {
-            // Where two reports disagree, one may be the submission's own work.
-            let kept = known.entry(&test.listed.id).or_insert(report);
-            *kept = if kept.failure.is_some() { kept } else { report };
+        let (tests, mut reports, mut lost) = (&set.list.tests, Reports::new(), waiting.to_vec());
+        if waiting.len() == tests.len() {
+            let run = self.command_run(subject, set, &set.command)?;
+            let known = run.by_id();
+            // No test of a program that does not compile will do better alone.
+            let is_last_chance =
+                set.one_test.is_empty() || run.silence().kind == FailureKind::NotBuilt;
+            lost.retain(|&index| {
+                let report = known.get(&*tests[index].id).copied().cloned();
+                let report =
+                    report.or_else(|| is_last_chance.then(|| TestReport::failed(run.silence())));
+                report.map(|report| reports.push((index, Ok(report)))).is_none()
+            });
         }
-        let kind = match run.end {
-            End::Exit(_) => FailureKind::Unreported,
-            end => FailureKind::Ended(end),
-        };
-        let unreported = TestReport::failed(kind.with(run.last_words.clone()));
-        let report = |&index: &usize| Some((index, Ok((*known.get(&tests[index].id)?).clone())));
-        let settled = if is_whole { waiting } else { &waiting[..1] };
-        let mut reports: Reports = settled.iter().filter_map(report).collect();
-        let lost = settled.iter().filter(|&&index| !known.contains_key(&tests[index].id));
-        for &index in lost {
-            if is_whole && !set.one_test.is_empty() {
-                // One test is settled now, so that the next call knows the round has begun.
-                reports.extend(self.run_command(subject, set, &[index])?);
-                break;
-            }
-            reports.push((index, Ok(unreported.clone())));
-        }
+        reports.extend(
+            lost.first().map(|&index| (index, self.run_alone(subject, set, &tests[index].id))),
+        );
         Ok(reports)
+    }
+
+    pub(super) fn run_alone(
+        &self,
+        subject: &Subject,
+        set: &TestSet,
+        id: &str,
+    ) -> Result<TestReport> {
+        let (class, name) = id.split_once("::").unwrap_or_default();
+        let fill = |word: &String| word.replace("{class}", class).replace("{name}", name);
+        let run = self.command_run(subject, set, &Vec::from_iter(set.one_test.iter().map(fill)))?;
+        Ok(run.by_id().get(id).map_or_else(|| TestReport::failed(run.silence()), |&it| it.clone()))
     }
 
     pub(super) fn command_run(
@@ -162,7 +182,7 @@ fn absent_library(said: &str, subject: &Subject, set: &TestSet) -> Option<String
 fn last_words(said: &str) -> String {
     const LINES: usize = 8;
     let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
-    let error = lines.iter().position(|line| line.contains("error:") || line.contains("undefined"));
+    let error = lines.iter().position(|line| COMPILER_ERROR.is_match(line));
     let shown = lines.iter().skip(error.unwrap_or(lines.len().saturating_sub(LINES))).take(LINES);
     Vec::from_iter(shown.map(|line| &line[..line.floor_char_boundary(200)])).join("\n")
 }

@@ -16,9 +16,27 @@ const FRAMEWORK_MODULES: &str =
 /// The main file, and any that the exercise asks for by name, always stay.
 pub fn without_lookalikes(files: &[File], exercise: &Exercise) -> Vec<File> {
     let is_kept = |(index, file): &(usize, &File)| {
-        *index == 0 || !exercise.test_sets().any(|set| is_lookalike(file, set))
+        *index == 0
+            || !exercise
+                .test_sets()
+                .any(|set| is_lookalike(file, set) || is_stray(file, files, set))
     };
     files.iter().enumerate().filter(is_kept).map(|(_, file)| file.clone()).collect()
+}
+
+/// A command such as `python3 -m pytest` would import a student's json.py in place of Python's. Our
+/// own driver keeps the two apart, but for a command the module must go, unless the work uses it.
+fn is_stray(file: &File, all: &[File], set: &TestSet) -> bool {
+    let module = top_module(&file.path);
+    let is_recorded = !set.list.tests.is_empty();
+    let uses_it =
+        |other: &File| top_module(&other.path) != module && other.bytes.contains_str(module);
+    set.framework == Framework::Command
+        && is_recorded
+        && file.path.ends_with(".py")
+        && !set.required.iter().any(|own| top_module(own) == module)
+        && !set.list.uses.iter().any(|used| used == module)
+        && !all.iter().any(uses_it)
 }
 
 fn is_lookalike(File { path, bytes, .. }: &File, set: &TestSet) -> bool {

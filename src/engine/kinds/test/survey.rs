@@ -7,11 +7,12 @@ use bstr::ByteSlice;
 
 use super::cuts;
 use crate::base::fault::{Context, Fault, Result};
-use crate::base::paths;
 use crate::base::text::{some_of, visible};
+use crate::base::{parallel, paths};
 use crate::build::Subject;
 use crate::engine::Engine;
 use crate::judge;
+use crate::language::python::frameworks::top_module;
 use crate::model::{
     Definition, FailureKind, File, FoundTest, Framework, Milestone, Outcome, TestEvent, TestList,
     TestReport, TestSet,
@@ -58,6 +59,7 @@ impl Engine {
         set.list.tests = listed.filter(|test| !is_excluded(&set, &test.id)).collect();
         check_listed(&set)?;
         self.check_public_part(reference, &set)?;
+        self.check_one_test(reference, &set)?;
         let stdout = toml::to_string(&set.list).context(|| "cannot write the list of tests")?;
         Ok(Outcome { stdout: stdout.into(), ..Outcome::default() })
     }
@@ -89,6 +91,23 @@ impl Engine {
             Some(id) => Err(blame(Fault::new(format!("there is a test {}", visible(id))))),
             None => Ok(()),
         }
+    }
+
+    /// A `one_test` that does not work would fail a right test whenever another one crashes.
+    fn check_one_test(&self, reference: &Subject, set: &TestSet) -> Result<()> {
+        let tests = if set.one_test.is_empty() { &[][..] } else { &set.list.tests };
+        let checked = parallel::map(tests, self.jobs, |test| {
+            let Some(failure) = self.run_alone(reference, set, &test.id)?.failure else {
+                return Ok(());
+            };
+            let (id, said) =
+                (visible(&test.id), visible(failure.text.lines().last().unwrap_or_default()));
+            Err(Fault::new(format!(
+                "the reference does not pass {id} when `one_test` runs it: {said}"
+            ))
+            .help("`{class}` and `{name}` stand for the two sides of the `::`"))
+        });
+        checked.into_iter().collect()
     }
 
     /// The reference must pass every test that is not excluded.
@@ -133,7 +152,12 @@ impl Engine {
                 "give the hidden ones a [[tests]] table of their own, with `hidden = true`",
             ));
         }
-        Ok(Survey { tests: run.tests, findings: Vec::new() })
+        let modules = reference.sources.iter().map(|file| top_module(&file.path).to_owned());
+        let is_used = |name: &String| set.files.iter().any(|file| file.bytes.contains_str(name));
+        Ok(Survey {
+            tests: run.tests,
+            findings: modules.filter(is_used).map(TestEvent::Uses).collect(),
+        })
     }
 
     fn survey_driver(&self, reference: &Subject, set: &TestSet, files: &[File]) -> Result<Survey> {

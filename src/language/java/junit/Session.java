@@ -148,7 +148,8 @@ public final class Session {
             kind = "overdue";
         }
         String text = error.getMessage() == null ? "" : error.getMessage();
-        return object("kind", kind, "name", name, "text", text, "frames", frames(error.getStackTrace()));
+        List<Json> frames = kind.equals("not-built") ? List.of() : frames(error.getStackTrace());
+        return object("kind", kind, "name", name, "text", text, "frames", frames);
     }
 
     /** The calls in the tests' and the submission's files, the outermost first. */

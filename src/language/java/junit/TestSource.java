@@ -143,6 +143,9 @@ final class TestSource extends SimpleJavaFileObject {
     /** Puts an error down to the smallest part that holds it. */
     void blame(long position, String message) {
         Matcher symbol = SYMBOL.matcher(message);
+        long line = line((int) position);
+        String code = text.lines().skip(line - 1).findFirst().orElse("").trim();
+        message += "\n" + Path.of(path).getFileName() + ":" + line + ": " + code;
         message = symbol.find() ? REMOVED.getOrDefault(symbol.group(1), message) : message;
         Part smallest = null;
         for (Part part : parts) {

@@ -4,6 +4,7 @@ import fairmark.junit.Events.Json;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
@@ -77,8 +78,9 @@ public final class WithJUnit5
     }
 
     @Override
-    @SuppressWarnings("deprecation") // Its successor is not in the older releases.
-    public void interceptDynamicTest(Invocation<Void> test, ExtensionContext context) throws Throwable {
+    public void interceptDynamicTest(
+            Invocation<Void> test, DynamicTestInvocationContext about, ExtensionContext context)
+            throws Throwable {
         if (isWanted) {
             test.proceed();
         } else {

@@ -11,7 +11,7 @@ import sys
 
 from . import imports
 from .guard import Guard
-from .session import Session
+from .session import ROOT, Session
 
 
 def main() -> None:
@@ -24,6 +24,10 @@ def main() -> None:
     runner = importlib.import_module(f".with_{framework}", __name__)
     if session.request.is_survey:
         importlib.import_module(".survey", __name__).describe(session)
+    if importlib.util.find_spec("gradescope_utils"):
+        # Its check for missing files would look in Gradescope's own folder.
+        files = importlib.import_module("gradescope_utils.autograder_utils.files")
+        files.check_submitted_files.__defaults__ = (ROOT,)
     guard = Guard(session)
     # With no name to import them by, these modules are harder for a submission to patch.
     for name in [name for name in sys.modules if name.partition(".")[0] == __name__]:

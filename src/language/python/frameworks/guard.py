@@ -115,6 +115,16 @@ class Guard:
         self._lacks_names = True
         return Lacking(self, f"{module.replace('.', '/')}.py has nothing named {name}")
 
+    def import_all(self, module: str) -> None:
+        """Does the work of `from module import *`, but leaves the framework's names alone."""
+        found, names = __import__(module, fromlist=["*"]), sys._getframe(1).f_globals
+        public = [name for name in vars(found) if not name.startswith("_")]
+        for name in getattr(found, "__all__", public):
+            old = names.get(name)
+            home = getattr(old, "__name__" if inspect.ismodule(old) else "__module__", None)
+            if home not in FRAMEWORK:
+                names[name] = getattr(found, name)
+
     def rewrite(self, tree: ast.Module) -> None:
         """Sends a course file's comparisons, and its imports of the submission, through here."""
         for node in list(ast.walk(tree)):
@@ -131,10 +141,13 @@ class Guard:
         tree.body = [new for old in tree.body for new in self._one_name_at_a_time(old)]
 
     def _one_name_at_a_time(self, node: ast.stmt) -> list[ast.stmt]:
-        if not isinstance(node, ast.ImportFrom) or node.level or node.names[0].name == "*":
+        if not isinstance(node, ast.ImportFrom) or node.level:
             return [node]
         if (node.module or "").partition(".")[0] not in self._session.uses:
             return [node]
+        if node.names[0].name == "*":
+            everything = ast.Expr(_call("import_all", node, ast.Constant(node.module)))
+            return [ast.fix_missing_locations(ast.copy_location(everything, node))]
         statements: list[ast.stmt] = []
         for alias in node.names:
             value = _call("imported", node, ast.Constant(node.module), ast.Constant(alias.name))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterable
@@ -18,6 +19,7 @@ ROOT = os.getcwd()
 LONGEST_TEXT = 1500
 MOST_FRAMES = 12
 TICK = 0.1
+ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
 
 
 class Request:
@@ -184,7 +186,9 @@ def about(test_id: str, function: object, name: str, owner: type | None) -> dict
 
 
 def _plain(text: str) -> str:
-    return text[:LONGEST_TEXT].replace(ROOT + os.sep, "").encode(errors="replace").decode()
+    """Without what differs from run to run: the working folder, and the addresses of objects."""
+    text = ADDRESS.sub(">", text[:LONGEST_TEXT].replace(ROOT + os.sep, ""))
+    return text.encode(errors="replace").decode()
 
 
 def _frames(stack: Iterable[tuple[FrameType, int]]) -> list[dict[str, Any]]:

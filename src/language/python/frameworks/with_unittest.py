@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import unittest
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,6 +15,7 @@ from .session import Session, about, failure, failure_from
 def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) -> None:
     admit_submission()
     wanted: dict[str, unittest.TestCase] = {}
+    home: dict[type, str] = {}
     for path in session.request.all("file"):
         if not path.endswith(".py") or path.endswith("__init__.py"):
             continue
@@ -23,8 +25,8 @@ def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) ->
             session.broken(path, failure_from(error))
             continue
         for test in _flattened(found):
-            # A class that is imported from another test file runs there.
-            if any(test == other for other in wanted.values() if type(other) is type(test)):
+            # A class that one test file imports from another is run only once.
+            if home.setdefault(type(test), path) != path:
                 continue
             name = f"{path}::{type(test).__name__}::{_method_name(test)}"
             while name in wanted:
@@ -60,7 +62,10 @@ class Reporter(unittest.TestResult):
         self._guard.start(described, self._method)
 
     def stopTest(self, test: unittest.TestCase) -> None:
-        found = self._failure or (None if self._has_passed else failure("skipped"))
+        # An interrupt is the one exception that unittest lets through.
+        interrupt = sys.exc_info()[1]
+        unfinished = failure_from(interrupt) if interrupt else failure("skipped")
+        found = self._failure or (None if self._has_passed else unfinished)
         self._guard.end(found, getattr(self._method, "__score__", None))
 
     def addSuccess(self, test: unittest.TestCase) -> None:

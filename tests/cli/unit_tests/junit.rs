@@ -1,0 +1,110 @@
+//! JUnit 4 and 5.
+
+use super::{assert_failures, everything_in, failures, listed, recorded, suite};
+use crate::support::{cases, has, verdicts};
+
+const STACK: &str = "public class Stack {
+    private int[] items = new int[9];
+    private int size;
+    public void push(int item) { items[size++] = item; }
+    public int pop() { return items[--size]; }
+    public int peek() { return items[size - 1]; }
+    public int size() { return size; }
+}";
+
+const ANNOTATION: &str = r#"package com.gradescope.jh61b.grader;
+@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)
+public @interface GradedTest {
+    double max_score() default 1;
+    String visibility() default "visible";
+}"#;
+
+const FOUR: &str = r#"import com.gradescope.jh61b.grader.GradedTest;
+import java.util.*;
+import org.junit.*;
+
+public class StackTest {
+    private static final int SECRET = 77123;
+    private Stack stack;
+
+    @Before public void fill() { stack = new Stack(); stack.push(1); }
+
+    @Test @GradedTest(max_score = 2)
+    public void grows() { Assert.assertEquals(1, stack.size()); }
+
+    /** A secret remark. */
+    @Test @GradedTest(max_score = 3, visibility = "hidden")
+    public void secret() { stack.push(SECRET); assert stack.pop() == SECRET; }
+
+    @Test(expected = Throwable.class) @GradedTest
+    public void peeksAtNothing() { new Stack().peek(); }
+}"#;
+
+const FIVE: &str = r#"import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+import org.junit.jupiter.params.provider.*;
+
+class StackTest {
+    Stack stack = new Stack();
+
+    @ParameterizedTest @ValueSource(ints = {1, 2, 3})
+    void pops(int item) { stack.push(item); assertEquals(item, stack.pop()); }
+
+    @Test void peeks() { stack.push(7); assertEquals(7, stack.peek()); }
+
+    @Nested class WhenNew {
+        @Test void isEmpty() { assertEquals(0, stack.size()); }
+    }
+}"#;
+
+#[test]
+fn junit_4_with_gradescopes_annotations() {
+    if !has("javac") {
+        return;
+    }
+    let files = [("tests/StackTest.java", FOUR), ("tests/GradedTest.java", ANNOTATION)];
+    let keys =
+        "[[tests]]\nframework = 'junit'\nfiles = ['tests/StackTest.java', 'tests/GradedTest.java']";
+    let project = recorded(suite("Stack.java", STACK, &files, keys));
+    assert!(listed(&project, "").contains(&("StackTest.secret".into(), 3.0, true)));
+
+    let work = STACK.replace("peek", "top").replace("return size", "return 9");
+    let work = work.replace("items[--size]", "0");
+    let forged = "class Assert { static void assertEquals(long a, long b) {} }";
+    let own_test = "class MyTest { @org.junit.Test void test() {} }";
+    let files = [("Stack.java", &*work), ("Assert.java", forged), ("MyTest.java", own_test)];
+    let expected = [
+        ("StackTest.grows", "expected:<1> but was:<9>"),
+        ("StackTest.secret", "wrong-output"),
+        ("StackTest.peeksAtNothing", "Stack has no method peek()"),
+    ];
+    assert_failures(&failures(&project, &files), &expected);
+
+    project.fairmark("export student ex --out handout").assert().success();
+    let handout = everything_in(&project, "handout").to_lowercase();
+    assert!(handout.contains("grows()") && !handout.contains("secret"), "{handout}");
+    project.fairmark("--suite handout check ex solution/Stack.java").assert().success();
+
+    let mut check = project.fairmark("--format json check ex solution/Stack.java");
+    let output = check.env("FAIRMARK_JARS", "/nowhere").env_remove("CLASSPATH").output().unwrap();
+    let cases = cases(&serde_json::from_slice(&output.stdout).unwrap());
+    assert_eq!(verdicts(&cases), ["grader-error"; 3]);
+    assert!(cases[0]["message"].as_str().unwrap().contains("apt install junit4"));
+}
+
+#[test]
+fn junit_5_goes_on_after_a_hang_and_after_an_exit() {
+    if !has("javac") {
+        return;
+    }
+    let keys = "[[tests]]\nframework = 'junit'\nfiles = ['StackTest.java']\nlimits.time = '1s'";
+    let project = recorded(suite("Stack.java", STACK, &[("StackTest.java", FIVE)], keys));
+    let work = STACK.replace("pop() {", "pop() { while (items[0] == 2) {}");
+    let work = work.replace("peek() {", "peek() { System.exit(0);");
+    let expected = [
+        ("StackTest.pops-2", "timeout: Your code was stopped on line 5"),
+        ("StackTest.peeks", "exited with status 0"),
+    ];
+    assert_failures(&failures(&project, &[("Stack.java", &work)]), &expected);
+}
