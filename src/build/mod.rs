@@ -1,5 +1,6 @@
 //! Turns source files into a [`Subject`] that can be run on cases.
 
+mod batch;
 mod cache;
 mod checking;
 mod compile;
@@ -12,6 +13,7 @@ mod trouble;
 
 use std::path::PathBuf;
 
+use batch::Batches;
 use bstr::ByteSlice;
 pub use cache::{Cache, pack};
 pub use recipe::toolchain;
@@ -61,9 +63,11 @@ impl Builder<'_> {
         }
         let own_name = (name != main.path).then(|| std::mem::replace(&mut main.path, name));
         main.executable = main.bytes.starts_with(b"#!");
-        let language = language::of(&main.path);
         let runnable = sources.iter().cloned().map(notebook::runnable).collect();
         let mut files = overlay(runnable, exercise.support.clone());
+        let language = language::of_files(&files, &exercise.flags);
+        let by_default = language.filter(|_| exercise.build.is_none());
+        files.extend(by_default.and_then(|language| language::header_unit(language, &files)));
         files.extend(language.filter(|_| is_library(exercise)).and_then(Language::spare_main));
         // A suite's own commands may rework its support files, but a student's work may not.
         let is_suites =
@@ -71,7 +75,12 @@ impl Builder<'_> {
         let kept = if is_suites { &[][..] } else { &exercise.support };
         Ok(match self.follow(Recipe::new(exercise, &files)?, files, kept)? {
             Ok(program) => {
-                let calls = Calls { flags: exercise.flags.clone(), ..Calls::default() };
+                let calls = Calls {
+                    speaks: false,
+                    flags: exercise.flags.clone(),
+                    wanted_name: exercise.file.clone(),
+                    batches: Batches::new(exercise).into(),
+                };
                 Ok(Subject { program, sources, language, own_name, calls, ..Subject::default() })
             }
             Err(error) => Err(BuildFailure { error, sources, own_name }),

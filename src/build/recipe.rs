@@ -20,7 +20,8 @@ impl Recipe {
     /// The exercise's commands and flags apply to its own kind of file. Another gets the defaults.
     pub fn new(exercise: &Exercise, files: &[File]) -> Result<Self> {
         let main = &files[0];
-        let (language, executable) = (language::of(&main.path), executable_name(exercise));
+        let language = language::of_files(files, &exercise.flags);
+        let executable = executable_name(exercise);
         let is_own_kind =
             main.path == exercise.file || language.is_some_and(|own| own.owns(&exercise.file));
         let flags = if is_own_kind { &exercise.flags[..] } else { &[] };
@@ -43,7 +44,9 @@ impl Recipe {
 
 /// Names the installed programs that build and run an exercise's work, in their present versions.
 pub fn toolchain(exercise: &Exercise) -> Vec<String> {
-    let own = language::of(&exercise.file).and_then(|language| language.tool().ok());
+    let names = [&exercise.file].into_iter().chain(&exercise.required_files);
+    let files = Vec::from_iter(names.map(|name| File::new(name, [])));
+    let own = language::of_files(&files, &exercise.flags).and_then(|language| language.tool().ok());
     let declared = exercise.build.iter().flatten().chain(&exercise.run);
     let declared = declared.filter_map(|words| Tool::find(&[words.first()?]));
     own.into_iter().chain(declared).map(|tool| tool.identity).collect()

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::batch::Batches;
 use crate::base::fault::Result;
 use crate::language::python::Survey;
 use crate::language::{self, Driver, Java, Language, Python};
 use crate::model::{
-    Action, Call, CallMismatch, Case, Exercise, File, Framework, Inspection, Judgement, Program,
-    TestProgress, TestSet, protocol,
+    Action, Case, Exercise, File, Framework, Inspection, Judgement, Program, TestProgress, TestSet,
+    protocol,
 };
 
 type SharedProgress = Arc<Mutex<TestProgress>>;
@@ -29,15 +30,16 @@ pub struct Subject {
     pub(super) survey: Arc<OnceLock<Result<Survey>>>,
 }
 
-/// How one subject answers function cases.
+/// How one subject answers `call` and `repl` cases.
 #[derive(Clone, Debug, Default)]
 pub struct Calls {
     /// The program itself speaks the call protocol, and needs no driver.
     pub speaks: bool,
     /// The suite's flags for the compiler.
     pub(super) flags: Vec<String>,
-    /// What the language's driver has built so far, by its key.
-    pub(super) built: Arc<Mutex<HashMap<String, Result<Program, CallMismatch>>>>,
+    /// The name that the exercise asks the main file to have.
+    pub(super) wanted_name: String,
+    pub(super) batches: Arc<Batches>,
 }
 
 impl Subject {
@@ -56,7 +58,8 @@ impl Subject {
     /// Why a case cannot be checked on this kind of submission, if it cannot.
     pub fn cannot_take(&self, exercise: &Exercise, case: &Case) -> Option<String> {
         let file = &exercise.file;
-        let is_source = !self.sources.is_empty() && self.language == language::of(file);
+        let kind = language::of_any;
+        let is_source = self.sources.first().is_some_and(|main| kind(&main.path) == kind(file));
         Some(match &case.action {
             Action::Inspect(Inspection::Source(_)) if self.language != Some(&Python) => {
                 format!("Source rules are read from a Python file, such as {file}.")
@@ -68,6 +71,9 @@ impl Subject {
                 format!(
                     "A function case needs {file}, or --calls for a program that answers calls."
                 )
+            }
+            Action::Repl(_) if !is_source || self.driver().is_none() => {
+                format!("This case runs lines of code, which need {file} itself.")
             }
             Action::Test(test) => return self.cannot_run(&test.set),
             _ if !case.input.given.is_empty() && self.language != Some(&Python) => {
@@ -98,11 +104,11 @@ impl Subject {
         self.language?.driver()
     }
 
-    /// The contents of the file from which a program reads the call.
-    pub fn request(&self, case: &Case, call: &Call) -> String {
-        match self.driver().filter(|_| !self.calls.speaks) {
-            Some(driver) => driver.request(&self.sources[0], call, case.limits.time),
-            None => protocol::request(call, self.sources.first(), case.limits.time),
+    /// The contents of the file from which a program reads what to do.
+    pub fn request(&self, case: &Case) -> String {
+        match self.driver().filter(|_| !self.calls.speaks || case.call().is_none()) {
+            Some(driver) => driver.request(&self.sources[0], &case.action, case.limits.time),
+            None => protocol::request(&case.action, self.sources.first(), case.limits.time),
         }
     }
 }

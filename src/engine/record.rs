@@ -17,6 +17,10 @@ impl Engine {
         let cases: Vec<_> = exercise.recorded_cases().collect();
         let outcomes = parallel::map(&cases, self.jobs, |&case| {
             let mut outcome = self.run(reference, case, None)?;
+            if let Some(repl) = case.repl() {
+                let name = format!("{}/{}", exercise.id, case.name);
+                super::kinds::prepare_snapshot(&name, repl, &mut outcome)?;
+            }
             if let Some(doubt) = judge::doubt(case, &outcome, &reference.sources) {
                 let cause =
                     format!("on {}/{}, the reference {}", exercise.id, case.name, doubt.cause);

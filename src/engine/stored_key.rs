@@ -73,6 +73,7 @@ pub fn judging(case: &Case) -> String {
 fn action(action: &Action) -> Json {
     match action {
         Action::Run => json!("run"),
+        Action::Repl(repl) => json!({ "repl": repl.lines }),
         Action::Steps(steps) => steps.iter().map(|step| judging(&step.case)).collect(),
         Action::Call(call) => json!({ "call": call.stamp(), "optional": call.optional }),
         Action::Test(test) => {

@@ -4,10 +4,13 @@
 use bstr::ByteSlice;
 
 use super::call_result::{self, LONGEST, first_line};
-use super::{Run, explain};
-use crate::base::text::{clip, name_likeness, quote};
+use super::{Run, explain, misfit, values};
+use crate::base::text::{clip, quote};
 use crate::model::protocol::{Answer, CallContext, CallResult};
 use crate::model::{Call, End, Judgement, Location, Outcome, Verdict};
+
+pub const TOO_LONG: &str =
+    "Either a loop never ends, or the work takes longer than the case allows.";
 
 pub fn judge(run: &Run, call: &Call) -> Judgement {
     let shown = clip(call.to_string(), LONGEST);
@@ -30,7 +33,10 @@ fn answered(run: &Run, call: &Call, shown: &str, answer: &Answer) -> Judgement {
     let Answer { result, context, .. } = answer;
     let is_wanted = |name: &String| first_line(run.expected) == format!("raised {name}").as_bytes();
     let mut judgement = match result {
-        CallResult::Missing(why) => missing(call, why, context),
+        CallResult::Missing(why) => {
+            let result = values::parse(first_line(run.expected));
+            misfit::of_call(run, call, why, &context.defined, result)
+        }
         CallResult::Returned(_) if call.defines => Judgement::pass(),
         CallResult::Returned(_) => call_result::judge(run, call, shown, context),
         CallResult::Raised(name) if context.bases.iter().chain([name]).any(is_wanted) => {
@@ -51,28 +57,7 @@ fn answered(run: &Run, call: &Call, shown: &str, answer: &Answer) -> Judgement {
     judgement
 }
 
-fn missing(call: &Call, why: &str, context: &CallContext) -> Judgement {
-    let why = clip(why, 400);
-    let Some((other, line)) = near_miss(call, &context.defined) else {
-        return Judgement::new(Verdict::WrongOutput, why);
-    };
-    let (why, other, name) = (why.trim_end_matches('.'), clip(other, 80), &call.name);
-    let mut judgement =
-        Judgement::new(Verdict::WrongOutput, format!("{why}; is {other} a misspelling of it?"));
-    judgement.evidence.advice =
-        Some(format!("If so, rename {other} to {name}, on line {line} and wherever it is used."));
-    judgement
-}
-
-/// The student's definition whose name is nearest to the call's. A name that the exercise asks for
-/// elsewhere is no misspelling.
-fn near_miss<'a>(call: &Call, defined: &'a [(String, usize)]) -> Option<&'a (String, usize)> {
-    let spare = defined.iter().take(1000).filter(|(name, _)| !call.exercise_names.contains(name));
-    let rated = spare.filter_map(|found| Some((name_likeness(&found.0, &call.name)?, found)));
-    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, found)| found)
-}
-
-fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) -> Judgement {
+pub(super) fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) -> Judgement {
     let source = run.sources.iter().find(|file| file.path == context.file);
     let is_in_main = run.sources.first().is_none_or(|main| main.path == context.file);
     let place = match context.line {
@@ -111,8 +96,7 @@ fn unanswered(run: &Run, call: &Call, shown: &str) -> Judgement {
         judgement = explain::with_transcript(run, Judgement::new(Verdict::Crash, message));
     }
     if judgement.verdict == Verdict::Timeout {
-        let advice = "Either a loop never ends, or the work takes longer than the case allows.";
-        judgement.evidence.advice = Some(advice.into());
+        judgement.evidence.advice = Some(TOO_LONG.into());
     }
     judgement.evidence.cause = format!("{} {:?}", call.name, run.actual.end);
     Judgement { message: judgement.message.replacen("Your program", &who, 1), ..judgement }

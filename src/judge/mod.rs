@@ -12,6 +12,8 @@ pub mod findings;
 pub mod library;
 pub mod matcher;
 pub mod memory;
+mod misfit;
+pub mod repl;
 mod script;
 mod statistics;
 pub mod steps;
@@ -112,6 +114,7 @@ fn by_action(run: &Run) -> Judgement {
         Action::Run => program(run),
         Action::Steps(_) => steps::judge(run, program),
         Action::Call(call) => call::judge(run, call),
+        Action::Repl(lines) => repl::judge(run, lines),
         Action::Test(test) => unit_test::judge(run, test),
         Action::ListTests(_) => compare(run),
         Action::Inspect(inspection) => findings::judge(run, inspection),

@@ -1,16 +1,18 @@
-//! How a language makes a submission answer function cases.
+//! How a language makes a submission answer `call` and `repl` cases.
 
 use std::time::Duration;
 
 use super::ToolCommand;
 use crate::base::fault::Result;
-use crate::model::{BuildError, Call, CallMismatch, File, Program};
+use crate::model::{Action, BuildError, File, Misfit, Program, Value};
 
 /// A submission that has been built, and the means to build more around it.
 pub struct Host<'a> {
     pub program: &'a Program,
     /// The student's own files, the main one first.
     pub sources: &'a [File],
+    /// The name that the exercise asks the main file to have.
+    pub wanted_name: &'a str,
     /// The suite's `flags`.
     pub flags: &'a [String],
     pub compile: &'a Compile<'a>,
@@ -19,15 +21,33 @@ pub struct Host<'a> {
 /// Runs a command on some files, in the sandbox or from the cache, and returns the files it made.
 type Compile<'a> = dyn Fn(ToolCommand, &[File]) -> Result<Result<Vec<File>, BuildError>> + 'a;
 
+/// The program that carries out an action, or why the submission does not compile with it.
+pub type Driven = Result<Program, Misfit>;
+
 pub trait Driver: Sync {
-    /// A submission's calls that have the same key share one result of [`Self::program`].
-    fn key(&self, _main: &File, _call: &Call) -> Result<String> {
+    /// Actions with the same key share a program. An error means that no submission could do it.
+    fn key(&self, _action: &Action) -> Result<String> {
         Ok(String::new())
     }
 
-    /// The program that answers the call.
-    fn program(&self, host: &Host, call: &Call) -> Result<Result<Program, CallMismatch>>;
+    /// One result for each action, from as few builds as it can.
+    fn programs(&self, host: &Host, actions: &[&Action]) -> Result<Vec<Driven>>;
 
-    /// The contents of the file from which that program reads the call.
-    fn request(&self, main: &File, call: &Call, time_limit: Duration) -> String;
+    /// The contents of the file from which such a program reads what to do.
+    fn request(&self, main: &File, action: &Action, time_limit: Duration) -> String;
+
+    /// How the language writes values and types, if not as Python does.
+    fn notation(&self) -> Option<&dyn Notation> {
+        None
+    }
+}
+
+pub trait Notation {
+    /// The type that a parameter or a result with this value usually has.
+    fn type_of(&self, value: &Value) -> Option<String>;
+
+    /// Whether `true` and `false` are only names for 1 and 0.
+    fn has_integer_truth(&self) -> bool {
+        false
+    }
 }

@@ -3,6 +3,7 @@
 
 mod c;
 mod command;
+pub mod compiled;
 mod cpp;
 pub mod diagnostics;
 mod driver;
@@ -19,11 +20,11 @@ use std::sync::LazyLock;
 pub use c::C;
 pub use command::{ToolCommand, find_tool};
 use diagnostics::Diagnostics;
-pub use driver::{Driver, Host};
+pub use driver::{Driven, Driver, Host, Notation};
 pub use java::{Java, junit};
 pub use python::Python;
 pub use shortcut::{Prelude, Shortcut};
-pub use uses::{is_makefile, uses};
+pub use uses::{is_makefile, pattern, uses};
 
 use crate::base::fault::Result;
 use crate::base::paths;
@@ -60,8 +61,33 @@ pub fn of(file_name: &str) -> Option<&'static dyn Language> {
 
 /// As [`of`], but a header counts as C.
 pub fn of_any(file_name: &str) -> Option<&'static dyn Language> {
-    let is_header = c::includes::HEADERS.contains(&paths::split(file_name).1);
-    of(file_name).or(is_header.then_some(&C))
+    of(file_name).or(is_header(file_name).then_some(&C))
+}
+
+pub fn is_header(file_name: &str) -> bool {
+    c::includes::HEADERS.contains(&paths::split(file_name).1)
+}
+
+/// The language of the first file. A header is C++, unless the other files or the flags are for C.
+pub fn of_files(files: &[File], flags: &[String]) -> Option<&'static dyn Language> {
+    let main = &files.first()?.path;
+    if !is_header(main) {
+        return of(main);
+    }
+    let is_for_c = |flag: &String| flag.starts_with("-std=") && !flag.contains("++");
+    let beside =
+        files.iter().filter_map(|file| of(&file.path)).find(|of| of.spare_main().is_some());
+    beside.or(Some(if flags.iter().any(is_for_c) { &C } else { &cpp::Cpp }))
+}
+
+/// A source file that includes a main file which is a header, if no other does. A compiler would
+/// not look at the header without it.
+pub fn header_unit(language: &dyn Language, files: &[File]) -> Option<File> {
+    let header = &files[0].path;
+    let mut units = c::includes::units(language, files).into_iter();
+    let is_included = units.any(|unit| c::includes::reach(unit, files).contains(&**header));
+    let name = format!("fairmark-header{}", language.profile().extensions[0]);
+    (is_header(header) && !is_included).then(|| File::new(name, format!("#include \"{header}\"\n")))
 }
 
 pub struct Profile {
@@ -133,7 +159,7 @@ pub trait Language: Sync {
         None
     }
 
-    /// What makes a submission answer function cases.
+    /// What makes a submission answer `call` and `repl` cases.
     fn driver(&self) -> Option<&'static dyn Driver> {
         None
     }

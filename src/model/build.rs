@@ -26,12 +26,3 @@ pub struct BuildFailure {
     /// What the student called the main file, if it was built under another name.
     pub own_name: Option<String>,
 }
-
-/// Why source that compiles by itself does not compile with a case's call.
-#[derive(Clone, Copy, Debug)]
-pub enum CallMismatch {
-    /// It has no function or constant of that name.
-    Absent,
-    ArgumentCount,
-    Types,
-}

@@ -13,6 +13,7 @@ use super::file::File;
 use super::inspection::Inspection;
 use super::job::{Collect, Job, Limits, Program, Stdin};
 use super::outcome::{End, Outcome};
+use super::repl::Repl;
 use super::script::ScriptForm;
 use super::statistics::Statistics;
 use super::unit_test::{TestSet, UnitTest};
@@ -49,6 +50,8 @@ pub enum Action {
     Run,
     /// Calls one function, or reads one constant.
     Call(Call),
+    /// Runs lines at a prompt, which share their state.
+    Repl(Repl),
     /// Reads the source, and never runs it.
     Inspect(Inspection),
     /// Runs one of the course's own tests.
@@ -150,6 +153,10 @@ impl Case {
             && self.compare.stdout.uses_snapshot()
     }
 
+    pub fn repl(&self) -> Option<&Repl> {
+        if let Action::Repl(repl) = &self.action { Some(repl) } else { None }
+    }
+
     pub fn call(&self) -> Option<&Call> {
         if let Action::Call(call) = &self.action { Some(call) } else { None }
     }
@@ -170,6 +177,7 @@ impl Case {
         };
         let files = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
         let digest = self.call().iter().map(|call| call.stamp()).fold(digest, Digest::part);
+        let digest = self.repl().iter().fold(digest, |all, repl| all.part(repl.text()));
         let digest = env.iter().fold(digest, |all, (name, value)| all.parts(["env", name, value]));
         let digest =
             given.iter().fold(digest, |all, (name, value)| all.parts(["given", name, value]));

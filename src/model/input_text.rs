@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::case::Case;
+use super::repl::Repl;
 use crate::base::text::{clip, count, visible};
 
 const MOST_PARTS: usize = 8;
@@ -26,6 +27,7 @@ impl Case {
             ("Steps", String::from_iter(steps).into_bytes()),
             ("Arguments", args.into_bytes()),
             ("Call", self.call().map(ToString::to_string).unwrap_or_default().into_bytes()),
+            ("Lines", self.repl().map(Repl::text).unwrap_or_default().into_bytes()),
             ("Input", self.input.stdin.bytes()),
         ];
         let parts = parts.into_iter().filter(|(_, text)| !text.is_empty());

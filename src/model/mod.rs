@@ -19,6 +19,8 @@ mod literal;
 mod memory;
 mod outcome;
 pub mod protocol;
+mod repl;
+pub mod replies;
 mod results;
 mod rubric;
 pub mod script;
@@ -29,7 +31,7 @@ mod unit_test;
 mod value;
 
 pub use also::{AlsoRule, AlsoTable, Alternative, compile};
-pub use build::{BuildError, BuildFailure, CallMismatch};
+pub use build::{BuildError, BuildFailure};
 pub use call::Call;
 pub use case::{Action, Case, Expect, Input, Runnable, Step};
 pub use checked::{Amount, RelativePath, Text, VariableName, Words};
@@ -44,6 +46,8 @@ pub use judgement::{
 };
 pub use memory::MemoryCheck;
 pub use outcome::{Channel, End, Event, Limit, Outcome, Written};
+pub use repl::{Exchange, PRINTED, Repl, ReplText, address_in};
+pub use replies::Misfit;
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};
 pub use rubric::{Criterion, RubricLevel};
 pub use student_view::StudentView;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::call::Call;
-use super::case::Case;
+use super::case::{Action, Case};
 use super::file::File;
 use super::job::Program;
 use super::outcome::{End, Outcome, Written};
@@ -26,15 +26,16 @@ pub fn connect(mut program: Program) -> Program {
     program
 }
 
-pub fn request(call: &Call, main: Option<&File>, time_limit: Duration) -> String {
-    let request = json!({
-        "name": call.name,
-        "arguments": call.arguments,
-        "after_main": call.after_main,
-        "defines": call.defines,
-        "file": main.map(|main| &main.path),
-        "time_limit": time_limit.as_secs_f64(),
-    });
+pub fn request(action: &Action, main: Option<&File>, time_limit: Duration) -> String {
+    let mut request = match action {
+        Action::Call(Call { name, arguments, after_main, defines, .. }) => {
+            json!({ "name": name, "arguments": arguments, "after_main": after_main, "defines": defines })
+        }
+        Action::Repl(repl) => json!({ "lines": repl.lines }),
+        _ => json!({}),
+    };
+    request["file"] = json!(main.map(|main| &main.path));
+    request["time_limit"] = json!(time_limit.as_secs_f64());
     request.to_string()
 }
 
@@ -139,7 +140,8 @@ pub fn present(case: &Case, call: &Call, outcome: Outcome) -> Outcome {
 
 /// Leaves only what a snapshot holds, or says why a reference's run has nothing to record.
 pub fn keep_for_snapshot(outcome: &mut Outcome) -> Result<(), String> {
-    let answer = Answer::of(outcome).ok_or("it must be Python or C, or speak the call protocol")?;
+    let answer = Answer::of(outcome)
+        .ok_or("it must be Python, Java, C or C++, or speak the call protocol")?;
     if let CallResult::Missing(why) = answer.map_err(|error| error.to_string())?.result {
         return Err(why);
     }

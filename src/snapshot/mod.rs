@@ -39,6 +39,9 @@ pub fn description(case: &Case) -> String {
     if let Some(call) = case.call() {
         return call.to_string().chars().take(LONGEST).collect();
     }
+    if let Some(repl) = case.repl() {
+        return repl.lines.join("; ").chars().take(LONGEST).collect();
+    }
     if !case.steps().is_empty() {
         return Vec::from_iter(case.steps().iter().map(Step::to_string)).join("; then ");
     }

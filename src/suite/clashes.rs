@@ -9,7 +9,7 @@ use crate::base::diagnose;
 use crate::base::fault::Fault;
 
 const INPUTS: &[&str] = &["stdin", "stdin_file", "dialogue", "transcript"];
-const ACTIONS: &[&str] = &["call", "defines", "source", "style", "step"];
+const ACTIONS: &[&str] = &["call", "repl", "defines", "source", "style", "step"];
 const INSPECTIONS: &[&str] = &["source", "style", "defines"];
 const FOR_A_RUN: &[&str] =
     &["args", "env", "given", "status", "writes", "terminal", "checker", "statistics", "compare"];
@@ -28,6 +28,11 @@ const CLASHES: &[(&[&str], &[&str], &str)] = &[
         &["call"],
         &["transcript", "args", "status"],
         "a call gives its own arguments, and has its own result",
+    ),
+    (
+        &["repl"],
+        &["transcript", "args", "status", "checker", "statistics"],
+        "a `repl` runs its own lines, and compares what each one shows",
     ),
     (&["step"], INPUTS, "each step has its own input; move the key into a step"),
     (&["step"], &["args", "status"], "each step has its own; move the key into a step"),

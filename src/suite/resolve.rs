@@ -16,7 +16,7 @@ use crate::base::text::suggestion;
 use crate::model::script::{self, ScriptForm};
 use crate::model::{
     Action, Call, Case, Compare, Exercise, Expect, File, Generator, Input, Inspection, Limits,
-    SourceRules, Stdin, Text,
+    ReplText, SourceRules, Stdin, Text,
 };
 
 const MOST_CASES: usize = 20_000;
@@ -211,12 +211,25 @@ fn action(table: &CaseTable, exercise_names: Arc<BTreeSet<String>>) -> Result<Ac
             return Err(Fault::new("`defines` takes a function's name alone"));
         }
         Action::Call(Call { defines: true, exercise_names, ..call })
+    } else if let Some(text) = &table.repl {
+        Action::Repl(text.repl())
     } else if let Some(rules) = table.source.clone() {
         Action::Inspect(Inspection::Source(rules))
     } else if let Some(linter) = table.style.clone() {
         Action::Inspect(Inspection::Style(linter))
     } else {
         Action::Run
+    })
+}
+
+fn repl_expectation(table: &CaseTable, compare: &Compare) -> Result<Expect> {
+    if !compare.stdout.uses_snapshot() || !compare.stdout.not_contains.is_empty() {
+        return Err(Fault::new("a `repl` is compared line by line")
+            .help("give it no `ignore`, `contains`, `not_contains` or `regex` for stdout"));
+    }
+    Ok(match table.repl.as_ref().and_then(ReplText::expected) {
+        Some(stdout) => Expect::Inline { stdout, ends_input: false, checker: None },
+        None => Expect::Snapshot { checker: None },
     })
 }
 
@@ -279,6 +292,7 @@ impl Resolver<'_> {
             (Action::Inspect(_) | Action::Call(Call { defines: true, .. }), ..) => {
                 Expect::NoFindings
             }
+            (Action::Repl(_), ..) => repl_expectation(table, &compare)?,
             (_, Some(own), _) => {
                 Expect::Statistics(own.over(self.exercise.statistics.as_ref())?.into())
             }

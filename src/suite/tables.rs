@@ -15,8 +15,8 @@ use super::statistics::StatisticsTable;
 use super::tests_table::TestsTable;
 use crate::model::script::ScriptForm;
 use crate::model::{
-    Amount, Call, HiddenFeedback, Linter, MemoryCheck, RelativePath, Runnable, Sample, SourceRules,
-    Text, VariableName,
+    Amount, Call, HiddenFeedback, Linter, MemoryCheck, RelativePath, ReplText, Runnable, Sample,
+    SourceRules, Text, VariableName,
 };
 
 /// One exercise of a Fairmark suite.
@@ -164,6 +164,9 @@ pub struct CaseTable {
     /// A function to call, as in "area(3, 4.5)", or the name of a constant to read.
     #[schemars(with = "Option<String>")]
     pub call: Option<Call>,
+    /// Lines of code after `>>>`, each followed by what it shows. With none shown, they are recorded.
+    #[schemars(with = "Option<String>")]
+    pub repl: Option<ReplText>,
     /// The name of a function that must exist, with any parameters. It is not called.
     #[schemars(with = "Option<String>")]
     pub defines: Option<Call>,
@@ -208,6 +211,7 @@ impl CaseTable {
             ("status", self.status.is_some()),
             ("step", !self.step.is_empty()),
             ("call", self.call.is_some()),
+            ("repl", self.repl.is_some()),
             ("defines", self.defines.is_some()),
             ("given", !self.given.is_empty()),
             ("source", self.source.is_some()),

@@ -187,13 +187,15 @@ fn c_functions_take_arrays_and_strings_and_need_no_main() {
         .replace("mark(char *text) { text[0] = '\"';", "mark(int n) {");
     let judged = exercise.check(&wrong);
     assert_eq!(judged[0], "pass");
-    assert_eq!(judged[1], "wrong-output: ex.c has no function named mean.");
-    assert_eq!(judged[2], "wrong-output: flip does not take 1 argument, as flip([1, 2]) needs.");
+    let starts = [
+        "ex.c has no function named mean. The expected signature is `double mean(double[], int)`.",
+        "flip does not take 1 argument, as flip([1, 2]) needs.",
+        "The parameters of mark do not fit mark('a b').",
+    ];
+    for (line, start) in [&judged[1], &judged[2], &judged[4]].into_iter().zip(starts) {
+        assert!(line.starts_with(&format!("wrong-output: {start}")), "{line}");
+    }
     assert!(judged[3].starts_with("crash: is_a(char('a')) crashed with"), "{}", judged[3]);
-    assert_eq!(
-        judged[4],
-        "wrong-output: The types of mark's parameters or result do not fit mark('a b')."
-    );
 }
 
 #[test]

@@ -1,18 +1,19 @@
 //! Runs a function case: one process for one call, so that a crash costs only its own case.
 
 use crate::base::fault::Result;
-use crate::base::text::count;
+use crate::base::text::{clip, count};
 use crate::build::Subject;
 use crate::engine::Engine;
-use crate::model::{Call, CallMismatch, Case, Collect, File, Job, Outcome, protocol};
+use crate::language::compiled::code;
+use crate::model::{Call, Case, Collect, File, Job, Misfit, Outcome, protocol};
 
 impl Engine {
     pub(super) fn call(&self, subject: &Subject, case: &Case, call: &Call) -> Result<Outcome> {
-        let program = match self.builder().driver(subject, call)? {
+        let program = match self.builder().driver(subject, case)? {
             Ok(program) => program,
-            Err(mismatch) => return Ok(uncallable(subject, call, mismatch)),
+            Err(misfit) => return Ok(uncallable(subject, call, &misfit)),
         };
-        let request = File::new(protocol::REQUEST, subject.request(case, call));
+        let request = File::new(protocol::REQUEST, subject.request(case));
         let files = [&case.input.files[..], &[request]].concat();
         let wanted = [&case.input.writes[..], &[protocol::ANSWER.to_owned()]].concat();
         let job = Job { files: &files, collect: Collect::Named(&wanted), ..case.job(&program) };
@@ -20,15 +21,20 @@ impl Engine {
     }
 }
 
-fn uncallable(subject: &Subject, call: &Call, mismatch: CallMismatch) -> Outcome {
+fn uncallable(subject: &Subject, call: &Call, misfit: &Misfit) -> Outcome {
     let (file, name) = (&subject.sources[0].path, &call.name);
-    protocol::missing(&match (&call.arguments, mismatch) {
-        (None, _) if call.defines => format!("{file} has no function named {name}."),
-        (None, _) => format!("{file} has no constant named {name} that is a number or a string."),
-        (_, CallMismatch::Absent) => format!("{file} has no function named {name}."),
-        (Some(arguments), CallMismatch::ArgumentCount) => {
+    let is_about = |signs: &[&str]| signs.iter().any(|sign| misfit.reason.contains(sign));
+    let is_defined = || code::defined_names(&subject.program.files).contains(name);
+    let is_absent = || misfit.absent.as_ref() == Some(name) || !is_defined();
+    protocol::missing(&match &call.arguments {
+        None if !call.defines => format!("{file} has no constant named {name}."),
+        Some(arguments) if is_about(&["too many", "too few"]) => {
             format!("{name} does not take {}, as {call} needs.", count(arguments.len(), "argument"))
         }
-        _ => format!("The types of {name}'s parameters or result do not fit {call}."),
+        Some(_) if !is_absent() && (misfit.absent.is_some() || misfit.reason.starts_with(file)) => {
+            format!("{call} does not compile: {}.", clip(&misfit.reason, 240))
+        }
+        Some(_) if !is_absent() => format!("The parameters of {name} do not fit {call}."),
+        _ => format!("{file} has no function named {name}."),
     })
 }

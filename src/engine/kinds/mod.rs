@@ -2,11 +2,13 @@
 
 mod call;
 mod inspect;
+mod repl;
 mod run;
 mod script;
 mod steps;
 mod test;
 
+pub(super) use repl::prepare_snapshot;
 pub(super) use test::without_lookalikes;
 
 use super::Engine;
@@ -31,6 +33,7 @@ impl Engine {
             Action::Steps(_) => self.run_steps(subject, case, expected),
             Action::Run => self.run_program(subject, case, expected),
             Action::Call(call) => self.call(subject, case, call),
+            Action::Repl(repl) => self.repl(subject, case, repl),
             Action::Test(test) => self.run_test(subject, test),
             Action::ListTests(set) => self.list_tests(subject, set),
             Action::Inspect(inspection) => self.inspect(subject, case, inspection),

@@ -1,71 +1,167 @@
-//! Links a C submission with the code that calls one of its functions.
+//! Writes the C that carries out a `call` or a `repl`.
 
-use std::time::Duration;
+use super::C;
+use super::link::{self, Surroundings};
+use crate::base::fault::{Fault, Result};
+use crate::language::compiled::notation::widest;
+use crate::language::compiled::unit::{Unit, Wrapping};
+use crate::language::compiled::{Compiled, Linked, Rejection, code};
+use crate::language::{Host, Notation};
+use crate::model::{BuildError, Call, Repl, Value};
 
-use bstr::ByteSlice;
+const SURROUNDINGS: Surroundings = Surroundings {
+    before: "",
+    after: "#include \"fairmark-values.h\"",
+    headers: &[("fairmark-values.h", include_str!("values.h"))],
+};
 
-use super::{C, stub};
-use crate::base::fault::Result;
-use crate::language::{Driver, Host, Language};
-use crate::model::{BuildError, Call, CallMismatch, File, Program};
+const WRAPPING: Wrapping = Wrapping {
+    expression: ["FAIRMARK_SHOW((", "))"],
+    statement: ["", ""],
+    send: "fairmark_send();",
+};
 
-/// The student's own code has passed the warnings that these flags ask for. Ours need not.
-const STRICT: [&str; 6] = ["-Werror", "-pedantic", "-ansi", "-std=c89", "-std=c90", "-std=gnu89"];
+/// What lines may use, whatever the student has included. A whole header could clash with a name
+/// of the student's, so only the functions that a case calls are declared, inside that case.
+const LIBRARY: [&str; 9] = [
+    "int printf(const char *, ...);",
+    "int puts(const char *);",
+    "void *malloc(__SIZE_TYPE__);",
+    "void *calloc(__SIZE_TYPE__, __SIZE_TYPE__);",
+    "void free(void *);",
+    "__SIZE_TYPE__ strlen(const char *);",
+    "int strcmp(const char *, const char *);",
+    "char *strcpy(char *, const char *);",
+    "void *memcpy(void *, const void *, __SIZE_TYPE__);",
+];
+const HEADERS: [(&str, &[&str]); 3] = [
+    ("<stddef.h>", &["NULL", "size_t"]),
+    ("<stdbool.h>", &["bool", "true", "false"]),
+    ("<limits.h>", &["INT_MAX", "INT_MIN", "LONG_MAX", "LONG_MIN", "UINT_MAX"]),
+];
 
-impl Driver for C {
-    /// Each function is linked by itself, so that one which does not compile costs only its cases.
-    fn key(&self, main: &File, call: &Call) -> Result<String> {
-        stub::source(main, call, 0)
+impl Notation for C {
+    fn type_of(&self, value: &Value) -> Option<String> {
+        Some(match value {
+            Value::Int(number) if i32::try_from(*number).is_err() => "long".into(),
+            Value::Bool(_) | Value::Int(_) => "int".into(),
+            Value::Float(_) => "double".into(),
+            Value::Char(_) => "char".into(),
+            Value::Str(_) => "char *".into(),
+            Value::List(items) if !items.iter().any(|item| matches!(item, Value::List(_))) => {
+                format!("{}[]", self.type_of(widest(items))?)
+            }
+            _ => return None,
+        })
     }
 
-    /// Tries the usual types for the arguments, and then the less usual.
-    fn program(&self, host: &Host, call: &Call) -> Result<Result<Program, CallMismatch>> {
-        let [usual, other] = [0, 1].map(|choice| stub::source(&host.sources[0], call, choice));
-        let (usual, other) = (usual?, other?);
-        match link(host, &usual)? {
-            Err(mismatch) if other != usual => Ok(link(host, &other)?.or(Err(mismatch))),
-            linked => Ok(linked),
+    fn has_integer_truth(&self) -> bool {
+        true
+    }
+}
+
+impl Compiled for C {
+    fn check_call(&self, call: &Call) -> Result<()> {
+        for argument in call.arguments.iter().flatten() {
+            let items = if let Value::List(items) = argument { &items[..] } else { &[] };
+            if [argument].into_iter().chain(items).any(|value| self.type_of(value).is_none()) {
+                return Err(Fault::new(format!("a C function cannot be given {argument}"))
+                    .help("use numbers, strings, char('a') and flat lists of these, or a `repl`"));
+            }
+            let texts = items.iter().filter(|item| matches!(item, Value::Str(_))).count();
+            if texts != 0 && texts != items.len() {
+                return Err(Fault::new("an array in C cannot mix strings and numbers"));
+            }
         }
+        Ok(())
     }
 
-    /// The driver has no JSON reader, so it gets plainer text.
-    fn request(&self, _main: &File, call: &Call, _time_limit: Duration) -> String {
-        stub::request(call)
+    /// An array's items have their usual type at the first attempt, and another at the second.
+    fn write_call(&self, unit: &mut Unit, host: &Host, call: &Call, attempt: usize) -> bool {
+        let arguments = call.arguments.as_deref().unwrap_or_default();
+        let has_array = arguments.iter().any(|argument| matches!(argument, Value::List(_)));
+        if attempt > usize::from(has_array) {
+            return false;
+        }
+        let (mut reads, mut names, mut writes) = (String::new(), Vec::new(), Vec::new());
+        for (index, argument) in arguments.iter().enumerate() {
+            let name = format!("fairmark_{index}");
+            if let Value::List(items) = argument {
+                let (_, item_types, read) = reading(widest(items));
+                reads +=
+                    &format!("FAIRMARK_READ_ARRAY({}, {name}, {read});\n", item_types[attempt]);
+                writes.push(format!("FAIRMARK_WRITE_ARRAY({name}, {name}_count);"));
+            } else {
+                let (kind, _, read) = reading(argument);
+                reads += &format!("{kind} {name} = {read};\n");
+                writes.push(format!("FAIRMARK_WRITE({name});"));
+            }
+            names.push(name);
+        }
+        // In parentheses, a name that was never declared is an error and not a guess.
+        let result = match call.arguments {
+            // Only a function can be dereferenced so often, and only one with a body can be linked.
+            _ if call.defines => format!(
+                "({{ void *volatile fairmark_f = (void *)&****{}; fairmark_f; }})",
+                call.name
+            ),
+            Some(_) => format!("FAIRMARK_VALUE(({})({}))", call.name, names.join(", ")),
+            None => format!("(1 ? ({0}) : ({0}))", call.name),
+        };
+        let write = if call.defines {
+            r#"fairmark_write("true")"#
+        } else {
+            "FAIRMARK_WRITE(fairmark_result)"
+        };
+        let (function, writes) = (unit.name(), writes.join(r#" fairmark_write(","); "#));
+        link::push_includes(unit, host, None, &format!("{}()", call.name));
+        unit.push(
+            0,
+            &format!("void {function}(void) {{\n{reads}__auto_type fairmark_result = {result};"),
+        );
+        unit.push(0, &format!(r#"fairmark_write("\"returned\": "); {write};"#));
+        unit.push(0, &format!(r#"fairmark_write(", \"arguments\": ["); {writes}"#));
+        unit.push(0, r#"fairmark_write("]"); fairmark_send(); }"#);
+        true
+    }
+
+    fn write_lines(
+        &self,
+        unit: &mut Unit,
+        host: &Host,
+        repl: &Repl,
+        earlier: &[Rejection],
+    ) -> bool {
+        let code = code::blanked(&repl.lines.join("\n"));
+        link::push_includes(unit, host, Some(repl), &code);
+        for (header, names) in HEADERS {
+            if code::words(&code).any(|word| names.contains(&word)) {
+                link::push_include(unit, 0, header);
+            }
+        }
+        unit.push(0, &format!("void {}(void) {{", unit.name()));
+        let own = code::defined_names(host.sources);
+        for declaration in LIBRARY {
+            let name = code::called(declaration).next().unwrap_or_default();
+            if code::called(&code).any(|called| called == name) && !own.contains(name) {
+                unit.push(0, &format!("#ifndef {name}\n{declaration}\n#endif"));
+            }
+        }
+        unit.push_body(repl, &WRAPPING, |_| false);
+        unit.push(repl.lines.len() - 1, "}");
+        earlier.is_empty()
+    }
+
+    fn link(&self, host: &Host, units: &[&Unit]) -> Result<Result<Linked, BuildError>> {
+        link::link(self, &SURROUNDINGS, host, units)
     }
 }
 
-fn link(host: &Host, stub: &str) -> Result<Result<Program, CallMismatch>> {
-    let mut files = vec![
-        File::new("fairmark-stub.c", stub),
-        File::new("fairmark-call.c", include_str!("call.c")),
-        File::new("fairmark-call.h", include_str!("call.h")),
-    ];
-    let built = host.program.command[0].to_string_lossy();
-    files.extend(host.program.files.iter().filter(|f| built != format!("./{}", f.path)).cloned());
-    let units = Vec::from_iter(files.iter().filter(|f| f.path != host.sources[0].path).cloned());
-    let flags = host.flags.iter().filter(|flag| !STRICT.iter().any(|s| flag.starts_with(s)));
-    let name = format!("fairmark-call{}", std::env::consts::EXE_SUFFIX);
-    let products =
-        (host.compile)(C.build(&units, &name, &Vec::from_iter(flags.cloned()))?, &files)?;
-    Ok(products.map_err(mismatch).map(|products| {
-        files.extend(products);
-        let command = vec![format!("./{name}").into()];
-        Program { command, files: files.into(), ..host.program.clone() }
-    }))
-}
-
-/// The file compiles alone, so the first error tells how the call does not fit it.
-fn mismatch(error: BuildError) -> CallMismatch {
-    let BuildError::Refused(said) = error else { return CallMismatch::Types };
-    let first =
-        said.lines().find(|line| line.contains_str("error") || line.contains_str("ndefined"));
-    let says =
-        |signs: [&str; 2]| signs.iter().any(|sign| first.unwrap_or_default().contains_str(sign));
-    if says(["undeclared", "ndefined"]) {
-        CallMismatch::Absent
-    } else if says(["too many", "too few"]) {
-        CallMismatch::ArgumentCount
-    } else {
-        CallMismatch::Types
+/// A variable's type, the two types that an array of such values may have, and the call to read one.
+fn reading(value: &Value) -> (&'static str, [&'static str; 2], &'static str) {
+    match value {
+        Value::Float(_) => ("double", ["double", "float"], "fairmark_read_real()"),
+        Value::Str(_) => ("char *", ["char *", "const char *"], "fairmark_read_string()"),
+        _ => ("long long", ["int", "long"], "fairmark_read_integer()"),
     }
 }

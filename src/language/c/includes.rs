@@ -1,6 +1,6 @@
 //! What the `#include "…"` lines of C and C++ files mean for a build.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -33,25 +33,28 @@ pub fn with_sources(text: &str) -> Vec<String> {
 /// The files to name to the compiler. One that another of them includes, even by way of a header,
 /// is not compiled a second time. That is how the methods of a template are often kept apart.
 pub fn units<'a>(language: &dyn Language, files: &'a [File]) -> Vec<&'a File> {
-    let by_path: HashMap<_, _> = files.iter().map(|file| (file.path.as_str(), file)).collect();
-    let (mut units, mut taken_in) = (Vec::new(), HashSet::new());
+    let (mut units, mut taken_in) = (Vec::new(), BTreeSet::new());
     for unit in files.iter().filter(|file| language.owns(&file.path)) {
-        if taken_in.contains(&unit.path) {
-            continue;
-        }
-        units.push(unit);
-        let mut unread = vec![unit];
-        while let Some(file) = unread.pop() {
-            for name in included(&String::from_utf8_lossy(&file.bytes)) {
-                let next = by_path.get(paths::join(paths::folder(&file.path), name).as_str());
-                unread.extend(
-                    next.filter(|next| next.path != unit.path && taken_in.insert(&next.path)),
-                );
-            }
+        if !taken_in.contains(&*unit.path) {
+            units.push(unit);
+            taken_in.extend(reach(unit, files).into_iter().filter(|path| *path != unit.path));
         }
     }
-    units.retain(|unit| !taken_in.contains(&unit.path));
+    units.retain(|unit| !taken_in.contains(&*unit.path));
     units
+}
+
+/// The path of a file, and of each that it includes, directly or not.
+pub fn reach<'a>(first: &'a File, files: &'a [File]) -> BTreeSet<&'a str> {
+    let by_path: HashMap<_, _> = files.iter().map(|file| (file.path.as_str(), file)).collect();
+    let (mut found, mut unread) = (BTreeSet::from([first.path.as_str()]), vec![first]);
+    while let Some(file) = unread.pop() {
+        for name in included(&String::from_utf8_lossy(&file.bytes)) {
+            let next = by_path.get(paths::join(paths::folder(&file.path), name).as_str());
+            unread.extend(next.filter(|next| found.insert(&next.path)));
+        }
+    }
+    found
 }
 
 #[cfg(test)]

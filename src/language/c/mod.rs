@@ -2,7 +2,7 @@
 
 mod driver;
 pub mod includes;
-mod stub;
+pub mod link;
 
 use super::{Driver, Language, Profile, ToolCommand};
 use crate::base::fault::Result;
@@ -16,6 +16,8 @@ pub const SANITIZER_FLAGS: &[&str] = &[
     "-fsanitize-recover=address",
     "-D_GLIBCXX_ASSERTIONS",
 ];
+
+pub const SPARE_MAIN: &str = "__attribute__((weak)) int main(void) { return 0; }\n";
 
 pub struct C;
 
@@ -47,7 +49,7 @@ impl Language for C {
     }
 
     fn spare_main(&self) -> Option<File> {
-        Some(File::new("fairmark-main.c", "__attribute__((weak)) int main(void) { return 0; }\n"))
+        Some(File::new("fairmark-main.c", SPARE_MAIN))
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

@@ -1,9 +1,10 @@
 //! C++, built unoptimised like C.
 
+mod driver;
 mod prelude;
 
 use super::c::includes;
-use super::{Language, Profile, Shortcut, ToolCommand};
+use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
 
@@ -36,6 +37,14 @@ impl Language for Cpp {
 
     fn imports(&self, source: &str) -> Vec<String> {
         includes::with_sources(source)
+    }
+
+    fn spare_main(&self) -> Option<File> {
+        Some(File::new("fairmark-main.cpp", super::c::SPARE_MAIN))
+    }
+
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        Some(&Self)
     }
 
     fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {

@@ -1,10 +1,11 @@
 //! Java, built by `javac` into the job's folder.
 
+mod driver;
 pub mod junit;
 mod outline;
 mod server;
 
-use super::{Language, Profile, Shortcut, ToolCommand, find_tool};
+use super::{Driver, Language, Profile, Shortcut, ToolCommand, find_tool};
 use crate::base::fault::Result;
 use crate::base::paths;
 use crate::model::{File, Program};
@@ -40,6 +41,10 @@ impl Language for Java {
     fn file_name(&self, source: &File) -> Option<String> {
         let name = outline::file_name(source).unwrap_or_else(|| paths::name(&source.path).into());
         Some(format!("{}{name}", paths::folder(&source.path)))
+    }
+
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        Some(&Self)
     }
 
     fn imports(&self, source: &str) -> Vec<String> {

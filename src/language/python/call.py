@@ -52,6 +52,10 @@ def has_no_return(function: object, tree: ast.Module) -> bool:
 
 def main() -> None:
     request = read_request()
+    if "lines" in request:
+        from repl import run_lines
+
+        return run_lines(request)
     # If the run ends while this is still the answer, the function is not to blame.
     write_answer("loading")
     module = open_module(request)

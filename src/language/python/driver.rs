@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use super::Python;
 use crate::base::fault::{Fault, Result};
-use crate::language::{Driver, Host, Language, ToolCommand};
-use crate::model::{Call, CallMismatch, File, Program, protocol};
+use crate::language::{Driven, Driver, Host, Language, ToolCommand};
+use crate::model::{Action, File, Program, protocol};
 
-/// What a driver's script may import. The last two are imported only when they are needed.
-const MODULES: [(&str, &str); 4] = [
+/// What a driver's script may import. The last three are imported only when they are needed.
+const MODULES: [(&str, &str); 5] = [
     ("loader.py", include_str!("loader.py")),
     ("values.py", include_str!("values.py")),
     ("rich_values.py", include_str!("rich_values.py")),
     ("misfit.py", include_str!("misfit.py")),
+    ("repl.py", include_str!("repl.py")),
 ];
 
 /// The program that runs one of our scripts beside a submission.
@@ -42,11 +43,12 @@ for path in sys.argv[1:]: py_compile.compile(path, path + 'c', doraise=True)";
 }
 
 impl Driver for Python {
-    fn program(&self, host: &Host, _call: &Call) -> Result<Result<Program, CallMismatch>> {
-        program(host, ("call.py", include_str!("call.py"))).map(Ok)
+    /// One script serves both kinds of case, so that they share a warm interpreter.
+    fn programs(&self, host: &Host, actions: &[&Action]) -> Result<Vec<Driven>> {
+        Ok(vec![Ok(program(host, ("call.py", include_str!("call.py")))?); actions.len()])
     }
 
-    fn request(&self, main: &File, call: &Call, time_limit: Duration) -> String {
-        protocol::request(call, Some(main), time_limit)
+    fn request(&self, main: &File, action: &Action, time_limit: Duration) -> String {
+        protocol::request(action, Some(main), time_limit)
     }
 }

@@ -146,8 +146,13 @@ impl Engine {
         request: &[String],
     ) -> Result<TestProgram> {
         let compile = &|command, files: &[File]| self.builder().compile(command, files);
-        let host =
-            Host { program: &subject.program, sources: &subject.sources, flags: &[], compile };
+        let host = Host {
+            program: &subject.program,
+            sources: &subject.sources,
+            wanted_name: "",
+            flags: &[],
+            compile,
+        };
         if set.framework != Framework::Junit {
             return frameworks::program(&host, set, files);
         }

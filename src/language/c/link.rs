@@ -1,0 +1,134 @@
+//! Builds the units of C or C++ in one file, which includes the student's.
+//!
+//! Including it, and not linking to it, reaches its `static` functions, macros and templates.
+
+use std::collections::BTreeSet;
+
+use bstr::ByteSlice;
+
+use super::includes;
+use crate::base::fault::Result;
+use crate::base::paths;
+use crate::language::compiled::unit::{self, Unit};
+use crate::language::compiled::{Linked, code};
+use crate::language::{Host, Language, is_header, of_any};
+use crate::model::{BuildError, File, Program, Repl};
+
+/// The student's own code has passed the checks that these flags ask for. Ours need not.
+const STRICT: [&str; 10] = [
+    "-Werror",
+    "-Wfatal",
+    "-pedantic",
+    "-ansi",
+    "-std=c89",
+    "-std=c90",
+    "-std=gnu89",
+    "-std=c++98",
+    "-std=c++03",
+    "-std=gnu++98",
+];
+
+/// What a language puts around the student's file.
+pub struct Surroundings {
+    pub before: &'static str,
+    pub after: &'static str,
+    pub headers: &'static [(&'static str, &'static str)],
+}
+
+pub fn link(
+    language: &dyn Language,
+    around: &Surroundings,
+    host: &Host,
+    units: &[&Unit],
+) -> Result<Result<Linked, BuildError>> {
+    let extension = language.profile().extensions[0];
+    let built = host.program.command[0].to_string_lossy();
+    let given = host.program.files.iter().filter(|file| built != format!("./{}", file.path));
+    let given = Vec::from_iter(given.cloned());
+    let cases = source(around, root(language, host), host, units);
+    let mut files = vec![File::new(format!("fairmark-cases{extension}"), cases)];
+    files.extend(given.iter().map(|file| with_weak_main(language, file)));
+    // The runtime must start last, and MinGW starts files in the opposite order.
+    let runtime = File::new(format!("fairmark-runtime{extension}"), include_str!("runtime.c"));
+    files.insert(if cfg!(windows) { 0 } else { files.len() }, runtime);
+    let headers = around.headers.iter().map(|(name, text)| File::new(*name, *text));
+    files.extend(headers.chain([File::new("fairmark-runtime.h", include_str!("runtime.h"))]));
+    let name = format!("fairmark-cases{}", std::env::consts::EXE_SUFFIX);
+    let products = (host.compile)(language.build(&files, &name, &flags(host, &given))?, &files)?;
+    Ok(products.map(|products| {
+        let command = vec![format!("./{name}").into()];
+        let files = given.iter().cloned().chain(products).collect();
+        let selectors = (0..units.len()).map(|position| position.to_string()).collect();
+        (Program { command, files, ..host.program.clone() }, selectors)
+    }))
+}
+
+fn source(around: &Surroundings, root: &File, host: &Host, units: &[&Unit]) -> String {
+    let mut text = format!("{}\n#include \"{}\"\n{}\n", around.before, root.path, around.after);
+    for path in includes::reach(root, &host.program.files) {
+        text += &format!("#define {}\n", guard(paths::name(path)));
+    }
+    for unit in units {
+        text += &format!("#line 1 \"{}\"\n{}", unit.name(), unit.text);
+    }
+    let names: String = units.iter().map(|unit| unit.name() + ", ").collect();
+    text + &format!(
+        "#line 1 \"fairmark-table\"\nvoid (*const fairmark_cases[])(void) = {{{names}0}};\n"
+    )
+}
+
+/// A Makefile may have told the compiler where the headers are.
+fn flags(host: &Host, files: &[File]) -> Vec<String> {
+    let lenient = host.flags.iter().filter(|flag| !STRICT.iter().any(|s| flag.starts_with(s)));
+    let headers = files.iter().filter(|file| is_header(&file.path));
+    let folders = headers.map(|file| file.path.rsplit_once('/').map_or(".", |(folder, _)| folder));
+    let folders = BTreeSet::from_iter(folders).into_iter();
+    lenient.cloned().chain(folders.map(|folder| format!("-iquote./{folder}"))).collect()
+}
+
+/// A Makefile may build several programs, and then more than one file has a `main`.
+fn with_weak_main(language: &dyn Language, file: &File) -> File {
+    let mut file = file.clone();
+    if language.owns(&file.path) && cfg!(unix) {
+        file.bytes.extend(b"\n#pragma weak main\n");
+    }
+    file
+}
+
+/// Adds the `#include` lines of a case, and those for the student's other files that it uses.
+pub fn push_includes(unit: &mut Unit, host: &Host, repl: Option<&Repl>, code: &str) {
+    for (index, line) in repl.into_iter().flat_map(unit::imports) {
+        push_include(unit, index, line.trim_start_matches("#include").trim());
+    }
+    let defined_in = |file: &File| code::definitions(&file.bytes.to_str_lossy());
+    let (main, files) = (&host.sources[0], &host.program.files);
+    let seen = includes::reach(main, files);
+    let is_code = |file: &&File| of_any(&file.path).is_some();
+    let mut candidates = Vec::from_iter(files.iter().filter(is_code));
+    // A source file is included only if no header declares what is wanted.
+    candidates.sort_by_key(|file| (!seen.contains(&*file.path), !is_header(&file.path)));
+    let mut wanted = BTreeSet::from_iter(code::called(code).chain(code::types_named(code)));
+    for file in candidates {
+        let used = defined_in(file).into_iter().filter(|(name, _)| wanted.remove(&**name));
+        if used.count() > 0 && !seen.contains(&*file.path) {
+            push_include(unit, 0, &format!("\"{}\"", file.path));
+        }
+    }
+}
+
+/// A student's header may have no guard of its own, and several cases may ask for it.
+pub fn push_include(unit: &mut Unit, index: usize, header: &str) {
+    let guard = guard(paths::name(header.trim_matches('"')));
+    unit.push(index, &format!("#ifndef {guard}\n#define {guard}\n#include {header}\n#endif"));
+}
+
+fn guard(header: &str) -> String {
+    format!("fairmark_has_{}", header.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+}
+
+/// The source file that brings the main file in, which is mostly the main file itself.
+fn root<'a>(language: &dyn Language, host: &'a Host) -> &'a File {
+    let (main, files) = (&host.sources[0], &host.program.files);
+    let mut units = includes::units(language, files).into_iter();
+    units.find(|unit| includes::reach(unit, files).contains(&*main.path)).unwrap_or(main)
+}

@@ -1,0 +1,170 @@
+//! Finds out which units a failed build blames, from the words of GCC, Clang, `ld` or `javac`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::unit::Unit;
+use crate::language::pattern;
+use crate::model::Misfit;
+
+static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"fairmark_case_(\d+)(?:\.java)?:(\d+)"));
+static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?:(?:\./)?(\S[^:]*:\d+)(?::\d+)?|\S+): (?:fatal )?(error|warning|note): (.*)")
+});
+static LINKER_FUNCTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\.o: [Ii]n function [`'](?:fairmark_case_(\d+)'|.*)"));
+static JAVAC_DETAIL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\s+(symbol|required|found): +(.*)"));
+/// Each way in which a tool says that a name does not exist.
+static ABSENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?:no member named|no template named|unknown type name|undeclared \w+|",
+        r"implicit declaration of function) '(\w+)'",
+        r"|'(?:::)?(\w+)' (?:undeclared|was not declared|has not been declared|is not a member|",
+        r"does not name a type)",
+        r"|undefined reference to '(?:[^(']*(?:::| ))?(\w+)(?:\[abi:\w+\])?[(']",
+        r"|symbol: \w+ (\w+)",
+    ))
+});
+
+/// One error, at one of a case's lines.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub index: usize,
+    pub text: String,
+}
+
+/// An error as the tool gave it.
+struct RawError {
+    unit: Option<usize>,
+    line: Option<usize>,
+    text: String,
+}
+
+impl Diagnostic {
+    pub fn absent(&self) -> Option<&str> {
+        absent(&self.text)
+    }
+
+    /// Whether `javac` found that an expression has no value to show.
+    pub fn is_about_void(&self) -> bool {
+        self.text.contains("'void' type not allowed here")
+    }
+
+    pub fn misfit(&self) -> Misfit {
+        let absent = self.absent().map(str::to_owned);
+        Misfit { index: self.index, absent, reason: self.text.clone() }
+    }
+}
+
+/// An error that starts with a place in the student's file is about that code, as in a template.
+fn absent(text: &str) -> Option<&str> {
+    static INSIDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^:]+:\d+: "));
+    ABSENT.captures(text).filter(|_| !INSIDE.is_match(text)).map(|found| found.extract::<1>().1[0])
+}
+
+/// The errors of each unit that has any, by the unit's number.
+pub fn by_unit(said: &str, units: &[Unit]) -> BTreeMap<usize, Vec<Diagnostic>> {
+    let mut blamed = BTreeMap::<_, Vec<_>>::new();
+    for error in errors(said).into_iter().filter(|error| error.unit.is_some()) {
+        // GCC names an undeclared C function only where it is first called.
+        let undeclared = absent(&error.text).filter(|_| error.text.contains("implicit decl"));
+        for unit in units {
+            let is_also_blamed = || undeclared.and_then(|name| unit.index_of(name));
+            let index = match error.unit {
+                Some(number) if number == unit.number => Some(index_of(&error, unit)),
+                _ => is_also_blamed(),
+            };
+            if let Some(index) = index {
+                let text = error.text.clone();
+                blamed.entry(unit.number).or_default().push(Diagnostic { index, text });
+            }
+        }
+    }
+    blamed
+}
+
+/// The errors of a build that had only this unit.
+pub fn unplaced(said: &str, unit: &Unit) -> Vec<Diagnostic> {
+    let error = RawError { unit: None, line: None, text: first_error(said) };
+    vec![Diagnostic { index: index_of(&error, unit), text: error.text }]
+}
+
+pub fn first_error(said: &str) -> String {
+    let first = errors(said).into_iter().map(|error| error.text).next();
+    first.unwrap_or_else(|| said.trim().lines().next().unwrap_or_default().to_owned())
+}
+
+/// The linker gives no line, so the missing name is looked for.
+fn index_of(error: &RawError, unit: &Unit) -> usize {
+    let by_name = || unit.index_of(absent(&error.text)?);
+    error.line.map(|line| unit.index_at(line)).or_else(by_name).unwrap_or(0)
+}
+
+/// An error inside a template or a macro is placed by the lines around it: GCC's "required from
+/// here" comes before it, and any note comes after.
+fn errors(said: &str) -> Vec<RawError> {
+    let mut errors: Vec<RawError> = Vec::new();
+    let (mut context, mut linked_unit, mut is_in_error) = (None, None, false);
+    for line in said.replace(['\u{2018}', '\u{2019}', '`'], "'").lines() {
+        let place = PLACE.captures(line).and_then(|at| at[1].parse().ok().zip(at[2].parse().ok()));
+        let last = errors.last_mut().filter(|_| is_in_error);
+        if let Some(function) = LINKER_FUNCTION.captures(line) {
+            linked_unit = function.get(1).and_then(|number| number.as_str().parse().ok());
+        } else if let Some(start) = line.find("undefined reference to") {
+            errors.push(RawError { unit: linked_unit, line: None, text: line[start..].into() });
+        } else if let Some(message) = MESSAGE.captures(line) {
+            let (unit, line) = place.or(context.take()).unzip();
+            if &message[2] == "note" {
+                if let Some(last) = last.filter(|last| last.unit.is_none()) {
+                    (last.unit, last.line) = (unit, line);
+                }
+                continue;
+            }
+            is_in_error = &message[2] == "error";
+            let students = message.get(1).filter(|file| !file.as_str().contains("fairmark"));
+            let prefix = students.map_or_else(String::new, |at| format!("{}: ", at.as_str()));
+            errors.extend(is_in_error.then(|| RawError { unit, line, text: prefix + &message[3] }));
+        } else if let Some((detail, last)) = JAVAC_DETAIL.captures(line).zip(last) {
+            last.text += &format!(" {}: {}", &detail[1], &detail[2]);
+        } else {
+            context = place.or(context);
+        }
+    }
+    errors
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The tests of the command line meet only the compilers that are installed.
+    #[test]
+    fn errors_are_placed_by_the_lines_around_them() {
+        let said = "\
+fairmark_case_0:1:5: warning: unused variable 'a'
+./stack.h:9:3: error: no member named 'grow' in 'Stack<int>'
+fairmark_case_1:2:9: note: in instantiation of member function 'Stack<int>::push' requested here
+fairmark_case_2:1:4:   required from here
+stack.h:12:3: error: too few arguments
+stack.h:13:3: error: this one follows from the last
+/usr/bin/ld: /tmp/a.o: in function `fairmark_case_3':
+a.cpp:(.text+0x1f): undefined reference to `Stack<int>::peek() const'
+/usr/bin/ld: /tmp/a.o: in function `Stack<int>::top()':
+a.cpp:(.text+0x2f): undefined reference to `Stack<int>::other()'";
+        let unit = |number| {
+            let mut unit = Unit::new(number);
+            (0..)
+                .zip(["s.pop()", "s.push(1)", "s.peek()"])
+                .for_each(|(i, line)| unit.push(i, line));
+            unit
+        };
+        let blamed = by_unit(said, &[0, 1, 2, 3].map(unit));
+        let found =
+            blamed.iter().map(|(unit, all)| (*unit, all.len(), all[0].index, all[0].absent()));
+        let expected = [(1, 1, 1, None), (2, 1, 0, None), (3, 1, 2, Some("peek"))];
+        assert_eq!(Vec::from_iter(found), expected);
+    }
+}

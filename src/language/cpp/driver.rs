@@ -1,0 +1,168 @@
+//! Writes the C++ that carries out a `call` or a `repl`.
+
+use std::collections::BTreeSet;
+
+use super::Cpp;
+use crate::base::fault::Result;
+use crate::base::paths;
+use crate::language::c::link::{self, Surroundings};
+use crate::language::compiled::notation::widest;
+use crate::language::compiled::unit::{Unit, Wrapping};
+use crate::language::compiled::{Compiled, Linked, Rejection, code};
+use crate::language::{Host, Notation};
+use crate::model::{BuildError, Call, Repl, Value};
+
+/// These headers come first, so that no macro of the student's can change them.
+const SURROUNDINGS: Surroundings = Surroundings {
+    before: "#include \"fairmark-values.hpp\"\n#include \"fairmark-call.hpp\"",
+    after: "",
+    headers: &[
+        ("fairmark-values.hpp", include_str!("values.hpp")),
+        ("fairmark-call.hpp", include_str!("call.hpp")),
+    ],
+};
+
+const WRAPPING: Wrapping = Wrapping {
+    expression: ["try { (", "), fairmark::Show(); } catch (...) { fairmark::raised(); }"],
+    statement: ["try { ", "} catch (...) { fairmark::raised(); }"],
+    send: "fairmark::send();",
+};
+
+/// What lines may use, whatever the student has included.
+const HEADERS: [(&str, &[&str]); 12] = [
+    ("<vector>", &["vector"]),
+    ("<map>", &["map", "multimap"]),
+    ("<set>", &["set", "multiset"]),
+    ("<list>", &["list"]),
+    ("<deque>", &["deque"]),
+    ("<array>", &["array"]),
+    ("<unordered_map>", &["unordered_map"]),
+    ("<unordered_set>", &["unordered_set"]),
+    ("<memory>", &["unique_ptr", "shared_ptr", "make_unique", "make_shared"]),
+    ("<algorithm>", &["sort", "reverse", "find", "count", "equal", "is_sorted", "copy"]),
+    ("<numeric>", &["accumulate", "iota"]),
+    ("<iomanip>", &["setw", "setprecision", "setfill"]),
+];
+/// Lines may leave out `std::` before these, whether or not the student's file does.
+const UNQUALIFIED: [&str; 8] =
+    ["string", "vector", "map", "pair", "cout", "endl", "ostringstream", "to_string"];
+
+impl Notation for Cpp {
+    fn type_of(&self, value: &Value) -> Option<String> {
+        Some(match value {
+            Value::Bool(_) => "bool".into(),
+            Value::Int(number) if i32::try_from(*number).is_err() => "long long".into(),
+            Value::Int(_) => "int".into(),
+            Value::Float(_) => "double".into(),
+            Value::Char(_) => "char".into(),
+            Value::Str(_) => "std::string".into(),
+            Value::Tuple(items) if items.len() == 2 => {
+                format!("std::pair<{}, {}>", self.type_of(&items[0])?, self.type_of(&items[1])?)
+            }
+            Value::List(items) | Value::Tuple(items) => {
+                format!("std::vector<{}>", self.type_of(widest(items))?)
+            }
+            Value::Set(items) => format!("std::set<{}>", self.type_of(widest(items))?),
+            Value::Dict(pairs) => {
+                let key = self.type_of(widest(pairs.iter().map(|pair| &pair.0)))?;
+                format!("std::map<{key}, {}>", self.type_of(widest(pairs.iter().map(|p| &p.1)))?)
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Compiled for Cpp {
+    /// The first attempt takes the types from the function. A template, an overload or a default
+    /// argument gives none, so the next attempts give it containers, and then arrays.
+    fn write_call(&self, unit: &mut Unit, host: &Host, call: &Call, attempt: usize) -> bool {
+        let name = &call.name;
+        // Under `using namespace std`, the library's `max` could stand in for the student's.
+        let is_own = || code::defined_names(&host.program.files).contains(name);
+        let misfit = format!("\"The parameters of {name} do not fit.\"");
+        let body = match (&call.arguments, attempt) {
+            (_, 0) if call.defines && is_own() => {
+                format!(
+                    r#"using ::{name}; fairmark_write("\"returned\": true"); fairmark::send();"#
+                )
+            }
+            (None, 0) if !call.defines => format!("({name}), fairmark::Show(); fairmark::send();"),
+            (Some(arguments), 0) => {
+                format!("fairmark::call<{}>(::{name}, {misfit});", arguments.len())
+            }
+            (Some(arguments), 1 | 2) if is_own() => {
+                let Some(lambda) = self.forwarder(name, arguments, attempt == 2) else {
+                    return false;
+                };
+                format!("fairmark::call<{}>(+{lambda}, {misfit});", arguments.len())
+            }
+            _ => return false,
+        };
+        link::push_includes(unit, host, None, &format!("{name}()"));
+        push_headers(unit, &code::blanked(&body), &[]);
+        unit.push(0, &format!("extern \"C\" void {}() {{ {body} }}", unit.name()));
+        true
+    }
+
+    fn write_lines(
+        &self,
+        unit: &mut Unit,
+        host: &Host,
+        repl: &Repl,
+        earlier: &[Rejection],
+    ) -> bool {
+        let code = code::blanked(&repl.lines.join("\n"));
+        let mut own = code::defined_names(&host.program.files);
+        own.insert(paths::split(paths::name(host.wanted_name)).0.to_lowercase());
+        let declared = repl.lines.iter().filter_map(|line| Some(code::declaration(line)?.1));
+        let (used, declared) = (BTreeSet::from_iter(code::words(&code)), Vec::from_iter(declared));
+        let is_library =
+            |name: &&str| used.contains(name) && !own.contains(*name) && !declared.contains(name);
+        let unqualified = Vec::from_iter(UNQUALIFIED.into_iter().filter(is_library));
+        link::push_includes(unit, host, Some(repl), &code);
+        push_headers(unit, &code, &unqualified);
+        let usings: String =
+            unqualified.iter().map(|name| format!(" using std::{name};")).collect();
+        unit.push(0, &format!("extern \"C\" void {}() try {{{usings} {{", unit.name()));
+        unit.push_body(repl, &WRAPPING, |_| false);
+        unit.push(
+            repl.lines.len() - 1,
+            "} } catch (...) { fairmark::raised(); fairmark::send(); }",
+        );
+        earlier.is_empty()
+    }
+
+    fn link(&self, host: &Host, units: &[&Unit]) -> Result<Result<Linked, BuildError>> {
+        link::link(self, &SURROUNDINGS, host, units)
+    }
+}
+
+impl Cpp {
+    /// A lambda whose parameters have the arguments' usual types, and which passes them on.
+    fn forwarder(&self, name: &str, arguments: &[Value], as_arrays: bool) -> Option<String> {
+        if as_arrays && !arguments.iter().any(|argument| matches!(argument, Value::List(_))) {
+            return None;
+        }
+        let (mut parameters, mut names) = (Vec::new(), Vec::new());
+        for (index, argument) in arguments.iter().enumerate() {
+            let kind = match argument {
+                Value::List(items) if as_arrays => self.type_of(widest(items))? + " *",
+                _ => self.type_of(argument)?,
+            };
+            parameters.push(format!("{kind} &fairmark_{index}"));
+            names.push(format!("fairmark_{index}"));
+        }
+        let call = format!("::{name}({})", names.join(", "));
+        Some(format!("[]({}) -> decltype({call}) {{ return {call}; }}", parameters.join(", ")))
+    }
+}
+
+fn push_headers(unit: &mut Unit, code: &str, unqualified: &[&str]) {
+    let qualified = code.split("std::").skip(1).filter_map(|rest| code::words(rest).next());
+    let used = BTreeSet::from_iter(qualified.chain(unqualified.iter().copied()));
+    for (header, names) in HEADERS {
+        if names.iter().any(|name| used.contains(name)) {
+            link::push_include(unit, 0, header);
+        }
+    }
+}

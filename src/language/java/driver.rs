@@ -1,0 +1,182 @@
+//! Makes a Java submission answer a `call`, by reflection, or a `repl`, by a class for each case.
+
+use std::collections::BTreeSet;
+
+use super::{Java, outline};
+use crate::base::fault::{Fault, Result};
+use crate::base::paths;
+use crate::language::compiled::notation::widest;
+use crate::language::compiled::unit::{self, Unit, Wrapping};
+use crate::language::compiled::{Compiled, Linked, Rejection, code};
+use crate::language::{Host, Language, Notation};
+use crate::model::{BuildError, Call, File, Program, Repl, Value};
+
+/// These do not depend on the submission, so the cache lets one build serve a whole class.
+const RUNTIME: [(&str, &str); 5] = [
+    ("fairmark/Driver.java", include_str!("fairmark/Driver.java")),
+    ("fairmark/Call.java", include_str!("fairmark/Call.java")),
+    ("fairmark/Conversion.java", include_str!("fairmark/Conversion.java")),
+    ("fairmark/Request.java", include_str!("fairmark/Request.java")),
+    ("fairmark/Values.java", include_str!("fairmark/Values.java")),
+];
+
+const WRAPPING: Wrapping = Wrapping {
+    expression: [
+        "try { fairmark.Driver.show(",
+        "); } catch (java.lang.Throwable $error) { fairmark.Driver.raised($error); }",
+    ],
+    statement: [
+        "try { ",
+        "} catch (java.lang.Throwable $error) { fairmark.Driver.raised($error); }",
+    ],
+    send: "fairmark.Driver.send();",
+};
+
+/// What lines may use from `java.util` with no import. `Stack`, `Queue` and `LinkedList` are not
+/// among them: the library's class would pass for one that the student never wrote.
+const IMPORTED: [&str; 18] = [
+    "ArrayList",
+    "Arrays",
+    "Collection",
+    "Collections",
+    "Comparator",
+    "HashMap",
+    "HashSet",
+    "Iterator",
+    "LinkedHashMap",
+    "List",
+    "Map",
+    "Objects",
+    "Optional",
+    "Random",
+    "Scanner",
+    "Set",
+    "TreeMap",
+    "TreeSet",
+];
+
+impl Notation for Java {
+    fn type_of(&self, value: &Value) -> Option<String> {
+        let boxed = |value| {
+            self.type_of(value).map(|kind| match kind.as_str() {
+                "int" => "Integer".into(),
+                "char" => "Character".into(),
+                "boolean" | "long" | "double" => kind[..1].to_uppercase() + &kind[1..],
+                _ => kind,
+            })
+        };
+        Some(match value {
+            Value::Bool(_) => "boolean".into(),
+            Value::Int(number) if i32::try_from(*number).is_err() => "long".into(),
+            Value::Int(_) => "int".into(),
+            Value::BigInt(_) => "BigInteger".into(),
+            Value::Float(_) => "double".into(),
+            Value::Char(_) => "char".into(),
+            Value::Str(_) => "String".into(),
+            Value::List(items) | Value::Tuple(items) => self.type_of(widest(items))? + "[]",
+            Value::Set(items) => format!("Set<{}>", boxed(widest(items))?),
+            Value::Dict(pairs) => {
+                let key = boxed(widest(pairs.iter().map(|pair| &pair.0)))?;
+                format!("Map<{key}, {}>", boxed(widest(pairs.iter().map(|pair| &pair.1)))?)
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Compiled for Java {
+    /// Reflection needs no code.
+    fn write_call(&self, _unit: &mut Unit, _host: &Host, _call: &Call, attempt: usize) -> bool {
+        attempt == 0
+    }
+
+    /// Java cannot pass on an expression that has no value, so such a line is tried as a statement.
+    fn write_lines(
+        &self,
+        unit: &mut Unit,
+        host: &Host,
+        repl: &Repl,
+        earlier: &[Rejection],
+    ) -> bool {
+        let errors = || earlier.iter().flatten();
+        if let Some(package) = package(host).strip_suffix('.') {
+            unit.push(0, &format!("package {package};"));
+        }
+        unit::imports(repl).for_each(|(index, line)| {
+            unit.push(index, &format!("{};", code::blanked(line).trim().trim_end_matches(';')));
+        });
+        let stem = |path| paths::split(paths::name(path)).0;
+        let files = host.program.files.iter().map(|file| file.path.as_str());
+        let own = BTreeSet::from_iter(files.chain([host.wanted_name]).map(stem));
+        let is_free = |name: &&str| {
+            !own.contains(name)
+                && unit::imports(repl).all(|(_, line)| !code::words(line).any(|w| w == *name))
+        };
+        let imports =
+            IMPORTED.into_iter().filter(is_free).map(|name| format!("import java.util.{name}; "));
+        unit.push(0, &imports.collect::<String>());
+        let name = unit.name();
+        unit.push(
+            0,
+            &format!(
+                "public class {name} {{ public static void run() throws java.lang.Throwable {{"
+            ),
+        );
+        unit.push_body(repl, &WRAPPING, |index| errors().any(|error| error.index == index));
+        unit.push(repl.lines.len() - 1, "} }");
+        earlier.len() <= 1 && errors().all(|error| error.is_about_void())
+    }
+
+    fn link(&self, host: &Host, units: &[&Unit]) -> Result<Result<Linked, BuildError>> {
+        let runtime = RUNTIME.map(|(path, text)| File::new(path, text));
+        let runtime = (host.compile)(self.build(&runtime, "", &[])?, &runtime)?.map_err(|_| {
+            Fault::new("`javac` cannot build the driver for Java").help("install JDK 8 or later")
+        })?;
+        let mut files = [&host.program.files[..], &runtime].concat();
+        let class_path = class_path(host);
+        let written = units.iter().filter(|unit| !unit.text.is_empty());
+        let cases =
+            Vec::from_iter(written.map(|unit| File::new(unit.name() + ".java", &*unit.text)));
+        if !cases.is_empty() {
+            // Without their sources, the student's classes are not compiled a second time.
+            let compiled = files.iter().filter(|file| !self.owns(&file.path)).cloned();
+            let inputs = Vec::from_iter(compiled.chain(cases.iter().cloned()));
+            let lenient = host.flags.iter().filter(|flag| *flag != "-Werror").map(String::as_str);
+            let ours = ["-proc:none", "-Xmaxerrs", "10000", "-cp", &class_path];
+            let flags = Vec::from_iter(lenient.chain(ours).map(str::to_owned));
+            match (host.compile)(self.build(&cases, "", &flags)?, &inputs)? {
+                Ok(classes) => files.extend(classes),
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+        let Program { mut command, mut readable, .. } = self.run(host.sources, "")?.program;
+        command.pop(); // This was the student's main class.
+        command.extend(["-cp", &class_path, "fairmark.Driver"].map(Into::into));
+        readable.extend(host.program.readable.iter().cloned());
+        let class_of = |unit: &&Unit| match unit.text.is_empty() {
+            true => own_class(host),
+            false => package(host) + &unit.name(),
+        };
+        let program = Program { command, readable, files: files.into(), ..host.program.clone() };
+        Ok(Ok((program, units.iter().map(class_of).collect())))
+    }
+}
+
+/// The main file's package with a dot after it, or nothing.
+fn package(host: &Host) -> String {
+    outline::package(&host.sources[0]).map_or_else(String::new, |name| name + ".")
+}
+
+/// The class that the main file is named for.
+fn own_class(host: &Host) -> String {
+    package(host) + paths::split(paths::name(&host.sources[0].path)).0
+}
+
+/// A suite's own `build` may have put the classes in a folder, or beside libraries.
+fn class_path(host: &Host) -> String {
+    let class_file = format!("/{}.class", own_class(host).replace('.', "/"));
+    let paths = || host.program.files.iter().map(|file| file.path.as_str());
+    let folders = paths().filter_map(|path| path.strip_suffix(&class_file));
+    let all = ["."].into_iter().chain(folders).chain(paths().filter(|path| path.ends_with(".jar")));
+    Vec::from_iter(all).join(if cfg!(windows) { ";" } else { ":" })
+}

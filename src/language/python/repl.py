@@ -1,0 +1,122 @@
+"""Runs the lines of one `repl` case, and reports on each as model/replies.rs describes.
+
+Nothing is judged here: this process is the student's, and never learns what is expected.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import os
+import sys
+
+from loader import capture_output, describe, open_module, raised
+from values import encode, valid
+
+TYPE_CHECKING = False  # Importing `typing` would take longer than most cases.
+if TYPE_CHECKING:
+    from typing import Any
+
+    Names = dict[str, Any]
+else:
+    Names = dict
+
+PROMPT = "<prompt>"
+LONGEST_TEXT = 10_000
+# Python's words for a call whose arguments do not fit the function's parameters.
+ARGUMENT_FAULTS = ("positional argument", "keyword argument", "takes no arguments")
+
+
+class Scope(Names):
+    """The lines see the student's names, but their own variables replace none of them."""
+
+    def __init__(self, students: Names) -> None:
+        super().__init__(__name__="__main__")
+        self.students = students
+
+    def __missing__(self, name: str) -> Any:
+        return self.students[name]
+
+
+def evaluate(code: str, scope: Scope) -> dict[str, object]:
+    """A last expression gives the line's value. Any other is printed, as at Python's own prompt."""
+    statements = ast.parse(code, PROMPT).body
+    last = statements[-1] if statements else None
+    if not isinstance(last, ast.Expr):
+        if statements:
+            exec(compile(ast.Interactive(statements), PROMPT, "single", 0, True), scope)
+        return {}
+    if statements[:-1]:
+        exec(compile(ast.Interactive(statements[:-1]), PROMPT, "single", 0, True), scope)
+    value = eval(compile(ast.Expression(last.value), PROMPT, "eval", 0, True), scope)
+    if code.endswith(";"):
+        return {}
+    if value is None:
+        return {"text": "None"}
+    scope["_"] = value
+    return {"text": text_of(value), "returned": encode(value)}
+
+
+def text_of(value: object) -> str | None:
+    """A case that is written as a doctest expects this text. A broken `__repr__` fails no other."""
+    stdout = sys.stdout
+    capture_output()
+    try:
+        text = valid(repr(value))
+    except Exception:
+        return None
+    finally:
+        sys.stdout, sys.stderr = stdout, sys.__stderr__
+    return text if len(text) <= LONGEST_TEXT else None
+
+
+def misfit(error: BaseException) -> dict[str, object] | None:
+    """Describes an error that the line itself raised, because the code it uses is not there."""
+    step = error.__traceback__
+    while step and step.tb_next:
+        step = step.tb_next
+    if not step or step.tb_frame.f_code.co_filename != PROMPT:
+        return None
+    reason = describe(error)
+    is_lookup = isinstance(error, AttributeError) and "has no attribute" in reason
+    # A method that returned None by mistake has no attributes, but none of them is missing.
+    if isinstance(error, NameError) or (is_lookup and "'NoneType'" not in reason):
+        return {"absent": reason.split("'")[-2], "reason": reason}
+    if isinstance(error, TypeError) and any(words in reason for words in ARGUMENT_FAULTS):
+        return {"reason": reason}
+    return None
+
+
+def reply_to(index: int, code: str, scope: Scope, path: str) -> dict[str, object]:
+    try:
+        return evaluate(code, scope)
+    except MemoryError:
+        raise
+    except BaseException as error:
+        is_unreadable = isinstance(error, SyntaxError) and error.filename == PROMPT
+        fault = {"reason": describe(error)} if is_unreadable else misfit(error)
+        return {**raised(error, path), "misfit": fault and {**fault, "index": index}}
+
+
+def run_lines(request: Any) -> None:
+    del sys.modules[__name__]  # The student may have a `repl.py` too.
+    stdout, stderr = sys.stdout, sys.stderr
+    channel = open(os.dup(1), "wb")
+
+    def send(reply: object) -> None:
+        if not stdout.closed:
+            stdout.flush()
+        channel.write(b"\x1efairmark\x1e%s\n" % json.dumps(reply).encode())
+        channel.flush()
+
+    loaded = open_module(request)
+    # A default argument such as `file=sys.stdout` still holds the stream that loading printed to.
+    vars(sys.stdout)["write"] = stdout.write
+    sys.stdout, sys.stderr = stdout, stderr
+    getattr(stdout, "reconfigure", dict)(line_buffering=True)
+    send({"notes": loaded.failures[:3]})
+    scope = Scope(loaded.names)
+    for index, code in enumerate(request["lines"]):
+        send(reply_to(index, code, scope, loaded.path))
+    send({"is_end": True})
+    os._exit(0)  # Neither the student's threads nor their exit handlers matter now.
