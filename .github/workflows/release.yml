@@ -12,10 +12,11 @@ jobs:
     strategy:
       matrix:
         include:
-          # Static, so that one file runs on any Linux and can be shipped to Gradescope.
-          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, flags: -C target-feature=+crt-static }
-          - { os: macos-latest, target: aarch64-apple-darwin, flags: "" }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, options: --compatibility manylinux2014 }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, options: --compatibility manylinux2014 }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     defaults:
@@ -23,15 +24,29 @@ jobs:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
-      RUSTFLAGS: ${{ matrix.flags }}
+      OPTIONS: ${{ matrix.options }}
+      # Static, so that one file runs on any Linux, and on Windows without a C runtime installed.
+      RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
-      - run: rustup target add "$TARGET"
-      - run: cargo install --locked --path . --target "$TARGET" --root staged --no-track
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Build the wheel
+        run: |
+          pip install "$(grep maturin .ci/requirements.txt)"
+          read -ra options <<< "$OPTIONS"
+          maturin build --release --target "$TARGET" --out . "${options[@]}"
+      - name: Install it, and check a solution
+        run: |
+          pip install fairmark-*.whl
+          fairmark check dedup samples/dedup/right/solution.py
       - name: Pack the binaries with their manual and completions
         run: |
           package="fairmark-$TARGET"
-          mv staged/bin "$package"
+          python -m zipfile --extract fairmark-*.whl unpacked
+          mv unpacked/*.data/scripts "$package"
+          chmod +x "$package"/*
           cp README.md LICENSE-* "$package"
           "$package/fairmark" man > "$package/fairmark.1"
           for shell in bash zsh fish powershell; do
@@ -41,7 +56,9 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: fairmark-*.tar.gz
+          path: |
+            fairmark-*.whl
+            fairmark-*.tar.gz
 
   publish:
     needs: build
@@ -52,8 +69,8 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: sha256sum fairmark-*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes fairmark-*.tar.gz SHA256SUMS
+      - run: sha256sum fairmark-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes fairmark-* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

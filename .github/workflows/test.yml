@@ -14,11 +14,10 @@ env:
 jobs:
   linux:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
-      - run: rustup target add aarch64-apple-darwin x86_64-pc-windows-msvc
       - run: .ci/run
 
   # Most integration tests need Linux's sandbox. These are the parts that a student's laptop uses.

@@ -10,7 +10,7 @@ use super::Platform;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
 
-const STATIC_BUILD: &str = "on x86-64 Linux, in Fairmark's source, run\n  \
+const STATIC_BUILD: &str = "use the fairmark of the x86-64 Linux wheel; or, on that system and in Fairmark's source, run\n  \
     RUSTFLAGS='-C target-feature=+crt-static' cargo build --release --locked \
     --target x86_64-unknown-linux-gnu\n\
     and then pass --binary target/x86_64-unknown-linux-gnu/release/fairmark";

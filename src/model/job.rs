@@ -62,7 +62,6 @@ pub struct Job<'a> {
     pub stdin: &'a Stdin,
     /// In a dialogue, answer a read past the last line with end of input. Otherwise such a read
     /// ends the job as waiting for input.
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub may_read_past_end: bool,
     pub limits: Limits,
     pub collect: Collect<'a>,
