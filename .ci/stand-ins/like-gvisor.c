@@ -19,6 +19,7 @@ int main(int count, char **words) {
         REFUSE(SYS_setfsuid, ENOSYS),
         REFUSE(SYS_setfsgid, ENOSYS),
         REFUSE(SYS_unshare, EPERM),
+        REFUSE(SYS_mount, EPERM),
         BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_prctl, 0, 3),
         LOAD(args[0]),
         REFUSE(PR_SET_CHILD_SUBREAPER, EINVAL),

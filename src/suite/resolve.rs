@@ -67,14 +67,18 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
             check_compare(&case.compare, std::slice::from_ref(&resolved)).map(|()| resolved)
         })?);
     }
-    check_compare(&table.compare, &cases)?;
+    // A student's copy lacks the hidden cases, in which a key of the exercise may well count.
+    let is_whole = table.hidden_points.is_none();
+    if is_whole && check_compare(&table.compare, &cases).is_err() {
+        check_compare(&table.compare, std::slice::from_ref(&blank))?;
+    }
     // Function cases are built by the default compiler even when the program is not.
     let is_called = cases
         .iter()
         .any(|case| !matches!(case.action, Action::Run | Action::Steps(_) | Action::Inspect(_)));
     let build = table.build.as_ref().map(|_| "build");
     let build = build.or(table.build_steps.as_ref().map(|_| "build_steps"));
-    if let Some(key) = build.filter(|_| !table.flags.is_empty() && !is_called) {
+    if let Some(key) = build.filter(|_| is_whole && !table.flags.is_empty() && !is_called) {
         return Err(Mistake::clash([key, "flags"], "put the flags in the `build` command"));
     }
     cases.extend(tests.cases(resolver.share, scale));
