@@ -25,7 +25,7 @@ impl Builder<'_> {
         };
         let mut quick = build.clone();
         match language.filter(is_its_compiler).and_then(|language| language.shortcut(build)) {
-            // A server starts more slowly than the compiler does, so one build alone goes without.
+            // A server starts more slowly than the compiler does, so the first build goes without.
             Some(Shortcut::Server(server)) => {
                 quick.server = HAS_RUN_COLD.swap(true, Ordering::Relaxed).then_some(server);
                 return self.runner.run(&Job::build(&quick));

@@ -25,7 +25,8 @@ pub fn program(host: &Host, script: (&str, &str)) -> Result<Program> {
     let mut program = ToolCommand::new(Some(Python.tool()?), [start]).program;
     program.readable.extend(host.program.readable.iter().cloned());
     // Importing these takes longer than the rest of a call, so a warm interpreter does it once.
-    program.env.push(("FAIRMARK_PRELOAD".into(), "__future__ ast json signal".into()));
+    let preloaded = ".fairmark/values.pyc .fairmark/loader.pyc .fairmark/repl.pyc";
+    program.env.push(("FAIRMARK_PRELOAD".into(), preloaded.into()));
     let files = host.program.files.iter().cloned().chain(ours);
     Ok(Program { files: files.collect(), forkable_python: true, ..program })
 }

@@ -80,7 +80,8 @@ def open_module(request: Any) -> Loaded:
     path = os.path.abspath(request["file"])
     # A student's own `values.py` must be what the student's code imports.
     sys.path[:] = [os.path.dirname(path), *sys.path[1:], os.path.dirname(__file__)]
-    del sys.modules["values"], sys.modules["loader"]
+    for ours in ("values", "loader", "repl"):
+        sys.modules.pop(ours, None)
     stem = os.path.splitext(os.path.basename(path))[0]
     module = ModuleType("__main__" if request.get("after_main") else stem)
     module.__file__ = path

@@ -12,9 +12,9 @@ use bstr::ByteSlice;
 pub use survey::{Survey, with_values};
 
 use super::command::as_argument;
-use super::{Driver, Language, Profile, ToolCommand};
+use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
-use crate::model::File;
+use crate::model::{CompileServer, File, Program};
 
 /// The script that checks a case's `source` rules.
 pub const RULES_CHECKER: &str = include_str!("source.py");
@@ -53,6 +53,16 @@ impl Language for Python {
         let mut python = ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]);
         python.program.forkable_python = true;
         Ok(python)
+    }
+
+    /// The server's memory is not watched, so a very large file is checked by itself.
+    fn shortcut(&self, build: &Program) -> Option<Shortcut> {
+        let is_check = build.command.get(4).is_some_and(|word| word == SYNTAX_CHECK);
+        let script = File::new("syntax_server.py", include_str!("syntax_server.py"));
+        let command =
+            build.command.iter().take(3).cloned().chain([(&script.path).into()]).collect();
+        let is_small = build.files.iter().all(|file| file.bytes.len() < 1 << 20);
+        (is_check && is_small).then_some(Shortcut::Server(CompileServer { command, script }))
     }
 
     fn imports(&self, source: &str) -> Vec<String> {

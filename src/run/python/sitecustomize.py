@@ -30,10 +30,20 @@ def adapt_to_dialogue() -> None:
         getpass.getpass = ask
 
 
+def preload(module: str) -> None:
+    """Imports a module for one of the harness's own scripts, by its name or by its .pyc file."""
+    folder, _, name = module.rpartition("/")
+    usual = sys.path[:]
+    sys.path[:0] = [os.path.abspath(folder)] if folder else []
+    __import__(name[: -len(".pyc")] if folder else name)
+    sys.path[:] = usual
+    sys.path_importer_cache.pop(os.path.abspath(folder), None)
+
+
 def serve() -> "list[str]":
     """Forks for each request on stdin, and reports how the child ended. Only children return."""
-    for name in os.environ.get("FAIRMARK_PRELOAD", "").split():
-        __import__(name)  # only the harness's own scripts ask for this
+    for module in os.environ.get("FAIRMARK_PRELOAD", "").split():
+        preload(module)
     loaded = set(sys.modules)
     import _socket
     import atexit

@@ -18,7 +18,7 @@ use crate::model::{Isolation, Job, Limits, Purpose, Stdin};
 use crate::run::environment::Environment;
 use crate::run::inherited::Persona;
 use crate::run::linux::confine::{NamedStep, seccomp};
-use crate::run::python;
+use crate::run::{folder, python};
 
 /// A request must fit the interpreter's buffer.
 const LONGEST_ARGUMENTS: usize = 60_000;
@@ -47,6 +47,7 @@ impl Warm {
         if self.started_for != wanted || self.interpreter().is_some_and(Interpreter::has_gone) {
             family.end(None);
             self.interpreter = Interpreter::start(job, cell)?;
+            cell.scratch.wipe()?;
             self.started_for = wanted;
         }
         Ok(self.interpreter.is_some())
@@ -83,6 +84,15 @@ impl Interpreter {
         let mut environment = cell.environment(job);
         python::use_hook(&mut environment, &cell.scratch.store);
         environment.insert("FAIRMARK_WARM".into(), "1".into());
+        // The harness's own modules are the only files that it sees before it forks.
+        let preloaded = environment.get("FAIRMARK_PRELOAD").and_then(|list| list.to_str());
+        let is_preloaded = |path: &str| {
+            path.starts_with(".fairmark/")
+                && preloaded.is_some_and(|list| list.split(' ').any(|name| name == path))
+        };
+        for module in job.program.files.iter().filter(|file| is_preloaded(&file.path)) {
+            folder::write(&cell.scratch.work, module)?;
+        }
 
         let filter = seccomp::against_tracing()?;
         let mut spawn =
