@@ -69,11 +69,7 @@ impl Builder<'_> {
         let by_default = language.filter(|_| exercise.build.is_none());
         files.extend(by_default.and_then(|language| language::header_unit(language, &files)));
         files.extend(language.filter(|_| is_library(exercise)).and_then(Language::spare_main));
-        // A suite's own commands may rework its support files, but a student's work may not.
-        let is_suites =
-            exercise.build.is_some() && !sources.iter().any(|f| language::is_makefile(&f.path));
-        let kept = if is_suites { &[][..] } else { &exercise.support };
-        Ok(match self.follow(Recipe::new(exercise, &files)?, files, kept)? {
+        Ok(match self.follow(exercise, files, &sources)? {
             Ok(program) => {
                 let calls = Calls {
                     speaks: false,
@@ -87,13 +83,18 @@ impl Builder<'_> {
         })
     }
 
-    /// Runs the build, which cannot change the files that are `kept`.
+    /// Follows the exercise's recipe. `sources` are those of the files that the student wrote.
     fn follow(
         &self,
-        recipe: Recipe,
+        exercise: &Exercise,
         mut files: Vec<File>,
-        kept: &[File],
+        sources: &[File],
     ) -> Result<Result<Program, BuildError>> {
+        let recipe = Recipe::new(exercise, &files)?;
+        // A suite's own commands may rework its support files, but a student's work may not.
+        let has_makefile = sources.iter().any(|file| language::is_makefile(&file.path));
+        let kept =
+            if exercise.build.is_some() && !has_makefile { &[][..] } else { &exercise.support };
         for command in recipe.build {
             match self.compile(command, &files)? {
                 Ok(mut products) => {
@@ -105,7 +106,9 @@ impl Builder<'_> {
         }
         Ok(recipe.run.and_then(|run| {
             let program = Program { files: files.into(), ..run.program };
-            absent_executable(&program).map(BuildError::NoExecutable).map_or(Ok(program), Err)
+            let absent =
+                absent_executable(&program).filter(|_| !is_library(exercise) || exercise.calls);
+            absent.map(BuildError::NoExecutable).map_or(Ok(program), Err)
         }))
     }
 }
@@ -117,7 +120,9 @@ fn is_reserved(path: &str, kept: &[File]) -> bool {
 
 /// Whether no case runs the submission as a program, so that it needs no `main`.
 fn is_library(exercise: &Exercise) -> bool {
-    let runs_main = |case: &Case| matches!(case.action, Action::Run);
+    let runs_main = |case: &Case| {
+        matches!(case.action, Action::Run) || case.steps().iter().any(|step| step.command.is_none())
+    };
     !exercise.cases.is_empty() && !exercise.cases.iter().any(runs_main)
 }
 

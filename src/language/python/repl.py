@@ -99,7 +99,6 @@ def reply_to(index: int, code: str, scope: Scope, path: str) -> dict[str, object
 
 
 def run_lines(request: Any) -> None:
-    del sys.modules[__name__]  # The student may have a `repl.py` too.
     stdout, stderr = sys.stdout, sys.stderr
     channel = open(os.dup(1), "wb")
 
