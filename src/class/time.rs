@@ -13,7 +13,8 @@ use super::words;
 use crate::base::fault::{Fault, Result};
 
 /// The orders in which people write a date, once all else is stripped from it.
-const ORDERS: [&str; 6] = ["%Y %m %d", "%Y %b %d", "%d %b %Y", "%b %d %Y", "%d %m %Y", "%m %d %Y"];
+const ORDERS: [&str; 7] =
+    ["%Y/%m/%d", "%Y/%b/%d", "%Y/%d/%b", "%d/%b/%Y", "%b/%d/%Y", "%d/%m/%Y", "%m/%d/%Y"];
 /// A year outside these is of another calendar, or is no year at all.
 const YEARS: std::ops::Range<i16> = 1970..2200;
 
@@ -125,11 +126,12 @@ fn date(text: &str) -> Result<Date, &'static str> {
 }
 
 fn in_any_order(pieces: &[String]) -> impl Iterator<Item = Date> + use<> {
-    let text = pieces.join(" ");
+    // A space in a format also matches no space, and would let `3 2026` be read as `3 20 26`.
+    let text = pieces.join("/");
     ORDERS.into_iter().filter_map(move |order| {
         let read =
             |order: &str| Date::strptime(order, &text).ok().filter(|it| YEARS.contains(&it.year()));
-        read(order).or_else(|| read(&order.replace(" %Y", " %y")))
+        read(order).or_else(|| read(&order.replace("/%Y", "/%y")))
     })
 }
 
@@ -206,7 +208,9 @@ mod tests {
         assert_eq!(day("petak, 2. listopada 2026.").unwrap(), "2026-10-02");
         assert_eq!(day("mar. 3 févr. 2026").unwrap(), "2026-02-03");
         assert_eq!(day("Sept 3, 2026").unwrap(), "2026-09-03");
-        assert!(day("2 listopada 2026").is_err());
+        assert_eq!(day("štvrtok 3. septembra 2026").unwrap(), "2026-09-03");
+        assert_eq!(day("2026. gada 3. janvāris").unwrap(), "2026-01-03");
+        assert!(day("2 listopada 2026").is_err() && day("3 Unknown 2026").is_err());
     }
 
     #[test]

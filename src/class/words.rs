@@ -84,9 +84,10 @@ pub fn months(words: &[String]) -> Vec<(Month, std::ops::Range<usize>)> {
         found.retain(|(month, _)| !month.is_short);
     }
     if found.is_empty() {
-        // Finnish and Basque add an ending to the name, and Hebrew puts a letter before it.
+        // Finnish adds an ending to the name, Slovak changes the ending, and Hebrew adds a prefix.
         for (name, months) in MONTHS.iter().filter(|(name, _)| name.len() == 1) {
-            let has_name = |word: &String| word.starts_with(&name[0]) || word.ends_with(&name[0]);
+            let stem = name[0].strip_suffix("er").unwrap_or(&name[0]);
+            let has_name = |word: &String| word.starts_with(stem) || word.ends_with(&name[0]);
             let Some(at) = words.iter().position(has_name) else { continue };
             found.extend(months.iter().filter(|m| !m.is_short).map(|m| (*m, at..at + 1)));
         }

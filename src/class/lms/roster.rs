@@ -50,13 +50,16 @@ pub enum Basis {
 /// The places in the list of people of those who go by each key.
 type Index = HashMap<String, Vec<usize>>;
 
+/// The people that a row could mean, if any, and how sure that is.
+type RowMatch = Option<(Vec<usize>, Basis)>;
+
 pub struct Roster {
     /// Each with whether it can hold the ids of the download, and not only a student's aliases.
     id_columns: Vec<(usize, bool)>,
     /// What the rows say, if the sheet is some service's gradebook.
     listings: Vec<Listing>,
     /// For each row, if the sheet has the very ids of the download. Nothing else is then tried.
-    exact: Option<Vec<Option<(Vec<usize>, Basis)>>>,
+    exact: Option<Vec<RowMatch>>,
     name_column: Option<usize>,
     first_and_last: [Option<usize>; 2],
     ids: Index,
@@ -163,7 +166,7 @@ impl Roster {
     }
 
     /// Matches the rows of the download's own service, by their group or else by their id.
-    fn exactly(&self, layout: Layout, people: &[&Person]) -> Vec<Option<(Vec<usize>, Basis)>> {
+    fn exactly(&self, layout: Layout, people: &[&Person]) -> Vec<RowMatch> {
         let groups = self.groups(layout, people);
         let are_groups: HashSet<_> = groups.values().flatten().collect();
         let find = |listing: &Listing| {
