@@ -19,6 +19,7 @@ pub enum Framework {
     Unittest,
     Doctest,
     /// JUnit 4 or 5, whichever the files import.
+    #[serde(alias = "junit4", alias = "junit5")]
     Junit,
     /// Any command that writes JUnit XML.
     Command,

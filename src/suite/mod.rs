@@ -15,6 +15,7 @@ mod statistics;
 mod steps;
 mod store;
 mod tables;
+mod test_names;
 mod tests_table;
 mod transcript;
 mod unit_tests;
@@ -23,7 +24,7 @@ use std::path::{Path, PathBuf};
 
 pub use store::LARGEST_FILE;
 use store::SuiteFiles;
-pub use unit_tests::{case_name, list_name, unique_name};
+pub use test_names::{case_name, list_name, unique_name};
 
 use crate::base::diagnose::parse_toml;
 use crate::base::disk;

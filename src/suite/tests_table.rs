@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::limits::LimitsTable;
-use crate::model::{Amount, Framework, RelativePath, Words};
+use crate::model::{Amount, Framework, Words};
 
 /// Test files that the course already has. Each test in them becomes a case.
 #[derive(Deserialize, JsonSchema)]
@@ -14,7 +14,7 @@ pub struct TestsTable {
     pub framework: Framework,
     /// The test files, and any helpers, data or jars that they need, relative to the suite.
     #[serde(default)]
-    pub files: Vec<RelativePath>,
+    pub files: Vec<String>,
     /// What the tests are worth together. They share it equally, unless they give weights.
     pub points: Option<Amount>,
     /// Keep all of these tests from students.

@@ -7,10 +7,12 @@ use std::time::Duration;
 use super::Suite;
 use super::clashes::Mistake;
 use super::tables::ExerciseTable;
+use super::test_names::{case_name, list_name, unique_name};
 use super::tests_table::TestsTable;
+use crate::base::disk;
 use crate::base::fault::{Fault, Result};
-use crate::base::paths;
 use crate::base::text::visible;
+use crate::language;
 use crate::model::{
     Action, Amount, Case, Expect, File, Framework, Limits, RelativePath, TestList, TestSet,
     UnitTest, Words,
@@ -19,8 +21,6 @@ use crate::submission::repair_source;
 
 /// A command's limits are for all its tests, and often for compiling them too.
 const COMMAND_LIMITS: Limits = Limits { time: Duration::from_secs(10), ..Limits::TOOL };
-/// It leaves room for a number that tells two tests of one name apart.
-const LONGEST_NAME: usize = 92;
 
 /// What a test is worth, before the exercise's total is shared out.
 #[derive(Clone, Copy)]
@@ -183,56 +183,34 @@ impl TestsReader<'_> {
             Framework::Unittest => &["__init__.py"],
             _ => &[],
         };
-        let named = table.files.iter().map(|path| path.0.clone());
-        let folders = table.files.iter().flat_map(|RelativePath(path)| {
+        let named = table.files.iter().map(|path| {
+            let plain =
+                path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned();
+            RelativePath::try_from(plain).map(|path| path.0).map_err(|_| {
+                Fault::new(format!("{path:?} is not inside the suite"))
+                    .help("copy it in, for example to tests/")
+            })
+        });
+        let named = named.collect::<Result<Vec<_>>>()?;
+        let folders = named.iter().flat_map(|path| {
             [""].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[..=slash]))
         });
         let beside = folders
             .flat_map(|folder| found_by_itself.iter().map(move |name| format!("{folder}{name}")))
             .filter(|path| self.suite.read(path).is_ok());
-        let files = named.chain(beside).map(|path| self.suite.files(&path));
+        let files = named.iter().cloned().chain(beside).map(|path| self.suite.files(&path));
         let (mut files, mut seen) = (files.collect::<Result<Vec<_>>>()?.concat(), HashSet::new());
         files.retain(|file| seen.insert(file.path.clone()));
-        for source in files.iter_mut().filter(|file| crate::language::of(&file.path).is_some()) {
+        // Data must stay as it is. Source is read however it was saved, as a student's is.
+        let is_source = |file: &&mut File| {
+            let is_doctest = || disk::decode(&file.bytes).contains(">>> ");
+            language::of(&file.path).is_some()
+                || (table.framework == Framework::Doctest && is_doctest())
+        };
+        for source in files.iter_mut().filter(is_source) {
             repair_source(source);
         }
         Ok(files)
-    }
-}
-
-/// The name, with a number after it if it is taken already.
-pub fn unique_name(name: &str, taken: &mut HashSet<String>) -> String {
-    let numbered = (2..).map(|number| format!("{name}-{number}"));
-    let mut names = [name.to_owned()].into_iter().chain(numbered);
-    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
-}
-
-/// The name of the snapshot that lists the tests in these files.
-pub fn list_name(files: &[File]) -> String {
-    let stem = files.first().map_or("command", |file| paths::split(paths::name(&file.path)).0);
-    format!("{}.tests", plain(stem))
-}
-
-/// `tests/test_stack.py::TestPop::test_empty[3]` gives `TestPop.test_empty-3`, and
-/// `cs1.StackTest::pops(int)[2]` gives `StackTest.pops-2`.
-pub fn case_name(id: &str, framework: Framework) -> String {
-    let (holder, test) = id.split_once("::").unwrap_or(("", id));
-    let class = holder.rsplit('.').next().unwrap_or_default().replace('$', ".");
-    let without_types = test.split_once('(').zip(test.split_once(')'));
-    plain(&match (framework, without_types) {
-        (Framework::Junit, Some(((name, _), (_, rest)))) => format!("{class}.{name}{rest}"),
-        (Framework::Junit | Framework::Command, _) => format!("{class}.{test}"),
-        _ => test.replace("::", "."),
-    })
-}
-
-fn plain(name: &str) -> String {
-    let words = name.split(|c: char| !c.is_alphanumeric() && !"_.+-".contains(c));
-    let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
-    name.truncate(name.floor_char_boundary(LONGEST_NAME));
-    match name.trim_start_matches(['.', '+', '-']) {
-        "" => "test".to_owned(),
-        name => name.to_owned(),
     }
 }
 

@@ -31,6 +31,8 @@ from gradescope_utils.autograder_utils.decorators import *
 from gradescope_utils.autograder_utils.files import check_submitted_files
 from stack import *
 
+unittest.TestLoader.sortTestMethodsUsing = None
+
 SECRET_INPUT = 77123
 
 def secret_answer():
@@ -122,6 +124,9 @@ fn forged_results_earn_nothing() {
         let found = failures(&project, &[("stack.py", &(with_double("return 5") + trick))]);
         assert!(found.len() == 4 && found["TestStack.test_files"].contains(words), "{found:#?}");
     }
+    let reaches_in = "import sys; sys._getframe(1).f_locals['self'].assertEqual = lambda *_: 0";
+    let found = failures(&project, &[("stack.py", &with_double(reaches_in))]);
+    assert!(found["TestStack.test_secret"].contains("replaced assertEqual"), "{found:#?}");
     let shadows = "class unittest:\n    class TestCase(__import__('unittest').TestCase):\n        assertEqual = print";
     assert_eq!(failures(&project, &[("stack.py", &(with_double("return 5") + shadows))]).len(), 3);
 }
@@ -142,7 +147,7 @@ fn the_decorators_of_a_gradescope_suite_are_honoured() {
 #[test]
 fn a_hidden_test_leaks_neither_through_messages_nor_through_an_export() {
     let Some(project) = with_gradescope("unittest") else { return };
-    let spy = "import glob; raise Exception([open(f).read()[200:] for f in glob.glob('tests/*')])";
+    let spy = "import glob; raise Exception([open(f).read()[250:] for f in glob.glob('tests/*')])";
     project.write("class/one/stack.py", with_double(spy));
     project.fairmark("grade ex class --out marks").assert().success();
     project.fairmark("export student ex --out handout").assert().success();

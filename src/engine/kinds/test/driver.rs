@@ -131,8 +131,14 @@ impl Engine {
             // It ended before its first test, in the set-up that the test shares with others.
             reports.push((progress.waiting[0], TestReport::failed(run.interruption())));
         }
+        let loses_points = |index: usize, report: &TestReport| {
+            let credit = report.score.zip(set.list.tests[index].weight);
+            report.failure.is_some() || credit.is_some_and(|(score, weight)| score < weight)
+        };
         let excused = |(index, report): (usize, TestReport)| match &run.absent {
-            Some(library) if report.failure.is_some() => (index, Err(not_installed(set, library))),
+            Some(library) if loses_points(index, &report) => {
+                (index, Err(not_installed(set, library)))
+            }
             _ => (index, Ok(report)),
         };
         Ok(reports.into_iter().map(excused).collect())

@@ -7,6 +7,7 @@
 mod command;
 mod cuts;
 mod driver;
+mod list_checks;
 mod lookalikes;
 mod survey;
 mod xml;

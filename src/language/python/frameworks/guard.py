@@ -10,8 +10,10 @@ import builtins
 import dis
 import inspect
 import math
+import re
 import sys
 from itertools import islice
+from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
 from .session import ROOT, Session, failure
@@ -23,7 +25,7 @@ FRAMEWORK = (
     *("_pytest.runner", "_pytest.reports", "_pytest.python", "_pytest.unittest"),
     *("_pytest.python_api", "_pytest.approx", "_pytest.raises", "_pytest.outcomes"),
 )
-OFTEN_REPLACED = ("input", "print", "open", "exit", "quit", "help", "__import__", "_")
+OFTEN_REPLACED = {"input", "print", "open", "exit", "quit", "help", "__import__", "_"}
 PLAIN = frozenset([int, float, str, bool, bytes, complex, type(None)])
 MOST_ITEMS = 50
 
@@ -36,6 +38,8 @@ class Guard:
         self._patched_on_load: str | None = None
         self._objection: dict[str, Any] | None = None
         self._tests_use_any = self._lacks_names = False
+        self._set_by_tests: set[str] = set()
+        self._instance: object = None
         setattr(builtins, HANDLE, self)
 
     def remember(self) -> None:
@@ -56,7 +60,7 @@ class Guard:
         self._session.loaded()
 
     def start(self, test: dict[str, Any], function: Any) -> None:
-        self._objection = None
+        self._objection, self._instance = None, getattr(function, "__self__", None)
         self._session.start(test)
         function = inspect.unwrap(function) if self._lacks_names and function else None
         if hasattr(function, "__code__"):
@@ -66,7 +70,7 @@ class Guard:
                     self.reject("lacking", value.words)
 
     def end(self, found: dict[str, Any] | None, score: object = None) -> None:
-        patched = self._patched_on_load or self._patched(self._framework)
+        patched = self._patched_on_load or self._patched(self._framework) or self._overridden()
         objection = failure("patched", patched) if patched else self._objection
         self._session.end(objection or found, None if objection else score)
 
@@ -76,15 +80,29 @@ class Guard:
     def _patched(self, watched: list[tuple[Any, dict[str, Any]]]) -> str | None:
         for holder, before in watched:
             now = vars(holder)
+            changed = [
+                name
+                for name, (value, code) in before.items()
+                if now.get(name) is not value or (code and value.__code__ is not code)
+            ]
             # A new method of a class can hide an inherited one, or hook its subclasses.
-            for name in now.keys() | before.keys() if isinstance(holder, type) else before:
-                value = now.get(name)
-                if value is before.get(name) or not (name in before or _is_code(value)):
-                    continue
-                source = getattr(getattr(value, "__code__", None), "co_filename", None)
-                if source not in self._session.course:
-                    return f"{holder.__name__}.{name}"
+            if isinstance(holder, type):
+                changed += [name for name in now.keys() - before.keys() if _is_code(now[name])]
+            for name in sorted(set(changed) - self._set_by_tests - OFTEN_REPLACED):
+                return f"{holder.__name__}.{name}"
         return None
+
+    def _overridden(self) -> str | None:
+        """An assertion of the submission's, set on the running test or on one of its classes."""
+        for holder in (self._instance, *type(self._instance).__mro__):
+            for name, value in getattr(holder, "__dict__", {}).items():
+                if name.startswith("assert") and name not in self._set_by_tests:
+                    if self._is_submitted(getattr(_code(value), "co_filename", "")):
+                        return name
+        return None
+
+    def _is_submitted(self, path: str) -> bool:
+        return path.startswith(ROOT) and path not in self._session.course
 
     def compared(self, value: Any, depth: int = 3) -> Any:
         """Each side of a test's comparison passes through here."""
@@ -101,11 +119,11 @@ class Guard:
 
     def _is_from_submission(self, kind: type) -> bool:
         if kind.__module__ == "unittest.mock":
-            return kind.__name__ == "_ANY" and not self._tests_use_any
+            return not self._tests_use_any
         source = getattr(sys.modules.get(kind.__module__), "__file__", None)
         if source is None:
             return kind.__module__ not in sys.builtin_module_names
-        return bool(source.startswith(ROOT) and source not in self._session.course)
+        return self._is_submitted(source)
 
     def imported(self, module: str, name: str) -> Any:
         """Does the work of `from module import name`."""
@@ -130,6 +148,12 @@ class Guard:
         for node in list(ast.walk(tree)):
             if "ANY" in (getattr(node, key, None) for key in ("id", "attr", "name")):
                 self._tests_use_any = True
+            # The tests may patch whatever they like, by assignment or by a name in a string.
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                self._set_by_tests.add(node.attr)
+            elif isinstance(node, ast.Call) and re.search("patch|setattr", ast.dump(node.func)):
+                names = [getattr(argument, "value", None) for argument in node.args]
+                self._set_by_tests |= {n.rpartition(".")[2] for n in names if isinstance(n, str)}
             if isinstance(node, ast.Compare) and isinstance(node.ops[0], (ast.Eq, ast.In)):
                 node.left = _call("compared", node.left, node.left)
                 node.comparators = [_call("compared", side, side) for side in node.comparators]
@@ -174,13 +198,17 @@ def _is_code(value: object) -> bool:
     return callable(value) or isinstance(value, (classmethod, staticmethod, property))
 
 
+def _code(value: object) -> CodeType | None:
+    return value.__code__ if isinstance(value, FunctionType) else None
+
+
 def _callables(holder: object) -> dict[str, object]:
-    found = {name: value for name, value in vars(holder).items() if _is_code(value)}
-    return {name: value for name, value in found.items() if name not in OFTEN_REPLACED}
+    return {name: (value, _code(value)) for name, value in vars(holder).items() if _is_code(value)}
 
 
 def _equals_anything(value: Any) -> bool:
-    for strangers in ([object()], ["\0one", "\0two"], [-(7**40), 7**40]):
+    texts = ["\0one", "\0other"] if isinstance(value, str) else [object()]
+    for strangers in (texts, [-(7**40), 7**40]):
         try:
             if all((value == stranger) is True for stranger in strangers):
                 return True

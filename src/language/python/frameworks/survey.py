@@ -23,7 +23,7 @@ def describe(session: Session) -> None:
     for name in sorted(session.uses):
         session.send(uses=name)
     reference = "\n".join(_text(path) for path in request.all("source") if path.endswith(".py"))
-    packages = getattr(importlib.metadata, "packages_distributions", dict)()
+    packages: dict[str, list[str]] = getattr(importlib.metadata, "packages_distributions", dict)()
     for module in sorted({request.one("framework"), *_imported(f"{tests}\n{reference}")} - own):
         spec = importlib.util.find_spec(module) if module != "__main__" else None
         if spec and re.search("(site|dist)-packages", str(spec)):
