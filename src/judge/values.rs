@@ -3,7 +3,7 @@
 //! Comparing their texts is not enough. A tolerance must not blur a date, the floats of a set may
 //! sort differently, and an array of ints equals the same array of floats.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use bstr::ByteSlice;
 
@@ -100,25 +100,31 @@ impl Comparer<'_> {
         })
     }
 
-    /// Both sides are sorted first, so a key is nearly always the first that is tried.
+    /// Keys with the same text are paired first. The rest are tried in sorted order, in which near
+    /// numbers nearly always meet at once.
     fn unordered(
         self,
-        mut wants: Vec<(&Value, &Value)>,
-        mut gots: Vec<(&Value, &Value)>,
+        wants: Vec<(&Value, &Value)>,
+        gots: Vec<(&Value, &Value)>,
         noun: &str,
     ) -> Compared {
-        wants.sort_by_cached_key(|(key, _)| key.to_string());
-        gots.sort_by_cached_key(|(key, _)| key.to_string());
-        let mut gots = VecDeque::from(gots);
-        for (key, want) in wants {
-            let found = gots.iter().position(|(other, _)| self.values(key, other).is_ok());
-            let Some((_, got)) = found.and_then(|index| gots.remove(index)) else {
-                return Err(here(format!("lacks the {noun} {}", shown(key))));
-            };
+        let mut by_text = BTreeMap::<String, Vec<_>>::new();
+        gots.into_iter().for_each(|got| by_text.entry(got.0.to_string()).or_default().push(got));
+        let mut paired = Vec::from_iter(wants.into_iter().map(|want| {
+            let text = want.0.to_string();
+            let got = by_text.get_mut(&text).and_then(Vec::pop);
+            (text, want, got)
+        }));
+        paired.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut rest = VecDeque::from_iter(by_text.into_values().flatten());
+        for (_, (key, want), got) in paired {
+            let near = || rest.remove(rest.iter().position(|got| self.values(key, got.0).is_ok())?);
+            let lacking = || here(format!("lacks the {noun} {}", shown(key)));
+            let (_, got) = got.or_else(near).ok_or_else(lacking)?;
             self.values(want, got).map_err(|d| d.at(&format!("[{}]", shown(key))))?;
         }
         let extra = |(key, _): &(&Value, _)| here(format!("has the extra {noun} {}", shown(key)));
-        gots.front().map(extra).map_or(Ok(()), Err)
+        rest.front().map(extra).map_or(Ok(()), Err)
     }
 
     fn instances(self, want: &Instance, got: &Instance) -> Compared {

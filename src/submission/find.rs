@@ -28,18 +28,21 @@ impl Tree {
         self.or_twin(self.find_by_name(exercise), exercise)
     }
 
-    /// A notebook stands in for a script, or a script for a notebook, where the file that the
-    /// exercise asks for is missing or is still the starter.
-    fn or_twin(&self, found: Submission, exercise: &Exercise) -> Submission {
+    /// A notebook stands in for a script, or a script for a notebook, if its name and place fit
+    /// better, or if the file that the exercise asks for is unusable or is still the starter.
+    fn or_twin(&self, mut found: Submission, exercise: &Exercise) -> Submission {
+        let Some(file) = notebook::twin_name(&exercise.file) else { return found };
+        let Some(&(rank, twin)) = self.ranked(&file).first() else { return found };
         let is_no_work = match (&found.work, &exercise.starter) {
             (Work::Files(files), Some(starter)) => files[0].bytes == starter.bytes,
             (work, _) => matches!(work, Work::Missing(_)),
         };
-        let Some(file) = notebook::twin_name(&exercise.file).filter(|_| is_no_work) else {
-            return found;
-        };
-        let twin = Exercise { file, ..exercise.clone() };
-        if self.candidates(&twin).is_empty() { found } else { self.find_by_name(&twin) }
+        if is_no_work || self.ranked(&exercise.file).first().is_none_or(|(own, _)| rank < *own) {
+            return self.find_by_name(&Exercise { file, ..exercise.clone() });
+        }
+        let asked = &exercise.file;
+        found.repairs.push(format!("{} was not graded, since {asked} is there too.", twin.path));
+        found
     }
 
     fn find_by_name(&self, exercise: &Exercise) -> Submission {
@@ -64,14 +67,24 @@ impl Tree {
         Some(take(entry, self.entries(), exercise))
     }
 
-    /// The likeliest first. A reworded name counts only when nothing is nearer.
+    /// The files whose names are like this one, the likeliest first: by name, and then by depth.
+    fn ranked(&self, file: &str) -> Vec<((Likeness, usize), &Entry)> {
+        let rank = |entry: &Entry| {
+            Some((
+                names::likeness(entry.name(), paths::name(file))?,
+                entry.path.matches('/').count(),
+            ))
+        };
+        let mut ranked = Vec::from_iter(self.entries().iter().filter_map(|e| Some((rank(e)?, e))));
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked
+    }
+
+    /// A reworded name counts only when nothing is nearer.
     fn candidates(&self, exercise: &Exercise) -> Vec<&Entry> {
-        let rank = |entry: &Entry| names::likeness(entry.name(), paths::name(&exercise.file));
-        let ranked = self.entries().iter().filter_map(|entry| Some((rank(entry)?, entry)));
-        let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by_key(|(likeness, entry)| (*likeness, entry.path.matches('/').count()));
-        if ranked.first().is_some_and(|(likeness, _)| *likeness < Likeness::Reworded) {
-            ranked.retain(|(likeness, _)| *likeness < Likeness::Reworded);
+        let mut ranked = self.ranked(&exercise.file);
+        if ranked.first().is_some_and(|((likeness, _), _)| *likeness < Likeness::Reworded) {
+            ranked.retain(|((likeness, _), _)| *likeness < Likeness::Reworded);
         }
         ranked.into_iter().map(|(_, entry)| entry).collect()
     }

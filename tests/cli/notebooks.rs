@@ -81,6 +81,18 @@ fn a_class_may_hand_in_either_form() {
 }
 
 #[test]
+fn of_a_notebook_and_a_script_the_likelier_is_graded_and_the_other_is_named() {
+    if !has("python3") {
+        return;
+    }
+    let project = course("ex.py");
+    project.write("old/ex.py", "").write("ex_draft.py", "");
+    assert_eq!(check(&project, &[DOUBLE, MAIN]), ["pass"; 3]);
+    let output = project.write("ex.py", "").fairmark("check ex").assert().code(1);
+    output.stdout(contains("ex.ipynb was not graded, since ex.py is there too."));
+}
+
+#[test]
 fn a_courses_tests_import_a_notebook() {
     if !has("python3") {
         return;
