@@ -18,26 +18,26 @@ impl Tree {
     pub fn find(&self, exercise: &Exercise) -> Submission {
         match self.outer().iter().filter(|entry| entry.path == exercise.file).collect::<Vec<_>>()[..]
         {
-            [entry] => self.or_twin(take(entry, self.outer(), exercise), exercise),
+            [entry] => self.or_twin(take(entry, self.outer(), exercise), self.outer(), exercise),
             _ => self.find_handed_in(exercise),
         }
     }
 
     /// For work that was handed in, where every copy may be the one that was meant.
     pub fn find_handed_in(&self, exercise: &Exercise) -> Submission {
-        self.or_twin(self.find_by_name(exercise), exercise)
+        self.or_twin(self.find_by_name(exercise), self.entries(), exercise)
     }
 
     /// A notebook stands in for a script, or a script for a notebook, if its name and place fit
     /// better, or if the file that the exercise asks for is unusable or is still the starter.
-    fn or_twin(&self, mut found: Submission, exercise: &Exercise) -> Submission {
+    fn or_twin(&self, mut found: Submission, among: &[Entry], exercise: &Exercise) -> Submission {
         let Some(file) = notebook::twin_name(&exercise.file) else { return found };
-        let Some(&(rank, twin)) = self.ranked(&file).first() else { return found };
+        let Some(&(rank, twin)) = ranked(among, &file).first() else { return found };
         let is_no_work = match (&found.work, &exercise.starter) {
             (Work::Files(files), Some(starter)) => files[0].bytes == starter.bytes,
             (work, _) => matches!(work, Work::Missing(_)),
         };
-        if is_no_work || self.ranked(&exercise.file).first().is_none_or(|(own, _)| rank < *own) {
+        if is_no_work || ranked(among, &exercise.file).first().is_none_or(|(own, _)| rank < *own) {
             return self.find_by_name(&Exercise { file, ..exercise.clone() });
         }
         let asked = &exercise.file;
@@ -67,22 +67,9 @@ impl Tree {
         Some(take(entry, self.entries(), exercise))
     }
 
-    /// The files whose names are like this one, the likeliest first: by name, and then by depth.
-    fn ranked(&self, file: &str) -> Vec<((Likeness, usize), &Entry)> {
-        let rank = |entry: &Entry| {
-            Some((
-                names::likeness(entry.name(), paths::name(file))?,
-                entry.path.matches('/').count(),
-            ))
-        };
-        let mut ranked = Vec::from_iter(self.entries().iter().filter_map(|e| Some((rank(e)?, e))));
-        ranked.sort_by_key(|(rank, _)| *rank);
-        ranked
-    }
-
     /// A reworded name counts only when nothing is nearer.
     fn candidates(&self, exercise: &Exercise) -> Vec<&Entry> {
-        let mut ranked = self.ranked(&exercise.file);
+        let mut ranked = ranked(self.entries(), &exercise.file);
         if ranked.first().is_some_and(|((likeness, _), _)| *likeness < Likeness::Reworded) {
             ranked.retain(|((likeness, _), _)| *likeness < Likeness::Reworded);
         }
@@ -93,6 +80,16 @@ impl Tree {
     pub fn near_miss(&self, exercise: &Exercise) -> Option<String> {
         absence::near_miss(&exercise.file, self.entries())
     }
+}
+
+/// The files whose names are like this one, the likeliest first: by name, and then by depth.
+fn ranked<'a>(entries: &'a [Entry], file: &str) -> Vec<((Likeness, usize), &'a Entry)> {
+    let rank = |entry: &Entry| {
+        Some((names::likeness(entry.name(), paths::name(file))?, entry.path.matches('/').count()))
+    };
+    let mut ranked = Vec::from_iter(entries.iter().filter_map(|e| Some((rank(e)?, e))));
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked
 }
 
 /// One entry for each different text. A document or the untouched starter is no rival to real work.

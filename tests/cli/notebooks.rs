@@ -93,6 +93,19 @@ fn of_a_notebook_and_a_script_the_likelier_is_graded_and_the_other_is_named() {
 }
 
 #[test]
+fn a_repl_case_sees_a_notebook_with_its_given_values() {
+    if !has("python3") {
+        return;
+    }
+    let project = Project::new();
+    let case = "given.size = '4'\nrepl = '''\n>>> double(size)\n8\n'''";
+    project.write("cases/ex.toml", format!("file = 'ex.py'\n[[case]]\nname = 'a'\n{case}"));
+    assert_eq!(check(&project, &["scratch", DOUBLE, MAIN]), ["pass"]);
+    let judged = check(&project, &["size = 1", "def double(n):\n    return n / 0"]);
+    assert!(judged[0].contains("cell 3, line 2"), "{judged:?}");
+}
+
+#[test]
 fn a_courses_tests_import_a_notebook() {
     if !has("python3") {
         return;
