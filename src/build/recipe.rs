@@ -44,9 +44,7 @@ impl Recipe {
 
 /// Names the installed programs that build and run an exercise's work, in their present versions.
 pub fn toolchain(exercise: &Exercise) -> Vec<String> {
-    let names = [&exercise.file].into_iter().chain(&exercise.required_files);
-    let files = Vec::from_iter(names.map(|name| File::new(name, [])));
-    let own = language::of_files(&files, &exercise.flags).and_then(|language| language.tool().ok());
+    let own = language::of_exercise(exercise).and_then(|language| language.tool().ok());
     let declared = exercise.build.iter().flatten().chain(&exercise.run);
     let declared = declared.filter_map(|words| Tool::find(&[words.first()?]));
     own.into_iter().chain(declared).map(|tool| tool.identity).collect()
@@ -85,7 +83,7 @@ fn is_pattern(word: &str) -> bool {
 fn declared(words: &[String], key: &str, main: &File) -> Result<ToolCommand> {
     let find = |name: &str| find_tool(&[name], &format!("the exercise's `{key}`"));
     let mut command = ToolCommand::declared(words, main, find)?;
-    if let Some(tool) = language::of(&main.path).and_then(|language| language.tool().ok()) {
+    if let Some(tool) = language::of_any(&main.path).and_then(|language| language.tool().ok()) {
         command.program.readable.extend(tool.readable);
         command.identity.push_str(&tool.identity);
     }

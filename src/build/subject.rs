@@ -72,7 +72,7 @@ impl Subject {
                     "A function case needs {file}, or --calls for a program that answers calls."
                 )
             }
-            Action::Repl(_) if !is_source || self.driver().is_none() => {
+            Action::Repl(_) if !is_source => {
                 format!("This case runs lines of code, which need {file} itself.")
             }
             Action::Test(test) => return self.cannot_run(&test.set),
@@ -97,7 +97,8 @@ impl Subject {
 
     /// Only C and C++ have these. The main file may be a Makefile, which has no language.
     pub fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {
-        self.sources.iter().find_map(|file| language::of(&file.path))?.sanitizer_flags()
+        let any = || self.sources.iter().find_map(|file| language::of(&file.path));
+        self.language.or_else(any)?.sanitizer_flags()
     }
 
     pub fn driver(&self) -> Option<&'static dyn Driver> {

@@ -9,6 +9,7 @@ use crate::model::{Action, Case, Exercise, Framework, Inspection, Runnable, Test
 pub fn commands(exercises: &[Exercise]) -> Vec<String> {
     let mut needs = BTreeSet::new();
     for exercise in exercises {
+        needs.extend(language::of_exercise(exercise).map(|own| own.profile().ubuntu));
         let mut files = vec![exercise.file.as_str()];
         let checkers = exercise.cases.iter().flat_map(Case::checker);
         files.extend(checkers.flat_map(Runnable::words).map(String::as_str));

@@ -28,7 +28,7 @@ pub use uses::{is_makefile, pattern, uses};
 
 use crate::base::fault::Result;
 use crate::base::paths;
-use crate::model::{File, Program};
+use crate::model::{Exercise, File, Program};
 use crate::run::Tool;
 
 pub static ALL: [&dyn Language; 6] =
@@ -78,6 +78,13 @@ pub fn of_files(files: &[File], flags: &[String]) -> Option<&'static dyn Languag
     let beside =
         files.iter().filter_map(|file| of(&file.path)).find(|of| of.spare_main().is_some());
     beside.or(Some(if flags.iter().any(is_for_c) { &C } else { &cpp::Cpp }))
+}
+
+/// The language in which an exercise is to be done.
+pub fn of_exercise(exercise: &Exercise) -> Option<&'static dyn Language> {
+    let support = exercise.support.iter().map(|file| &file.path);
+    let names = [&exercise.file].into_iter().chain(&exercise.required_files).chain(support);
+    of_files(&Vec::from_iter(names.map(|name| File::new(name, []))), &exercise.flags)
 }
 
 /// A source file that includes a main file which is a header, if no other does. A compiler would

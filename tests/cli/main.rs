@@ -7,6 +7,7 @@ mod case_files;
 mod check;
 #[cfg(unix)]
 mod class;
+mod compiled;
 mod containment;
 mod dialogues;
 #[cfg(unix)]
@@ -23,6 +24,7 @@ mod machine;
 mod memory;
 mod notebooks;
 mod recording;
+mod repl;
 mod reports;
 mod scripts;
 mod services;

@@ -48,7 +48,7 @@ pub fn point_at(evidence: &mut Evidence, sources: &[File], location: Location) {
 
 /// What is known of the main file's language.
 pub fn diagnostics(sources: &[File]) -> Option<&'static Diagnostics> {
-    language::of(&sources.first()?.path).map(language::diagnostics_of)
+    language::of_files(sources, &[]).map(language::diagnostics_of)
 }
 
 /// The student's files, with spaces in place of their comments and carriage returns.

@@ -14,19 +14,13 @@ use crate::language::compiled::{Linked, code};
 use crate::language::{Host, Language, is_header, of_any};
 use crate::model::{BuildError, File, Program, Repl};
 
-/// The student's own code has passed the checks that these flags ask for. Ours need not.
-const STRICT: [&str; 10] = [
-    "-Werror",
-    "-Wfatal",
-    "-pedantic",
-    "-ansi",
-    "-std=c89",
-    "-std=c90",
-    "-std=gnu89",
-    "-std=c++98",
-    "-std=c++03",
-    "-std=gnu++98",
-];
+/// The student's own code has kept the rules that these flags set. Ours need not.
+const STRICT: &str = "-Werror -Wfatal -pedantic -ansi -std=c89 -std=c90 -std=gnu89 -std=c++98 \
+    -std=c++03 -std=gnu++98 -std=gnu++03 -fno-exceptions -fno-rtti";
+
+/// A student's file with such a name would clash with one of ours.
+const RESERVED: [&str; 4] =
+    ["fairmark-cases", "fairmark-runtime", "fairmark-values", "fairmark-call"];
 
 /// What a language puts around the student's file.
 pub struct Surroundings {
@@ -44,7 +38,8 @@ pub fn link(
     let extension = language.profile().extensions[0];
     let built = host.program.command[0].to_string_lossy();
     let given = host.program.files.iter().filter(|file| built != format!("./{}", file.path));
-    let given = Vec::from_iter(given.cloned());
+    let is_ours = |path: &str| RESERVED.iter().any(|start| path.starts_with(start));
+    let given = Vec::from_iter(given.filter(|file| !is_ours(&file.path)).cloned());
     let cases = source(around, root(language, host), host, units);
     let mut files = vec![File::new(format!("fairmark-cases{extension}"), cases)];
     files.extend(given.iter().map(|file| with_weak_main(language, file)));
@@ -79,10 +74,12 @@ fn source(around: &Surroundings, root: &File, host: &Host, units: &[&Unit]) -> S
 
 /// A Makefile may have told the compiler where the headers are.
 fn flags(host: &Host, files: &[File]) -> Vec<String> {
-    let lenient = host.flags.iter().filter(|flag| !STRICT.iter().any(|s| flag.starts_with(s)));
+    let lenient =
+        host.flags.iter().filter(|flag| !STRICT.split_whitespace().any(|s| flag.starts_with(s)));
     let headers = files.iter().filter(|file| is_header(&file.path));
-    let folders = headers.map(|file| file.path.rsplit_once('/').map_or(".", |(folder, _)| folder));
-    let folders = BTreeSet::from_iter(folders).into_iter();
+    let folders = BTreeSet::from_iter(headers.map(|file| paths::folder(&file.path)));
+    let has_subfolders = folders.iter().any(|folder| !folder.is_empty());
+    let folders = folders.into_iter().filter(|_| has_subfolders);
     lenient.cloned().chain(folders.map(|folder| format!("-iquote./{folder}"))).collect()
 }
 

@@ -7,7 +7,6 @@
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "fairmark-runtime.h"
 
@@ -48,6 +47,21 @@ static void need(int success)
         perror("cannot run the case");
         _Exit(125);
     }
+}
+
+/* Students often write their own `strlen` or `memcpy`, and the linker would hand us theirs. */
+static size_t length_of(const char *text)
+{
+    const volatile char *end = text;
+    while (*end)
+        end++;
+    return end - text;
+}
+
+static void copy(void *to, const void *from, size_t size)
+{
+    while (size-- > 0)
+        ((volatile char *)to)[size] = ((const char *)from)[size];
 }
 
 static void keep(const void *items, long long count)
@@ -108,12 +122,12 @@ char *fairmark_read_string(void)
 
 void fairmark_write(const char *json)
 {
-    size_t size = strlen(json);
+    size_t size = length_of(json);
     if (length + size >= capacity) {
         capacity = 2 * (length + size) + 64;
         need((members = (char *)realloc(members, capacity)) != NULL);
     }
-    memcpy(members + length, json, size);
+    copy(members + length, json, size);
     length += size;
 }
 
@@ -140,7 +154,7 @@ static long long read_signed(const void *at, int size)
         return *(const int *)at;
     default: {
         long long number;
-        memcpy(&number, at, sizeof number);
+        copy(&number, at, sizeof number);
         return number;
     }
     }
@@ -167,7 +181,7 @@ void fairmark_write_scalar(enum fairmark_kind kind, const void *at, int size)
     char text[40];
     const char *pointer = NULL;
     if (kind == FAIRMARK_STRING || kind == FAIRMARK_POINTER) {
-        memcpy(&pointer, at, sizeof pointer);
+        copy(&pointer, at, sizeof pointer);
         keep(pointer, -1);
     }
     if (kind == FAIRMARK_SIGNED) {
@@ -189,7 +203,7 @@ void fairmark_write_scalar(enum fairmark_kind kind, const void *at, int size)
     } else if (pointer == NULL) {
         fairmark_write("null");
     } else if (kind == FAIRMARK_STRING) {
-        fairmark_write_text(pointer, strlen(pointer));
+        fairmark_write_text(pointer, length_of(pointer));
     } else {
         fairmark_write("{\"object\": \"pointer\"}");
     }
@@ -234,7 +248,7 @@ static void call_after_main(void)
 __attribute__((constructor)) static void start(void)
 {
     need((request = fopen(getenv("FAIRMARK_CALL"), "rb")) != NULL);
-    case_number = atoi(getenv("FAIRMARK_CASE"));
+    need(sscanf(getenv("FAIRMARK_CASE"), "%lld", &case_number) == 1);
     is_repl = fairmark_read_integer();
     int after_main = fairmark_read_integer();
     if (is_repl) {

@@ -12,9 +12,10 @@ use crate::language::compiled::{Compiled, Linked, Rejection, code};
 use crate::language::{Host, Notation};
 use crate::model::{BuildError, Call, Repl, Value};
 
-/// These headers come first, so that no macro of the student's can change them.
+/// These headers come first, so that no macro of the student's can change them. Opening with
+/// `<iostream>` lets the build use its precompiled form.
 const SURROUNDINGS: Surroundings = Surroundings {
-    before: "#include \"fairmark-values.hpp\"\n#include \"fairmark-call.hpp\"",
+    before: "#include <iostream>\n#include \"fairmark-values.hpp\"\n#include \"fairmark-call.hpp\"",
     after: "",
     headers: &[
         ("fairmark-values.hpp", include_str!("values.hpp")),

@@ -34,6 +34,8 @@ pub fn of(build: &Program) -> Option<Prelude> {
             }
         }
     }
+    // Our own `main` and runtime compile the same with any standard header before them.
+    units.retain(|unit| !["fairmark-main.cpp", "fairmark-runtime.cpp"].contains(&&*unit.path));
     let opening = Vec::from_iter(units.into_iter().map(opening_includes));
     let is_in_all = |name: &&str| opening.iter().all(|names| names.iter().any(|own| own == name));
     let header = WORTHWHILE.into_iter().find(is_in_all).filter(|_| !opening.is_empty())?;

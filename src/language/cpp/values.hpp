@@ -184,6 +184,23 @@ template <class T> auto write_as(T &items, Rank<2>) -> decltype(void(items.begin
     write_items(items.begin(), items.end());
 }
 
+template <std::size_t Index, class T> If<Index == std::tuple_size<T>::value> write_from(T &) {}
+
+template <std::size_t Index, class T> If<Index != std::tuple_size<T>::value> write_from(T &tuple)
+{
+    using std::get;
+    fairmark_write(Index ? "," : "");
+    fairmark::write(get<Index>(tuple));
+    fairmark::write_from<Index + 1>(tuple);
+}
+
+template <class T> If<sizeof(std::tuple_size<Plain<T>>) != 0> write_as(T &tuple, Rank<1>)
+{
+    fairmark_write("{\"tuple\": [");
+    fairmark::write_from<0>(tuple);
+    fairmark_write("]}");
+}
+
 template <class T> void write_as(T &, Rank<0>)
 {
     fairmark_write("{\"object\": ");

@@ -132,7 +132,11 @@ impl Compiled for Java {
         let runtime = (host.compile)(self.build(&runtime, "", &[])?, &runtime)?.map_err(|_| {
             Fault::new("`javac` cannot build the driver for Java").help("install JDK 8 or later")
         })?;
-        let mut files = [&host.program.files[..], &runtime].concat();
+        let is_ours = |path: &str| {
+            path.split('/').any(|part| part == "fairmark" || part.starts_with("fairmark_case_"))
+        };
+        let given = host.program.files.iter().filter(|file| !is_ours(&file.path));
+        let mut files = Vec::from_iter(given.cloned().chain(runtime));
         let class_path = class_path(host);
         let written = units.iter().filter(|unit| !unit.text.is_empty());
         let cases =

@@ -6,6 +6,7 @@ Nothing is judged here: this process is the student's, and never learns what is 
 from __future__ import annotations
 
 import ast
+import builtins
 import json
 import os
 import sys
@@ -42,12 +43,10 @@ def evaluate(code: str, scope: Scope) -> dict[str, object]:
     """A last expression gives the line's value. Any other is printed, as at Python's own prompt."""
     statements = ast.parse(code, PROMPT).body
     last = statements[-1] if statements else None
+    if leading := statements[:-1] if isinstance(last, ast.Expr) else statements:
+        exec(compile(ast.Interactive(leading), PROMPT, "single", 0, True), scope)
     if not isinstance(last, ast.Expr):
-        if statements:
-            exec(compile(ast.Interactive(statements), PROMPT, "single", 0, True), scope)
         return {}
-    if statements[:-1]:
-        exec(compile(ast.Interactive(statements[:-1]), PROMPT, "single", 0, True), scope)
     value = eval(compile(ast.Expression(last.value), PROMPT, "eval", 0, True), scope)
     if code.endswith(";"):
         return {}
@@ -78,10 +77,13 @@ def misfit(error: BaseException) -> dict[str, object] | None:
     if not step or step.tb_frame.f_code.co_filename != PROMPT:
         return None
     reason = describe(error)
-    is_lookup = isinstance(error, AttributeError) and "has no attribute" in reason
-    # A method that returned None by mistake has no attributes, but none of them is missing.
-    if isinstance(error, NameError) or (is_lookup and "'NoneType'" not in reason):
-        return {"absent": reason.split("'")[-2], "reason": reason}
+    quoted = reason.split("'")[1::2]
+    if isinstance(error, NameError) and quoted:
+        return {"absent": quoted[-1], "reason": reason}
+    if isinstance(error, AttributeError) and "has no attribute" in reason and quoted:
+        # If a method wrongly returned None or a str, it is not a method of that which is missing.
+        is_built_in = quoted[0] == "NoneType" or hasattr(builtins, quoted[0])
+        return None if is_built_in else {"absent": quoted[-1], "reason": reason}
     if isinstance(error, TypeError) and any(words in reason for words in ARGUMENT_FAULTS):
         return {"reason": reason}
     return None
@@ -110,7 +112,7 @@ def run_lines(request: Any) -> None:
 
     loaded = open_module(request)
     # A default argument such as `file=sys.stdout` still holds the stream that loading printed to.
-    vars(sys.stdout)["write"] = stdout.write
+    getattr(sys.stdout, "__dict__", {})["write"] = stdout.write
     sys.stdout, sys.stderr = stdout, stderr
     getattr(stdout, "reconfigure", dict)(line_buffering=True)
     send({"notes": loaded.failures[:3]})

@@ -50,7 +50,8 @@ fn verbatim(page: &mut Page, lines: &[String]) {
 }
 
 fn transcript(page: &mut Page, passages: &[Passage]) {
-    let has_input = passages.iter().any(|passage| passage.channel == Some(Channel::Typed));
+    let mut typed = passages.iter().filter(|passage| passage.channel == Some(Channel::Typed));
+    let has_input = typed.any(|passage| !is_code(&passage.text));
     page.prose("  ", DIM, if has_input { "The run, with «input» marked:" } else { "The run:" });
     let mut line = Line::default();
     for Passage { channel, text } in passages {
@@ -69,12 +70,18 @@ fn transcript(page: &mut Page, passages: &[Passage]) {
     line.finish(page);
 }
 
+/// The lines of a `repl` case are set apart by their prompts, and need no other mark.
+fn is_code(typed: &str) -> bool {
+    typed.starts_with(">>> ") || typed.starts_with("... ")
+}
+
 #[derive(Default)]
 struct Line(Vec<(Style, String)>);
 
 impl Line {
     fn push(&mut self, channel: Channel, piece: &str) {
         self.0.push(match channel {
+            Channel::Typed if is_code(piece) => (TYPED, piece.to_owned()),
             Channel::Typed => (TYPED, format!("«{piece}»")),
             Channel::Stdout => (PLAIN, piece.to_owned()),
             Channel::Stderr => (WARNING, piece.to_owned()),
