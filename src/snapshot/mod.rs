@@ -40,7 +40,7 @@ pub fn description(case: &Case) -> String {
         return call.to_string().chars().take(LONGEST).collect();
     }
     if let Some(repl) = case.repl() {
-        return repl.lines.join("; ").chars().take(LONGEST).collect();
+        return repl.text().trim_end().replace('\n', " ").chars().take(LONGEST).collect();
     }
     if !case.steps().is_empty() {
         return Vec::from_iter(case.steps().iter().map(Step::to_string)).join("; then ");

@@ -151,7 +151,10 @@ fn a_crash_in_a_destructor_fails_the_case() {
     let source = "struct Box { int *p = nullptr; ~Box() {} };\n";
     let exercise = Objects::new("ex.cpp", source, "", &[">>> Box box;\n>>> box.p\nnullptr"]);
     let judged = exercise.check(&source.replace("{}", "{ *p = 1; }"));
-    assert_contains(&judged, &["crash: After the last line, as its objects were destroyed"]);
+    assert_contains(
+        &judged,
+        &["crash: After the last line, as its objects were destroyed, your code crashed"],
+    );
 }
 
 const C: &str = r#"#include <stdlib.h>
@@ -244,12 +247,7 @@ fn the_number_of_builds_does_not_grow_with_the_cases() {
     let lines = (0..8).map(|n| format!(">>> f{n}(1)\n{n}"));
     let texts = Vec::from_iter(lines.chain((0..8).map(|n| format!("f{n}(2)"))));
     let source: String = (0..8).map(|n| format!("int f{n}(int a) {{ return {n}; }}\n")).collect();
-    let exercise = Objects::new(
-        "ex.c",
-        &source,
-        "memory_check = 'off'",
-        &Vec::from_iter(texts.iter().map(|t| &**t)),
-    );
+    let exercise = Objects::new("ex.c", &source, "", &Vec::from_iter(texts.iter().map(|t| &**t)));
     let project = exercise.recorded().project;
     project.write("ex.c", source.replace("f3", "g3"));
     let mut check = project.fairmark("check ex ex.c");

@@ -79,7 +79,9 @@ impl Defect {
             *message = message.replacen("crashed", &format!("crashed on line {line}"), 1);
         } else if is_certain && *verdict == Verdict::Crash && message.contains("crashed") {
             // What follows the colon is the general meaning of the signal, and this says more.
-            let crash = message.split([':', ',']).next().unwrap_or_default();
+            let after = message.find("crashed").unwrap_or_default();
+            let end = message[after..].find([':', ',']).map_or(message.len(), |end| after + end);
+            let crash = &message[..end];
             *message = format!("{}: line {line} {act}.", crash.trim_end_matches('.'));
             evidence.advice = None;
         } else if self.kind == DefectKind::HugeRequest {

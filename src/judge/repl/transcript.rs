@@ -27,6 +27,9 @@ pub fn up_to(last: usize, repl: &Repl, replies: &Replies, lines: &LineJudge) -> 
             push(&mut passages, Channel::Stdout, &replies.unfinished);
         }
     }
+    if replies.opening.as_ref().is_some_and(|opening| opening.misfit.is_some()) {
+        passages.push(remark("no line was run, because this one does not compile".into()));
+    }
     passages
 }
 

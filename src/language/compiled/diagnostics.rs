@@ -53,6 +53,11 @@ impl Diagnostic {
         self.text.contains("'void' type not allowed here")
     }
 
+    /// With the wrong number of arguments, errors on their types only follow from that.
+    pub fn is_about_count(&self) -> bool {
+        ["too many", "too few"].iter().any(|words| self.text.contains(words))
+    }
+
     pub fn misfit(&self) -> Misfit {
         let absent = self.absent().map(str::to_owned);
         Misfit { index: self.index, absent, reason: self.text.clone() }

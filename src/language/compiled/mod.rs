@@ -170,7 +170,8 @@ impl SharedBuild<'_> {
         };
         if !is_written {
             let errors = rejections.last().into_iter().flatten();
-            let first = errors.min_by_key(|error| (error.is_about_void(), error.index));
+            let first = errors
+                .min_by_key(|error| (error.is_about_void(), error.index, !error.is_about_count()));
             *result = Some(Err(first.map(Diagnostic::misfit).unwrap_or_default()));
         }
         is_written.then_some(unit)
