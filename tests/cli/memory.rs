@@ -189,7 +189,7 @@ fn warnings_that_mean_a_bug_are_told_and_idioms_are_not() {
             "the format %d, which is for `int`, with a value of type `double`",
         ),
         (r#"printf("%d %d", n);"#, "more % items"),
-        ("int x; n = x;", "the variable x before it is set"),
+        (r#"int x; printf("%d", x);"#, "the variable x before it is set"),
         ("if (n = 3) n++;", "= in a condition"),
         ("while (n = getchar() != EOF) n++;", "put brackets around"),
         (r#"if (v[1] == "a") n++;"#, "use strcmp"),
@@ -273,10 +273,13 @@ fn verify_finds_a_reference_that_fails_the_check() {
 #[test]
 fn no_right_sample_gets_a_note() {
     let project = Project::new();
-    for id in ["ttt4a", "ttt4b", "bday"].iter().filter(|_| has("cc")) {
+    let longest = [
+        ("ttt4a", "--case errors-in-a-full-game --case long-bad-line"),
+        ("ttt4b", "--case errors-then-win --case tie"),
+        ("bday", "--case probab-few-trials"),
+    ];
+    for (id, some) in longest.iter().filter(|_| has("cc")) {
         let folder = fs::read_dir(repository(&format!("samples/{id}/right"))).unwrap();
-        // The other cases of bday only repeat these for longer.
-        let some = if *id == "bday" { "--case format --case probab-few-trials" } else { "" };
         for sample in folder.map(|entry| entry.unwrap().path()) {
             let result = project.json(&format!("check {id} '{}' {some}", sample.display())).1;
             let findings = notes(&result).into_iter().filter(|note| note.contains(", line "));

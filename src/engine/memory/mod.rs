@@ -72,14 +72,16 @@ impl<'a> MemoryChecker<'a> {
         }
         let trial = CaseTrial { case, expected, time: case.limits.time * SLOWDOWN };
         let sanitized = tools.sanitize(trial, "");
-        let mut found = sanitized.as_ref().and_then(|run| first_fault(&run.defects));
-        if found.is_none() {
-            let slow = tools.ask_valgrind(trial);
-            if sanitized.is_none() && slow.is_none() {
-                return skipped("a compiler with AddressSanitizer, or Valgrind");
+        let mut defects = sanitized.as_ref().map(|run| run.defects.clone()).unwrap_or_default();
+        // A leak may only follow from an unset value, which the sanitized build has changed.
+        if first_fault(&defects).is_none_or(|defect| defect.kind == DefectKind::Leak) {
+            match tools.ask_valgrind(trial) {
+                Some(slow) => _ = defects.splice(..0, slow),
+                None if sanitized.is_some() => {}
+                None => return skipped("a compiler with AddressSanitizer, or Valgrind"),
             }
-            found = slow.and_then(|defects| first_fault(&defects));
         }
+        let mut found = first_fault(&defects);
         let is_lucky =
             |run| judgement.verdict == Verdict::Pass && tools.has_lost_its_luck(trial, run);
         if found.is_none() && sanitized.as_ref().is_some_and(is_lucky) {
