@@ -24,14 +24,16 @@ pub struct CheckingBuild {
 }
 
 impl Builder<'_> {
-    /// The new subject, and what its build printed. `None` if it does not build with these flags.
+    /// The new subject, if it builds with these flags, and what its build printed.
     pub fn rebuild(
         &self,
         exercise: &Exercise,
         subject: &Subject,
         flags: &[&str],
-    ) -> Option<(Subject, Vec<u8>)> {
-        let main = &subject.sources.first()?.path;
+    ) -> (Option<Subject>, Vec<u8>) {
+        let Some(File { path: main, .. }) = subject.sources.first() else {
+            return (None, Vec::new());
+        };
         let mut exercise = exercise.clone();
         if language::of(main) != language::of(&exercise.file) {
             // The suite's flags and commands are for another language, and were not used before.
@@ -50,10 +52,13 @@ impl Builder<'_> {
         }
         let checking = CheckingBuild { wrappers, printed: Mutex::default() };
         let builder = Builder { checking: Some(&checking), ..*self };
-        let mut rebuilt = builder.build(&exercise, subject.sources.clone()).ok()?.ok()?;
-        rebuilt.program.readable.extend_from_slice(self.grants);
-        rebuilt.calls.speaks = subject.calls.speaks;
-        Some((rebuilt, checking.printed.into_inner().unwrap_or_else(PoisonError::into_inner)))
+        let rebuilt = builder.build(&exercise, subject.sources.clone()).ok().and_then(Result::ok);
+        let rebuilt = rebuilt.map(|mut rebuilt| {
+            rebuilt.program.readable.extend_from_slice(self.grants);
+            rebuilt.calls.speaks = subject.calls.speaks;
+            rebuilt
+        });
+        (rebuilt, checking.printed.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -69,12 +74,16 @@ impl CheckingBuild {
             let script = format!(r#"PATH="$PWD/{WRAPPERS}:$PATH" exec "$@""#);
             command.program.command.splice(..0, ["/bin/sh", "-c", &script, "sh"].map(Into::into));
         }
-        let products = builder.products_of(command, &[files, &self.wrappers].concat())?;
+        let mut products = builder.products_of(command, &[files, &self.wrappers].concat())?;
         let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(products.map(|mut products| {
-            printed.extend(products.extract_if(.., |f| f.path == PRINTED).flat_map(|f| f.bytes));
-            products
-        }))
+        match &mut products {
+            Ok(made) => {
+                printed.extend(made.extract_if(.., |f| f.path == PRINTED).flat_map(|f| f.bytes))
+            }
+            Err(BuildError::Refused(said)) => printed.extend_from_slice(said),
+            Err(_) => {}
+        }
+        Ok(products)
     }
 }
 

@@ -61,7 +61,13 @@ impl Engine {
             judgements: (0..cases.len()).map(known).collect(),
             grading,
         };
-        if ledger.open().next().is_some() {
+        std::thread::scope(|scope| {
+            if ledger.open().next().is_none() {
+                return;
+            }
+            if !grading.serial {
+                MemoryChecker::build_early(scope, self, plan, &submission.work);
+            }
             match self
                 .build(&plan.exercise, &submission.work)
                 .unwrap_or_else(|fault| Err(Box::new(fault.into())))
@@ -72,7 +78,7 @@ impl Engine {
                     ledger.open().for_each(|index| ledger.enter(index, refusal.clone()))
                 }
             }
-        }
+        });
         let findings = memory::notes(ledger.judgements.iter().filter_map(OnceLock::get));
         let judgements = ledger.judgements.into_iter().filter_map(OnceLock::into_inner);
         let cases =

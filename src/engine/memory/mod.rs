@@ -5,10 +5,11 @@ mod notes;
 mod search;
 mod tools;
 
+use std::thread::Scope;
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use tools::{CaseTrial, CheckingTools};
+use tools::{CaseTrial, CheckingTools, Filling};
 
 use super::{Engine, Plan};
 use crate::build::Subject;
@@ -16,6 +17,7 @@ use crate::judge::memory::{Defect, DefectKind};
 use crate::judge::{self, Run};
 use crate::language;
 use crate::model::{Action, Case, End, Judgement, Limit, MemoryCheck, Outcome, Verdict};
+use crate::submission::Work;
 
 /// How long a run may take when no mark depends on it.
 const GLANCE: Duration = Duration::from_secs(1);
@@ -35,6 +37,28 @@ impl<'a> MemoryChecker<'a> {
         Self {
             level,
             tools: CheckingTools::new(engine, plan, subject, level == MemoryCheck::Leaks),
+        }
+    }
+
+    /// Starts the checking builds beside the usual one, which leaves all processors but one idle.
+    /// They are later taken from the cache.
+    pub fn build_early<'scope>(
+        scope: &'scope Scope<'scope, '_>,
+        engine: &'scope Engine,
+        plan: &'scope Plan,
+        work: &'scope Work,
+    ) {
+        let can_be_kept = engine.grants.is_empty() && engine.cache.folder().is_some();
+        let is_wanted = plan.exercise.memory_check > Some(MemoryCheck::Off) && engine.jobs > 1;
+        let Work::Files(files) = work else { return };
+        let mut subject = Subject::default();
+        subject.sources.clone_from(files);
+        if can_be_kept && is_wanted && subject.sanitizer_flags().is_some() {
+            let builds: [fn(&CheckingTools); 2] =
+                [|tools| _ = tools.sanitized(Filling::Pattern), |tools| _ = tools.warnings()];
+            for (build, subject) in builds.into_iter().zip([subject.clone(), subject]) {
+                scope.spawn(move || build(&CheckingTools::new(engine, plan, &subject, false)));
+            }
         }
     }
 

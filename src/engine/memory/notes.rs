@@ -3,12 +3,16 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::tools::{CaseTrial, Filling};
+use serde_json::json;
+
+use super::tools::{CaseTrial, CheckingTools};
 use super::{GLANCE, MemoryChecker, first_fault, is_fault};
+use crate::base::digest::Digest;
 use crate::base::{parallel, text};
-use crate::build::Subject;
+use crate::build::{self, Subject};
 use crate::judge::memory::{Defect, DefectKind};
-use crate::model::{Judgement, MemoryCheck, MemoryNote, Verdict};
+use crate::model::{File, Judgement, MemoryCheck, MemoryNote, Verdict};
+use crate::run::Tool;
 
 /// A report takes twenty times as long as a clean run, so notes are sought in batches of cases,
 /// and the search ends once this many cases have had one.
@@ -45,16 +49,39 @@ impl MemoryChecker<'_> {
                 wanted.push((nth, CaseTrial { case, expected, time: GLANCE }));
             }
         }
-        let builds: [&(dyn Fn() + Sync); 2] =
-            [&|| _ = tools.warnings(), &|| _ = tools.sanitized(Filling::Pattern)];
-        parallel::map(&builds[..if wanted.is_empty() { 1 } else { 2 }], jobs, |build| build());
-
         let warnings = tools.warnings().iter().filter(|warning| warning.kind != DefectKind::Hunch);
         let warnings = Vec::from_iter(warnings.map(|warning| self.note(warning)));
         judged.iter_mut().for_each(|(_, one)| one.evidence.memory_notes.clone_from(&warnings));
-        for (nth, defect) in self.search(&wanted, jobs, has_time) {
-            judged[nth].1.evidence.memory_notes.push(self.note(&defect));
-        }
+
+        // A search that ran to its end is kept with the builds, for work that has not changed.
+        let (cache, key) =
+            (&tools.engine.cache, self.key(wanted.iter().map(|(nth, _)| (*nth, judged[*nth].0))));
+        let kept =
+            cache.get(&key).and_then(|files| serde_json::from_slice(&files.first()?.bytes).ok());
+        let notes: Vec<(usize, MemoryNote)> = kept.unwrap_or_else(|| {
+            let found = self.search(&wanted, jobs, has_time).into_iter();
+            let notes = Vec::from_iter(found.map(|(nth, defect)| (nth, self.note(&defect))));
+            if has_time() && tools.engine.grants.is_empty() {
+                cache.put(&key, &[File::new("notes.json", json!(notes).to_string())]);
+            }
+            notes
+        });
+        notes.into_iter().for_each(|(nth, note)| judged[nth].1.evidence.memory_notes.push(note));
+    }
+
+    /// A digest of all that a search depends on. Each case comes with its number and its index.
+    fn key(&self, cases: impl Iterator<Item = (usize, usize)>) -> String {
+        let CheckingTools { engine, plan, subject, .. } = self.tools;
+        let tools = [Tool::find(&["valgrind"]), std::env::current_exe().ok().map(Tool::at)];
+        let fingerprints = plan.fingerprints();
+        Digest::default()
+            .part(engine.runner.isolation().to_string())
+            .parts(tools.into_iter().flatten().map(|tool| tool.identity))
+            .parts(build::toolchain(&plan.exercise))
+            .parts(subject.sources.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]))
+            .parts(&subject.own_name)
+            .parts(cases.map(|(nth, index)| format!("{nth} {}", fingerprints[index])))
+            .finish()
     }
 
     /// The defects of passing cases, each with the number that its case was given.

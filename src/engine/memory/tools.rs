@@ -22,6 +22,10 @@ const WARNINGS: &[&str] = &[
     "-fdiagnostics-color=never",
     "-fno-sanitize=all",
 ];
+/// With gcc and the GNU linker, these save a quarter of the time to build and to start.
+const QUICKER: &[&str] = &["-static-libubsan", "-Wl,--allow-shlib-undefined"];
+/// Makes the linker stop at once, where only the compiler's words are wanted.
+const NO_LINK: &[&str] = &["-Wl,--version"];
 const VALGRIND_OPTIONS: [&str; 6] = [
     "--vgdb=no",
     "--track-origins=yes",
@@ -63,14 +67,17 @@ impl<'a> CheckingTools<'a> {
         Self { engine, plan, subject, flags, looks_for_leaks, sanitized, under_valgrind, warnings }
     }
 
-    fn rebuild(&self, flags: &[&[&str]]) -> Option<(Subject, Vec<u8>)> {
-        self.engine.builder().rebuild(&self.plan.exercise, self.subject, &flags.concat())
+    fn rebuild(&self, flags: &[&[&str]]) -> Option<Subject> {
+        self.engine.builder().rebuild(&self.plan.exercise, self.subject, &flags.concat()).0
     }
 
     pub fn warnings(&self) -> &[Defect] {
         self.warnings.get_or_init(|| {
-            let printed = self.rebuild(&[WARNINGS]).map(|(_, printed)| printed);
-            warnings::read(&printed.unwrap_or_default(), &self.subject.sources)
+            // A suite's own build may go on to use what it links.
+            let exercise = &self.plan.exercise;
+            let flags = [WARNINGS, if exercise.build.is_none() { NO_LINK } else { &[] }].concat();
+            let (_, printed) = self.engine.builder().rebuild(exercise, self.subject, &flags);
+            warnings::read(&printed, &self.subject.sources)
         })
     }
 
@@ -83,8 +90,9 @@ impl<'a> CheckingTools<'a> {
                 Filling::Zeros => "-ftrivial-auto-var-init=zero",
             };
             // gcc can fill variables only from version 12 on.
-            let filled = self.rebuild(&[PLAIN, flags, &[fill]]);
-            let (built, _) = filled.or_else(|| self.rebuild(&[PLAIN, flags]))?;
+            let attempts: [&[&str]; 4] = [&[&[fill], QUICKER].concat(), &[fill], QUICKER, &[]];
+            let built =
+                attempts.into_iter().find_map(|more| self.rebuild(&[PLAIN, flags, more]))?;
             let is_new = |file: &&_| !self.subject.sources.contains(file);
             let mut products = built.program.files.iter().filter(is_new);
             products.any(|file| file.bytes.contains_str("__asan_init")).then_some(built)
@@ -115,7 +123,7 @@ impl<'a> CheckingTools<'a> {
         let build = || {
             let Tool { path, readable, .. } = Tool::find(&["valgrind"])?;
             // Valgrind 3.19 cannot read the newer debugging format as clang writes it.
-            let (mut built, _) = self.rebuild(&[PLAIN, &["-gdwarf-4", "-fno-sanitize=all"]])?;
+            let mut built = self.rebuild(&[PLAIN, &["-gdwarf-4", "-fno-sanitize=all"]])?;
             let leaks = if self.looks_for_leaks { "--leak-check=full" } else { "--leak-check=no" };
             let options = VALGRIND_OPTIONS.into_iter().chain([leaks]).map(Into::into);
             built.program.launcher = [path.into()].into_iter().chain(options).collect();
