@@ -1,7 +1,7 @@
 //! Fairmark beside other ways to run the same cases: `cargo bench --bench speed`.
 //!
 //! It needs Linux, `cc` and `python3`. A rival that is not installed is reported and left out.
-//! Name tables after `--` to run only those: `c`, `python`, `cache`, `flood`, `memory`.
+//! Name tables after `--` to run only those: `c`, `python`, `cache`, `flood`, `memory`, `large`.
 
 mod rivals;
 mod timing;
@@ -16,12 +16,13 @@ use workload::{Workload, succeed};
 
 fn main() {
     let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let tables: [(&str, fn()); 5] = [
+    let tables: [(&str, fn()); 6] = [
         ("c", small_c),
         ("python", small_python),
         ("cache", unchanged),
         ("flood", print_loop),
         ("memory", memory_note),
+        ("large", large_output),
     ];
     println!("{}", machine());
     for (name, table) in tables {
@@ -138,5 +139,44 @@ fn print_loop() {
         runs.sort();
         let (time, memory) = (runs[runs.len() / 2].0, runs.iter().map(|run| run.1).max().unwrap());
         println!("| {file} | {:.3} s | {} MB |", time.as_secs_f64(), memory >> 20);
+    }
+}
+
+/// The same program is right, wrong in its first or last number, and then has no line breaks.
+fn large_output() {
+    const NUMBERS: usize = 4_000_000;
+    let source = |first: u8, last: u8, gap: &str| {
+        let numbers = format!("for (int n = 0; n < {NUMBERS}; n++) printf(\"%07d{gap}\", n);");
+        format!(
+            "#include <stdio.h>\nint main() {{ puts(\"{first}\"); {numbers} puts(\"{last}\"); }}"
+        )
+    };
+    let work = Workload::new("sum.c", 1);
+    let keys = "limits = { output = '64MB', time = '20s' }\nmemory_check = 'off'";
+    work.write(
+        "cases/sum.toml",
+        &format!("file = 'sum.c'\nreference = 'sum.c'\n{keys}\n[[case]]\nname = 'c0'"),
+    );
+    work.write("sum.c", &source(1, 1, "\\n"));
+    work.record();
+    println!("\nOne case that prints {} MB\n", NUMBERS * 8 / 1_000_000);
+    println!(
+        "| output | time | peak memory | times the output | more than when right |\n|---|---|---|---|---|"
+    );
+    let mut when_right = None;
+    for (name, first, last, gap) in [
+        ("right", 1, 1, "\\n"),
+        ("wrong at the start", 2, 1, "\\n"),
+        ("wrong at the end", 1, 2, "\\n"),
+        ("all on one line", 1, 1, " "),
+    ] {
+        work.write("sum.c", &source(first, last, gap));
+        let status = work.check(&[]).output().unwrap().status.code();
+        assert_eq!(status, Some(i32::from(name != "right")));
+        let (time, memory) = measure(&mut work.check(&[]));
+        let times = memory as f64 / (NUMBERS * 8) as f64;
+        let more = times - *when_right.get_or_insert(times);
+        let (time, memory) = (time.as_secs_f64(), memory / 1_000_000);
+        println!("| {name} | {time:.2} s | {memory} MB | {times:.1} | {more:.1} |");
     }
 }

@@ -32,8 +32,12 @@ impl Workload {
         let cases: String = (0..cases).map(case).collect();
         work.write("cases/sum.toml", &format!("file = '{file}'\nreference = '{file}'\n{cases}"));
         work.write(file, if file.ends_with(".c") { C } else { PYTHON });
-        succeed(&mut work.fairmark(&["record", "--accept"]));
+        work.record();
         work
+    }
+
+    pub fn record(&self) {
+        succeed(&mut self.fairmark(&["record", "--accept"]));
     }
 
     pub fn path(&self, path: &str) -> PathBuf {

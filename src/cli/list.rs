@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::global::Global;
-use super::output::{Status, print, print_json};
+use super::output::{Status, columns, print, print_json};
 use crate::base::fault::Result;
 use crate::base::text::{points, visible};
 use crate::model::{Exercise, total};
+use crate::report::human::page::{PLAIN, Page, USUAL_COLUMNS};
 use crate::report::json::FORMAT;
 
 #[derive(clap::Args)]
@@ -82,6 +83,15 @@ fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String
         [headings.map(visible)].into_iter().chain(rows.map(|row| row.map(visible))).collect();
     let widths: [usize; N] =
         std::array::from_fn(|n| rows.iter().map(|row| row[n].width()).max().unwrap_or(0));
+    if columns() < USUAL_COLUMNS.min(widths.iter().sum::<usize>() + 2 * N) {
+        // In a narrow terminal the last cell, a title, goes under the others.
+        let mut page = Page::new(columns());
+        for row in &rows {
+            page.prose("", PLAIN, row[..N - 1].join("  ").trim());
+            page.prose("  ", PLAIN, &row[N - 1]);
+        }
+        return page.finish();
+    }
     let line = |row: &[String; N]| {
         let cells = row
             .iter()

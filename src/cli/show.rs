@@ -9,12 +9,12 @@ use serde_json::json;
 
 use super::global::Global;
 use super::list;
-use super::output::{Status, print, print_json};
+use super::output::{Status, columns, print, print_json};
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::{list, points, visible};
-use crate::model::Expect;
-use crate::model::{Action, Case, Exercise, File};
+use crate::model::{Action, Case, End, Exercise, Expect, File, Outcome};
+use crate::report::human::page::{Page, USUAL_COLUMNS};
 use crate::suite::Suite;
 
 const EXAMPLES: usize = 2;
@@ -42,6 +42,14 @@ struct Example {
     stderr: String,
     files: BTreeMap<String, String>,
     writes: BTreeMap<String, String>,
+    /// All that the program is given and gives back, for every kind of case, as `show` prints it.
+    parts: Vec<ExamplePart>,
+}
+
+#[derive(Serialize)]
+struct ExamplePart {
+    label: String,
+    text: String,
 }
 
 pub fn run(args: &ShowArgs, global: &Global) -> Result<Status> {
@@ -94,6 +102,7 @@ fn examples(suite: &Suite, exercise: &Exercise, is_picked: bool) -> Result<Vec<E
             stdout: expected.stdout.to_str_lossy().into_owned(),
             stderr: expected.stderr.to_str_lossy().into_owned(),
             files: texts(&case.input.files),
+            parts: parts(case, &expected),
             writes: texts(&expected.into_files()),
         })
     };
@@ -114,6 +123,37 @@ fn tests(exercise: &Exercise, is_picked: bool) -> String {
     }
 }
 
+fn parts(case: &Case, expected: &Outcome) -> Vec<ExamplePart> {
+    let mut parts = Vec::new();
+    for (nth, (run, outcome)) in case.runs(expected).enumerate() {
+        let step = case.steps().get(nth);
+        parts.extend(step.map(|step| (format!("Step {}", nth + 1), step.to_string().into())));
+        // A step's command line already holds its arguments.
+        let is_new = |(label, _): &(String, _)| step.is_none() || label != "Arguments";
+        parts.extend(run.input_parts().into_iter().filter(is_new));
+        let output = if run.call().is_some() { "Result" } else { "Output" };
+        let status = match outcome.end {
+            End::Exit(status) if status != 0 && !run.compare.ignore_status => status.to_string(),
+            _ => String::new(),
+        };
+        let (stdout, stderr) = (&outcome.stdout[..], &outcome.stderr[..]);
+        let streams = [
+            (output, stdout),
+            ("Error output (stderr)", stderr),
+            ("Exit status", status.as_bytes()),
+        ];
+        let streams = streams.into_iter().filter(|(_, text)| !text.is_empty());
+        parts.extend(streams.map(|(label, text)| (label.to_owned(), text.to_vec())));
+        let written = outcome.clone().into_files().into_iter();
+        parts.extend(
+            written.map(|file| (format!("Written file {}", visible(&file.path)), file.bytes)),
+        );
+    }
+    let part =
+        |(label, text): (_, Vec<u8>)| ExamplePart { label, text: text.to_str_lossy().into_owned() };
+    parts.into_iter().map(part).collect()
+}
+
 fn texts(files: &[File]) -> BTreeMap<String, String> {
     files.iter().map(|file| (file.path.clone(), file.bytes.to_str_lossy().into_owned())).collect()
 }
@@ -126,17 +166,14 @@ fn page(
 ) -> String {
     let (id, file) = (visible(&exercise.id), visible(&exercise.file));
     let files = list([&exercise.file].into_iter().chain(&exercise.required_files).map(visible));
-    let mut page = format!(
-        "{BOLD}{id}{BOLD:#}: hand in {files}, for {} points.\n\n",
-        points(exercise.points())
-    );
-    page += &indented(&statement.unwrap_or_else(|| exercise.title.clone()), "", usize::MAX);
+    let heading = format!("{id}: hand in {files}, for {} points.", points(exercise.points()));
+    let mut page = wrapped(BOLD, &heading) + "\n";
+    page += &fitted(&statement.unwrap_or_else(|| exercise.title.clone()));
     page.extend(examples.iter().map(|example| example.render(MOST_LINES)));
     page += &tests(exercise, false);
     if let Some(starter) = starter {
-        page += &format!(
-            "\n{BOLD}Starter{BOLD:#} (save it with `fairmark show {id} --starter > {file}`)\n"
-        );
+        let heading = format!("Starter (save it with `fairmark show {id} --starter > {file}`)");
+        page += &format!("\n{}", wrapped(BOLD, &heading));
         page += &indented(&starter, "    ", usize::MAX);
     }
     page + "\n"
@@ -145,25 +182,39 @@ fn page(
 impl Example {
     fn render(&self, most_lines: usize) -> String {
         let title = visible(self.title.as_ref().unwrap_or(&self.name));
-        let args = shlex::try_join(self.args.iter().map(String::as_str)).unwrap_or_default();
-        let parts = [
-            ("Arguments", &args),
-            ("Call", &self.call.clone().unwrap_or_default()),
-            ("Input", &self.stdin),
-            (if self.call.is_some() { "Result" } else { "Output" }, &self.stdout),
-            ("Error output (stderr)", &self.stderr),
-        ];
-        let parts = parts.into_iter().filter(|(_, text)| !text.is_empty());
-        let section =
-            |name: &str, text| format!("  {name}:\n{}", indented(text, "    ", most_lines));
-        let files = [("Given file", &self.files), ("Written file", &self.writes)];
-        let files = files.into_iter().flat_map(|(kind, files)| {
-            files
-                .iter()
-                .map(move |(path, text)| section(&format!("{kind} {}", visible(path)), text))
+        let parts = self.parts.iter().map(|ExamplePart { label, text }| {
+            format!("  {label}:\n{}", indented(text, "    ", most_lines))
         });
-        let parts = parts.map(|(name, text)| section(name, text)).chain(files);
-        format!("\n{BOLD}Example: {title}{BOLD:#}\n{}", parts.collect::<String>())
+        format!("\n{}{}", wrapped(BOLD, &format!("Example: {title}")), String::from_iter(parts))
+    }
+}
+
+fn wrapped(style: Style, text: &str) -> String {
+    let mut page = Page::new(columns());
+    page.prose("", style, text);
+    page.finish()
+}
+
+/// In a narrow terminal, plain paragraphs are filled anew. Code, lists and tables keep their lines.
+fn fitted(statement: &str) -> String {
+    let fit = |paragraph: &str| {
+        let is_prose = |line: &str| !line.starts_with([' ', '\t', '|', '`']);
+        let is_item = |line: &str| {
+            line.starts_with(['-', '*', '#'])
+                || line.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok())
+        };
+        match paragraph.lines().next() {
+            Some(first) if is_item(first) || paragraph.lines().all(is_prose) => {
+                let joint = |line: &str| if is_item(line) { '\n' } else { ' ' };
+                let lines = paragraph.lines().map(|line| format!("{}{}", joint(line), line.trim()));
+                wrapped(Style::new(), String::from_iter(lines).trim_start())
+            }
+            _ => indented(paragraph, "", usize::MAX),
+        }
+    };
+    match columns() < USUAL_COLUMNS {
+        true => Vec::from_iter(statement.replace("\r\n", "\n").split("\n\n").map(fit)).join("\n"),
+        false => indented(statement, "", usize::MAX),
     }
 }
 

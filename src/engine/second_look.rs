@@ -82,7 +82,7 @@ impl Engine {
 /// No sanitizer explains a slip in spacing or letter case, or a mistake that is already named.
 fn may_be_memory(run: &Run, judgement: &Judgement) -> bool {
     let (expected, actual) = (&run.expected.stdout, &run.actual.stdout);
-    judgement.evidence.blame == Blame::Unknown
+    judgement.evidence.blame != Blame::Known
         && (judgement.verdict != Verdict::WrongOutput
             || run.expected.stderr != run.actual.stderr
             || run.expected.files != run.actual.files

@@ -65,8 +65,8 @@ pub(super) fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) 
         Some(line) => format!(" on line {line} of {}", clip(&context.file, 60)),
         None => String::new(),
     };
-    let cause = format!("raised {}{place}", clip(name, 60));
-    let mut message = format!("{shown} {cause}");
+    let cause = format!("raised {}", clip(name, 60));
+    let mut message = format!("{shown} {cause}{place}");
     if let Some(wanted) = first_line(run.expected).strip_prefix(b"raised ") {
         message += &format!("; expected {}", clip(wanted, 60));
     } else if !context.message.is_empty() {
@@ -79,6 +79,7 @@ pub(super) fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) 
         judgement.evidence.details.push(format!("line {line}: {}", clip(code.trim(), 68)));
         judgement.evidence.location = Some(Location { file: clip(&file.path, 200), line });
     }
+    explain::advise_on_error(run, &mut judgement, &format!("{name}: {}", context.message));
     judgement
 }
 

@@ -46,7 +46,9 @@ pub struct KnownMistake {
     pub also: Option<String>,
     /// Is not found in the source.
     pub unless: Option<String>,
+    /// Is found in the case's stdin.
     pub in_input: Option<String>,
+    /// Is found in nothing that the case gives the program.
     pub not_in_input: Option<String>,
     /// A clause that takes the symptom's place in the message. Give it only where the tests prove
     /// that this mistake caused the failure.

@@ -30,7 +30,7 @@ pub fn applying(cases: &[HintedCase]) -> Vec<bool> {
             (Blame::Unknown, Verdict::NotBuilt | Verdict::Missing) => false,
             (Blame::Unknown, verdict) => verdict.is_failure() && is_peculiar && has_a_pass,
             (Blame::Form, _) => is_peculiar,
-            (Blame::Known | Blame::Needs(_) | Blame::OutOfTime, _) => false,
+            (Blame::Suspected | Blame::Known | Blame::Needs(_) | Blame::OutOfTime, _) => false,
         }
     };
     cases.iter().map(applies).collect()

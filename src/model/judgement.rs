@@ -159,6 +159,8 @@ pub enum Blame {
     Unknown,
     /// The flaw is in how the output is written, such as its spacing, and not in what it says.
     Form,
+    /// The advice points at a flaw in the source that may well be the cause.
+    Suspected,
     /// The message names the mistake itself.
     Known,
     /// The case was not run, because the case of this name did not pass.

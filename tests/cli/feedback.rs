@@ -1,5 +1,8 @@
 //! What a student reads when a case fails.
 
+mod mistakes;
+mod student_loop;
+
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 

@@ -94,6 +94,7 @@ fn not_source(sources: &[File], blamed: Option<&Location>, said: &str) -> Option
     Some(Recognised {
         what: Some(what),
         cause: None,
+        is_in_source: true,
         fix: fix.to_owned(),
         location: blamed.cloned(),
     })

@@ -19,13 +19,13 @@ use crate::model::{Blame, End, Evidence, Judgement, Verdict};
 
 const BAD_MEMORY: &str = "it used memory that is not its own";
 
-/// `progress` is given for a program that was stopped.
+/// `progress` says how far the output had come, where that is known.
 pub fn explain(run: &Run, transcript: &Transcript, progress: Option<&OutputProgress>) -> Judgement {
     let traceback = Traceback::read(run);
     let mut judgement = match (run.actual.end, &traceback) {
         (End::Exceeded(limit), _) => exceeded(run, limit, transcript, progress),
         (End::WaitingForInput, _) => waited(progress),
-        (_, Some(traceback)) => return uncaught(run, traceback),
+        (_, Some(traceback)) => return after_wrong_output(uncaught(run, traceback), progress),
         (End::Exit(status), _) => return exited(run, status),
         (End::Signal(signal), _) => crashed(run, signal).blaming(Blame::Known),
     };
@@ -44,6 +44,26 @@ pub fn explain(run: &Run, transcript: &Transcript, progress: Option<&OutputProgr
         found.add_to(&mut judgement, None, run.sources);
     }
     judgement
+}
+
+/// A program that asks the wrong question crashes on the answer, and the first fault is the cause.
+fn after_wrong_output(mut judgement: Judgement, progress: Option<&OutputProgress>) -> Judgement {
+    if let Some(OutputProgress::Astray { clause, .. }) = progress {
+        let later = judgement.evidence.advice.map_or_else(String::new, |own| own + " ");
+        judgement.evidence.advice =
+            Some(format!("{later}Before the crash, the output had already gone wrong: {clause}."));
+    }
+    judgement
+}
+
+/// Adds what is known of an exception that one of the student's functions raised.
+pub fn advise_on_error(run: &Run, judgement: &mut Judgement, error: &str) {
+    let (symptoms, blamed) = (&[Symptom::Crash], judgement.evidence.location.as_ref());
+    let (said, sources) = (error.as_bytes(), run.sources);
+    let clues = MistakeClues { symptoms, said, wanted: b"", blamed, sources, run: Some(run) };
+    if let Some(found) = source::diagnostics(sources).and_then(|own| recognise(own, &clues)) {
+        found.add_to(judgement, None, sources);
+    }
 }
 
 fn waited(progress: Option<&OutputProgress>) -> Judgement {

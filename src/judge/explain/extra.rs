@@ -115,8 +115,13 @@ impl<'a> ExtraLines<'a> {
         };
         let flaw = Flaw::output("is right apart from").detail(format!(" {lines}{detail}"));
         let flaw = flaw.with_cause("has extra lines").about_text(self.first);
+        let word = self.first.fields().next().filter(|word| has_words(word));
+        let is_familiar = word.is_some_and(|word| self.rest.fields().any(|other| other == word));
         match is_foreign && is_debugging(self.first) {
             true => flaw.blaming(Blame::Known).advice("Remove what you print for debugging."),
+            false if is_familiar => flaw.of_form().advice(
+                "Look for a print that is inside a loop, or outside the if or else that it belongs to.",
+            ),
             false => flaw.blaming(Blame::Form).advice(ONLY_WHAT_IS_ASKED),
         }
     }

@@ -58,7 +58,7 @@ pub fn length(sides: &Sides) -> Option<Flaw> {
             return None;
         }
         let before = got[..tokens(got).nth(surplus)?.start].trim_ascii();
-        return Some(match is_label(first_line(before)) {
+        return Some(match is_label(first_line(before)) && !is_blank(first_line(got)) {
             true => unwanted_label(sides, first_line(before)),
             false => Flaw::output("has extra text before the right answer")
                 .detail(format!(": {}", quote(before))),
@@ -142,17 +142,26 @@ pub fn shift(sides: &Sides) -> (usize, usize) {
     // The nearest shift wins unless a farther one is much better, since boards repeat their lines.
     let best = shifts.clone().filter(meets).map(agreement).max().unwrap_or_default();
     let mut good = shifts.filter(meets).filter(|shift| 2 * agreement(*shift) > best);
-    good.find(|shift| agreement(*shift) > agreement((0, 0))).unwrap_or_default()
+    let found = good.find(|shift| agreement(*shift) > agreement((0, 0)));
+    found.filter(|(missing, _)| !has_only_moved(sides, *missing > 0)).unwrap_or_default()
+}
+
+/// A line that stands elsewhere on the other side is neither missing nor extra.
+fn has_only_moved(sides: &Sides, is_missing: bool) -> bool {
+    let (want, got) = sides.rest();
+    let (own, other) = if is_missing { (want, got) } else { (got, want) };
+    let line = first_line(own);
+    let copies = |text: &[u8]| text.lines().filter(|other| ink(other).eq(ink(line))).count();
+    !is_blank(line) && copies(own) <= copies(other)
 }
 
 /// Lines added or left out in the middle.
 pub fn shifted(sides: &Sides) -> Option<Flaw> {
     let ((want, got), line) = (sides.rest(), sides.line_number());
+    let is_question = |line| is_prompt(line) && has_words(line) && !want.contains_str(line);
     let flaw = match shift(sides) {
         (0, 0) => return None,
-        (0, _) if is_prompt(first_line(got)) && has_words(first_line(got)) => {
-            unwanted_label(sides, first_line(got))
-        }
+        (0, _) if is_question(first_line(got)) => unwanted_label(sides, first_line(got)),
         (0, count) => Flaw::output(format!("has {}", extra(count, "line")))
             .detail(format!(" at line {line}{}", opening(count, got))),
         (count, _) if sides.line_start() == 0 => {

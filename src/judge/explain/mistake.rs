@@ -40,6 +40,8 @@ pub struct Recognised {
     /// That clause without the details of this file and this case.
     pub cause: Option<String>,
     pub fix: String,
+    /// Whether the entry found something in the source, and does not just explain an error.
+    pub is_in_source: bool,
     pub location: Option<Location>,
 }
 
@@ -145,9 +147,12 @@ fn confirm(
         let mut parts = clues.run.iter().flat_map(|run| run.case.input_parts());
         parts.any(|(_, part)| filled(pattern).is_match(&part))
     };
+    let in_stdin = |pattern: &String| {
+        clues.run.is_some_and(|run| filled(pattern).is_match(&run.case.input.stdin.bytes()))
+    };
     let holds = entry.also.iter().all(in_code)
         && !entry.unless.iter().any(in_code)
-        && entry.in_input.iter().all(in_input)
+        && entry.in_input.iter().all(in_stdin)
         && !entry.not_in_input.iter().any(in_input);
     let needs_a_line = entry.what.iter().chain([&entry.fix]).any(|words| words.contains("{line}"));
     if !holds || (needs_a_line && location.is_none()) {
@@ -161,6 +166,7 @@ fn confirm(
         what: entry.what.as_ref().map(worded),
         cause: entry.what.as_ref().map(|what| fill(what, &blanks, |_| "…".to_owned())),
         fix: worded(&entry.fix),
+        is_in_source: entry.code.is_some() || entry.unless.is_some(),
         location,
     })
 }
@@ -180,8 +186,8 @@ impl Recognised {
                 judgement.message = sentence(&capitalised(&format!("{lead}{what}")));
                 (evidence.cause, evidence.blame) = (cause, Blame::Known);
             }
-            _ if evidence.blame == Blame::Unknown && evidence.difference.is_some() => {
-                evidence.blame = Blame::Form;
+            _ if evidence.blame != Blame::Known && self.is_in_source => {
+                evidence.blame = Blame::Suspected;
             }
             _ => {}
         }

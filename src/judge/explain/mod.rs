@@ -6,6 +6,7 @@
 mod character;
 mod compiler;
 mod difference;
+mod echo;
 mod ending;
 mod excerpt;
 mod extra;
@@ -33,6 +34,7 @@ mod wording;
 
 #[cfg(test)]
 pub use compiler::not_built;
+pub use ending::advise_on_error;
 use mistake::WrongLine;
 use progress::OutputProgress;
 pub use traceback::has_python_traceback;
@@ -55,8 +57,8 @@ pub fn wrong_output(run: &Run, mismatch: Mismatch) -> Judgement {
 /// A run that did not end as expected. The verdict follows from how it ended.
 pub fn ending(run: &Run) -> Judgement {
     let progress = match run.actual.end {
-        End::WaitingForInput | End::Exceeded(_) => OutputProgress::of(run),
-        _ => None,
+        End::Exit(_) if traceback::start(run).is_none() => None,
+        _ => OutputProgress::of(run),
     };
     match progress {
         // A program that has gone wrong, as by refusing a line, runs out of input for that reason.

@@ -14,7 +14,7 @@ use super::source::{self, Code};
 use super::traceback::{ON_ITS_OWN, lacks_file};
 use super::transcript::{Transcript, Turn};
 use super::{
-    character, difference, extra, layout, misplaced, reconcile, refusal, spacing, wording,
+    character, difference, echo, extra, layout, misplaced, reconcile, refusal, spacing, wording,
 };
 use crate::base::text::{self, quote};
 use crate::judge::matcher::{self, Comparison};
@@ -44,25 +44,36 @@ pub fn explain(run: &Run, Mismatch { stream, closest: mut want }: Mismatch) -> (
     let (range, tolerated) = reconcile::reconcile(&nearest, layout::shift(&nearest));
     want.splice(range, tolerated);
     let sides = Sides::new(&want, got, leniency).starting_at(resumes_at);
+    let input = run.case.input.stdin.bytes();
     let on_stdout = |flaw: Option<Flaw>| flaw.filter(|_| stream == Stream::Stdout);
     let prompt = turn.as_ref().and_then(|turn| wrong_prompt(&sides, turn));
     let shift = if prompt.is_some() { (0, 0) } else { layout::shift(&sides) };
     let flaw = misplaced::find(run, &stream, &sides)
-        .or_else(|| on_stdout(gave_up(run, &sides)))
+        .or_else(|| on_stdout(gave_up(run, &sides).or_else(|| echo::returned_answer(run, &sides))))
         .or_else(|| on_stdout(refusal::find(run, &sides, turn.as_ref().map(|turn| turn.typed))))
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))
         .or(prompt)
+        .or_else(|| echo::joined_numbers(&input, &sides))
         .unwrap_or_else(|| diagnose(&sides));
-    let has_choice = run.case.input.stdin.bytes().lines().nth(1).is_some();
+    let has_choice = input.lines().nth(1).is_some();
     let typed = turn.as_ref().filter(|_| has_choice).map(|turn| quote(turn.typed));
     let drawn = difference::draw(stream.name(), &sides, shift);
     let mut judgement =
         Flawed { flaw, drawn, typed, is_extra: false }.judgement(run, &stream, &sides);
+    if let Some(advice) = echo::advice(&input, &sides) {
+        advise(&mut judgement, advice);
+    }
     // With no prompts to go by, whether the reference read on is not known.
     let is_silent = turn.is_none_or(|turn| is_blank(turn.prompt));
-    let is_unexplained = judgement.evidence.blame == Blame::Unknown && stream == Stream::Stdout;
-    if let Some(line) = first_unread(run).filter(|_| is_silent && is_unexplained) {
-        advise(&mut judgement, format!("Your program ended without reading {line}."));
+    let blame = &judgement.evidence.blame;
+    let is_unexplained = *blame == Blame::Unknown || (*blame == Blame::Form && is_blank(got));
+    if let Some(line) =
+        first_unread(run).filter(|_| is_silent && is_unexplained && stream == Stream::Stdout)
+    {
+        advise(
+            &mut judgement,
+            format!("Your program ended without reading {line}. Should it have asked again?"),
+        );
     }
     (judgement, sides.at)
 }
@@ -155,7 +166,8 @@ fn gave_up(run: &Run, sides: &Sides) -> Option<Flaw> {
         return None;
     }
     let flaw = Flaw::program("stopped early with an error")
-        .detail(format!(": {}", text::clip(complaint, 160)));
+        .detail(format!(": {}", text::clip(complaint.trim_end_with(|c| c == ':'), 160)))
+        .of_form();
     Some(match lacks_file(complaint) {
         true => flaw.advice(ON_ITS_OWN),
         false => flaw,
@@ -167,7 +179,7 @@ fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Flaw> {
     let prompt = turn.prompt.trim_ascii();
     let is_asked_again = !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt);
     (turn.is_last && first_unread(run).is_some() && is_asked_again)
-        .then(|| Flaw::output("ends where your program should have asked again").after_input())
+        .then(|| Flaw::program("ended when it should have asked again").after_input())
 }
 
 /// The first line of a dialogue that the program left without reading.

@@ -1,3 +1,5 @@
+mod claims;
+
 use proptest::prelude::*;
 
 use crate::base::text::{is_hidden, width};
@@ -109,14 +111,16 @@ fn whole_lines_are_named() {
             ("a\n", "", "nothing was printed"),
             ("", "debug\n", "should be empty"),
             ("1\n2\n3\n", "1\n2\n", "stops early, after 2 lines of 3"),
-            ("1\n", "1\nBye\n", "one extra line: \"Bye\""),
+            ("1\n", "1\nBye\n", "right apart from one extra line at the end: \"Bye\""),
             ("['a', 'b c']\n", "['a']\n", "missing a word after \"['a'\": \"'b c'\""),
             ("7\n", "Enter 2 numbers: 7\n", "unwanted prompt or label: \"Enter 2 numbers:\""),
             ("max: 3\n", "How many?\nmax: 4\n", "an unwanted prompt: \"How many?\""),
             ("Name: Hi Al\n", "Hi Al\n", "missing the prompt"),
             ("#\n##\n###\n", "###\n##\n#\n", "wrong order"),
             ("a\nb\nc\n", "c\na\nb\n", "right lines in the wrong order"),
-            ("a\nb\nc\n", "a\nhere\nb\nhere\nc\n", "one extra line at line 2: \"here\""),
+            ("a\nb\nc\n", "a\nhere\nb\nhere\nc\n", "2 extra lines that start with \"here\""),
+            ("a\nb\nc\n", "a\nhere\nb\nd\n", "has one extra line at line 2: \"here\""),
+            ("a\nb\nc\nc\n", "b\na\nc\n", "\"b\" where \"a\" belongs"),
             ("a\nb\nc\n", "a\nc\n", "missing a line at line 2: \"b\""),
         ],
     );
@@ -274,7 +278,8 @@ proptest! {
         let [want, got] = [want, got].map(|own| printing([&before[..], &own, &after].concat()));
         let Judgement { message, evidence, verdict, .. } = judged(keys, &want, &got, &[]);
         let Some(found) = evidence.difference else {
-            prop_assert_eq!(verdict, Verdict::Pass);
+            // With a NUL in the expected text, the two are compared as binary.
+            prop_assert!(verdict == Verdict::Pass || want.stdout.contains(&0));
             return Ok(());
         };
         // To the eye, blanks at the end are nothing, and any letter outside ASCII may be any other.

@@ -1,0 +1,133 @@
+//! Checking, mending and checking again.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use super::{DOUBLE, FOUR, report};
+use crate::support::{Project, has};
+
+fn three_cases() -> Project {
+    let more = "[[case]]\nname = 'five'\nstdin = ['5']\n[[case]]\nname = 'six'\nstdin = ['6']";
+    Project::recorded(DOUBLE, &format!("{FOUR}{more}"))
+}
+
+fn report_at(columns: usize, project: &Project, args: &str) -> String {
+    let output = project.fairmark(args).env("COLUMNS", columns.to_string()).output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_second_check_says_what_changed() {
+    let project = three_cases();
+    let check = |script| report(project.write("ex.sh", script), "check ex");
+    assert!(!check("echo 'n: 8'").contains("Since"));
+    assert!(!check("echo 'n: 8'").contains("Since"));
+    let text = check("echo 'n: 10'");
+    assert!(text.contains("Since the last check, 1 more passes, and 1 no longer passes (four)."));
+    assert!(check(DOUBLE).contains("Since the last check, 2 more pass.\n3 of 3 cases pass"));
+}
+
+#[test]
+#[cfg(unix)]
+fn each_failure_ends_with_a_command_that_a_shell_runs_at_any_width() {
+    let project = three_cases();
+    let script = "read n; case $n in 4) echo 'n: 9';; 5) exit 3;; 6) echo 'n: 12 ';; esac";
+    project.write("Zoë's $work.sh", script);
+    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_fairmark")).parent().unwrap();
+    for columns in [40, 80] {
+        let text = report_at(columns, &project, r#"check ex "Zoë's \$work.sh""#);
+        let failures = Vec::from_iter(text.split("\nFAIL ").skip(1));
+        assert!(failures.len() > 1, "{text}");
+        for failure in failures {
+            let command = &failure[failure.find("    fairmark ").expect(failure)..];
+            let command = command.split("\n\n").next().unwrap();
+            let script = format!("PATH='{}':$PATH\n{command}", folder.display());
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &script]).env("FAIRMARK_CACHE", project.path(".cache"));
+            let again = shell.current_dir(project.path("")).output().unwrap().stdout;
+            let heading = format!("FAIL {}", failure.lines().next().unwrap());
+            assert!(String::from_utf8(again).unwrap().contains(&heading), "{command}");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failure_is_shown_while_another_case_still_runs() {
+    let slow = "[[case]]\nname = 'slow'\nstdin = ['5']\nlimits.wall = '40s'";
+    let project = Project::recorded(DOUBLE, &format!("{FOUR}{slow}"));
+    project.write("ex.sh", "read n; [ $n = 5 ] && sleep 30; echo 'n: 9'");
+    let mut check = Command::new(env!("CARGO_BIN_EXE_fairmark"));
+    check.args(["check", "ex", "--jobs", "1"]).current_dir(project.path(""));
+    check.env("FAIRMARK_CACHE", project.path(".cache")).stdout(Stdio::null());
+    let mut child = check.stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+    let is_told = lines.any(|line| line.contains("9 where 8 belongs"));
+    let is_running = child.try_wait().unwrap().is_none();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(is_told && is_running);
+}
+
+#[test]
+fn a_narrow_report_fits_and_still_shows_the_difference() {
+    let long = "one two three four five six seven eight nine ten eleven";
+    let project = Project::recorded(&format!("echo {long} 12; echo {long}"), FOUR);
+    project.write("ex.sh", format!("echo {long} 13; echo {long}x; echo {long} >&2"));
+    let mut pages = Vec::from(
+        ["check ex", "check ex --case four", "list ex"].map(|args| report_at(40, &project, args)),
+    );
+    assert!(pages[0].contains("eleven 12\n") && pages[0].contains("eleven 13\n"), "{}", pages[0]);
+    if has("cc") {
+        project.write("mine.c", format!("int main(void) {{ /* {long} */ return nothing; }}\n"));
+        pages.push(report_at(40, &project, "check ex mine.c"));
+        let lines = Vec::from_iter(pages[3].lines().map(|line| line.replace(['│', '…'], " ")));
+        let marks = lines.iter().position(|line| line.contains('^')).unwrap();
+        assert_eq!(lines[marks].find('^'), lines[marks - 1].find("nothing"), "{}", pages[3]);
+    }
+    pages.push(report_at(40, &Project::new(), "list"));
+    for page in pages {
+        assert!(page.lines().all(|line| line.chars().count() <= 40), "{page}");
+    }
+}
+
+#[test]
+fn show_gives_the_input_and_the_output_of_every_step() {
+    let steps = "[[case]]\nname = 'a'\nenv = { MODE = 'loud' }
+        [[case.step]]\nargs = ['first']\nstdin = ['typed']\n[[case.step]]\nargs = ['second']";
+    let text = report(&Project::recorded("echo got $1", steps), "show ex");
+    let mut rest = text.as_str();
+    for part in ["first", "MODE=loud", "Input:\n    typed", "got first", "second", "got second"] {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part} in {text}")).1;
+    }
+}
+
+#[test]
+fn an_annotation_has_the_path_from_the_root_of_the_repository() {
+    if !has("python3") {
+        return;
+    }
+    let project = Project::new();
+    let case = "file = 'ex.py'\n[[case]]\nname = 'a'\ntranscript = 'a'";
+    project.write("cases/ex.toml", case).write(".git/HEAD", "");
+    project
+        .write("labs/one/src/EX.py", "import helper\n")
+        .write("labs/one/src/helper.py", "\n1 / 0\n");
+    let annotation = |args: &str| {
+        let mut check = project.fairmark(&format!("check ex {args} --format github"));
+        let log = check.current_dir(project.path("labs")).output().unwrap().stdout;
+        String::from_utf8(log)
+            .unwrap()
+            .lines()
+            .find(|line| line.starts_with("::"))
+            .unwrap()
+            .to_owned()
+    };
+    assert!(annotation("one").starts_with("::error file=labs/one/src/helper.py,line=2,"));
+    project.write("labs/one/src/EX.py", "1 / 0\n");
+    for place in ["one", "one/src/EX.py"] {
+        assert!(
+            annotation(place).starts_with("::error file=labs/one/src/EX.py,line=1,"),
+            "{place}"
+        );
+    }
+}
