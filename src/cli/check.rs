@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::global::Global;
 use super::live::{self, FailureListener};
 use super::output::{Status, columns, complain, print, progress_bar, remark};
-use super::reports::{ReportListener, Reports};
+use super::reports::{ReportArgs, ReportListener};
 use super::source::{SourceArgs, in_repository};
 use super::{last_check, watch};
 use crate::base::fault::{Fault, Result};
@@ -39,7 +39,7 @@ pub struct CheckArgs {
     #[arg(long)]
     require_isolation: bool,
     #[command(flatten)]
-    reports: Reports,
+    reports: ReportArgs,
 }
 
 pub fn run(args: &CheckArgs, global: &Global) -> Result<Status> {

@@ -16,7 +16,7 @@ use crate::report::{self, Format, ReportOptions};
 use crate::submission::Submission;
 
 #[derive(clap::Args, Clone, Default)]
-pub struct Reports {
+pub struct ReportArgs {
     /// Also write the results to a file, as in junit=results.xml; may be repeated
     #[arg(long = "report", value_name = "FORMAT=FILE", value_parser = parse)]
     files: Vec<(Format, PathBuf)>,
@@ -40,7 +40,7 @@ fn parse(text: &str) -> Result<(Format, PathBuf), String> {
     Ok((format, path.into()))
 }
 
-impl Reports {
+impl ReportArgs {
     pub fn paths(&self) -> Vec<PathBuf> {
         self.files.iter().filter_map(|(_, path)| std::path::absolute(path).ok()).collect()
     }

@@ -134,10 +134,10 @@ impl Engine {
             Grading { in_full: true, .. } => (self.jobs, Effort::Most),
             _ => (self.jobs, Effort::Usual),
         };
-        let enter = |index, judgement| {
-            let judgement = cells::in_cells(judgement, &ledger.cases[index], &subject.sources);
-            ledger.enter(index, subject.in_own_name(judgement));
+        let as_shown = |index: usize, judgement| {
+            subject.in_own_name(cells::in_cells(judgement, &ledger.cases[index], &subject.sources))
         };
+        let enter = |index, judgement| ledger.enter(index, as_shown(index, judgement));
         let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
         parallel::map(&ledger.runs(round), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
@@ -155,10 +155,9 @@ impl Engine {
                         let judgement = self.judge(plan, subject, case, expected, actual);
                         let run = Run { case, expected, actual, sources: &subject.sources };
                         let judgement = memory.review(&run, judgement);
-                        ledger
-                            .grading
-                            .on_first_look
-                            .inspect(|listener| listener(index, &judgement));
+                        if let Some(listener) = ledger.grading.on_first_look {
+                            listener(index, &as_shown(index, judgement.clone()));
+                        }
                         shortlist.offer(index, judgement, actual)
                     }
                     Err(fault) => Some((index, fault.clone().into())),

@@ -73,23 +73,26 @@ fn escape(bytes: &[u8]) -> String {
 
 /// The stamp and the outcome, or the reason why this is not a body.
 pub fn decode(body: &str) -> Result<(&str, Outcome), String> {
-    let lines = Vec::from_iter(body.lines().map(str::trim_end).filter(|line| !line.is_empty()));
-    let stamp = field(lines.first(), "input: ")?;
-    let runs = lines[1..].split(|line| *line == NEXT_STEP).map(decode_run);
-    let mut earlier = runs.collect::<Result<Vec<_>, _>>()?;
-    let last = earlier.pop().unwrap_or_default();
-    Ok((stamp, Outcome { earlier, ..last }))
+    let mut lines = body.lines().map(str::trim_end).filter(|line| !line.is_empty()).peekable();
+    let (stamp, mut earlier) = (field(lines.next(), "input: ")?, Vec::new());
+    loop {
+        let run = decode_run(lines.by_ref().take_while(|line| *line != NEXT_STEP))?;
+        if lines.peek().is_none() {
+            return Ok((stamp, Outcome { earlier, ..run }));
+        }
+        earlier.push(run);
+    }
 }
 
-fn field<'a>(line: Option<&&'a str>, name: &str) -> Result<&'a str, String> {
+fn field<'a>(line: Option<&'a str>, name: &str) -> Result<&'a str, String> {
     line.and_then(|line| line.strip_prefix(name))
         .ok_or_else(|| format!("the line `{name}…` is missing"))
 }
 
-fn decode_run(lines: &[&str]) -> Result<Outcome, String> {
-    let status = field(lines.first(), "status: exit ")?;
+fn decode_run<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Outcome, String> {
+    let mut lines = lines.fuse().peekable();
+    let status = field(lines.next(), "status: exit ")?;
     let status = status.parse().map_err(|_| "the status is not a number")?;
-    let mut lines = lines[1..].iter().copied().peekable();
     let read_past_end = lines.next_if_eq(&READS_PAST_END).is_some();
     let mut sections = Vec::new();
     while let Some(heading) = lines.next() {

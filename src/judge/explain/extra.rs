@@ -19,6 +19,8 @@ use crate::model::Blame;
 
 /// The proof copies the expected text, so it is not tried on a larger one.
 const LARGEST: usize = 1 << 20;
+/// The search for the next expected line ends after this many extra ones.
+const MOST_SKIPPED: usize = 50_000;
 
 #[derive(Default)]
 pub struct ExtraLines<'a> {
@@ -70,7 +72,7 @@ fn take_out<'a>(sides: &Sides<'a>, after_prompts: bool) -> Option<ExtraLines<'a>
             found.add(&line[kept..], offset + kept);
         }
         offset += line.len();
-        if found.rest.len() > 2 * LARGEST {
+        if found.rest.len() > 2 * LARGEST || (found.count > MOST_SKIPPED && wanted.is_some()) {
             return None;
         }
     }

@@ -12,7 +12,7 @@ use super::naming::is_prompt;
 use super::sides::{self, Sides, is_blank};
 use super::source::{self, Code};
 use super::traceback::{ON_ITS_OWN, lacks_file};
-use super::transcript::{Transcript, Turn};
+use super::transcript::{DialogueTurn, Transcript};
 use super::{
     character, difference, echo, extra, layout, misplaced, reconcile, refusal, spacing, wording,
 };
@@ -120,7 +120,11 @@ fn advise(judgement: &mut Judgement, more: String) {
 }
 
 /// The input that the wrong output answers. An error message that was never printed has none.
-fn turn_of<'a>(sides: &Sides, channel: Channel, transcript: &'a Transcript) -> Option<Turn<'a>> {
+fn turn_of<'a>(
+    sides: &Sides,
+    channel: Channel,
+    transcript: &'a Transcript,
+) -> Option<DialogueTurn<'a>> {
     if channel == Channel::Stderr && sides.at == sides.got.len() {
         return None;
     }
@@ -175,7 +179,7 @@ fn gave_up(run: &Run, sides: &Sides) -> Option<Flaw> {
 }
 
 /// The program left a dialogue in which the reference went on to prompt again.
-fn ended_too_soon(run: &Run, sides: &Sides, turn: &Turn) -> Option<Flaw> {
+fn ended_too_soon(run: &Run, sides: &Sides, turn: &DialogueTurn) -> Option<Flaw> {
     let prompt = turn.prompt.trim_ascii();
     let is_asked_again = !is_blank(prompt) && sides.want[sides.at..].contains_str(prompt);
     (turn.is_last && first_unread(run).is_some() && is_asked_again)
@@ -189,7 +193,7 @@ fn first_unread(run: &Run) -> Option<String> {
 }
 
 /// Both sides prompt again, in different words. What follows either prompt is left out of it.
-fn wrong_prompt(sides: &Sides, turn: &Turn) -> Option<Flaw> {
+fn wrong_prompt(sides: &Sides, turn: &DialogueTurn) -> Option<Flaw> {
     let ending = turn.prompt.last_chunk::<2>().filter(|_| is_prompt(turn.prompt))?;
     let (want, got) = sides.lines();
     let [want, got] = [want, got].map(|line| Some(&line[..line.find(ending)? + ending.len()]));

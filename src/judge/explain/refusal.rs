@@ -6,7 +6,6 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::flaw::Flaw;
-use super::naming::has_words;
 use super::sides::{Sides, first_line, is_blank};
 use super::source::pattern;
 use crate::base::text::quote;
@@ -34,7 +33,9 @@ pub fn find(run: &Run, sides: &Sides, typed: Option<&[u8]>) -> Option<Flaw> {
     let (prompt, start) = last_prompt(sides);
     let (want, got) = (&sides.want[start..], &sides.got[start..]);
     let answer = first_line(want.trim_ascii_start());
-    let asks = |text: &[u8]| has_words(prompt) && text.trim_ascii_start().starts_with(prompt);
+    // The colon in a time such as 12:30 ends no prompt.
+    let is_prompt = prompt.iter().any(|c| c.is_ascii_alphabetic() || b"?>".contains(c));
+    let asks = |text: &[u8]| is_prompt && text.trim_ascii_start().starts_with(prompt);
     if is_blank(answer) || asks(want) {
         return None;
     }

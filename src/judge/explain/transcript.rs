@@ -33,7 +33,7 @@ pub struct Stretch {
 }
 
 /// One typed line.
-pub struct Turn<'a> {
+pub struct DialogueTurn<'a> {
     pub prompt: &'a [u8],
     pub typed: &'a [u8],
     /// Where the channel that was asked about goes on afterwards.
@@ -110,13 +110,13 @@ impl Transcript {
     }
 
     /// The last line typed before a byte of a channel.
-    pub fn turn_before(&self, channel: Channel, at: usize) -> Option<Turn<'_>> {
+    pub fn turn_before(&self, channel: Channel, at: usize) -> Option<DialogueTurn<'_>> {
         let place = self.place(channel, at);
         let typed = self.typed().rfind(|typed| typed.end <= place).filter(|_| self.takes_turns)?;
         let line = self.text[..typed.start].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
         let earlier =
             self.stretches.iter().rfind(|s| s.channel == channel && s.place.end <= typed.start);
-        Some(Turn {
+        Some(DialogueTurn {
             prompt: &self.text[line..typed.start],
             typed: self.text[typed.clone()].lines().next_back()?,
             resumes_at: earlier.map_or(0, |stretch| stretch.offset + stretch.place.len()),

@@ -179,7 +179,12 @@ impl<'a> Search<'a> {
     /// Keeps the failure that got furthest; of equals, the one on the plainest reading.
     fn fail(&mut self, path: usize, stuck: Stuck) -> bool {
         let is_further = |(_, best): (_, Stuck)| {
-            stuck.at.printed > best.at.printed && !self.cut_short.contains(&stuck.at.printed)
+            // Blanks alone do not show that the student meant a detour's text.
+            let gained = self.printed.bytes.get(best.at.printed..stuck.at.printed);
+            let is_chance = path != 0 && gained.is_some_and(|text| text.trim_ascii().is_empty());
+            stuck.at.printed > best.at.printed
+                && !is_chance
+                && !self.cut_short.contains(&stuck.at.printed)
         };
         if self.furthest.is_none_or(is_further) {
             self.furthest = Some((path, stuck));

@@ -82,6 +82,7 @@ fn the_closest_text_keeps_what_was_tolerated() {
     assert_eq!(closest("tokens = true", "a b\n", "a"), "a b\n");
     let any_line = "also = [{ find = '^Error', pattern = '.+', except = 'Fine!' }]";
     assert_eq!(closest(any_line, "Error\n", "Fine!\n"), "Error\n");
+    assert_eq!(closest("also = [{ find = 'OOO', text = ' O ' }]", "OOO\n", "   \n"), "OOO\n");
     assert_eq!(closest("ignore_trailing_blanks = true", "ab\n", "a \n"), "ab\n");
     assert_eq!(closest("ignore_trailing_blanks = true", "a \n", "a"), "a\n");
     assert_eq!(closest("tolerance = 0.1", "1.0 2.0\n", "1.05 3\n"), "1.05 2.0\n");

@@ -172,7 +172,10 @@ fn in_pairs(page: &mut Page, found: &Difference) {
     let window = |expected: &str, actual: &str| {
         let same = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b);
         let focus = width(&String::from_iter(same.map(|(c, _)| c)));
-        Window::onto(focus, width(expected).max(width(actual)), room)
+        // Half of a sign such as `[12 before]` would read as the program's own text.
+        let sign = expected.find(" before]").filter(|_| expected.starts_with('['));
+        let sign = sign.map_or(0, |at| (at + " before]".len()).min(focus));
+        Window::onto(focus, width(expected).max(width(actual)), room).not_inside(sign)
     };
     let first = window(&found.expected, &found.actual);
     page.line(side("expected", GOOD, or_nothing(&first.show(&found.expected, '…'))));

@@ -20,6 +20,12 @@ impl Window {
         Self { start, room }
     }
 
+    /// Moves it on, if it would start inside the first `columns` of a line.
+    pub fn not_inside(self, columns: usize) -> Self {
+        let start = if self.start == 0 { 0 } else { self.start.max(columns.saturating_sub(1)) };
+        Self { start, ..self }
+    }
+
     /// A line's part in the window. `cut` takes the place of each end that is cut off.
     pub fn show(self, line: &str, cut: char) -> String {
         let end = self.start + self.room;

@@ -76,7 +76,11 @@ fn a_narrow_report_fits_and_still_shows_the_difference() {
     let mut pages = Vec::from(
         ["check ex", "check ex --case four", "list ex"].map(|args| report_at(40, &project, args)),
     );
-    assert!(pages[0].contains("eleven 12\n") && pages[0].contains("eleven 13\n"), "{}", pages[0]);
+    assert!(
+        pages[0].contains("…ine·ten·eleven·12↵") && pages[0].contains("eleven·13↵"),
+        "{}",
+        pages[0]
+    );
     if has("cc") {
         project.write("mine.c", format!("int main(void) {{ /* {long} */ return nothing; }}\n"));
         pages.push(report_at(40, &project, "check ex mine.c"));
@@ -107,7 +111,8 @@ fn an_annotation_has_the_path_from_the_root_of_the_repository() {
         return;
     }
     let project = Project::new();
-    let case = "file = 'ex.py'\n[[case]]\nname = 'a'\ntranscript = 'a'";
+    let case =
+        "file = 'ex.py'\nextra_files = ['helper.py']\n[[case]]\nname = 'a'\ntranscript = 'a'";
     project.write("cases/ex.toml", case).write(".git/HEAD", "");
     project
         .write("labs/one/src/EX.py", "import helper\n")

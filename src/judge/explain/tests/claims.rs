@@ -108,10 +108,10 @@ fn gaps<'a>(texts: &Texts<'a>) -> [&'a str; 2] {
     [texts.want, texts.got].map(|text| &text[start..text.len() - text[start..].trim_start().len()])
 }
 
-type Check = fn(&Texts, &Captures) -> bool;
+type ClaimCheck = fn(&Texts, &Captures) -> bool;
 
 /// Claims that say what is wrong. Every message makes at least one.
-const MAIN_CLAIMS: &[(&str, Check)] = &[
+const MAIN_CLAIMS: &[(&str, ClaimCheck)] = &[
     ("is empty: nothing was printed", |t, _| t.got.is_empty()),
     ("is nothing but", |t, _| ink(t.got).is_empty()),
     ("should be empty", |t, _| ink(t.want).is_empty()),
@@ -199,7 +199,7 @@ const MAIN_CLAIMS: &[(&str, Check)] = &[
 ];
 
 /// Claims that may come with the main one.
-const OTHER_CLAIMS: &[(&str, Check)] = &[
+const OTHER_CLAIMS: &[(&str, ClaimCheck)] = &[
     (r"^Line (\d+)", |t, c| amount(&c[1]) == t.line),
     (r#"at line (\d+)(?::|, starting with) "(.*?)""#, |t, c| {
         amount(&c[1]) == t.line
@@ -221,13 +221,13 @@ const OTHER_CLAIMS: &[(&str, Check)] = &[
     ("only the spacing", |t, _| ink(t.want) == ink(t.got)),
 ];
 
-fn compiled(claims: &[(&str, Check)]) -> Vec<(Regex, Check)> {
+fn compiled(claims: &[(&str, ClaimCheck)]) -> Vec<(Regex, ClaimCheck)> {
     claims.iter().map(|(words, check)| (Regex::new(words).unwrap(), *check)).collect()
 }
 
 /// What is wrong with a sentence about the two texts, if anything.
 fn false_claim(want: &str, got: &str, sentence: &str, advice: &str) -> Option<String> {
-    static CLAIMS: LazyLock<[Vec<(Regex, Check)>; 2]> =
+    static CLAIMS: LazyLock<[Vec<(Regex, ClaimCheck)>; 2]> =
         LazyLock::new(|| [MAIN_CLAIMS, OTHER_CLAIMS].map(compiled));
     // A second clause speaks of a later line, and is checked against that line alone.
     if let Some((first, later)) = sentence.split_once(", and line ") {
@@ -241,7 +241,7 @@ fn false_claim(want: &str, got: &str, sentence: &str, advice: &str) -> Option<St
     }
     let same = want.bytes().zip(got.bytes()).take_while(|(a, b)| a == b).count();
     let texts = Texts { want, got, line: want[..same].matches('\n').count() + 1 };
-    let is_false = |(words, check): &&(Regex, Check)| {
+    let is_false = |(words, check): &&(Regex, ClaimCheck)| {
         let mut made = [sentence, advice].into_iter().filter_map(|said| words.captures(said));
         made.any(|found| !check(&texts, &found))
     };
