@@ -34,9 +34,12 @@ pub fn joined_numbers(input: &[u8], sides: &Sides) -> Option<Flaw> {
     let sum = value(start.0.text)?;
     let numbers = tokens(input).filter(|token| token.kind == TokenKind::Number).take(MOST_LINES);
     let is_joined = |(a, b): &(Token, Token)| {
-        let [a_value, b_value] = [a, b].map(|number| value(number.text));
+        // With a zero among them, the sum and the joined digits agree by chance too often.
+        let [a_value, b_value] = [a, b].map(|number| value(number.text).filter(|own| *own != 0));
         a_value.zip(b_value).and_then(|(a, b)| a.checked_add(b)) == Some(sum)
-            && got[start.1.start..].starts_with(&[a.text, b.text].concat())
+            && got[start.1.start..]
+                .strip_prefix(&[a.text, b.text].concat()[..])
+                .is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_digit))
     };
     let (a, b) = numbers.clone().zip(numbers.skip(1)).find(is_joined)?;
     let [a, b] = [a, b].map(|number| number.text.as_bstr());
