@@ -12,28 +12,35 @@ function failureList(exercise, options) {
       make("summary", {}, `${count(failures.length, "more case")} with the same cause`),
       failures.map((failure) => failureView(failure, false, options)),
     );
-  return exercise.failures.map(([first, ...alike], nth) =>
-    make("div.failure", {}, failureView(first, nth < 3, options), alike.length > 0 && folded(alike)),
-  );
+  const cause = ([first, ...alike], nth) => {
+    // Where nothing ran, as when the code does not compile, one explanation serves every case.
+    const isOne = alike.every(({ has_run, message }) => !has_run && message === first.message);
+    const view = failureView(first, nth < 3, options, isOne ? alike : []);
+    return make("div.failure", {}, view, !isOne && folded(alike));
+  };
+  return exercise.failures.map(cause);
 }
 
-function failureView(failure, open, { cases, code, link, mask = (text) => text }) {
+function failureView(failure, open, { cases, code, link, mask = (text) => text }, others = []) {
   const { label, worth, message, runs, advice, location, has_run } = failure;
   const about = cases[label] ?? {};
   const goToLine = () => pointAt(lineAt(code, location.file, location.line));
   const run = ([kind, text]) => (kind ? make(`span.${kind}`, {}, mask(text)) : mask(text));
+  const heading = [
+    make("b", {}, about.name ?? label),
+    about.hidden && [" ", make("span.tag", {}, "hidden")],
+    make("span.faint", {}, ` ${worth}`),
+  ];
   return make(
     "details.case",
-    { open, label },
+    { open, labels: [failure, ...others].map(({ label }) => label) },
     make(
       "summary",
       {},
-      make("b", {}, about.name ?? label),
-      about.hidden && [" ", make("span.tag", {}, "hidden")],
-      make("span.faint", {}, ` ${worth}`),
+      others.length > 0 ? make("b", {}, `${others.length + 1} cases`) : heading,
       make("span.message", {}, mask(message)),
     ),
-    about.title && make("p.faint", {}, `Checks: ${about.title}`),
+    others.length === 0 && about.title && make("p.faint", {}, `Checks: ${about.title}`),
     has_run && inputView(about.input),
     runs?.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
     has_run && !runs && make("p.faint", {}, "The report has no room for this output. `fairmark mark` shows it."),

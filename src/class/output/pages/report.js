@@ -63,7 +63,7 @@ function route() {
   byId("detail").hidden = !view;
   document.body.classList.toggle("detail", Boolean(view));
   fill(byId("detail"), view);
-  const opened = all("details.case").find(({ label }) => label === state.case);
+  const opened = all("details.case").find(({ labels }) => labels.includes(state.case));
   const section = all("section").find(({ id }) => id === state.at);
   const start = view ? (opened?.firstChild ?? all("#detail h2")[0]) : section;
   for (let fold = opened; fold; fold = fold.parentElement.closest("details")) fold.open = true;

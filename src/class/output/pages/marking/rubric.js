@@ -52,11 +52,8 @@ function criterionView(criterion, index) {
   const override = marks.find((row) => !row.level);
   const overrideName = make("span.faint", {}, criterion.levels.length > 0 ? "override…" : "give points…");
   // It keeps its room when it is not shown, so that choosing a level moves no button.
-  const clear = make(
-    "button",
-    { onclick: () => change(`clearing ${criterion.name}`, marks, []), disabled: marks.length === 0 },
-    "clear",
-  );
+  const onclick = () => change(`clearing ${criterion.name}`, marks, []);
+  const clear = make("button", { onclick, title: "Clear", ariaLabel: "Clear", disabled: marks.length === 0 }, "✕");
   const given = amounts(criterion);
   const score = make("span.number", {}, `${given.length === 1 ? given[0] : "–"} / ${criterion.points}`);
   return make(
