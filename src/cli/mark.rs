@@ -45,7 +45,9 @@ pub fn run(args: &MarkArgs, global: &Global) -> Result<Status> {
 fn merge(desk: &Desk, files: &[PathBuf], as_json: bool) -> Result<Status> {
     let added = desk.merge(files)?;
     remark(format_args!("Added {} to rubric.csv.", count(added, "row")));
-    let published = Updater::once(&desk.folder, || waiting(&desk.folder))?;
+    let mut published = Updater::once(&desk.folder, || waiting(&desk.folder))?;
+    // Those are the last regrade's, and would pass for the effect of this merge.
+    published.moves = None;
     if as_json {
         print_json(&summary::json(&published))?;
     } else {

@@ -27,7 +27,7 @@ pub struct FirstFailure {
     failed: String,
 }
 
-pub struct Group<'a> {
+pub struct SharedMistake<'a> {
     pub first: &'a FirstFailure,
     /// Places in the list of students.
     pub rows: Vec<usize>,
@@ -92,7 +92,7 @@ fn pattern(text: &str) -> Regex {
 }
 
 /// The groups of two or more, the largest first. `students` gives each one's first failures.
-pub fn groups<'a>(students: impl Iterator<Item = &'a [FirstFailure]>) -> Vec<Group<'a>> {
+pub fn groups<'a>(students: impl Iterator<Item = &'a [FirstFailure]>) -> Vec<SharedMistake<'a>> {
     let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (row, failures) in students.enumerate() {
         for failure in failures {
@@ -103,7 +103,11 @@ pub fn groups<'a>(students: impl Iterator<Item = &'a [FirstFailure]>) -> Vec<Gro
         let mut failed: Vec<_> = members.iter().map(|(_, failure)| &failure.failed).collect();
         failed.sort();
         let agreeing = failed.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0);
-        Group { first: members[0].1, rows: members.iter().map(|(row, _)| *row).collect(), agreeing }
+        SharedMistake {
+            first: members[0].1,
+            rows: members.iter().map(|(row, _)| *row).collect(),
+            agreeing,
+        }
     };
     let mut groups: Vec<_> =
         by_cause.into_values().filter(|all| all.len() > 1).map(group).collect();
@@ -111,7 +115,7 @@ pub fn groups<'a>(students: impl Iterator<Item = &'a [FirstFailure]>) -> Vec<Gro
     groups
 }
 
-impl Group<'_> {
+impl SharedMistake<'_> {
     /// Two mistakes can give one wrong line. This says how likely that is here.
     pub fn agreement(&self) -> String {
         match self.agreeing {

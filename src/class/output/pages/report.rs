@@ -9,7 +9,7 @@ use crate::base::fault::Result;
 use crate::base::text::{count, points};
 use crate::class::output::copies::{self, Identical};
 use crate::class::output::dossier::{case_list, embedded};
-use crate::class::output::mistakes::{self, Group};
+use crate::class::output::mistakes::{self, SharedMistake};
 use crate::class::output::overview::{self, Bar, Rate};
 use crate::class::output::published::{Published, StudentRow};
 use crate::class::policy::{FlagKind, cell};
@@ -24,7 +24,7 @@ struct StaffPage<'a> {
     lists: Vec<(&'a str, Vec<String>)>,
     bars: Vec<Bar>,
     flags: BTreeMap<FlagKind, BTreeMap<usize, Vec<&'a str>>>,
-    groups: Vec<Group<'a>>,
+    groups: Vec<SharedMistake<'a>>,
     identical: Vec<Identical<'a>>,
     rates: Vec<Rate<'a>>,
     /// JSON, for the views of a student and of a case.
@@ -55,7 +55,7 @@ impl StaffPage<'_> {
     }
 
     /// The id of the student whose failure stands for the group's.
-    fn example(&self, group: &Group) -> &str {
+    fn example(&self, group: &SharedMistake) -> &str {
         &self.rows[group.rows[0]].person.id
     }
 
