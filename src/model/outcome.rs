@@ -24,6 +24,8 @@ pub struct Outcome {
     pub cpu: Duration,
     /// What the jobs before this one in the same folder did, as for the steps of a case.
     pub earlier: Vec<Outcome>,
+    /// The stderr of a call that returned. No case compares it, but a memory check reports there.
+    pub unjudged_stderr: Vec<u8>,
     /// This is a second run. The first was killed, by the program itself or from outside.
     pub follows_a_kill: bool,
 }

@@ -134,8 +134,9 @@ fn is_changed(before: &Value, after: &Value) -> bool {
 /// treat a call as they do any program.
 pub fn present(case: &Case, call: &Call, outcome: Outcome) -> Outcome {
     let Some(Ok(answer)) = Answer::of(&outcome) else { return outcome };
-    let Outcome { files, cpu, .. } = outcome;
-    Outcome { stdout: answer.text(case, call).into_bytes(), files, cpu, ..Outcome::default() }
+    let Outcome { files, cpu, follows_a_kill, stderr: unjudged_stderr, .. } = outcome;
+    let stdout = answer.text(case, call).into_bytes();
+    Outcome { stdout, files, cpu, follows_a_kill, unjudged_stderr, ..Outcome::default() }
 }
 
 /// Leaves only what a snapshot holds, or says why a reference's run has nothing to record.

@@ -189,7 +189,7 @@ fn warnings_that_mean_a_bug_are_told_and_idioms_are_not() {
             "the format %d, which is for `int`, with a value of type `double`",
         ),
         (r#"printf("%d %d", n);"#, "more % items"),
-        (r#"int x; printf("%d", x);"#, "the variable x before it is set"),
+        ("int get(void) { int x; return x; } n = get();", "the variable x before it is set"),
         ("if (n = 3) n++;", "= in a condition"),
         ("while (n = getchar() != EOF) n++;", "put brackets around"),
         (r#"if (v[1] == "a") n++;"#, "use strcmp"),

@@ -172,5 +172,8 @@ fn with_room(case: &Case, time: Duration, env: &[(&str, &str)]) -> Case {
 
 /// What every process of a run printed on stderr, where the tools report.
 pub fn reports(outcome: &Outcome) -> Vec<u8> {
-    bstr::join("\n", outcome.earlier.iter().chain([outcome]).map(|run| &run.stderr))
+    bstr::join(
+        "\n",
+        outcome.earlier.iter().chain([outcome]).flat_map(|run| [&run.stderr, &run.unjudged_stderr]),
+    )
 }
