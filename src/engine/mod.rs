@@ -72,12 +72,13 @@ impl Engine {
                 |step: &Run| self.judge(plan, subject, step.case, step.expected, step.actual);
             return judge::steps::judge(&run, each);
         }
-        if let Some(forgiven) = cells::without_failed_cell(&run)
-            && self.judge(plan, subject, case, expected, &forgiven).verdict == Verdict::Pass
-        {
-            return Judgement::pass();
+        let mut judgement = judge::judge(&run);
+        if let Some(forgiven) = cells::without_failed_cell(&run) {
+            match self.judge(plan, subject, case, expected, &forgiven) {
+                later if later.verdict == Verdict::Pass => return later,
+                later => judgement = cells::with_later_cells(&run, judgement, &later),
+            }
         }
-        let judgement = judge::judge(&run);
         let judgement = match case.checker().and_then(|checker| plan.checkers.get(checker)) {
             Some(checker) if judgement.verdict == Verdict::Pass => {
                 self.check(checker, &run).unwrap_or_else(Judgement::from)

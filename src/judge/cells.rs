@@ -25,6 +25,15 @@ pub fn without_failed_cell(run: &Run) -> Option<Outcome> {
     })
 }
 
+/// The failed cell may be only scratch work, so a wrong output of the later cells is told too.
+pub fn with_later_cells(run: &Run, mut crash: Judgement, later: &Judgement) -> Judgement {
+    if !run.expected.stdout.starts_with(&run.actual.stdout) {
+        let detail = format!("The later cells ran all the same. {}", later.message);
+        crash.evidence.details.push(detail);
+    }
+    crash
+}
+
 /// Rewrites each line number of a notebook's script as a cell, and a line in that cell.
 pub fn in_cells(mut judgement: Judgement, case: &Case, sources: &[File]) -> Judgement {
     let main = sources.first().filter(|main| notebook::is_script(&main.bytes));
@@ -40,14 +49,14 @@ pub fn in_cells(mut judgement: Judgement, case: &Case, sources: &[File]) -> Judg
     };
     let file = regex::escape(&main.path);
     let places = format!(
-        r#"\B'[^']*'\B|\B"[^"]*"\B|(?<file>{file})(?:, line |:)(?<at>\d+)|(?<word>\b(?:on l|l|L))ine (?<bare>\d+)(?<of> of (?:{file})?)?"#
+        r#"\B'[^']*'\B|\B"[^"]*"\B|(?<file>[\w./-]*{file}|\S+\.\w+)(?:, line |:)(?<at>\d+)|(?<word>\b(?:on l|l|L))ine (?<bare>\d+)(?<of> of (?:{file})?)?"#
     );
     let places = Regex::new(&places).expect("the file's name is escaped");
     let rewrite = |found: &Captures| {
         let line = found.name("at").or(found.name("bare"))?.as_str().parse().ok()?;
         let place = place(&cells, line)?;
         if let Some(file) = found.name("file") {
-            return Some(format!("{}, cell {place}", file.as_str()));
+            return (file.as_str() == main.path).then(|| format!("{}, cell {place}", main.path));
         }
         let of = found.name("of").map_or("", |of| of.as_str());
         let start = match &found["word"] {

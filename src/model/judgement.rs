@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Channel;
+use super::value::is_in_name;
 use crate::base::fault::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -91,10 +92,18 @@ impl Judgement {
         let Some(own_name) = own_name.map(crate::base::text::visible) else { return self };
         let Evidence { details, advice, location, .. } = &mut self.evidence;
         // Wrong output is quoted, and has to stay as it was printed.
-        let message = (self.verdict != Verdict::WrongOutput).then_some(&mut self.message);
+        let is_about_file = self.message.starts_with(built_as);
+        let message =
+            (self.verdict != Verdict::WrongOutput || is_about_file).then_some(&mut self.message);
         let file = location.as_mut().map(|location| &mut location.file);
         for text in details.iter_mut().chain(advice).chain(message).chain(file) {
-            *text = text.replace(built_as, &own_name);
+            // The name may also be the end of another, as stack.py is of test_stack.py.
+            let parts =
+                text.split_inclusive(built_as).map(|part| match part.strip_suffix(built_as) {
+                    Some(before) if !before.ends_with(is_in_name) => format!("{before}{own_name}"),
+                    _ => part.to_owned(),
+                });
+            *text = parts.collect();
         }
         self
     }

@@ -16,10 +16,16 @@ impl Tree {
     /// For a student's own folder, where the right name at the top is the work, whatever drafts
     /// lie around it.
     pub fn find(&self, exercise: &Exercise) -> Submission {
-        match self.outer().iter().filter(|entry| entry.path == exercise.file).collect::<Vec<_>>()[..]
-        {
-            [entry] => self.or_twin(take(entry, self.outer(), exercise), self.outer(), exercise),
-            _ => self.find_handed_in(exercise),
+        let at_top = |file: &str| {
+            let mut same = self.outer().iter().filter(|entry| entry.path == file);
+            same.next().filter(|_| same.next().is_none())
+        };
+        if let Some(entry) = at_top(&exercise.file) {
+            return self.or_twin(take(entry, self.outer(), exercise), self.outer(), exercise);
+        }
+        match notebook::twin_name(&exercise.file).filter(|twin| at_top(twin).is_some()) {
+            Some(file) => self.find(&Exercise { file, ..exercise.clone() }),
+            None => self.find_handed_in(exercise),
         }
     }
 

@@ -10,6 +10,7 @@ use super::{Submission, Work, extras, repair_source, source, tree};
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::{disk, paths};
 use crate::language;
+use crate::language::python::notebook;
 use crate::model::{Exercise, File};
 
 const LARGEST: u64 = 256 << 20;
@@ -47,7 +48,9 @@ pub fn file(path: &Path, exercise: &Exercise) -> Result<Submission> {
 
 /// Any file can be checked by name, but `grade` looks for the exercise's own. This says so.
 fn if_handed_in(main: &File, exercise: &Exercise) -> Option<String> {
-    let (name, wanted) = (&main.path, paths::name(&exercise.file));
+    let twin = notebook::twin_name(&exercise.file);
+    let twin = twin.filter(|twin| paths::split(twin).1 == paths::split(&main.path).1);
+    let (name, wanted) = (&main.path, paths::name(twin.as_ref().unwrap_or(&exercise.file)));
     let likeness = names::likeness(name, wanted);
     let is_other_kind = paths::split(name).1 != paths::split(wanted).1 || source::is_binary(main);
     let no_marks = |remedy| Some(format!("If handed in, {name} would get no marks: {remedy}."));

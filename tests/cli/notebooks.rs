@@ -43,7 +43,8 @@ fn magics_and_failing_cells_cost_nothing() {
     let cells =
         ["%matplotlib inline\n!ls", "scratch / 0", "def broken(:", DOUBLE, "display(1)", MAIN];
     assert_eq!(check(&project, &cells), ["pass"; 3]);
-    let notes = project.json("check ex").1["exercises"][0]["notes"].to_string();
+    let notes = project.json("check ex ex.ipynb").1["exercises"][0]["notes"].to_string();
+    assert!(!notes.contains("no marks"), "{notes}");
     assert!(notes.contains("`%matplotlib inline` in cell 2 and `!ls` in cell 2"), "{notes}");
 }
 
@@ -57,6 +58,12 @@ fn messages_name_the_cell() {
     assert!(judged[0].starts_with("crash") && judged[0].contains("cell 3, line 2"), "{judged:?}");
     assert!(judged[1].contains("raised ZeroDivisionError in cell 3, line 2"), "{judged:?}");
     assert_eq!(judged[2], "wrong-output: Cell 3, line 2 calls abs, which is not allowed.");
+
+    project.write("ex.ipynb", notebook(&["scratch", "size = 1\nprint(size)"]));
+    let output = project.fairmark("check ex").assert().code(1);
+    output
+        .stdout(contains("The later cells ran all the same."))
+        .stdout(contains("ex.ipynb has no"));
 
     project.write("ex.ipynb", notebook(&["x = 1", "\ndef double(n)\n    return 2 * n", MAIN]));
     let output = project.fairmark("check ex --case call").assert().code(1);
@@ -86,7 +93,7 @@ fn of_a_notebook_and_a_script_the_likelier_is_graded_and_the_other_is_named() {
         return;
     }
     let project = course("ex.py");
-    project.write("old/ex.py", "").write("ex_draft.py", "");
+    project.write("old/ex.ipynb", "{}").write("old/ex.py", "").write("ex_draft.py", "");
     assert_eq!(check(&project, &[DOUBLE, MAIN]), ["pass"; 3]);
     let output = project.write("ex.py", "").fairmark("check ex").assert().code(1);
     output.stdout(contains("ex.ipynb was not graded, since ex.py is there too."));
@@ -119,9 +126,10 @@ fn a_courses_tests_import_a_notebook() {
             .write("cases/ex.toml", format!("file = '{file}'\nreference = 'ref.ipynb'\n{table}"));
         project.write("test_ex.py", tests).write("ref.ipynb", notebook(&[DOUBLE]));
         project.fairmark("record --accept").assert().success();
-        assert_eq!(check(&project, &["!ls", "scratch", DOUBLE]), ["pass"]);
+        assert_eq!(check(&project, &["!ls", &format!("scratch\n{DOUBLE}")]), ["pass"]);
         project.write("ex.ipynb", notebook(&["x = 1", "def double(n):\n    return n / 0"]));
-        project.fairmark("check ex").assert().code(1).stdout(contains("cell 3, line 2"));
+        let output = project.fairmark("check ex").assert().code(1);
+        output.stdout(contains("ex.ipynb, cell 3, line 2")).stdout(contains("test_ex.py:4"));
     }
 }
 

@@ -25,7 +25,9 @@ def run_cells(names: "dict[str, object]") -> None:
         if getattr(statement, "module", "") == "__future__":
             futures.append(statement)
         else:
-            cells.setdefault(bisect(headings, statement.lineno), []).append(statement)
+            # Tests that import it need only the definitions, so there each statement stands alone.
+            unit = bisect(headings, statement.lineno) if is_main else len(cells)
+            cells.setdefault(unit, []).append(statement)
     failures = []
     for cell in cells.values():
         try:
