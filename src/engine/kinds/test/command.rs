@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use regex::Regex;
 
 use super::driver::not_installed;
-use super::{Reports, xml};
+use super::{TestReports, xml};
 use crate::base::fault::Result;
 use crate::base::{disk, paths};
 use crate::build::{Subject, overlay};
@@ -65,8 +65,9 @@ impl Engine {
         subject: &Subject,
         set: &TestSet,
         waiting: &[usize],
-    ) -> Result<Reports> {
-        let (tests, mut reports, mut lost) = (&set.list.tests, Reports::new(), waiting.to_vec());
+    ) -> Result<TestReports> {
+        let (tests, mut reports, mut lost) =
+            (&set.list.tests, TestReports::new(), waiting.to_vec());
         if waiting.len() == tests.len() {
             let run = self.command_run(subject, set, &set.command)?;
             let known = run.by_id();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::Reports;
+use super::TestReports;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::build::Subject;
@@ -91,7 +91,7 @@ impl Engine {
         set: &TestSet,
         is_secret: bool,
         progress: &mut TestProgress,
-    ) -> Result<Reports> {
+    ) -> Result<TestReports> {
         let mut request = Vec::from_iter(set.list.uses.iter().map(|name| format!("uses {name}")));
         let program = match &mut progress.program {
             Some(program) => program,

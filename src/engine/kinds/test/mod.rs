@@ -22,7 +22,7 @@ use crate::engine::Engine;
 use crate::model::{Framework, Outcome, TestProgress, TestReport, TestSet, UnitTest};
 
 /// The reports of some tests, by their place in the set's list.
-type Reports = Vec<(usize, Result<TestReport>)>;
+type TestReports = Vec<(usize, Result<TestReport>)>;
 
 impl Engine {
     /// Each report is given out once, so asking for a test again runs it again.

@@ -22,7 +22,7 @@ use crate::suite::case_name;
 
 /// The tests of one run, and what else the driver said of their source.
 #[derive(Default)]
-struct Survey {
+struct TestSurvey {
     tests: Vec<(FoundTest, TestReport)>,
     findings: Vec<TestEvent>,
 }
@@ -38,7 +38,7 @@ impl Engine {
             return Err(Fault::new(format!("the reference cannot be tested. {reason}")));
         }
         let mut set = TestSet { list: TestList::default(), ..TestSet::clone(set) };
-        let Survey { tests, findings } = self.survey(reference, &set, &set.files)?;
+        let TestSurvey { tests, findings } = self.survey(reference, &set, &set.files)?;
         let (mut definitions, mut uses, mut needs) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         for finding in findings {
             match finding {
@@ -109,7 +109,7 @@ impl Engine {
     }
 
     /// The reference must pass every test that is not excluded.
-    fn survey(&self, reference: &Subject, set: &TestSet, files: &[File]) -> Result<Survey> {
+    fn survey(&self, reference: &Subject, set: &TestSet, files: &[File]) -> Result<TestSurvey> {
         let survey = match set.framework {
             Framework::Command => self.survey_command(reference, set)?,
             _ => self.survey_driver(reference, set, files)?,
@@ -131,7 +131,7 @@ impl Engine {
             .help("mend the reference or the test, or name the test in `exclude`"))
     }
 
-    fn survey_command(&self, reference: &Subject, set: &TestSet) -> Result<Survey> {
+    fn survey_command(&self, reference: &Subject, set: &TestSet) -> Result<TestSurvey> {
         let run = self.command_run(reference, set, &set.command)?;
         if let Some(problem) = run.problem {
             return Err(Fault::new(format!("the test command ran, but {problem}")));
@@ -152,17 +152,22 @@ impl Engine {
         }
         let modules = reference.sources.iter().map(|file| top_module(&file.path).to_owned());
         let is_used = |name: &String| set.files.iter().any(|file| file.bytes.contains_str(name));
-        Ok(Survey {
+        Ok(TestSurvey {
             tests: run.tests,
             findings: modules.filter(is_used).map(TestEvent::Uses).collect(),
         })
     }
 
-    fn survey_driver(&self, reference: &Subject, set: &TestSet, files: &[File]) -> Result<Survey> {
+    fn survey_driver(
+        &self,
+        reference: &Subject,
+        set: &TestSet,
+        files: &[File],
+    ) -> Result<TestSurvey> {
         let mut request = vec!["survey".to_owned()];
         let program = self.test_program(reference, set, files, &request)?;
         request.extend(set.list.needs.iter().map(|library| format!("needs {}", library.module)));
-        let (mut survey, mut seen) = (Survey::default(), HashSet::new());
+        let (mut survey, mut seen) = (TestSurvey::default(), HashSet::new());
         loop {
             let mut run = self.drive(set, &program, request.clone())?;
             let interruption = TestReport::failed(run.interruption());

@@ -108,7 +108,13 @@ fn explanation(message: &str, body: &str) -> String {
     };
     let (message, body) = (message.trim(), body.trim());
     let parts = if body.starts_with(message) { [body, ""] } else { [message, body] };
-    parts.join("\n").trim().chars().take(LONGEST_TEXT).collect()
+    let text = String::from_iter(parts.join("\n").trim().chars().take(LONGEST_TEXT));
+    // GoogleTest starts with a bare "file:line", which would be a poor first sentence.
+    let is_place = |line: &str| !line.contains(' ') && line.contains(':');
+    match text.split_once('\n').filter(|(first, _)| is_place(first)) {
+        Some((place, rest)) => format!("{rest}\n{place}"),
+        None => text,
+    }
 }
 
 #[cfg(test)]

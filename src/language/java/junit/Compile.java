@@ -35,7 +35,8 @@ public final class Compile {
     static final String CLASS_LIST = ".fairmark/classes.txt";
     private static final String SUBMISSION = ".fairmark/submission", TESTS = ".fairmark/tests";
     private static final Pattern ALWAYS_EQUAL = Pattern.compile(
-            "(boolean\\s+equals\\s*\\(\\s*(?:final\\s+)?Object\\s+\\w+\\s*\\)\\s*\\{\\s*)return\\s+true\\s*;");
+            "(boolean\\s+equals\\s*\\(\\s*(?:final\\s+)?Object\\s+\\w+\\s*\\)\\s*\\{\\s*)"
+                    + "return\\s+true\\s*;");
 
     private final Map<String, List<String>> request = new HashMap<>();
     private final List<String> events = new ArrayList<>();

@@ -31,6 +31,7 @@ final class TestSource extends SimpleJavaFileObject {
     /** Why each name was taken out. What then fails for want of it has the same cause. */
     private static final Map<String, String> REMOVED = new HashMap<>();
     private static final Pattern SYMBOL = Pattern.compile("symbol:\\s+\\w+ ([\\w$]+)");
+    private static final Pattern FIXTURE = Pattern.compile("@[\\w.]*(Before|After)");
 
     private final String path;
     String text;
@@ -172,10 +173,11 @@ final class TestSource extends SimpleJavaFileObject {
             String standIn = "";
             if (part.tree instanceof BlockTree) {
                 String quoted = part.error.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
-                standIn = "{throw new fairmark.junit.Rejected(\"not-built\", \"" + quoted.replace("\r", "") + "\");}";
+                quoted = quoted.replace("\r", "");
+                standIn = "{throw new fairmark.junit.Rejected(\"not-built\", \"" + quoted + "\");}";
             } else if (part.tree instanceof ImportTree) {
                 String imported = part.name.replaceAll("\\*$|\\$lacking", "");
-                if (submitted.stream().noneMatch(own -> own.startsWith(imported) || imported.startsWith(own))) {
+                if (submitted.stream().noneMatch(it -> it.startsWith(imported) || imported.startsWith(it))) {
                     send.accept("absent", part.name);
                 }
                 REMOVED.putIfAbsent(imported.replaceAll(".*\\.", ""), part.error);
@@ -183,7 +185,7 @@ final class TestSource extends SimpleJavaFileObject {
                 REMOVED.put(part.name, part.error);
                 // Without its set-up, a test might pass with nothing checked.
                 boolean isFixture = part.tree instanceof MethodTree
-                        && ((MethodTree) part.tree).getModifiers().toString().matches("(?s).*@(Before|After).*");
+                        && FIXTURE.matcher(((MethodTree) part.tree).getModifiers().toString()).find();
                 String scope = isFixture ? part.parent.scope() : part.scope();
                 Json failure = object("kind", "not-built", "text", part.error);
                 send.accept("broken", object("scope", scope, "failure", failure));

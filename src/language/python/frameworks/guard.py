@@ -98,7 +98,7 @@ class Guard:
             for name, value in getattr(holder, "__dict__", {}).items():
                 if name.startswith("assert") and name not in self._set_by_tests:
                     if self._is_submitted(getattr(_code(value), "co_filename", "")):
-                        return name
+                        return str(name)
         return None
 
     def _is_submitted(self, path: str) -> bool:

@@ -1,4 +1,7 @@
-"""The request, the events that answer it, and the clock that each test runs against."""
+"""The request, the events that answer it, and the clock that each test runs against.
+
+Functions are imported by name, so that a test which mocks `os` or `time` does not affect them.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,8 @@ import signal
 import sys
 from collections.abc import Iterable
 from json import dumps
-from os import _exit, fstat, ftruncate, getpid, lseek, read, write
+from os import _exit, close, fstat, ftruncate, getpid, lseek, read, write
+from os import open as open_file
 from time import process_time, sleep, thread_time
 from traceback import walk_stack, walk_tb
 from types import FrameType
@@ -131,22 +135,41 @@ class Session:
         stage, asleep, ticks, before = 0, 0.0, 0, 0.0
         while True:
             sleep(TICK)
-            now = process_time() - thread_time()
+            children = _children_time()
+            now = process_time() - thread_time() + children
             if stage != self._stage:
                 stage, asleep, ticks = self._stage, 0.0, 0
-            asleep += TICK if now - before < TICK / 100 else 0
+            asleep += TICK if abs(now - before) < TICK / 100 else 0
             before, ticks = now, ticks + 1
+            patience = max(wall, self._limit)
             if fstat(self._printed).st_size > output:
                 kind = "flooded"
-            elif process_time() - self._started > self._limit:
+            elif process_time() - self._started + children > self._limit:
                 kind = "computed"
-            elif asleep > wall or ticks * TICK > 10 * max(wall, self._limit):
+            elif asleep > patience or ticks * TICK > 10 * patience:
                 kind = "slept"
             else:
                 continue
             stack = reversed(list(walk_stack(sys._current_frames()[main_thread])))
             self.send(stop={"kind": kind, "frames": _frames(stack)})
             _exit(0)
+
+
+def _children_time() -> float:
+    """The seconds that running children have computed, for a test that starts a program."""
+
+    def words(path: str) -> list[str]:
+        file = open_file(path, os.O_RDONLY)
+        try:
+            return read(file, 4096).decode().split()
+        finally:
+            close(file)
+
+    try:
+        children = words(f"/proc/self/task/{getpid()}/children")
+        return sum(int(words(f"/proc/{child}/schedstat")[0]) for child in children) / 1e9
+    except OSError:
+        return 0.0  # Only Linux tells, and a child may have just ended.
 
 
 def failure(kind: str, text: str = "") -> dict[str, Any]:
