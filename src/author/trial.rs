@@ -13,14 +13,14 @@ use crate::model::{Case, Collect, End, Exercise, Job, Outcome, Stdin, Verdict};
 /// The inputs that a beginner's program most often reads, the shortest first.
 const LIKELY_INPUTS: [&str; 5] = ["", "3\n", "3 4\n", "3\n4\n", "3\n4\n5\n6\n"];
 
-pub struct CaseTrial<'a> {
+pub struct DraftTrial<'a> {
     engine: &'a Engine,
     reference: Subject,
     /// The case that is being written. It lacks only its stdin.
     case: Case,
 }
 
-impl<'a> CaseTrial<'a> {
+impl<'a> DraftTrial<'a> {
     pub fn new(engine: &'a Engine, exercise: &Exercise, case: Case) -> Result<Self> {
         Ok(Self { engine, reference: engine.reference(exercise)?, case })
     }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::global::Global;
 use super::output::{Status, print, print_json, remark};
-use crate::author::trial::{CaseTrial, unsteady};
+use crate::author::trial::{DraftTrial, unsteady};
 use crate::author::{self, Draft, pairs};
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::{count, list, on_terminal, some_of, visible};
@@ -45,7 +45,7 @@ pub fn run(args: &AddArgs, global: &Global) -> Result<Status> {
     } else {
         (blank.name, blank.input.args) = (free_name(args, &exercise)?, args.args.clone());
         let engine = global.engine(global.suite()?, Vec::new())?;
-        vec![typed(&CaseTrial::new(&engine, &exercise, blank)?)?]
+        vec![typed(&DraftTrial::new(&engine, &exercise, blank)?)?]
     };
     let longer =
         if drafts.is_empty() { exercise } else { author::add(&suite, &exercise, &drafts)? };
@@ -97,7 +97,7 @@ fn taken(exercise: &Exercise, old: &Case) -> Fault {
         .help(format!("use another name, or delete that case from cases/{}.toml", exercise.id))
 }
 
-fn typed(trial: &CaseTrial) -> Result<Draft> {
+fn typed(trial: &DraftTrial) -> Result<Draft> {
     let (mut stdin, mut seen) = (Vec::new(), Outcome::default());
     if io::stdin().is_terminal() {
         stdin = converse(trial, &mut seen)?.into();
@@ -123,7 +123,7 @@ fn typed(trial: &CaseTrial) -> Result<Draft> {
 
 /// The reference runs again from its start after each line, and only its new output is shown. So
 /// it seems to wait, yet it runs in the sandbox and under the limits, as it will when recorded.
-fn converse(trial: &CaseTrial, seen: &mut Outcome) -> Result<String> {
+fn converse(trial: &DraftTrial, seen: &mut Outcome) -> Result<String> {
     let end_key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
     remark(format_args!("Type at your solution. {end_key} ends the input, and Ctrl-C cancels."));
     let mut text = String::new();

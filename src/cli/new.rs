@@ -8,7 +8,7 @@ use super::global::Global;
 use super::output::{Status, print, print_json, remark};
 use crate::author::scaffold;
 use crate::author::test_files::TestFiles;
-use crate::author::trial::CaseTrial;
+use crate::author::trial::DraftTrial;
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::{count, points, visible};
 use crate::model::{Case, RelativePath};
@@ -96,7 +96,7 @@ fn add_first_case(global: &Global, root: &Path, id: &str) -> Result<bool> {
     let engine = global.engine(Suite::open(root)?, Vec::new())?;
     let exercise = engine.suite.exercise(id)?;
     let blank = Case { name: "first-try".into(), ..exercise.blank_case.clone() };
-    let trial = CaseTrial::new(&engine, &exercise, blank)?;
+    let trial = DraftTrial::new(&engine, &exercise, blank)?;
     let Some(draft) = trial.guess()? else { return Ok(false) };
     trial.repeat(&draft)?;
     engine.suite.append(id, &draft.case.to_toml()?).map(|_| true)
