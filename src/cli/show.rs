@@ -102,7 +102,7 @@ fn examples(suite: &Suite, exercise: &Exercise, is_picked: bool) -> Result<Vec<E
             stdout: expected.stdout.to_str_lossy().into_owned(),
             stderr: expected.stderr.to_str_lossy().into_owned(),
             files: texts(&case.input.files),
-            parts: parts(case, &expected),
+            parts: parts(case, &expected, &exercise.file),
             writes: texts(&expected.into_files()),
         })
     };
@@ -123,11 +123,12 @@ fn tests(exercise: &Exercise, is_picked: bool) -> String {
     }
 }
 
-fn parts(case: &Case, expected: &Outcome) -> Vec<ExamplePart> {
+fn parts(case: &Case, expected: &Outcome, file: &str) -> Vec<ExamplePart> {
     let mut parts = Vec::new();
     for (nth, (run, outcome)) in case.runs(expected).enumerate() {
         let step = case.steps().get(nth);
-        parts.extend(step.map(|step| (format!("Step {}", nth + 1), step.to_string().into())));
+        let command = step.map(|step| step.to_string().replacen("PROGRAM", file, 1));
+        parts.extend(command.map(|command| (format!("Step {}", nth + 1), command.into())));
         // A step's command line already holds its arguments.
         let is_new = |(label, _): &(String, _)| step.is_none() || label != "Arguments";
         parts.extend(run.input_parts().into_iter().filter(is_new));

@@ -37,7 +37,7 @@ pub fn watch<T: PartialEq>(
     // A mistake in the command ends it at once. Later, a file may be missing for only a moment.
     check()?;
     loop {
-        remark("\nWatching for changes. Press Ctrl-C to stop.");
+        remark("\nWatching for changes. Ctrl-C stops it.");
         while std::mem::replace(&mut checked, work()) == checked {
             let _ = events.recv_timeout(PATIENCE);
             std::thread::sleep(SETTLING);
@@ -45,7 +45,8 @@ pub fn watch<T: PartialEq>(
         }
         if std::io::stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb") {
             // This bypasses `print`, which would strip it with the colours under NO_COLOR.
-            let _ = std::io::stdout().write_all(b"\x1b[2J\x1b[H");
+            let mut stdout = std::io::stdout();
+            let _ = stdout.write_all(b"\x1b[2J\x1b[H").and_then(|()| stdout.flush());
         } else {
             print("\n")?;
         }

@@ -82,7 +82,7 @@ fn case(case: &CaseResult) -> JsonCase<'_> {
         score: case.score(),
         max: case.max,
         message: &judgement.message,
-        hint: hint.as_deref().filter(|_| judgement.verdict.is_failure()),
+        hint: hint.as_deref().filter(|_| judgement.has_run()),
         evidence: evidence(&judgement.evidence),
     }
 }

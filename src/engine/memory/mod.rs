@@ -16,7 +16,9 @@ use crate::build::Subject;
 use crate::judge::memory::{Defect, DefectKind};
 use crate::judge::{self, Run};
 use crate::language;
-use crate::model::{Action, Case, End, Judgement, Limit, MemoryCheck, Outcome, Verdict};
+use crate::model::{
+    Action, Blame, Case, End, Evidence, Judgement, Limit, MemoryCheck, Outcome, Verdict,
+};
 use crate::submission::Work;
 
 /// How long a run may take when no mark depends on it.
@@ -137,7 +139,9 @@ impl<'a> MemoryChecker<'a> {
     /// Names the line that makes a case fail, if the tools can find one.
     pub fn explain(&self, run: &Run, judgement: Judgement) -> Judgement {
         let (tools, &Run { case, expected, actual, sources }) = (&self.tools, run);
-        if !self.covers(case) || judgement.evidence.location.is_some() {
+        // A line that is only suspected gives way to what the tools find.
+        let Evidence { location, blame, .. } = &judgement.evidence;
+        if !self.covers(case) || (location.is_some() && *blame != Blame::Suspected) {
             return judgement;
         }
         let has_crashed = matches!(actual.end, End::Signal(_));

@@ -27,7 +27,7 @@ pub fn explain(run: &Run, transcript: &Transcript, progress: Option<&OutputProgr
         (End::WaitingForInput, _) => waited(progress),
         (_, Some(traceback)) => return after_wrong_output(uncaught(run, traceback), progress),
         (End::Exit(status), _) => return exited(run, status),
-        (End::Signal(signal), _) => crashed(run, signal).blaming(Blame::Known),
+        (End::Signal(signal), _) => crashed(run, signal),
     };
     if let Some(traceback) = traceback {
         judgement.evidence.details = traceback.lines(run);
@@ -43,7 +43,12 @@ pub fn explain(run: &Run, transcript: &Transcript, progress: Option<&OutputProgr
     } else if let Some(found) = find(Symptom::Failed) {
         found.add_to(&mut judgement, None, run.sources);
     }
-    judgement
+    // A signal is never what an author's hint is about.
+    let is_signal = matches!(run.actual.end, End::Signal(_));
+    match judgement.evidence.blame {
+        Blame::Unknown if is_signal => judgement.blaming(Blame::Known),
+        _ => judgement,
+    }
 }
 
 /// A program that asks the wrong question crashes on the answer, and the first fault is the cause.

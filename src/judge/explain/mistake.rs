@@ -18,6 +18,8 @@ use crate::model::{Action, Blame, File, Judgement, Location};
 
 /// How many matches of an entry's `code` are tried. It bounds the time taken.
 const MOST_PLACES: usize = 40;
+/// A blank may become part of a pattern, whose size has a limit.
+const LONGEST_BLANK: usize = 200;
 const MOST_KEPT_PATTERNS: usize = 1000;
 
 /// What is known of one failure.
@@ -86,6 +88,7 @@ pub fn recognise(language: &'static Diagnostics, clues: &MistakeClues) -> Option
     let code = Code::new(language, clues.sources);
     let mut names = language.family().filter_map(|own| own.unknown_name.as_ref());
     let unknown = names.find_map(|name| name.captures(clues.said)?.iter().flatten().nth(1));
+    let unknown = unknown.filter(|name| name.len() <= LONGEST_BLANK);
     let mut entries = language.family().flat_map(|own| &own.mistakes);
     entries.find_map(|entry| attempt(entry, clues, &code, unknown.map(|name| name.as_bytes())))
 }
@@ -220,7 +223,7 @@ fn capture(pattern: &str, text: &[u8], blanks: &mut Blanks) -> Option<()> {
 fn keep_groups(pattern: &Regex, found: &Captures, blanks: &mut Blanks) {
     for name in pattern.capture_names().flatten() {
         let value = found.name(name).map(|value| value.as_bytes()).unwrap_or_default();
-        blanks.insert(name.to_owned(), value[..value.len().min(200)].into());
+        blanks.insert(name.to_owned(), value[..value.len().min(LONGEST_BLANK)].into());
     }
 }
 

@@ -82,6 +82,7 @@ fn in_python() {
             "the test call test() on line 6",
         ),
         ("DEF\nREAD\n", "defines add on line 1 of your code, but never calls it"),
+        ("int('1 2 é')\n", "\"1 2 é\" is not a number"),
         ("a = int(input())\n", "takes \"3 4\" for one number"),
         ("a, b = input().split(',')\n", "but the input has no \",\""),
         ("a, b = input().split()\nprint('Sum:', a + b)\n", "joined as text, and not added: 34"),
