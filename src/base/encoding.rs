@@ -17,7 +17,9 @@ pub enum Provenance {
 pub fn decode(bytes: &[u8], provenance: Provenance) -> (String, &'static Encoding) {
     let domain = matches!(provenance, Provenance::LikelyWestern).then_some(&b"uk"[..]);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // The detector is slow, so it gets a sample: all up to the first unusual byte, and 64 KB more.
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (64 << 10))];
+    detector.feed(sample, sample.len() == bytes.len());
     // chardetng knows UTF-16 only by its byte-order mark, and the detectors that need none take no
     // hint of the region. Without the mark, the first two letters show it.
     let guess = match bytes {

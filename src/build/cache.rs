@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fs};
@@ -20,6 +21,8 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 pub struct Cache {
     folder: Option<PathBuf>,
     turns: Mutex<HashMap<String, Turn>>,
+    /// Whether this run builds more than one thing, so that a compile server pays.
+    pub expects_more: AtomicBool,
 }
 
 /// A lock for the builds of one key, and the failure that an earlier one met in this run.
@@ -35,7 +38,7 @@ impl Cache {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         let folder = folder.filter(|folder| builder.recursive(true).create(folder).is_ok());
-        Self { folder, turns: Mutex::default() }
+        Self { folder, turns: Mutex::default(), expects_more: false.into() }
     }
 
     pub fn folder(&self) -> Option<&Path> {

@@ -130,6 +130,7 @@ fn is_library(exercise: &Exercise) -> bool {
 /// and `sys.argv[0]` rely on.
 fn name_to_build_under(main: &File, exercise: &Exercise) -> String {
     let (own, wanted) = (language::of(&main.path), language::of(&exercise.file));
+    let main_folder = paths::folder(&main.path);
     let keeps_suites_name = own == wanted && exercise.build.is_some();
     if let Some(name) = own.filter(|_| !keeps_suites_name).and_then(|own| own.file_name(main)) {
         return name;
@@ -142,7 +143,14 @@ fn name_to_build_under(main: &File, exercise: &Exercise) -> String {
         Some(line) => line.contains_str("python") && Python.owns(&exercise.file),
         None => !main.path.ends_with(".sh"),
     };
-    if is_own_kind { &exercise.file } else { &main.path }.clone()
+    match is_own_kind {
+        // A main file that includes from the folder above it has kept its own folder.
+        true if paths::folder(&exercise.file).is_empty() => {
+            format!("{main_folder}{}", exercise.file)
+        }
+        true => exercise.file.clone(),
+        false => main.path.clone(),
+    }
 }
 
 fn absent_executable(program: &Program) -> Option<String> {

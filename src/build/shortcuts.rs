@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Mutex, PoisonError};
 
 use super::Builder;
@@ -11,9 +11,6 @@ use crate::base::disk;
 use crate::base::fault::Result;
 use crate::language::{self, Prelude, Shortcut};
 use crate::model::{End, File, Isolation, Job, Outcome, Program};
-
-/// Whether a build that a server could have done has been run already.
-static HAS_RUN_COLD: AtomicBool = AtomicBool::new(false);
 
 impl Builder<'_> {
     /// `identity` is that of the program that the command starts.
@@ -25,9 +22,10 @@ impl Builder<'_> {
         };
         let mut quick = build.clone();
         match language.filter(is_its_compiler).and_then(|language| language.shortcut(build)) {
-            // A server starts more slowly than the compiler does, so the first build goes without.
+            // A server starts more slowly than the compiler does, so a lone build goes without.
             Some(Shortcut::Server(server)) => {
-                quick.server = HAS_RUN_COLD.swap(true, Ordering::Relaxed).then_some(server);
+                quick.server =
+                    self.cache.expects_more.swap(true, Ordering::Relaxed).then_some(server);
                 return self.runner.run(&Job::build(&quick));
             }
             Some(Shortcut::Prelude(prelude)) => {

@@ -49,6 +49,7 @@ impl Engine {
     /// The submission is built only if some case has to run. If the machine is at fault, the cases
     /// are `grader-error`.
     pub fn grade(&self, plan: &Plan, submission: &Submission, grading: Grading) -> ExerciseResult {
+        self.cache.expects_more.fetch_or(grading.serial, Ordering::Relaxed);
         let cases = &plan.exercise.cases;
         let known = |index| {
             grading.known.get(index).cloned().flatten().map_or_else(OnceLock::new, OnceLock::from)

@@ -27,6 +27,24 @@ pub fn beside(
     let root = root_of(main_path, paths::folder(&exercise.file));
     let package = language::of(&main.path).map(|language| language.package_folder(&main));
     let top = root_of(main_path, &package.unwrap_or_default());
+    // With `#include "../include/list.h"` the files keep their places under the folder above. A
+    // suite's own commands and files expect the main file at the top, so they rule that out.
+    let is_free = exercise.build.is_none() && exercise.run.is_none() && exercise.support.is_empty();
+    let above = paths::folder(root.strip_suffix('/').unwrap_or_default());
+    let is_there = |used: &String| {
+        let path = paths::join(root, used);
+        all.iter().any(|entry| entry.path == path)
+    };
+    let climbs = is_free
+        && !exercise.extra_files.is_empty()
+        && top == root
+        && root == paths::folder(main_path)
+        && language::uses(&main)
+            .iter()
+            .filter(|used| used.starts_with("../"))
+            .take(100)
+            .any(is_there);
+    let top = if climbs { above } else { top };
     let mut haul = Haul { exercise, root, top, repairs, found: Found::default() };
     haul.add(main, main_path);
     haul.gather(main_path, all)?;
@@ -34,9 +52,14 @@ pub fn beside(
     undo_numbers(&mut files, haul.repairs);
     let is_absent =
         |name: &&String| !files.iter().chain(&exercise.support).any(|file| file.path == **name);
-    exercise.required_files.iter().find(is_absent).map_or(Ok(files), |name| {
-        Err(absence::of(name, &Vec::from_iter(all.iter().filter(|e| e.path != main_path).cloned())))
-    })
+    if let Some(name) = exercise.required_files.iter().find(is_absent) {
+        let others = Vec::from_iter(all.iter().filter(|entry| entry.path != main_path).cloned());
+        return Err(absence::of(name, &others));
+    }
+    for (file, origin) in files.iter_mut().zip(&haul.found.origins).filter(|_| climbs) {
+        file.path.insert_str(0, if origin.starts_with(root) { &root[top.len()..] } else { "" });
+    }
+    Ok(files)
 }
 
 /// The folder in which the path of a file starts with `inner`, or else the file's own folder.
@@ -59,6 +82,8 @@ struct Haul<'a> {
 #[derive(Default)]
 struct Found {
     files: Vec<File>,
+    /// The path in the submission of each of the files.
+    origins: Vec<String>,
     /// The place in `files` of each name.
     places: HashMap<String, usize>,
     size: usize,
@@ -145,7 +170,7 @@ impl<'a> Haul<'a> {
     }
 
     fn add(&mut self, file: File, path: &str) {
-        let Found { files, places, used, unsearched, .. } = &mut self.found;
+        let Found { files, origins, places, used, unsearched, .. } = &mut self.found;
         let starts = [paths::folder(path), self.root, self.top];
         let given = self.exercise.support.iter().filter(|_| files.is_empty());
         for name in given.chain([&file]).flat_map(language::uses) {
@@ -155,6 +180,7 @@ impl<'a> Haul<'a> {
             }
         }
         places.insert(file.path.clone(), files.len());
+        origins.push(path.to_owned());
         files.push(file);
     }
 
@@ -178,7 +204,7 @@ impl<'a> Haul<'a> {
         for (entries, reason) in [
             (inside, format!("this exercise takes only {taken}")),
             (outside, format!("nothing is taken from above the folder of {file}")),
-            (unsearched.collect(), "the program imports nothing from there".to_owned()),
+            (unsearched.collect(), "the program does not name that folder".to_owned()),
         ] {
             let verb = if entries.len() == 1 { "was" } else { "were" };
             let paths = Vec::from_iter(entries.iter().map(|entry| entry.path.as_str()));

@@ -72,7 +72,13 @@ fn surroundings(path: &Path, main: &File, exercise: &Exercise) -> (String, Vec<E
     let package = language::of(&main.path).map(|language| language.package_folder(main));
     let inner = [paths::folder(&exercise.file), package.as_deref().unwrap_or_default()];
     let inner = inner.into_iter().filter(|inner| folder.ends_with(inner)).max_by_key(|i| i.len());
-    let inner = inner.unwrap_or_default();
+    let climbs = language::uses(main)
+        .iter()
+        .any(|used| used.starts_with("../") && folder.join(used).is_file());
+    let own_folder =
+        folder.file_name().filter(|_| climbs).map(|name| format!("{}/", name.display()));
+    let inner =
+        inner.filter(|inner| !inner.is_empty()).or(own_folder.as_deref()).unwrap_or_default();
     let top = folder.ancestors().nth(inner.matches('/').count()).unwrap_or(&folder);
     // The folder may be someone's whole home, so it is listed only for a reason.
     let is_needed = !exercise.extra_files.is_empty()

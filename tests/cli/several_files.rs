@@ -253,3 +253,22 @@ fn a_broken_compiler_is_still_the_machines_fault() {
         .code(2)
         .stderr(contains("could not do its work"));
 }
+
+#[test]
+fn headers_may_lie_in_a_folder_beside_the_sources() {
+    let files = [
+        ("w/src/m.c", "#include \"../include/say.h\"\nint main(void) { return say() < 0; }"),
+        ("w/src/say.c", "#include \"../include/say.h\"\nint say(void) { return puts(\"hi\"); }"),
+        ("w/include/say.h", "#include <stdio.h>\nint say(void);"),
+    ];
+    let project = project("file = 'm.c'\nextra_files = ['*.c', '*.h']", &files);
+    passes(&project, "w");
+    passes(&project, "w/src/m.c");
+}
+
+#[test]
+fn an_exception_in_a_support_file_is_placed_there() {
+    let files = [("m.py", "import given\ngiven.f()"), ("g/given.py", "def f():\n    return 1 / 0")];
+    let project = project("file = 'm.py'\nsupport = ['g/given.py']", &files);
+    project.fairmark("check ex m.py").assert().stdout(contains("line 2 of given.py, which is not"));
+}

@@ -31,6 +31,8 @@ pub struct Traceback {
     pub opening: Vec<u8>,
     /// The student's frames, from the outermost call inwards.
     frames: Vec<Frame>,
+    /// Where the error arose, if that is in a support file.
+    in_support: Option<Location>,
 }
 
 #[derive(PartialEq)]
@@ -79,7 +81,8 @@ impl Traceback {
             [group("name").unwrap_or(b"an uncaught error"), group("text").unwrap_or_default()]
                 .map(|part| text::clip(part.trim_ascii(), 120));
         let opening = report[..report.len().min(4096)].to_vec();
-        Some(Self { name, text, language, opening, frames })
+        let in_support = in_support(format, report, run);
+        Some(Self { name, text, language, opening, frames, in_support })
     }
 
     pub fn location(&self) -> Option<Location> {
@@ -108,8 +111,20 @@ impl Traceback {
             lines.push(format!("{}, line {}{inside}{times}:", location.file, location.line));
             lines.extend(source::shown(run.sources, location));
         }
+        lines.extend(self.in_support.iter().map(|Location { file, line }| {
+            format!("The error arose on line {line} of {file}, which is not one of your files.")
+        }));
         lines
     }
+}
+
+fn in_support(format: &TracebackFormat, report: &[u8], run: &Run) -> Option<Location> {
+    let frame = format.frame.as_ref().filter(|_| format.innermost_last)?;
+    let innermost = frame.captures_iter(report).last()?;
+    let (file, line) = (&innermost["file"], innermost["line"].to_str().ok()?.parse().ok()?);
+    let is_given =
+        source::locate(run.sources, file, line).is_none() && !file.contains_str(".fairmark");
+    source::locate(&[], file, line).filter(|_| is_given)
 }
 
 fn frames(format: &TracebackFormat, report: &[u8], run: &Run) -> Vec<Frame> {

@@ -61,9 +61,20 @@ pub fn failed_build(failure: BuildFailure, support: &[File]) -> Judgement {
 /// right solution, so the work lacks something that they use, or has it in another form.
 fn in_support(said: &[u8], sources: &[File], support: &[File]) -> Option<Judgement> {
     let mut judgement = compiler::not_built(said, &[sources, support].concat());
+    let has_main = |file: &&File| file.bytes.contains_str("int main(");
+    if let Some(given) = support.iter().find(has_main)
+        && said.contains_str("multiple definition of `main'")
+    {
+        let file = text::visible(&given.path);
+        judgement.message =
+            format!("The course's {file} has the function main, and so has your work.");
+        judgement.evidence.advice = Some("Remove your own main before you hand it in.".into());
+        judgement.evidence.location = None;
+        return Some(judgement);
+    }
     let (file, error) = match judgement.evidence.location.take() {
-        Some(place) => (place.file, first_error(said)),
-        None => {
+        Some(place) if !UNLINKED.is_match(said) => (place.file, first_error(said)),
+        _ => {
             UNLINKED.captures(said).map(|found| (text::visible(&found["file"]), found[0].into()))?
         }
     };

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::uses::pattern;
+use crate::language::uses::{groups, pattern};
 
 pub fn of(text: &str) -> Vec<String> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
@@ -12,7 +12,9 @@ pub fn of(text: &str) -> Vec<String> {
             r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*|[^\n#;]*)",
         )
     });
-    let mut modules = Vec::new();
+    // A quoted word may be a folder, as in `sys.path.append("lib")` or `join("data", name)`.
+    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([\w-]+)["']"#));
+    let mut modules = Vec::from_iter(groups(&WORD, text).map(|word| format!("{word}/")));
     for line in IMPORT.captures_iter(text) {
         let part = |nth| line.get(nth).map_or("", |found| found.as_str());
         let above = "../".repeat(part(1).len().saturating_sub(1));
