@@ -194,7 +194,7 @@ fn warnings_that_mean_a_bug_are_told_and_idioms_are_not() {
         ("while (n = getchar() != EOF) n++;", "put brackets around"),
         (r#"if (v[1] == "a") n++;"#, "use strcmp"),
         ("if (n > 2); n++;", "semicolon straight after an if"),
-        ("char *gets(char *); char s[9]; gets(s);", "use fgets"),
+        ("char s[9]; gets(s);", "use fgets"),
         ("int size(int a[]) { return sizeof a; }", "sizeof of an array parameter"),
         ("int sign(int x) { if (x) return 1; } n = sign(n);", "does not return a value"),
         (r#"char s[9]; sscanf("a", "%s", &s); int unused;"#, ""),
@@ -204,7 +204,8 @@ fn warnings_that_mean_a_bug_are_told_and_idioms_are_not() {
     // A report shows only so many notes at once.
     for some in lines.chunks(5).filter(|_| has("gcc")) {
         let deeds = [""].into_iter().chain(some.iter().map(|(deed, _)| *deed));
-        let project = exercise("ex.c", "", 1);
+        // Later standards have no `gets`.
+        let project = exercise("ex.c", "flags = ['-std=gnu99']", 1);
         let (status, result) =
             project.write("ex.c", program(&Vec::from_iter(deeds))).json("check ex ex.c");
         for (nth, (deed, words)) in some.iter().enumerate() {
