@@ -247,7 +247,12 @@ fn the_number_of_builds_does_not_grow_with_the_cases() {
     let lines = (0..8).map(|n| format!(">>> f{n}(1)\n{n}"));
     let texts = Vec::from_iter(lines.chain((0..8).map(|n| format!("f{n}(2)"))));
     let source: String = (0..8).map(|n| format!("int f{n}(int a) {{ return {n}; }}\n")).collect();
-    let exercise = Objects::new("ex.c", &source, "", &Vec::from_iter(texts.iter().map(|t| &**t)));
+    let exercise = Objects::new(
+        "ex.c",
+        &source,
+        "memory_check = 'off'",
+        &Vec::from_iter(texts.iter().map(|t| &**t)),
+    );
     let project = exercise.recorded().project;
     project.write("ex.c", source.replace("f3", "g3"));
     let mut check = project.fairmark("check ex ex.c");
@@ -256,7 +261,21 @@ fn the_number_of_builds_does_not_grow_with_the_cases() {
         .assert()
         .code(1)
         .stdout(contains("14 of 16"));
-    // The file alone, and then the cases that fit it.
-    let entries = walkdir::WalkDir::new(project.path("cache/builds-1")).into_iter().flatten();
-    assert_eq!(entries.filter(|entry| entry.file_type().is_file()).count(), 2);
+    // A cache entry is an archive, which starts with the name of what was built.
+    let entries = std::fs::read_dir(project.path("cache/builds-1")).unwrap();
+    let entries = entries.filter_map(|entry| std::fs::read(entry.unwrap().path()).ok());
+    assert_eq!(entries.filter(|bytes| bytes.starts_with(b"fairmark-cases")).count(), 1);
+}
+
+#[test]
+fn memory_is_checked_in_the_shared_build_and_a_students_strlen_is_not_the_drivers() {
+    if !has("cc") || !cfg!(target_os = "linux") {
+        return;
+    }
+    let source = "#include <stdlib.h>\nchar *make(void) { return calloc(1, 1); }\n\
+        void drop(char *text) { free(text); }\nsize_t strlen(const char *s) { return 0; }\n";
+    let texts = [">>> char *text = make();\n>>> drop(text)\n>>> 1\n1", "make()"];
+    let exercise = Objects::new("ex.c", source, "memory_check = 'leaks'", &texts).recorded();
+    assert_eq!(exercise.check(source), ["pass"; 2]);
+    assert_contains(&exercise.check(&source.replace("free(text);", "")), &["never freed", "pass"]);
 }

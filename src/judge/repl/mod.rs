@@ -100,7 +100,7 @@ impl ReplRun<'_> {
         let given = reply.returned.as_ref().map(|value| {
             let is_object = matches!(value, Value::Instance(_) | Value::Object(_));
             let text = self.lines.own_text(want.unwrap_or_default(), reply);
-            let text = text.filter(|_| is_object && !self.lines.is_recorded);
+            let text = text.filter(|text| is_object && !text.is_empty() && !self.lines.is_recorded);
             text.map_or_else(|| self.lines.spelled(&value.to_string()), str::to_owned)
         });
         let gave = match (&given, reply.printed.trim_end()) {

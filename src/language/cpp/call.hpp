@@ -37,7 +37,8 @@ inline void read_as(char &letter, Rank<9>)
     letter = text[0];
 }
 
-template <class T> If<std::is_integral<T>::value || std::is_enum<T>::value> read_as(T &number, Rank<8>)
+template <class T>
+If<std::is_integral<T>::value || std::is_enum<T>::value> read_as(T &number, Rank<8>)
 {
     long long given = read_count("ibc");
     number = static_cast<T>(given);
@@ -52,7 +53,8 @@ template <class T> If<std::is_floating_point<T>::value> read_as(T &number, Rank<
 }
 
 // std::string and std::string_view
-template <class T> auto read_as(T &text, Rank<8>) -> decltype(void(T::traits_type::length(text.data())))
+template <class T>
+auto read_as(T &text, Rank<8>) -> decltype(void(T::traits_type::length(text.data())))
 {
     const char *chars = read_chars();
     text = T(chars, fairmark_count(chars));
@@ -104,13 +106,15 @@ template <class T> auto read_as(T &pair, Rank<7>) -> decltype(void(sizeof(typena
     fairmark::read(pair.second);
 }
 
-template <class T> auto read_as(T &optional, Rank<7>) -> decltype(void(optional.has_value()), void(optional.emplace()))
+template <class T>
+auto read_as(T &optional, Rank<7>) -> decltype(void(optional.has_value()), void(optional.emplace()))
 {
     fairmark_next_tag() == 'n' ? void(fairmark_read_integer()) : fairmark::read(optional.emplace());
 }
 
 // A vector, a list, a deque or a set.
-template <class T> auto read_as(T &items, Rank<6>)
+template <class T>
+auto read_as(T &items, Rank<6>)
     -> decltype(void(items.insert(items.end(), typename T::value_type())))
 {
     for (long long left = read_count("lte"); left > 0; left--) {

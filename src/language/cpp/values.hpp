@@ -74,8 +74,9 @@ template <class T> If<std::is_enum<T>::value> write_as(T &value, Rank<9>)
     fairmark::write(static_cast<long long>(value));
 }
 
-template <class T> If<std::is_convertible<T &, const char *>::value && !std::is_class<T>::value>
-write_as(T &value, Rank<9>)
+template <class T>
+If<std::is_convertible<T &, const char *>::value && !std::is_class<T>::value> write_as(T &value,
+                                                                                       Rank<9>)
 {
     const char *text = value;
     fairmark_write_scalar(FAIRMARK_STRING, &text, sizeof text);
@@ -87,14 +88,17 @@ template <class T> If<std::is_array<T>::value> write_as(T &items, Rank<8>)
 }
 
 // std::string and std::string_view
-template <class T> auto write_as(T &text, Rank<8>) -> decltype(void(T::traits_type::length(text.data())))
+template <class T>
+auto write_as(T &text, Rank<8>) -> decltype(void(T::traits_type::length(text.data())))
 {
     write_text(std::string(text.data(), text.size()));
 }
 
 // A pointer has a length only if it is an array that the case gave.
-template <class T> auto write_as(T &pointer, Rank<7>)
-    -> decltype(If<std::is_pointer<T>::value && std::is_object<typename std::remove_pointer<T>::type>::value>(),
+template <class T>
+auto write_as(T &pointer, Rank<7>)
+    -> decltype(If<std::is_pointer<T>::value &&
+                   std::is_object<typename std::remove_pointer<T>::type>::value>(),
                 void(sizeof *pointer))
 {
     long long count = fairmark_count(pointer);
@@ -104,8 +108,8 @@ template <class T> auto write_as(T &pointer, Rank<7>)
         fairmark_write_scalar(FAIRMARK_POINTER, &pointer, sizeof pointer);
 }
 
-template <class T> auto write_as(T &map, Rank<7>)
-    -> decltype(void(sizeof(typename T::mapped_type)), void(map.begin()))
+template <class T>
+auto write_as(T &map, Rank<7>) -> decltype(void(sizeof(typename T::mapped_type)), void(map.begin()))
 {
     const char *comma = "";
     fairmark_write("{\"dict\": [");
@@ -117,8 +121,8 @@ template <class T> auto write_as(T &map, Rank<7>)
     fairmark_write("]}");
 }
 
-template <class T> auto write_as(T &set, Rank<6>)
-    -> decltype(void(sizeof(typename T::key_type)), void(set.begin()))
+template <class T>
+auto write_as(T &set, Rank<6>) -> decltype(void(sizeof(typename T::key_type)), void(set.begin()))
 {
     fairmark_write("{\"set\": ");
     write_items(set.begin(), set.end());
@@ -132,13 +136,16 @@ template <class T> auto write_as(T &pair, Rank<6>) -> decltype(void(sizeof(typen
     fairmark_write("}");
 }
 
-template <class T> auto write_as(T &optional, Rank<6>) -> decltype(void(optional.has_value()), void(*optional))
+template <class T>
+auto write_as(T &optional, Rank<6>) -> decltype(void(optional.has_value()), void(*optional))
 {
     optional.has_value() ? fairmark::write(*optional) : fairmark_write("null");
 }
 
 // Every other pointer, smart ones too. They must not reach `<<`, which would print an address.
-template <class T> auto write_as(T &pointer, Rank<5>) -> decltype(void(sizeof(typename T::element_type)), void(pointer.get()))
+template <class T>
+auto write_as(T &pointer, Rank<5>)
+    -> decltype(void(sizeof(typename T::element_type)), void(pointer.get()))
 {
     fairmark_write(pointer.get() ? "{\"object\": \"pointer\"}" : "null");
 }
@@ -149,7 +156,8 @@ template <class T> If<std::is_pointer<T>::value> write_as(T &pointer, Rank<5>)
 }
 
 // A standard sequence is a list, even if the student has written a `<<` for it.
-template <class T> auto write_as(T &items, Rank<4>)
+template <class T>
+auto write_as(T &items, Rank<4>)
     -> decltype(void(sizeof(typename T::allocator_type)), void(items.cbegin()))
 {
     write_items(items.cbegin(), items.cend());
@@ -161,7 +169,8 @@ template <class T> auto write_as(T &bit, Rank<4>) -> decltype(void(bit.flip()), 
     fairmark::write(bool(bit));
 }
 
-template <class T> auto text_of(T &value, Rank<1>)
+template <class T>
+auto text_of(T &value, Rank<1>)
     -> decltype(void(std::declval<std::ostream &>() << value), std::string())
 {
     std::ostringstream text;
@@ -174,12 +183,15 @@ template <class T> auto write_as(T &value, Rank<3>) -> decltype(void(text_of(val
     std::string text = text_of(value, Best());
     fairmark_write("{\"instance\": {\"class\": ");
     write_text(name_of(typeid(T)));
-    fairmark_write(", \"fields\": {}, \"items\": [");
+    fairmark_write(", \"items\": [");
     write_text(text);
     fairmark_write("]}}");
 }
 
-template <class T> auto write_as(T &items, Rank<2>) -> decltype(void(items.begin() != items.end()))
+// std::array. A student's class is not shown by its items: one that also had a `<<` would differ.
+template <class T>
+auto write_as(T &items, Rank<2>)
+    -> decltype(void(std::tuple_size<Plain<T>>::value), void(items.begin()))
 {
     write_items(items.begin(), items.end());
 }
@@ -224,7 +236,8 @@ operator,(T &&value, Show)
 // A case may expect a bool as `std::cout` prints it.
 template <class T> If<std::is_same<T, bool>::value> operator,(T value, Show)
 {
-    fairmark_write(value ? "\"returned\": true, \"text\": \"1\"" : "\"returned\": false, \"text\": \"0\"");
+    fairmark_write(value ? "\"returned\": true, \"text\": \"1\""
+                         : "\"returned\": false, \"text\": \"0\"");
 }
 
 // In the Itanium ABI, which GCC and Clang use, a class with one base points to it from here.

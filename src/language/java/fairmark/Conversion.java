@@ -106,7 +106,8 @@ final class Conversion {
         if (form instanceof Map) {
             for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
                 Object key = convert(entry.getKey(), parameter(type, 0));
-                ((Map<Object, Object>) form).put(key, convert(entry.getValue(), parameter(type, 1)));
+                Object item = convert(entry.getValue(), parameter(type, 1));
+                ((Map<Object, Object>) form).put(key, item);
             }
         } else if (form instanceof Collection) {
             for (Object item : (Collection<?>) value) {

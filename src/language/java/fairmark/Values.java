@@ -49,12 +49,11 @@ final class Values {
         } else if (value instanceof java.util.Collection) {
             return each((Iterable<?>) value, depth);
         } else if (hasOwnText(value)) {
-            Class<?> type = value instanceof Enum ? ((Enum<?>) value).getDeclaringClass() : value.getClass();
+            boolean isEnum = value instanceof Enum;
+            Class<?> type = isEnum ? ((Enum<?>) value).getDeclaringClass() : value.getClass();
             String items = each(java.util.Collections.singleton(value.toString()), depth);
             String name = quote(type.getSimpleName());
-            return tagged("instance", "{\"class\":" + name + ",\"fields\":{},\"items\":" + items + "}");
-        } else if (value instanceof Iterable) {
-            return each((Iterable<?>) value, depth);
+            return tagged("instance", "{\"class\":" + name + ",\"items\":" + items + "}");
         }
         return tagged("object", quote(value.getClass().getSimpleName()));
     }
@@ -118,7 +117,8 @@ final class Values {
         String message = cause != null ? cause.toString() : error.getMessage();
         String members = "\"raised\":" + quote(bases.get(0)) + ",\"bases\":" + encode(bases);
         if (message != null) {
-            members += ",\"message\":" + quote(message.substring(0, Math.min(message.length(), 300)));
+            String start = message.substring(0, Math.min(message.length(), 300));
+            members += ",\"message\":" + quote(start);
         }
         for (StackTraceElement frame : (cause != null ? cause : error).getStackTrace()) {
             String file = frame.getFileName();
@@ -131,6 +131,7 @@ final class Values {
 
     private static boolean isStudents(String className) {
         java.net.URL home = ClassLoader.getSystemResource(className.replace('.', '/') + ".class");
-        return !className.contains("fairmark") && home != null && home.getProtocol().equals("file");
+        boolean isInFolder = home != null && home.getProtocol().equals("file");
+        return isInFolder && !className.contains("fairmark");
     }
 }
