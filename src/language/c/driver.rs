@@ -157,7 +157,7 @@ impl Compiled for C {
     }
 }
 
-/// A variable's type, the two types that an array of such values may have, and the call to read one.
+/// A variable's type, the two types that an array's items may have, and the call that reads one.
 fn reading(value: &Value) -> (&'static str, [&'static str; 2], &'static str) {
     match value {
         Value::Float(_) => ("double", ["double", "float"], "fairmark_read_real()"),

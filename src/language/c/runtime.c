@@ -1,7 +1,7 @@
 /* Runs one `call` or `repl` case of a C or C++ submission. It is compiled as either language.
  *
  * The harness writes another file, which includes the student's and defines a function for each
- * case. The student's `main` is left as it is: the case runs before it starts, or once it has ended.
+ * case. The student's `main` is left as it is: the case runs before it starts, or after it ends.
  * language/compiled/request.rs describes the request, and model/replies.rs what is sent back. */
 
 #include <float.h>
@@ -83,7 +83,7 @@ void *fairmark_array(long long count, int size)
 
 long long fairmark_count(const void *items)
 {
-    /* Arrays are mostly asked for in the order of their making, so the search goes on from there. */
+    /* Arrays are mostly asked for in order, so each search starts where the last one ended. */
     static size_t index;
     for (size_t tried = 0; tried < kept_count; tried++, index = (index + 1) % kept_count)
         if (kept[index].items == items && kept[index].count >= 0)

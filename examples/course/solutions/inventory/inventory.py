@@ -13,7 +13,7 @@ class Inventory:
     def remove(self, item: str, number: int) -> None:
         """Raises ValueError, and changes nothing, if there are too few."""
         if number > self.count(item):
-            raise ValueError(f"too few of {item}")
+            raise ValueError(item)
         self._stock[item] = self.count(item) - number
 
     def items(self) -> list[str]:

@@ -13,7 +13,7 @@ class Inventory:
     def remove(self, item: str, number: int) -> None:
         self._stock[item] = self.count(item) - number
         if self.count(item) < 0:
-            raise ValueError(f"too few of {item}")
+            raise ValueError(item)
 
     def items(self) -> list[str]:
         """The items that are in stock, in alphabetical order."""
