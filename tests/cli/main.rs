@@ -9,6 +9,7 @@ mod check;
 mod class;
 mod compiled;
 mod containment;
+mod course;
 mod dialogues;
 #[cfg(unix)]
 mod docs;
