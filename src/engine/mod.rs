@@ -2,6 +2,7 @@
 
 mod checker;
 mod grade;
+mod judgements;
 mod kinds;
 mod machine;
 mod memory;
@@ -14,7 +15,7 @@ mod subjects;
 
 use std::path::PathBuf;
 
-pub use grade::Grading;
+pub use judgements::Grading;
 pub use plan::Plan;
 pub use shortlist::Effort;
 pub use stored_key::judging;

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Suite;
-use super::clashes::Mistake;
+use super::mistake::Mistake;
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
 use crate::language;

@@ -1,12 +1,9 @@
 //! Keys that cannot go together, because one would silently disable the other.
 
-use std::ops::Range;
-
-use toml::de::{DeTable, DeValue};
-
+use super::compare::CompareTable;
+use super::mistake::Mistake;
 use super::tables::CaseTable;
-use crate::base::diagnose;
-use crate::base::fault::Fault;
+use crate::model::Case;
 
 const INPUTS: &[&str] = &["stdin", "stdin_file", "dialogue", "transcript"];
 const ACTIONS: &[&str] = &["call", "repl", "defines", "source", "style", "step"];
@@ -14,16 +11,14 @@ const INSPECTIONS: &[&str] = &["source", "style", "defines"];
 const FOR_A_RUN: &[&str] =
     &["args", "env", "given", "status", "writes", "terminal", "checker", "statistics", "compare"];
 
+const RUNS_NOTHING: &str = "this case only reads the code, and runs nothing; make it two cases";
+
 /// No key of the first list goes with another key of the second, for the reason given.
 const CLASHES: &[(&[&str], &[&str], &str)] = &[
     (INPUTS, INPUTS, "a case has one kind of input"),
     (ACTIONS, ACTIONS, "a case does one thing; make it two cases"),
-    (INSPECTIONS, INPUTS, "`source` and `style` read the code and run nothing; make it two cases"),
-    (
-        INSPECTIONS,
-        FOR_A_RUN,
-        "`source` and `style` read the code and run nothing; make it two cases",
-    ),
+    (INSPECTIONS, INPUTS, RUNS_NOTHING),
+    (INSPECTIONS, FOR_A_RUN, RUNS_NOTHING),
     (
         &["call"],
         &["transcript", "args", "status"],
@@ -36,53 +31,12 @@ const CLASHES: &[(&[&str], &[&str], &str)] = &[
     ),
     (&["step"], INPUTS, "each step has its own input; move the key into a step"),
     (&["step"], &["args", "status"], "each step has its own; move the key into a step"),
+    (&["step"], &["given"], "`given` is for one run of a script; make it two cases"),
     (&["step"], &["statistics"], "a statistical test judges one run"),
     (&["transcript"], &["writes"], "a transcript cannot say what is written; use `dialogue`"),
     (&["stdin_file"], &["terminal"], "a file is piped, and not typed; use `dialogue`"),
     (&["statistics"], &["transcript", "checker", "writes"], "the test alone judges the output"),
 ];
-
-/// A fault of a case file, and where in the file to show it.
-pub struct Mistake {
-    pub fault: Fault,
-    /// The value or the `[[case]]` that is at fault. An empty span stands for the whole file.
-    pub span: Range<usize>,
-    /// If some keys are to blame, their lines are shown in place of the span.
-    pub keys: Vec<&'static str>,
-}
-
-impl From<Fault> for Mistake {
-    fn from(fault: Fault) -> Self {
-        Self { fault, span: 0..0, keys: Vec::new() }
-    }
-}
-
-impl Mistake {
-    pub fn clash([first, second]: [&'static str; 2], reason: &str) -> Self {
-        let fault = Fault::new(format!("`{first}` and `{second}` cannot go together")).help(reason);
-        Self { keys: vec![first, second], ..fault.into() }
-    }
-
-    /// A key is looked for in the case, and then in the exercise, from which a case inherits.
-    pub fn shown_in(self, path: &str, text: &str) -> Fault {
-        let file = DeTable::parse(text).map(toml::Spanned::into_inner).unwrap_or_default();
-        let cases = file.get("case").and_then(|cases| cases.get_ref().as_array());
-        let case = cases.and_then(|cases| cases.iter().find(|case| case.span() == self.span));
-        let tables = case.and_then(|case| case.get_ref().as_table()).into_iter().chain([&file]);
-        let place = |key: &&str| tables.clone().find_map(|table| place_of(key, table));
-        let mut spans: Vec<_> = self.keys.iter().filter_map(place).collect();
-        if spans.is_empty() {
-            spans.push(self.span);
-        }
-        diagnose::at(path, text, &spans, self.fault)
-    }
-}
-
-fn place_of(key: &str, table: &DeTable) -> Option<Range<usize>> {
-    let mut inner = table.values().map(toml::Spanned::get_ref).filter_map(DeValue::as_table);
-    let own = table.get_key_value(key).map(|(key, _)| key.span());
-    own.or_else(|| inner.find_map(|table| place_of(key, table)))
-}
 
 pub fn check(case: &CaseTable) -> Result<(), Mistake> {
     let keys = case.keys();
@@ -94,6 +48,16 @@ pub fn check(case: &CaseTable) -> Result<(), Mistake> {
         }
     }
     Ok(())
+}
+
+/// Refuses a key of a `compare` table that has no effect on any of the cases.
+pub fn check_compare(table: &Option<CompareTable>, cases: &[Case]) -> Result<(), Mistake> {
+    match table.as_ref().and_then(|table| table.disabled_key(cases)) {
+        Some(keys) => {
+            Err(Mistake::clash(keys, "with the first, the second has no effect; remove one"))
+        }
+        None => Ok(()),
+    }
 }
 
 #[cfg(test)]

@@ -2,12 +2,15 @@
 
 mod append;
 mod building;
+mod case;
 mod clashes;
 mod compare;
 mod generator;
 mod grammar;
 mod limits;
 mod mask;
+mod mistake;
+mod points;
 mod resolve;
 mod rubric;
 mod snapshots;

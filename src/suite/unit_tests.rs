@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Suite;
-use super::clashes::Mistake;
+use super::mistake::Mistake;
 use super::tables::ExerciseTable;
 use super::test_names::{case_name, list_name, unique_name};
 use super::tests_table::TestsTable;

@@ -21,8 +21,16 @@ fn works(id: &str) {
     let samples = exercise["sample"].as_array().unwrap();
     for (student, sample) in samples.iter().enumerate() {
         let root = course.join(sample["path"].as_str().unwrap());
-        for file in walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.path().is_file()) {
-            let name = if root.is_dir() { file.path().strip_prefix(&root).unwrap().to_str().unwrap() } else { main };
+        for file in walkdir::WalkDir::new(&root)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.path().is_file())
+        {
+            let name = if root.is_dir() {
+                file.path().strip_prefix(&root).unwrap().to_str().unwrap()
+            } else {
+                main
+            };
             project.write(&format!("class/s{student}/{name}"), fs::read(file.path()).unwrap());
         }
     }
@@ -30,7 +38,8 @@ fn works(id: &str) {
     let mut grades = csv::Reader::from_path(project.path("marks/grades.csv")).unwrap();
     let column = grades.headers().unwrap().iter().position(|name| name == "total").unwrap();
     let totals = grades.records().map(|row| row.unwrap()[column].parse::<f64>().unwrap());
-    let most = project.json(&format!("list {id} {suite}")).1["exercises"][0]["max"].as_f64().unwrap();
+    let most =
+        project.json(&format!("list {id} {suite}")).1["exercises"][0]["max"].as_f64().unwrap();
     let is_right = Vec::from_iter(samples.iter().map(|sample| sample.get("fails").is_none()));
     assert!(is_right.contains(&true) && is_right.contains(&false));
     assert_eq!(Vec::from_iter(totals.map(|total| total == most)), is_right);

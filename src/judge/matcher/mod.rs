@@ -28,18 +28,19 @@ pub fn compare(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Compariso
         return Comparison::Accepted;
     }
     match search::search(expected, actual, leniency) {
-        search::Found::Match => Comparison::Accepted,
-        search::Found::GaveUp => Comparison::TooManyReadings,
+        search::SearchResult::Match => Comparison::Accepted,
+        search::SearchResult::GaveUp => Comparison::TooManyReadings,
         // `bold` keeps blanks that were tolerated so far, such as a trailing space. It is the nearest
         // text only if they are still tolerated once the rest of the expected text follows them.
-        search::Found::Nearest { bold, safe } => Comparison::Closest(
+        search::SearchResult::Nearest { bold, safe } => Comparison::Closest(
             safe.filter(|_| !accepts(expected, &bold, leniency)).unwrap_or(bold),
         ),
     }
 }
 
 pub fn accepts(expected: &[u8], actual: &[u8], leniency: &Leniency) -> bool {
-    expected == actual || matches!(search::search(expected, actual, leniency), search::Found::Match)
+    expected == actual
+        || matches!(search::search(expected, actual, leniency), search::SearchResult::Match)
 }
 
 /// Whether only whitespace and letter case stand between the two.

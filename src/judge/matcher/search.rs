@@ -13,7 +13,7 @@ use crate::model::{Alternative, Leniency};
 /// Bytes that may be stepped over, beyond a few passes. It is a count, so load changes no verdict.
 const SPARE_STEPS: usize = 50_000_000;
 
-pub enum Found {
+pub enum SearchResult {
     Match,
     /// The furthest reading, completed from where it stuck and, if that is another place, from
     /// where it last agreed.
@@ -68,7 +68,7 @@ struct Search<'a> {
     steps: usize,
 }
 
-pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Found {
+pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> SearchResult {
     let mut search = Search {
         printed: Printed::new(actual, leniency),
         leniency,
@@ -84,17 +84,17 @@ pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Found {
     while let Some(attempt) = search.attempts.pop() {
         match attempt {
             Walk::Follow(position, printed) if search.follow(position, printed) => {
-                return Found::Match;
+                return SearchResult::Match;
             }
             Walk::Follow(..) => {}
             Walk::Detour(position, printed) => search.detour(position, printed),
         }
         if search.steps > SPARE_STEPS + 64 * (expected.len() + actual.len()) {
-            return Found::GaveUp;
+            return SearchResult::GaveUp;
         }
     }
     let (path, stuck) = search.furthest.unwrap_or_default();
-    Found::Nearest {
+    SearchResult::Nearest {
         bold: search.complete(path, stuck.at),
         safe: (stuck.agreed != stuck.at).then(|| search.complete(path, stuck.agreed)),
     }

@@ -17,7 +17,7 @@ use wait_timeout::ChildExt;
 use super::own_paths::{self, TEMPORARY, WORK};
 use super::{environment, folder, python};
 use crate::model::{End, Job, Limit, Outcome, Stdin};
-use group::{Group, Groups};
+use group::{Groups, ProcessGroup};
 use streams::Streams;
 
 /// What Windows and macOS need in order to start a program or find their compilers.
@@ -28,7 +28,7 @@ const TICK: Duration = Duration::from_millis(5);
 
 /// What a job's processes are using. A figure that the system does not give is zero.
 #[derive(Default)]
-pub struct Usage {
+pub struct GroupUsage {
     cpu: Duration,
     memory: u64,
     processes: u32,
@@ -126,7 +126,7 @@ fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<
 
 fn wait(
     child: &mut Child,
-    group: &Group,
+    group: &ProcessGroup,
     job: &Job,
     streams: &Streams,
     is_overfull: impl Fn() -> bool,

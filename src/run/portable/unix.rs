@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit};
 
-use super::Usage;
+use super::GroupUsage;
 use crate::model::Job;
 use crate::run::folder::PAGE;
 use crate::run::inherited;
@@ -25,7 +25,7 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 pub struct Groups(Mutex<(BTreeSet<u32>, Child)>);
 
 /// A group has the id of its first process.
-pub struct Group(u32);
+pub struct ProcessGroup(u32);
 
 impl Groups {
     pub fn new(scratch: &Path) -> io::Result<Self> {
@@ -36,12 +36,12 @@ impl Groups {
         Ok(Self(Mutex::new((BTreeSet::new(), janitor.spawn()?))))
     }
 
-    pub fn add(&self, child: &Child, _job: &Job) -> io::Result<Group> {
+    pub fn add(&self, child: &Child, _job: &Job) -> io::Result<ProcessGroup> {
         self.tell_janitor(|groups| groups.insert(child.id()));
-        Ok(Group(child.id()))
+        Ok(ProcessGroup(child.id()))
     }
 
-    pub fn end(&self, child: &mut Child, Group(id): Group) {
+    pub fn end(&self, child: &mut Child, ProcessGroup(id): ProcessGroup) {
         // Each of these fails only if there is nothing left to end.
         let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
         let _ = child.wait();
@@ -90,13 +90,13 @@ pub fn prepare(command: &mut Command, job: &Job) {
     unsafe { command.pre_exec(confine) };
 }
 
-impl Group {
+impl ProcessGroup {
     /// Only CPU time is measured. Where there is no /proc, the limit that [`prepare`] sets counts
     /// whole seconds instead.
-    pub fn usage(&self) -> Usage {
+    pub fn usage(&self) -> GroupUsage {
         let figures =
             std::fs::read_to_string(format!("/proc/{}/schedstat", self.0)).unwrap_or_default();
         let nanoseconds = figures.split(' ').next().and_then(|first| first.parse().ok());
-        Usage { cpu: Duration::from_nanos(nanoseconds.unwrap_or(0)), ..Usage::default() }
+        GroupUsage { cpu: Duration::from_nanos(nanoseconds.unwrap_or(0)), ..GroupUsage::default() }
     }
 }

@@ -18,7 +18,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_INFORMATION, PROCESS_VM_READ,
 };
 
-use super::Usage;
+use super::GroupUsage;
 use crate::model::Job;
 
 /// No more of a job's processes than this are measured.
@@ -32,7 +32,7 @@ unsafe extern "system" {
 
 pub struct Groups;
 
-pub struct Group(OwnedHandle);
+pub struct ProcessGroup(OwnedHandle);
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for the ids.
 #[repr(C)]
@@ -48,9 +48,9 @@ impl Groups {
     }
 
     /// Puts a child that was started suspended into a new job object, and lets it run.
-    pub fn add(&self, child: &Child, job: &Job) -> io::Result<Group> {
+    pub fn add(&self, child: &Child, job: &Job) -> io::Result<ProcessGroup> {
         // SAFETY: null asks for the default attributes and no name.
-        let group = owned(unsafe { CreateJobObjectW(null(), null()) }).map(Group)?;
+        let group = owned(unsafe { CreateJobObjectW(null(), null()) }).map(ProcessGroup)?;
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
             | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
@@ -70,7 +70,7 @@ impl Groups {
         if is_running { Ok(group) } else { Err(io::Error::last_os_error()) }
     }
 
-    pub fn end(&self, child: &mut Child, group: Group) {
+    pub fn end(&self, child: &mut Child, group: ProcessGroup) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(group.0.as_raw_handle(), 1) };
         // This fails only if there is nothing left to wait for.
@@ -78,8 +78,8 @@ impl Groups {
     }
 }
 
-impl Group {
-    pub fn usage(&self) -> Usage {
+impl ProcessGroup {
+    pub fn usage(&self) -> GroupUsage {
         let mut times = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         let mut list = ProcessList { assigned: 0, listed: 0, ids: [0; MOST_PROCESSES] };
         // SAFETY: each value has the type of its class.
@@ -89,7 +89,7 @@ impl Group {
         }
         let ticks = (times.TotalUserTime + times.TotalKernelTime).unsigned_abs();
         let ids = list.ids.iter().take(list.listed as usize);
-        Usage {
+        GroupUsage {
             cpu: Duration::from_nanos(ticks * 100),
             memory: ids.filter_map(|&id| resident_memory(id as u32)).sum(),
             processes: list.assigned,
