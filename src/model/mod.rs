@@ -29,6 +29,7 @@ mod student_view;
 mod test_events;
 mod unit_test;
 mod value;
+mod value_json;
 
 pub use also::{AlsoRule, AlsoTable, Alternative, compile};
 pub use build::{BuildError, BuildFailure};
