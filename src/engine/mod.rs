@@ -71,7 +71,7 @@ impl Engine {
         if let Action::Steps(_) = case.action {
             let each =
                 |step: &Run| self.judge(plan, subject, step.case, step.expected, step.actual);
-            return judge::steps::judge(&run, each);
+            return judge::script::with_given(&run, judge::steps::judge(&run, each));
         }
         let mut judgement = judge::judge(&run);
         if let Some(forgiven) = cells::without_failed_cell(&run) {

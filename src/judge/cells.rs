@@ -44,7 +44,9 @@ pub fn in_cells(mut judgement: Judgement, case: &Case, sources: &[File]) -> Judg
     let located = location.take_if(|at| at.file == main.path).map(|at| at.line);
     // In a run, "line 2" is most often a line of the input or the output.
     let is_of_source = |line| match case.action {
-        Action::Run => judgement.verdict != Verdict::WrongOutput && located == Some(line),
+        Action::Run | Action::Steps(_) => {
+            judgement.verdict != Verdict::WrongOutput && located == Some(line)
+        }
         _ => true,
     };
     let file = regex::escape(&main.path);

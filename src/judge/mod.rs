@@ -14,7 +14,7 @@ pub mod matcher;
 pub mod memory;
 mod misfit;
 pub mod repl;
-mod script;
+pub mod script;
 mod statistics;
 pub mod steps;
 mod streams;

@@ -100,6 +100,21 @@ fn of_a_notebook_and_a_script_the_likelier_is_graded_and_the_other_is_named() {
 }
 
 #[test]
+fn a_line_of_a_steps_output_is_not_taken_for_a_cell() {
+    if !has("python3") {
+        return;
+    }
+    let project = course("ex.py");
+    let case = "[[case]]\nname = 'a'\ngiven.size = '4'\nstep = [{ args = ['x'] }]";
+    project.write("cases/ex.toml", format!("file = 'ex.py'\nreference = 'ref.ipynb'\n{case}"));
+    project.write("ref.ipynb", notebook(&["size = 1\nprint(0)\nprint(size)"]));
+    project.fairmark("record --accept").assert().success();
+    project.write("ex.ipynb", notebook(&["size = 1\nprint(0)\nprint(size + 1)"]));
+    let output = project.fairmark("check ex").assert().code(1);
+    output.stdout(contains("Line 2 has the wrong")).stdout(contains("The case sets size = 4"));
+}
+
+#[test]
 fn a_repl_case_sees_a_notebook_with_its_given_values() {
     if !has("python3") {
         return;
