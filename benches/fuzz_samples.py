@@ -10,9 +10,10 @@ import json
 import statistics
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 SEEDS = 3

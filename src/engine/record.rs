@@ -23,7 +23,7 @@ impl Engine {
             }
             if let Some(doubt) = judge::doubt(case, &outcome, &reference.sources) {
                 let cause =
-                    format!("on {}/{}, the reference {}", exercise.id, case.name, doubt.cause);
+                    format!("the reference {} on {}/{}", doubt.cause, exercise.id, case.name);
                 return Err(Fault { cause, ..doubt });
             }
             if let Some(call) = case.call() {

@@ -104,11 +104,11 @@ fn accident(case: &Case, outcome: &Outcome) -> Option<Fault> {
     } else if let Some((name, _)) = uncaught(case, outcome) {
         format!("crashed with an uncaught {name}")
     } else if FAILED_TESTS.is_match(stderr) || FAILED_TESTS.is_match(stdout) {
-        format!("{end}, because it failed tests")
+        "failed some unit tests".to_owned()
     } else if matches!(status, 126 | 127) {
-        format!("{end}, as a command that cannot start does: {last_words}")
+        format!("could not start a command ({last_words})")
     } else if status == 1 && case.compare.stdout.ignore && case.compare.stderr.ignore {
-        format!("{end} and nothing else is compared, so any crash would pass")
+        format!("{end} (nothing else is compared, so any crash would pass)")
     } else {
         return None;
     };
@@ -132,7 +132,7 @@ fn accident_in_call(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<
             // C++, and a program that speaks the protocol itself, name no line.
             None => true,
         };
-    let cause = format!("raised {} in {call}: {}", clip(&name, 60), clip(&context.message, 200));
+    let cause = format!("raised {} ({}) in {call}", clip(&name, 60), clip(&context.message, 200));
     let help = format!("mend the reference or the call; if this is meant, add `raises = {name:?}`");
     (!is_meant).then(|| Fault::new(cause).help(help))
 }

@@ -130,12 +130,12 @@ impl Case {
     /// How an outcome goes against what the case itself declares. It completes "the reference …".
     pub fn contradiction(&self, outcome: &Outcome) -> Option<String> {
         if let Some(status) = self.status.filter(|status| outcome.end != End::Exit(*status)) {
-            return Some(format!("{}, and the case says `status = {status}`", outcome.end));
+            return Some(format!("{} (the case says `status = {status}`)", outcome.end));
         }
         let is_raised =
             |name: &&String| outcome.stdout.starts_with(format!("raised {name}\n").as_bytes());
         if let Some(name) = self.raises.as_ref().filter(|name| !is_raised(name)) {
-            return Some(format!("did not raise {name}, as the case says it does"));
+            return Some(format!("did not raise {name} (the case says `raises = {name:?}`)"));
         }
         // Any program that writes nothing would pass.
         let is_unmatched = |pattern: &&String| {
