@@ -17,8 +17,9 @@ use crate::base::digest::Digest;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
 
-/// Raised only for a change that an older release would misread.
-const FORMAT: u32 = 1;
+/// Raised only for a change that an older release would misread. Format 2 adds the rubric, the code,
+/// the options, and more flags and services. Format 1 is read as it is, with defaults for those.
+const FORMAT: u32 = 2;
 const LEDGER: &str = "store/class.json";
 const UNFINISHED: &str = "store/unfinished";
 

@@ -181,3 +181,25 @@ fn a_store_of_format_1_still_opens() {
     project.write("old/store/class.json", ledger.replace("\"format\":1", "\"format\":99"));
     project.fairmark("merge old --out out").assert().code(2).stderr(contains("has format 99"));
 }
+
+/// The fixture is frozen. A later format gets one of its own.
+#[test]
+fn a_store_of_format_2_still_opens() {
+    let project = Project::new();
+    let fixture = repository("tests/fixtures/store-2");
+    for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|f| f.path().is_file())
+    {
+        let name = file.path().strip_prefix(&fixture).unwrap().display();
+        project.write(&format!("out/{name}"), std::fs::read(file.path()).unwrap());
+    }
+    project.write("more.csv", "student,criterion,level\nthree,style,rough\n");
+    project.fairmark("mark out --merge more.csv").assert().success();
+    assert_eq!(
+        marks(&project, "raw penalty adjustment total flags"),
+        "one=14/0/0/14/resubmitted three=12/0/0/12/ two=6/1/1.5/6.5/"
+    );
+    assert_eq!(column(&project, "Sums [Total Pts: 14 Score] |55"), "14 6.5 12");
+    let feedback = &feedback_zip(&project)["two.txt"];
+    assert!(feedback.contains("Add them.") && feedback.contains("echo $((a - b))"), "{feedback}");
+    assert!(!feedback.contains("secret"), "{feedback}");
+}
