@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use csv_core::ReadFieldResult;
+use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::disk;
 use crate::base::encoding::{self, Provenance};
 use crate::base::fault::{Context, Fault, Result};
+use crate::base::text::clip;
 
 /// Titles and blank rows may stand above the header.
 const HEADER_WITHIN: usize = 20;
@@ -24,6 +26,7 @@ pub struct Spreadsheet {
     /// The header as it is written back, with any byte-order mark, and the end of each line.
     written_header: String,
     line_end: &'static str,
+    encoding: &'static Encoding,
 }
 
 #[derive(Default)]
@@ -43,7 +46,7 @@ impl Spreadsheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Fault::new(format!("{path} is a workbook")).help("save it as CSV"));
         }
-        let mut text = encoding::decode(&bytes, Provenance::Anywhere).0;
+        let (mut text, encoding) = encoding::decode(&bytes, Provenance::Anywhere);
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
@@ -77,7 +80,19 @@ impl Spreadsheet {
         let written_header =
             [if has_mark { "\u{feff}" } else { "" }, &header.written.join(",")].concat();
         let line_end = if has_returns { "\r\n" } else { "\n" };
-        Ok(Self { path, header: header.cells, rows, written_header, line_end })
+        Ok(Self { path, header: header.cells, rows, written_header, line_end, encoding })
+    }
+
+    /// What to tell staff of a file that is not Unicode. A few accents can fit several encodings:
+    /// `Hélène` in Windows-1252 has the bytes of `Hélčne` in Windows-1250.
+    pub fn guess(&self) -> Option<String> {
+        let encoding = Some(self.encoding).filter(|it| it.output_encoding() != UTF_8)?.name();
+        let mut cells = self.rows.iter().flat_map(|row| &row.cells).chain(&self.header);
+        let example = clip(cells.find(|cell| !cell.is_ascii())?, 60);
+        Some(format!(
+            "{} is not Unicode, and was read as {encoding}. If `{example}` is misspelled, save it as CSV UTF-8.",
+            self.path
+        ))
     }
 
     /// The sheet in UTF-8 with commas, with these cells, by row and column, put in. Every other

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use regex::Regex;
 
 use super::item::Item;
-use super::service::{About, Hints, IdKind, Listing, Lms, LmsSheet};
+use super::service::{About, GROUP, Hints, IdKind, Listing, Lms, LmsSheet};
 use super::student::{Sorter, Upload};
 use crate::base::fault::Result;
 use crate::class::sheet::{self, SheetRow, Spreadsheet};
@@ -81,7 +81,12 @@ impl Lms for Blackboard {
     fn gradebook(&self, sheet: &Spreadsheet) -> Option<LmsSheet> {
         sheet.header.iter().find_map(|heading| self.heading(heading.trim()))?;
         let id = sheet.column(&["user name"]).or(Some(2));
-        let listing = |row: &SheetRow| Listing { id: row.cell(id).into(), ..Listing::default() };
+        let group = sheet.column(&GROUP);
+        let listing = |row: &SheetRow| Listing {
+            id: row.cell(id).into(),
+            groups: vec![row.cell(group).into()],
+            ..Listing::default()
+        };
         Some(LmsSheet { rows: sheet.rows.iter().map(listing).collect(), ..LmsSheet::default() })
     }
 
@@ -117,11 +122,15 @@ fn split(name: &str) -> Option<AttemptName<'_>> {
 }
 
 /// `ASSIGNMENT_`, where no receipt shows it. Of the starts that all the names share, it is the one
-/// that leaves the most user names of the gradebook, or else the longest.
+/// that leaves the most user names and groups of the gradebook, or else the longest.
 fn shared_prefix(items: &[Item], listed: &[Listing]) -> String {
     let owners: BTreeSet<_> =
         items.iter().filter_map(|item| Some(split(&item.name)?.owner)).collect();
-    let listed: HashSet<_> = listed.iter().map(|row| row.id.as_str()).collect();
+    let listed: HashSet<_> = listed
+        .iter()
+        .flat_map(|row| row.groups.iter().chain([&row.id]))
+        .map(String::as_str)
+        .collect();
     let first = owners.first().copied().unwrap_or_default();
     let starts = first.match_indices('_').map(|(at, _)| &first[..=at]);
     let shared = starts.filter(|start| owners.iter().all(|owner| owner.starts_with(start)));

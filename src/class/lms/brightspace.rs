@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::item::Item;
-use super::service::{About, Hints, IdKind, Listing, Lms, LmsSheet};
+use super::service::{About, GROUP, Hints, IdKind, Listing, Lms, LmsSheet};
 use super::student::{Person, Sorter, Upload};
 use crate::base::fault::{Fault, Result};
 use crate::class::sheet::{self, SheetRow, Spreadsheet};
@@ -64,6 +64,8 @@ impl Lms for Brightspace {
                 .help("grade each assignment's download by itself"));
             }
         };
+        let groups: HashSet<_> =
+            hints.listed.iter().flat_map(|row| &row.groups).map(String::as_str).collect();
         Sorter::by_name(items, |item| {
             let Some(DropboxName { numbers, person, time, prefix, file }) = split(item) else {
                 return Ok(None);
@@ -73,7 +75,8 @@ impl Lms for Brightspace {
                 Fault::new(format!("{}: {}", item.name, fault.cause))
                     .help("download again with Brightspace set to English")
             })?;
-            let (name, aliases) = name_and_aliases(person);
+            let (name, aliases) = group_of(person, &groups)
+                .map_or_else(|| name_and_aliases(person), |group| (group.into(), Vec::new()));
             let separator = if file.is_empty() { "/" } else { " - " };
             Ok(Some(Upload {
                 id: numbers[user].into(),
@@ -91,9 +94,11 @@ impl Lms for Brightspace {
         let id = sheet.column(&["org defined id"]);
         id.or(sheet.column(&["end-of-line indicator"]))?;
         let names = ["first name", "last name"].map(|heading| sheet.column(&[heading]));
+        let group = sheet.column(&GROUP);
         let listing = |row: &SheetRow| Listing {
             id: row.cell(id).trim_start_matches('#').into(),
             name: names.map(|column| row.cell(column)).join(" ").trim().into(),
+            groups: vec![row.cell(group).into()],
             ..Listing::default()
         };
         let rows = sheet.rows.iter().map(listing).collect();
@@ -115,7 +120,7 @@ impl Lms for Brightspace {
 
     fn why_unmatched(&self, _: &[&Person]) -> Option<Fault> {
         let fault = Fault::new("nobody in the download has a row in this gradebook");
-        Some(fault.help("export it with first and last names, by which students are found"))
+        Some(fault.help("export it with first and last names, by which students are found; for groups, add a column `Group`"))
     }
 }
 
@@ -139,6 +144,12 @@ fn split(item: &Item) -> Option<DropboxName<'_>> {
             .map(|name| parts.name(name).map_or("", |part| part.as_str()));
     let time = (!date.is_empty()).then(|| format!("{date} {hour}:{minute}{half}"));
     Some(DropboxName { numbers: [first, second], person, time, prefix, file })
+}
+
+/// A group's name may be followed by that of the member who handed the attempt in.
+fn group_of<'a>(person: &'a str, groups: &HashSet<&str>) -> Option<&'a str> {
+    let starts = person.rmatch_indices(" - ").map(|(at, _)| &person[..at]);
+    std::iter::once(person).chain(starts).find(|start| groups.contains(start))
 }
 
 /// Takes the login or the student number out of `N0123456 - Ada Example` or `N0123456_Ada_Example`.

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::item::Item;
-use super::service::{About, Hints, IdKind, Listing, Lms, LmsSheet};
+use super::service::{About, GROUP, Hints, IdKind, Listing, Lms, LmsSheet};
 use super::student::{Person, Sorter, Upload};
 use crate::base::fault::{Fault, Result};
 use crate::class::sheet::{SheetRow, Spreadsheet, squash};
@@ -59,7 +59,7 @@ impl Lms for Canvas {
     fn gradebook(&self, sheet: &Spreadsheet) -> Option<LmsSheet> {
         let id = sheet.column(&["section"]).and(sheet.column(&["id"]))?;
         let names = [&["student", "last name"][..], &["first name"]].map(|it| sheet.column(it));
-        let group = sheet.column(&["group", "group name"]);
+        let group = sheet.column(&GROUP);
         let listing = |row: &SheetRow| Listing {
             id: row.cell(Some(id)).into(),
             name: names.map(|column| row.cell(column)).join(" ").trim().into(),

@@ -39,6 +39,8 @@ pub struct Filled {
     pub absent: Vec<String>,
     /// In the download, with no row in the gradebook.
     pub unlisted: Vec<String>,
+    /// Those of the unlisted whom several rows fit equally well.
+    pub namesakes: Vec<String>,
     pub matched_by_name: Vec<String>,
     pub excused: Vec<String>,
     pub locked: Vec<String>,
@@ -48,6 +50,8 @@ pub struct Filled {
     pub doubts: Vec<Fault>,
     /// What the gradebook says the column is out of.
     pub full_mark: Option<f64>,
+    /// See [`Spreadsheet::guess`].
+    pub guess: Option<String>,
 }
 
 impl Gradebook {
@@ -69,8 +73,9 @@ impl Gradebook {
     pub fn fill(&self, layout: Layout, marks: &[StudentMark]) -> Filled {
         let people: Vec<_> = marks.iter().map(|mark| mark.person).collect();
         let roster = Roster::new(&self.sheet, layout, &people);
-        let mut filled = Filled { full_mark: self.full_mark(), ..Filled::default() };
-        let owners = self.owners(&roster, &people, &mut filled.doubts);
+        let mut filled =
+            Filled { full_mark: self.full_mark(), guess: self.sheet.guess(), ..Filled::default() };
+        let owners = self.owners(&roster, &people, &mut filled);
         let (mut cells, unknown) = (BTreeMap::new(), Listing::default());
         for row in self.sheet.rows.iter().filter(|row| is_person(row)) {
             let Some((owner, basis)) = owners.get(&row.index) else {
@@ -123,7 +128,7 @@ impl Gradebook {
         &self,
         roster: &Roster,
         people: &[&Person],
-        doubts: &mut Vec<Fault>,
+        filled: &mut Filled,
     ) -> BTreeMap<usize, (usize, Basis)> {
         let mut claims: BTreeMap<usize, Vec<(Basis, usize)>> = BTreeMap::new();
         let mut alike = BTreeSet::new();
@@ -139,7 +144,7 @@ impl Gradebook {
         for several in alike.into_iter().filter(|all| !all.iter().all(|it| claims.contains_key(it)))
         {
             let who = list(several.iter().map(|at| people[*at].label()));
-            doubts.push(Fault::new(format!("the gradebook cannot tell {who} apart")).help(
+            filled.doubts.push(Fault::new(format!("the gradebook cannot tell {who} apart")).help(
                 "their rows are left as they were; enter their marks by hand, or add a column `id` with the ids that grades.csv shows",
             ));
         }
@@ -149,6 +154,8 @@ impl Gradebook {
             claims.retain(|(basis, _)| Some(*basis) == surest);
             if claims.len() == 1 || matches!(surest, Some(Basis::Group | Basis::Id(_))) {
                 owners.extend(claims.into_iter().map(|(basis, row)| (row, (person, basis))));
+            } else {
+                filled.namesakes.push(people[person].label());
             }
         }
         owners

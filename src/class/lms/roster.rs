@@ -60,6 +60,8 @@ pub struct Roster {
     listings: Vec<Listing>,
     /// For each row, if the sheet has the very ids of the download. Nothing else is then tried.
     exact: Option<Vec<RowMatch>>,
+    /// Empty unless the sheet is from the download's own service.
+    groups: Index,
     name_column: Option<usize>,
     first_and_last: [Option<usize>; 2],
     ids: Index,
@@ -87,6 +89,7 @@ impl Roster {
                 .collect(),
             listings: listed.rows,
             exact: None,
+            groups: Index::new(),
             name_column: sheet.column(&NAMES),
             first_and_last: [
                 sheet.column(&["first name"]),
@@ -99,14 +102,20 @@ impl Roster {
         };
         let ids: HashSet<_> = roster.listings.iter().map(|row| loose(&row.id)).collect();
         let has_all = || people.iter().all(|person| ids.contains(&loose(&person.id)));
-        if service == Some(layout) && (!listed.may_have_other_ids || has_all()) {
-            roster.exact = Some(roster.exactly(layout, people));
+        if service == Some(layout) {
+            roster.groups = roster.groups(layout, people);
+            let is_exact = !listed.may_have_other_ids || has_all();
+            roster.exact = is_exact.then(|| roster.exactly(layout, people));
         }
         roster
     }
 
     /// The people that a row could mean. More than one is a doubt for the caller to report.
     pub fn find(&self, row: &SheetRow) -> Option<(&[usize], Basis)> {
+        let mut groups = self.listings.get(row.index).into_iter().flat_map(|row| &row.groups);
+        if let Some(group) = groups.find_map(|name| self.groups.get(name)) {
+            return Some((group, Basis::Group));
+        }
         if let Some(exact) = &self.exact {
             return exact[row.index].as_ref().map(|(people, basis)| (&people[..], *basis));
         }
@@ -165,14 +174,10 @@ impl Roster {
         self.ids.get(key).map(|people| (&people[..], Basis::Id(rank))).or_else(by_loose_id)
     }
 
-    /// Matches the rows of the download's own service, by their group or else by their id.
+    /// Matches the rows of the download's own service by their id.
     fn exactly(&self, layout: Layout, people: &[&Person]) -> Vec<RowMatch> {
-        let groups = self.groups(layout, people);
-        let are_groups: HashSet<_> = groups.values().flatten().collect();
+        let are_groups: HashSet<_> = self.groups.values().flatten().collect();
         let find = |listing: &Listing| {
-            if let Some(group) = listing.groups.iter().find_map(|name| groups.get(name)) {
-                return Some((group.clone(), Basis::Group));
-            }
             // A group's number may by chance be the number of a student who is not in it.
             let (found, basis) = self.by_id(&listing.id, 0)?;
             let fits = |at: &usize| !are_groups.contains(at) && layout.agrees(listing, people[*at]);

@@ -9,6 +9,9 @@ use crate::base::fault::{Fault, Result};
 use crate::class::sheet::Spreadsheet;
 use crate::class::words;
 
+/// The heading of a column that staff add to a gradebook, where the service exports no groups.
+pub const GROUP: [&str; 2] = ["group", "group name"];
+
 /// One service. To add another, implement this in a new file and list it in the registry.
 pub trait Lms: Sync {
     fn about(&self) -> About;

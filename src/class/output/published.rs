@@ -64,13 +64,15 @@ impl Published {
         lost.into_iter().chain(doubts).chain(pending).collect()
     }
 
-    /// Everyone and everything that could not be paired off, under a heading for each kind.
+    /// Everyone and everything that could not be paired off or looks amiss, under a heading for each kind.
     pub fn lists(&self) -> Vec<(&str, Vec<String>)> {
         let Class { strays, strangers, layout, .. } = &self.class;
         let unsent =
             self.rows.iter().filter(|row| row.mark.total.is_some() && row.reply_to.is_empty());
         let unsent = unsent.filter(|_| layout.about().takes_feedback).map(|row| row.person.label());
+        let above = self.rows.iter().filter(|row| row.mark.total > Some(row.mark.max));
         let mut lists = vec![
+            ("Above the full mark", above.map(|row| row.person.label()).collect()),
             ("In the download, but no student's work", strays.clone()),
             ("Given a time, but not in the download", strangers.clone()),
             ("Not in feedback.zip, since the LMS could not match a file to them", unsent.collect()),
@@ -78,6 +80,7 @@ impl Published {
         if let Some(filled) = &self.gradebook {
             let more = [
                 ("In the download, but not in the gradebook", &filled.unlisted),
+                ("Left blank, since several rows could be theirs", &filled.namesakes),
                 ("In the gradebook, but not in the download", &filled.absent),
                 (
                     "Perhaps a group's work, with its other members left blank",

@@ -1,5 +1,6 @@
 //! Filling in each LMS's export, and staff's adjustments.
 
+use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 
 use super::*;
@@ -59,11 +60,58 @@ fn markus_is_matched_by_user_name_and_a_shared_name_matches_nobody() {
     );
     grade(&project, &format!("{BOOK} Sums"))
         .success()
-        .stdout(contains("gradebook: 1\n  Example Twin"));
+        .stdout(contains("gradebook: 1\n  Example Twin"))
+        .stdout(contains("several rows could be theirs: 1\n  Example Twin"));
     let filled = project.read("out/gradebook.csv");
     assert!(filled.ends_with(
         "10\nexone,One,Example,,007,,10\ntwin1,Twin,Example,,008,,\ntwin2,Twin,Example,,009,,\n"
     ));
+}
+
+#[test]
+fn a_column_of_groups_fills_every_member_in_brightspace_and_blackboard() {
+    let brightspace = [
+        "1-500 - Team_1 - Example Two - Mar 1, 2026 926 PM - ex.sh",
+        "1-500 - Team_1 - Example One - Mar 2, 2026 926 PM - ex.sh",
+        "70-500 - Team_2 - B - Mar 1, 2026 926 PM - ex.sh",
+    ];
+    let blackboard = [
+        "Lab_Team_1_attempt_2026-03-01-21-26-00_ex.sh",
+        "Lab_Team_1_attempt_2026-03-02-21-26-00_ex.sh",
+        "Lab_Team_2 - B_attempt_2026-03-01-21-26-00_ex.sh",
+    ];
+    for (files, id, heading) in [
+        (brightspace, "OrgDefinedId", "Sums Points Grade"),
+        (blackboard, "Username", "Sums [Total Pts: 10 Score] |55"),
+    ] {
+        let project = course();
+        for (file, work) in files.into_iter().zip([PARTLY, RIGHT, PARTLY]) {
+            project.write(&format!("class/{file}"), work);
+        }
+        let rows = "Idle,Example,1,Team_3,\nOne,Example,2,Team_1,\nTwo,Example,3,Team_1,\n\
+                    Three,Example,4,Team_2 - B,\nAlone,Example,5,,\n";
+        project.write("book.csv", format!("Last Name,First Name,{id},Group,{heading}\n{rows}"));
+        grade(&project, &format!("{BOOK} Sums")).success();
+        assert_eq!(column(&project, heading), " 10 10 4 ", "{id}");
+    }
+}
+
+#[test]
+fn staff_are_told_of_a_guessed_encoding_and_of_a_total_above_the_full_mark() {
+    let project = course();
+    project.write("class/a/ex.sh", RIGHT).write("book.csv", b"id,Name,Sums\na,Dvo\xf8\xe1k,\n");
+    project.write("out/adjustments.csv", "student,points,reason\na,15,Meant as 1.5\n");
+    grade(&project, &format!("{BOOK} Sums"))
+        .success()
+        .stdout(contains("was read as windows-1250. If `Dvořák` is misspelled"))
+        .stdout(contains("Above the full mark: 1\n  a\n"));
+
+    project
+        .write("book.csv", "id,Name,Sums\na,Dvořák,\n")
+        .write("out/adjustments.csv", "student,points,reason\n");
+    grade(&project, &format!("{BOOK} Sums"))
+        .success()
+        .stdout(contains("Warning").or(contains("Above")).not());
 }
 
 #[test]
