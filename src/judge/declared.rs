@@ -167,3 +167,22 @@ pub fn never_written<'a>(
         format!("The reference never writes {names}, so a program that writes nothing passes. Check the name under `writes`.")
     })
 }
+
+/// A warning on the functions whose every call gives `None` and leaves no trace. Most likely they
+/// print, which a call does not compare.
+pub fn without_effect<'a>(
+    recorded: impl Iterator<Item = (&'a Case, &'a Outcome)>,
+) -> Option<String> {
+    let (mut idle, mut busy) = (BTreeSet::new(), BTreeSet::new());
+    for (case, outcome) in recorded {
+        let Some(call) = case.call().filter(|call| call.arguments.is_some()) else { continue };
+        let is_idle = outcome.stdout == b"None\n" && outcome.files.is_empty();
+        let group = if is_idle { &mut idle } else { &mut busy };
+        group.insert(&call.name);
+    }
+    let names = Vec::from_iter(idle.difference(&busy).map(|name| format!("`{name}`")));
+    (!names.is_empty()).then(|| {
+        let names = some_of(names.into_iter(), 70);
+        format!("No call of {names} returns or changes anything, so an empty function passes. To compare what it prints, use a `repl`.")
+    })
+}

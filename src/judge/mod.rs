@@ -24,7 +24,7 @@ mod values;
 
 use std::fmt;
 
-pub use declared::{as_declared, doubt, never_written};
+pub use declared::{as_declared, doubt, never_written, without_effect};
 
 use crate::model::{
     Action, Case, Channel, Expect, File, Judgement, Leniency, Outcome, Verdict, Written,

@@ -177,6 +177,12 @@ fn repl_expectation(table: &CaseTable, compare: &Compare) -> Result<Expect> {
             .help("give it no `ignore`, `contains`, `not_contains` or `regex` for stdout"));
     }
     Ok(match table.repl.as_ref().and_then(ReplText::expected) {
+        Some(_) if !table.writes.is_empty() => {
+            return Err(Fault::new(
+                "a `repl` with expected lines has no snapshot for its `writes`",
+            )
+            .help("leave out the expected lines, so that `record` takes them and the files"));
+        }
         Some(stdout) => Expect::Inline { stdout, ends_input: false, checker: None },
         None => Expect::Snapshot { checker: None },
     })

@@ -9,7 +9,7 @@ use crate::base::diagnose::parse_toml;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::{count, quote};
 use crate::engine::{Plan, judging};
-use crate::judge::{doubt, matcher, never_written};
+use crate::judge::{doubt, matcher, never_written, without_effect};
 use crate::model::{Action, Case, Exercise, Leniency, Outcome, Written};
 use crate::suite::Suite;
 
@@ -126,9 +126,8 @@ pub fn doubtful_snapshots(plan: &Plan) -> Vec<Finding> {
         || plan.exercise.cases.iter().zip(&plan.expected).filter(|(case, _)| case.has_snapshot());
     let crashes = recorded()
         .filter_map(|(case, outcome)| Some(doubtful(&case.name, doubt(case, outcome, &[])?)));
-    let unwritten =
-        never_written(recorded()).map(|why| Check::DoubtfulSnapshot.finds(Level::Warning, why));
-    crashes.chain(unwritten).collect()
+    let weak = [never_written(recorded()), without_effect(recorded())].into_iter().flatten();
+    crashes.chain(weak.map(|why| Check::DoubtfulSnapshot.finds(Level::Warning, why))).collect()
 }
 
 /// What a student cannot see in a handout, or cannot type, and is still required to print.

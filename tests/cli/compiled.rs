@@ -279,3 +279,26 @@ fn memory_is_checked_in_the_shared_build_and_a_students_strlen_is_not_the_driver
     assert_eq!(exercise.check(source), ["pass"; 2]);
     assert_contains(&exercise.check(&source.replace("free(text);", "")), &["never freed", "pass"]);
 }
+
+#[test]
+fn the_library_never_answers_for_a_function_that_was_set() {
+    if !has("cc") || !has("c++") {
+        return;
+    }
+    let own = "int max(int a, int b) { return a > b ? a : b; }";
+    let texts = [
+        ">>> int a = 1;\n>>> max(a, 2)\n2",
+        ">>> std::min(1, 2)\n1\n>>> string(\"ab\").find('b')\n1",
+        ">>> #include <stdlib.h>\n>>> abs(-2)\n2",
+    ];
+    let exercise = Objects::new("ex.cpp", own, "", &texts);
+    assert_eq!(exercise.check(own), ["pass"; 3]);
+    let borrowed = "#include <algorithm>\nusing namespace std;\nint f() { return max(3, 4); }";
+    assert_contains(&exercise.check(borrowed), &["no function named max", "pass", "pass"]);
+
+    let own = "int atoi(const char *text) { return *text - '0'; }";
+    let exercise = Objects::new("ex.c", own, "", &[">>> atoi(\"7\")\n7", "atoi('7')"]).recorded();
+    assert_eq!(exercise.check(own), ["pass"; 2]);
+    let borrowed = "#include <stdlib.h>\nint f(char *text) { return atoi(text); }";
+    assert_contains(&exercise.check(borrowed), &["no function named atoi"; 2]);
+}

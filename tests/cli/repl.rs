@@ -186,3 +186,31 @@ fn a_changed_expected_line_is_regraded_and_a_hidden_one_stays_hidden() {
     project.write("cases/ex.toml", project.read("cases/ex.toml").replace("\n1\n", "\nNone\n"));
     assert_ne!(grade(), before);
 }
+
+#[test]
+fn written_files_are_compared_or_the_case_is_refused() {
+    if !has("python3") {
+        return;
+    }
+    let saves = "def save():\n    with open('a.txt', 'w') as file: file.write('right')";
+    let texts = ["save()\n@writes = ['*.txt']", ">>> save()\n@writes = ['*.txt']"];
+    let exercise = Objects::new("ex.py", saves, "", &texts).recorded();
+    assert_eq!(exercise.check(saves), ["pass"; 2]);
+    for wrong in [&saves.replace("right", "wrong"), "def save(): pass"] {
+        let judged = exercise.check(wrong);
+        assert!(judged.iter().all(|line| line.contains("a.txt")), "{judged:?}");
+    }
+    let inline = Objects::new("ex.py", saves, "", &[">>> save()\n>>> 1\n1\n@writes = ['a.txt']"]);
+    inline.project.fairmark("record").assert().code(2).stderr(contains("leave out the expected"));
+}
+
+#[test]
+fn verify_names_a_call_that_only_prints() {
+    if !has("python3") {
+        return;
+    }
+    let source = "def greet(): print('Hello')\ndef first(items): return next(iter(items), None)";
+    let exercise = Objects::new("ex.py", source, "", &["greet()", "first([])", "first([1])"]);
+    let warning = contains("No call of `greet` returns");
+    exercise.recorded().project.fairmark("verify --strict").assert().code(1).stdout(warning);
+}

@@ -16,7 +16,11 @@ impl Engine {
         let request = File::new(protocol::REQUEST, subject.request(case));
         let files = [&case.input.files[..], &[request]].concat();
         let wanted = [&case.input.writes[..], &[protocol::ANSWER.to_owned()]].concat();
-        let job = Job { files: &files, collect: Collect::Named(&wanted), ..case.job(&program) };
+        let mut job = Job { files: &files, ..case.job(&program) };
+        // For a pattern, every new file is collected, and the answer is one of them.
+        if let Collect::Named(names) = &mut job.collect {
+            *names = &wanted;
+        }
         Ok(protocol::present(case, call, self.runner.run(&job)?))
     }
 }

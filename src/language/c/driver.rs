@@ -1,13 +1,13 @@
 //! Writes the C that carries out a `call` or a `repl`.
 
-use super::C;
 use super::link::{self, Surroundings};
+use super::{C, library};
 use crate::base::fault::{Fault, Result};
 use crate::language::compiled::notation::widest;
 use crate::language::compiled::unit::{Unit, Wrapping};
 use crate::language::compiled::{Compiled, Linked, Rejection, code};
 use crate::language::{Host, Notation};
-use crate::model::{BuildError, Call, Repl, Value};
+use crate::model::{Action, BuildError, Call, Misfit, Repl, Value};
 
 const SURROUNDINGS: Surroundings = Surroundings {
     before: "",
@@ -61,6 +61,10 @@ impl Notation for C {
 }
 
 impl Compiled for C {
+    fn stand_in(&self, host: &Host, action: &Action) -> Option<Misfit> {
+        library::stand_in(host, action)
+    }
+
     fn check_call(&self, call: &Call) -> Result<()> {
         for argument in call.arguments.iter().flatten() {
             let items = if let Value::List(items) = argument { &items[..] } else { &[] };

@@ -2,6 +2,7 @@
 
 mod driver;
 pub mod includes;
+pub(super) mod library;
 pub mod link;
 
 use super::{Driver, Language, Profile, ToolCommand};

@@ -104,6 +104,14 @@ pub fn called(code: &str) -> impl Iterator<Item = &str> {
     CALL.captures_iter(code).map(|call| call.extract::<1>().1[0])
 }
 
+/// Those of [`called`] that have no object, class or namespace before them.
+pub fn called_bare(code: &str) -> impl Iterator<Item = &str> {
+    static CALL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(\.|->|::)?\s*(\w+)\s*(?:<[\w\s,]*>)?\("));
+    let bare = CALL.captures_iter(code).filter(|call| call.get(1).is_none());
+    bare.filter_map(|call| Some(call.get(2)?.as_str()))
+}
+
 /// The words in the type of each declaration that starts a line of blanked code.
 pub fn types_named(code: &str) -> impl Iterator<Item = &str> {
     code.lines().filter_map(declaration).flat_map(|(kind, _)| words(kind))

@@ -29,6 +29,11 @@ pub(super) trait Compiled: Notation + Sync {
         Ok(())
     }
 
+    /// A function that the submission lacks, and for which the language's library would answer.
+    fn stand_in(&self, _host: &Host, _action: &Action) -> Option<Misfit> {
+        None
+    }
+
     /// Writes the code that makes a call. Each failed attempt may be followed by another way to
     /// write it. Returns false if there is none left.
     fn write_call(&self, unit: &mut Unit, host: &Host, call: &Call, attempt: usize) -> bool;
@@ -153,6 +158,10 @@ impl SharedBuild<'_> {
         let Attempts { action, rejections, result: result @ None } = &mut attempts[number] else {
             return None;
         };
+        if let Some(misfit) = language.stand_in(host, action) {
+            *result = Some(Err(misfit));
+            return None;
+        }
         let mut unit = Unit::new(number);
         let is_written = match action {
             // A function of that name in the standard library must not answer for the student.

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use super::Cpp;
 use crate::base::fault::Result;
 use crate::base::paths;
+use crate::language::c::library;
 use crate::language::c::link::{self, Surroundings};
 use crate::language::compiled::notation::widest;
 use crate::language::compiled::unit::{Unit, Wrapping};
 use crate::language::compiled::{Compiled, Linked, Rejection, code};
 use crate::language::{Host, Notation};
-use crate::model::{BuildError, Call, Repl, Value};
+use crate::model::{Action, BuildError, Call, Misfit, Repl, Value};
 
 /// These headers come first, so that no macro of the student's can change them. Opening with
 /// `<iostream>` lets the build use its precompiled form.
@@ -74,6 +75,10 @@ impl Notation for Cpp {
 }
 
 impl Compiled for Cpp {
+    fn stand_in(&self, host: &Host, action: &Action) -> Option<Misfit> {
+        library::stand_in(host, action)
+    }
+
     /// The first attempt takes the types from the function. A template, an overload or a default
     /// argument gives none, so the next attempts give it containers, and then arrays.
     fn write_call(&self, unit: &mut Unit, host: &Host, call: &Call, attempt: usize) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Java, outline};
+use super::{Java, junit, outline};
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
 use crate::language::compiled::notation::widest;
@@ -148,7 +148,9 @@ impl Compiled for Java {
             let lenient = host.flags.iter().filter(|flag| *flag != "-Werror").map(String::as_str);
             let ours = ["-proc:none", "-Xmaxerrs", "10000", "-cp", &class_path];
             let flags = Vec::from_iter(lenient.chain(ours).map(str::to_owned));
-            match (host.compile)(self.build(&cases, "", &flags)?, &inputs)? {
+            let mut javac = self.build(&cases, "", &flags)?;
+            javac.program.readable.extend(junit::imported_by(host.sources));
+            match (host.compile)(javac, &inputs)? {
                 Ok(classes) => files.extend(classes),
                 Err(error) => return Ok(Err(error)),
             }
@@ -182,5 +184,6 @@ fn class_path(host: &Host) -> String {
     let paths = || host.program.files.iter().map(|file| file.path.as_str());
     let folders = paths().filter_map(|path| path.strip_suffix(&class_file));
     let all = ["."].into_iter().chain(folders).chain(paths().filter(|path| path.ends_with(".jar")));
-    Vec::from_iter(all).join(if cfg!(windows) { ";" } else { ":" })
+    let junit = junit::imported_by(host.sources).into_iter().map(|jar| jar.display().to_string());
+    Vec::from_iter(junit.chain(all.map(str::to_owned))).join(if cfg!(windows) { ";" } else { ":" })
 }

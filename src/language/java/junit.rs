@@ -95,6 +95,13 @@ impl JUnit {
     }
 }
 
+/// JUnit's jars, if a source file imports it. A student may keep tests inside the class itself.
+pub(super) fn imported_by(files: &[File]) -> Vec<PathBuf> {
+    let imports_it = |file: &File| Java.owns(&file.path) && file.bytes.contains_str("org.junit.");
+    let jars = files.iter().any(imports_it).then(|| JUnit::of(files).installed().ok());
+    jars.flatten().unwrap_or_default()
+}
+
 fn is_jar(file: &File) -> bool {
     file.path.ends_with(".jar")
 }

@@ -6,7 +6,7 @@ mod outline;
 mod server;
 
 use super::{Driver, Language, Profile, Shortcut, ToolCommand, find_tool};
-use crate::base::fault::Result;
+use crate::base::fault::{Context, Result};
 use crate::base::paths;
 use crate::model::{File, Program};
 
@@ -25,13 +25,15 @@ impl Language for Java {
     fn build(&self, files: &[File], _executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let options = [server::QUICK_START, "-encoding", "UTF-8", "-d", "."];
         let sources = files.iter().filter(|file| self.owns(&file.path));
-        Ok(ToolCommand::new(Some(self.tool()?), options).args(flags).sources(sources))
+        let javac = ToolCommand::new(Some(self.tool()?), options);
+        // Of two class paths the last counts, so one among the flags still wins.
+        Ok(with_junit(javac, files)?.args(flags).sources(sources))
     }
 
     fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
-        let args =
-            ["-Dfile.encoding=UTF-8", "-Xss16m", "-cp", ".", &outline::main_class(&files[0])];
-        Ok(ToolCommand::new(Some(find_tool(&["java"], "Java")?), args))
+        let options = ["-Dfile.encoding=UTF-8", "-Xss16m", "-cp", "."];
+        let java = ToolCommand::new(Some(find_tool(&["java"], "Java")?), options);
+        Ok(with_junit(java, files)?.args([outline::main_class(&files[0])]))
     }
 
     fn shortcut(&self, build: &Program) -> Option<Shortcut> {
@@ -59,4 +61,16 @@ impl Language for Java {
     fn shadows(&self, path: &str, given: &str) -> bool {
         !given.contains('/') && paths::name(path) == given
     }
+}
+
+/// Puts JUnit on the class path, if these files import it.
+fn with_junit(mut command: ToolCommand, files: &[File]) -> Result<ToolCommand> {
+    let jars = junit::imported_by(files);
+    if jars.is_empty() {
+        return Ok(command);
+    }
+    let class_path = std::env::join_paths(jars.iter().cloned().chain([".".into()]))
+        .context(|| "cannot make a class path")?;
+    command.program.readable.extend(jars);
+    Ok(command.args(["-cp"]).args([class_path]))
 }

@@ -108,3 +108,17 @@ fn junit_5_goes_on_after_a_hang_and_after_an_exit() {
     ];
     assert_failures(&failures(&project, &[("Stack.java", &work)]), &expected);
 }
+
+#[test]
+fn a_submission_may_keep_tests_of_its_own_in_its_class() {
+    if !has("javac") {
+        return;
+    }
+    let keys = "limits.time = '10s'\n[[tests]]\nframework = 'junit'\nfiles = ['StackTest.java']\n\
+        [[case]]\nname = 'lines'\nrepl = '''\n>>> new Stack().size()\n0'''";
+    let project = recorded(suite("Stack.java", STACK, &[("StackTest.java", FIVE)], keys));
+    let own = "@Test void mine() {} public int size() { Assertions.assertTrue(size >= 0);";
+    let work = STACK.replace("public int size() {", own);
+    let work = format!("import org.junit.jupiter.api.*;\n{work}");
+    assert_failures(&failures(&project, &[("Stack.java", &work)]), &[]);
+}
