@@ -37,6 +37,8 @@ pub struct SheetRow {
     pub cells: Vec<String>,
     /// The cells as a file with commas has them, with their quotes.
     written: Vec<String>,
+    /// A quotation mark that was never closed took the lines after it into one of its cells.
+    is_runaway: bool,
 }
 
 impl Spreadsheet {
@@ -69,6 +71,11 @@ impl Spreadsheet {
                 .help(format!("it must be CSV, with a column such as `{}`", headings[0])));
         };
         let mut rows: Vec<_> = rows.collect();
+        if let Some(SheetRow { line, .. }) = rows.iter().chain([&header]).find(|row| row.is_runaway)
+        {
+            return Err(Fault::new(format!("{path}:{line}: a cell opens a double quote and does not close it"))
+                .help("close it, or the rows below are read as part of that cell; inside a quoted cell, write each \" twice"));
+        }
         for (index, row) in rows.iter_mut().enumerate() {
             row.index = index;
             row.cells.resize(header.cells.len().max(row.cells.len()), String::new());
@@ -161,6 +168,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
             (rest, line) = (&rest[read..], line + lines);
             let cell = String::from_utf8_lossy(&buffer[..wrote]).into_owned();
             let written = &written[..written.len().saturating_sub(1)];
+            row.is_runaway |= cell.trim().contains('\n') && !is_well_quoted(written);
             row.written.push(if delimiter == b',' { written.into() } else { quoted(&cell) });
             row.cells.push(cell);
             if result != (ReadFieldResult::Field { record_end: false }) {
@@ -170,6 +178,11 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
         None
     });
     rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+}
+
+fn is_well_quoted(written: &str) -> bool {
+    let inside = written.trim_end().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.is_some_and(|inside| !inside.replace("\"\"", "").contains('"'))
 }
 
 fn quoted(cell: &str) -> String {

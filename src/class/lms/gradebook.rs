@@ -16,6 +16,8 @@ use crate::class::sheet::{self, SheetRow, Spreadsheet, same_heading};
 /// The first cells of rows that are not people.
 const NOT_PEOPLE: [&str; 5] =
     ["points possible", "out of", "muted", "manual posting", "student, test"];
+/// What a cell says of a student who need not do the work.
+const EXCUSED: [&str; 3] = ["ex", "excused", "exempt"];
 /// Ends our comment to a student, so that a later run knows it from one that staff wrote.
 const CLOSING: &str = ". The feedback file has the details.";
 
@@ -84,7 +86,7 @@ impl Gradebook {
             };
             let StudentMark { person, total, comment } = &marks[*owner];
             let listing = self.listings().get(row.index).unwrap_or(&unknown);
-            if row.cell(Some(self.column)).eq_ignore_ascii_case("EX") {
+            if EXCUSED.contains(&row.cell(Some(self.column)).to_lowercase().as_str()) {
                 filled.excused.push(roster.label(row));
             } else if listing.is_locked {
                 filled.locked.push(roster.label(row));

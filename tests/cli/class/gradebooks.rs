@@ -115,6 +115,32 @@ fn staff_are_told_of_a_guessed_encoding_and_of_a_total_above_the_full_mark() {
 }
 
 #[test]
+fn a_quote_left_open_is_refused_and_swallows_no_row() {
+    let project = course();
+    project.write("class/a/ex.sh", RIGHT).write("class/b/ex.sh", RIGHT);
+    let adjust = |rows: &str| {
+        project.write("staff.csv", format!("student,points,reason\r\n{rows}"));
+        grade(&project, "--adjustments staff.csv")
+    };
+    for rows in ["a,-1,\"Style\nb,-5,Copied\n", "a,-1,\"Style\r\nb,-5,\"Copied\""] {
+        adjust(rows).code(2).stderr(contains("staff.csv:2: a cell opens a double quote"));
+    }
+    adjust("a,-1,\"Style,\r\nand \"\"x\"\"\" \r\nb,-5,A 5\" margin\r\n").success();
+    assert_eq!(marks(&project, "total"), "a=9 b=5");
+}
+
+#[test]
+fn an_excused_student_stays_so_however_it_is_spelled() {
+    let project = course();
+    for student in ["a", "b", "c", "d"] {
+        project.write(&format!("class/{student}/ex.sh"), RIGHT);
+    }
+    project.write("book.csv", "id,Sums\na,ex\nb,Excused\nc,EXEMPT\nd,Needs Grading\n");
+    grade(&project, &format!("{BOOK} Sums")).success().stdout(contains("and left so: 3"));
+    assert_eq!(column(&project, "Sums"), "ex Excused EXEMPT 10");
+}
+
+#[test]
 fn ids_match_as_macos_and_spreadsheets_respell_them() {
     let project = course();
     project.write("class/zoe\u{308}/ex.sh", RIGHT).write("class/00123/ex.sh", PARTLY);
