@@ -181,6 +181,16 @@ fn not_built(error: &str) -> (Verdict, String) {
         let first = clip(error.lines().next().unwrap_or_default(), LONGEST_LINE);
         return (Verdict::NotBuilt, format!("This test does not compile with your code: {first}"));
     };
+    if let Some((own, wanted)) = field("namesake:").zip(symbol.strip_prefix("class ")) {
+        let cure = match wanted.rsplit_once('.') {
+            Some((package, _)) => format!("Start its file with the line `package {package};`"),
+            None => "Remove the `package` line from its file".into(),
+        };
+        return (
+            Verdict::Missing,
+            format!("This test uses {wanted}, but your class is {own}. {cure}"),
+        );
+    }
     let location = field("location:").filter(|_| !symbol.starts_with("class"));
     let owner = location.as_ref().and_then(|location| location.rsplit(' ').next());
     let symbol = symbol.replacen("variable", "field", 1);

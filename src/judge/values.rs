@@ -41,9 +41,10 @@ pub fn difference(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Option
     }
     let leniency = &Leniency { also: Vec::new(), ..leniency.clone() };
     match (parse(expected), parse(actual)) {
-        (Some(want), Some(got)) => {
-            Comparer { leniency, is_numeric: false }.values(&want, &got).err()
-        }
+        (Some(want), Some(got)) => Comparer { leniency, is_numeric: false }
+            .values(&want, &got)
+            .err()
+            .map(Divergence::shortened),
         _ => (!is_accepted()).then(|| unequal(expected, actual)),
     }
 }
@@ -179,6 +180,18 @@ impl Comparer<'_> {
 }
 
 impl Divergence {
+    /// The way down a linked list reads `.next (40 times).value`.
+    fn shortened(self) -> Self {
+        let steps = Vec::from_iter(self.path.split('.'));
+        let runs = steps.chunk_by(|a, b| a == b).map(|run| match run {
+            [step, ..] if run.len() > 4 && !step.is_empty() => {
+                format!("{step} ({} times)", run.len())
+            }
+            _ => run.join("."),
+        });
+        Self { path: Vec::from_iter(runs).join("."), ..self }
+    }
+
     fn at(self, step: &str) -> Self {
         Self { path: format!("{step}{}", self.path), ..self }
     }

@@ -4,11 +4,10 @@
 use std::str::FromStr;
 
 use super::value::{Instance, Value, is_in_name};
+use super::value_json::DEEPEST_RESULT;
 
 /// Well inside what the JSON of the call protocol can nest.
 const DEEPEST: usize = 32;
-/// As deep as any JSON of the call protocol can nest.
-const DEEPEST_RESULT: usize = 128;
 
 impl FromStr for Value {
     type Err = String;

@@ -167,7 +167,7 @@ pub fn changed_arguments(text: &str) -> Vec<(&str, &str)> {
 /// What the author of a case can write when its result has no value to compare.
 pub fn instead_of_opaque(kind: &str) -> String {
     let problem = match kind {
-        "too deeply nested" => "its result nests more than 32 deep".into(),
+        "too deeply nested" => "its result nests too deeply".into(),
         "too large" => "its result holds more than 200,000 objects".into(),
         "function" => "its result is a function; to ask only that one exists, use `defines`".into(),
         _ => format!("its result is or holds a `{kind}`, which has no value to compare"),

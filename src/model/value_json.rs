@@ -5,6 +5,9 @@ use serde_json::{Value as Json, json};
 
 use super::value::{Instance, Value, latin};
 
+/// Everything that reads a value recurses, so a student's process must not choose how deep.
+pub const DEEPEST_RESULT: usize = 256;
+
 impl From<Value> for Json {
     fn from(value: Value) -> Self {
         match value {
@@ -39,6 +42,9 @@ enum Tagged {
     Dict(Vec<(Value, Value)>),
     Instance(Box<Instance>),
     Object(String),
+    /// A value that is too deep for JSON. The first part is its top, and in any part the object
+    /// `part N` stands for another.
+    Parts(Vec<Value>),
 }
 
 impl TryFrom<Json> for Value {
@@ -66,7 +72,51 @@ impl TryFrom<Json> for Value {
                 Tagged::Dict(pairs) => Self::Dict(pairs),
                 Tagged::Instance(instance) => Self::Instance(instance),
                 Tagged::Object(name) => Self::Object(name),
+                Tagged::Parts(parts) => {
+                    let mut whole = Self::Object("part 0".into());
+                    join(&mut whole, &mut Vec::from_iter(parts.into_iter().map(Some)), 0)?;
+                    whole
+                }
             },
         })
+    }
+}
+
+/// Puts each part in its place. A part is used only once, so the whole is no larger than they are.
+fn join(value: &mut Value, parts: &mut [Option<Value>], depth: usize) -> Result<(), &'static str> {
+    if depth > DEEPEST_RESULT {
+        return Err("a value that nests too deeply");
+    }
+    if let Value::Object(name) = value
+        && let Some(number) = name.strip_prefix("part ").and_then(|n| n.parse::<usize>().ok())
+    {
+        *value = parts.get_mut(number).and_then(Option::take).ok_or("a bad part")?;
+    }
+    let mut visit = |inner: &mut Value| join(inner, parts, depth + 1);
+    match value {
+        Value::List(items) | Value::Tuple(items) | Value::Set(items) => {
+            items.iter_mut().try_for_each(visit)
+        }
+        Value::Dict(pairs) => {
+            pairs.iter_mut().try_for_each(|(key, item)| visit(key).and(visit(item)))
+        }
+        Value::Instance(of) => {
+            of.items.iter_mut().chain(of.fields.values_mut()).try_for_each(visit)
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_cannot_make_a_value_endless_or_too_deep() {
+        let read = |parts: Vec<Json>| Value::try_from(json!({ "parts": parts }));
+        let link = |number: usize| json!([{ "object": format!("part {number}") }]);
+        assert_eq!(read(vec![link(1), json!([7])]).unwrap().to_string(), "[[7]]");
+        assert!(read(vec![link(0)]).is_err());
+        assert!(read((1..9999).map(link).chain([json!(7)]).collect()).is_err());
     }
 }

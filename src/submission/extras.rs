@@ -54,7 +54,10 @@ pub fn beside(
         |name: &&String| !files.iter().chain(&exercise.support).any(|file| file.path == **name);
     if let Some(name) = exercise.required_files.iter().find(is_absent) {
         let others = Vec::from_iter(all.iter().filter(|entry| entry.path != main_path).cloned());
-        return Err(absence::of(name, &others));
+        return Err(match &others[..] {
+            [] => Work::Missing(format!("{name} was not found. Only {main_path} is there.")),
+            others => absence::of(name, others),
+        });
     }
     for (file, origin) in files.iter_mut().zip(&haul.found.origins).filter(|_| climbs) {
         file.path.insert_str(0, if origin.starts_with(root) { &root[top.len()..] } else { "" });

@@ -302,3 +302,11 @@ fn the_library_never_answers_for_a_function_that_was_set() {
     let borrowed = "#include <stdlib.h>\nint f(char *text) { return atoi(text); }";
     assert_contains(&exercise.check(borrowed), &["no function named atoi"; 2]);
 }
+
+#[test]
+fn a_library_without_its_header_is_told_what_is_there() {
+    let keys = "file = ['ex.c', 'ex.h']\n[[case]]\nname = 'a'\nrepl = \">>> f()\\n1\"";
+    let project = crate::support::Project::new();
+    project.write("cases/ex.toml", keys).write("work/ex.c", "int f(void) { return 1; }");
+    project.fairmark("check ex work").assert().code(1).stdout(contains("Only ex.c is there"));
+}

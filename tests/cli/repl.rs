@@ -214,3 +214,27 @@ fn verify_names_a_call_that_only_prints() {
     let warning = contains("No call of `greet` returns");
     exercise.recorded().project.fairmark("verify --strict").assert().code(1).stdout(warning);
 }
+
+#[test]
+fn a_long_linked_list_is_compared_to_its_end() {
+    if !has("python3") {
+        return;
+    }
+    let source = "\
+class Node:
+    def __init__(self, value, next):
+        self.value, self.next, self.previous = value, next, None
+        if next: next.previous = self
+def down_from(n):
+    head = None
+    for value in range(n): head = Node(value, head)
+    return head";
+    let texts = ["down_from(250)", ">>> {'list': down_from(70)}"];
+    let exercise = Objects::new("ex.py", source, "", &texts).recorded();
+    assert_eq!(exercise.check(source), ["pass"; 2]);
+    let judged = exercise.check(&source.replace("Node(value,", "Node(value or 9,"));
+    assert!(judged[0].contains(".next (249 times).value is 9; expected 0"), "{judged:?}");
+    assert!(judged[1].contains(".next (69 times).value is 9"), "{judged:?}");
+    let endless = Objects::new("ex.py", source, "", &["down_from(5000)"]);
+    endless.project.fairmark("record").assert().code(2).stderr(contains("nests too deeply"));
+}

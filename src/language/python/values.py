@@ -10,7 +10,9 @@ TYPE_CHECKING = False  # Importing `typing` would take longer than most calls.
 if TYPE_CHECKING:
     from typing import Any
 
-DEEPEST = 32
+DEEPEST = 250
+# Python's stack and a JSON reader's are short, so a deeper value travels in several parts.
+DEEPEST_PART = 32
 MOST_OBJECTS = 200_000
 
 
@@ -25,7 +27,12 @@ def decode(tagged: dict[str, Any]) -> Any:
 
 def encode(value: object) -> object:
     """Reading an iterator runs the student's code, so this can raise whatever that code raises."""
-    return Encoder().encode(value)
+    encoder = Encoder()
+    parts = [encoder.encode(value)]
+    for item, enclosing in encoder.put_off:  # The list grows while it is read.
+        encoder.enclosing, encoder.top = enclosing, len(enclosing)
+        parts.append(encoder.encode(item))
+    return {"parts": parts} if encoder.put_off else parts[0]
 
 
 def valid(text: str) -> str:
@@ -35,7 +42,10 @@ def valid(text: str) -> str:
 
 class Encoder:
     def __init__(self) -> None:
-        self.enclosing: list[int] = []
+        # Holding each object keeps its id from passing to another.
+        self.enclosing: dict[int, object] = {}
+        self.put_off: list[tuple[object, dict[int, object]]] = []
+        self.top = 0
         self.objects = 0
 
     def encode(self, value: object) -> object:
@@ -49,14 +59,18 @@ class Encoder:
             return valid(value)
         if id(value) in self.enclosing:
             # A link back, as in a doubly linked list, is described by how far out it points.
-            return self.instance("enclosing", [self.enclosing[::-1].index(id(value)) + 1], {})
+            levels = list(reversed(self.enclosing)).index(id(value)) + 1
+            return self.instance("enclosing", [levels], {})
         if len(self.enclosing) > DEEPEST:
             return {"object": "too deeply nested"}
-        self.enclosing.append(id(value))
+        if len(self.enclosing) - self.top > DEEPEST_PART:
+            self.put_off.append((value, dict(self.enclosing)))
+            return {"object": f"part {len(self.put_off)}"}
+        self.enclosing[id(value)] = value
         try:
             return self.compound(value)
         finally:
-            self.enclosing.pop()
+            self.enclosing.popitem()
 
     def compound(self, value: object) -> object:
         if isinstance(value, list):

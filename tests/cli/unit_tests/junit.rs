@@ -121,4 +121,10 @@ fn a_submission_may_keep_tests_of_its_own_in_its_class() {
     let work = STACK.replace("public int size() {", own);
     let work = format!("import org.junit.jupiter.api.*;\n{work}");
     assert_failures(&failures(&project, &[("Stack.java", &work)]), &[]);
+
+    let packaged = failures(&project, &[("Stack.java", &format!("package lab;\n{STACK}"))]);
+    assert!(
+        packaged["StackTest.peeks"].contains("lab.Stack. Remove the `package`"),
+        "{packaged:?}"
+    );
 }

@@ -95,7 +95,10 @@ public final class Compile {
         // Without this, `import java.util.*` would have a missing Stack tested by the library's.
         for (String name : all("uses")) {
             if (!written.contains(name)) {
-                tests.forEach(test -> test.forbid(name));
+                String end = "." + name.replaceAll(".*\\.", "");
+                String namesake =
+                        written.stream().filter(own -> ("." + own).endsWith(end)).findFirst().orElse(null);
+                tests.forEach(test -> test.forbid(name, namesake));
             }
         }
     }

@@ -84,11 +84,15 @@ final class TestSource extends SimpleJavaFileObject {
         return path;
     }
 
-    /** Makes each use of a class that the submission lacks an error, whatever else has its name. */
-    void forbid(String className) {
+    /**
+     * Makes each use of a class that the submission lacks an error, whatever else has its name.
+     * The namesake is the submission's class of that name in another package, or null.
+     */
+    void forbid(String className, String namesake) {
         String name = className.replaceAll(".*\\.", "");
         String lacking = name + "$lacking";
-        REMOVED.put(lacking, "cannot find symbol\nsymbol: class " + className);
+        String instead = namesake == null ? "" : "\nnamesake: " + namesake;
+        REMOVED.put(lacking, "cannot find symbol\nsymbol: class " + className + instead);
         text = text.replaceAll("\\b" + Pattern.quote(name) + "\\b", Matcher.quoteReplacement(lacking));
     }
 
