@@ -15,6 +15,17 @@ const LOOKALIKES: [(&str, &str); 3] = [
     ("\u{2013}\u{2014}\u{2212}", "a long dash"),
 ];
 
+/// The parser's words for Rust's types, and an author's.
+const PLAIN_WORDS: [(&str, &str); 7] = [
+    ("missing field", "missing key"),
+    ("expected f64", "expected a number"),
+    ("expected i32", "expected a whole number"),
+    ("expected i64", "expected a whole number"),
+    ("expected u32", "expected a whole number, 0 or more"),
+    ("expected u64", "expected a whole number, 0 or more"),
+    ("expected usize", "expected a whole number, 0 or more"),
+];
+
 /// Parses a file that a person wrote. `path` is only for the error.
 pub fn parse_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
     if text.starts_with("{\\rtf") || text.contains('\0') {
@@ -26,7 +37,9 @@ pub fn parse_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
         let fault = unknown_key(error.message()).unwrap_or_else(|| Fault {
             cause: match error.message() {
                 deep if deep.contains("recursion") => "tables and lists nest too deep here".into(),
-                other => other.replace("missing field", "missing key"),
+                other => PLAIN_WORDS
+                    .iter()
+                    .fold(other.to_owned(), |text, (jargon, plain)| text.replace(jargon, plain)),
             },
             help: lookalike(text, span.start),
         });

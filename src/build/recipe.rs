@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
 use crate::language::{self, ToolCommand, find_tool};
-use crate::model::{BuildError, Exercise, File};
+use crate::model::{BuildError, Exercise, File, Runnable};
 use crate::run::Tool;
 
 pub struct Recipe {
@@ -36,7 +36,7 @@ impl Recipe {
             (None, None) if !build.is_empty() => {
                 ToolCommand::new(None, [format!("./{executable}")])
             }
-            (None, None) => return Ok(Self { build, run: script(main)? }),
+            (None, None) => return Ok(Self { build, run: script(exercise, main)? }),
         };
         Ok(Self { build, run: Ok(run) })
     }
@@ -90,29 +90,67 @@ fn declared(words: &[String], key: &str, main: &File) -> Result<ToolCommand> {
     Ok(command)
 }
 
-/// The `#!` line is the submission's own text, so it can only pick an interpreter from PATH. The
-/// machine is blamed only for lacking one that is well known.
-fn script(main: &File) -> Result<Result<ToolCommand, BuildError>> {
-    const KNOWN: [&str; 8] = ["sh", "bash", "zsh", "python3", "perl", "ruby", "node", "Rscript"];
-    let first_line = main.bytes.lines().next().and_then(|line| line.strip_prefix(b"#!"));
-    let default = main.path.ends_with(".sh").then_some(&b"sh"[..]);
-    let Some(line) = first_line.or(default).map(String::from_utf8_lossy) else {
-        let fault = Fault::new(format!("there is no default way to run {}", main.path))
-            .help("set `run`, and `build` if it needs one, in the case file");
-        let has_extension = !paths::split(paths::name(&main.path)).1.is_empty();
-        return if has_extension { Err(fault) } else { Ok(Err(BuildError::NoInterpreter(None))) };
+/// Each extension of a script, with the interpreters that it stands for, the usual one first.
+const INTERPRETERS: [(&str, &[&str]); 6] = [
+    (".sh", &["sh", "bash"]),
+    (".bash", &["bash"]),
+    (".zsh", &["zsh"]),
+    (".pl", &["perl"]),
+    (".rb", &["ruby"]),
+    (".R", &["Rscript"]),
+];
+
+/// The `#!` line is the submission's own text, so it can only pick an interpreter from PATH.
+fn script(exercise: &Exercise, main: &File) -> Result<Result<ToolCommand, BuildError>> {
+    let usual = || Some(interpreters(&main.path)?[0].to_owned());
+    let Some(line) = shebang(main).or_else(usual) else {
+        // A reference of this kind has a `#!` line, or it could not have been recorded.
+        let is_usual = matches!(&exercise.reference, Some(Runnable::Path(path))
+            if extension(path) == extension(&exercise.file));
+        if is_usual || extension(&main.path).is_empty() {
+            return Ok(Err(BuildError::NoInterpreter(None)));
+        }
+        return Err(Fault::new(format!("there is no default way to run {}", main.path))
+            .help("set `run`, and `build` if it needs one, in the case file"));
     };
-    let mut words =
-        line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
-    let name = paths::name(words.next().unwrap_or("sh"));
+    let (name, arguments) = interpreter(&line);
     let is_sound = !name.starts_with("fairmark") && !line.contains('\0') && line.len() < 4096;
     Ok(match find_tool(&[name], &main.path) {
         Ok(tool) if is_sound => {
-            Ok(ToolCommand::new(Some(tool), words).args([format!("./{}", main.path)]))
+            Ok(ToolCommand::new(Some(tool), arguments).args([format!("./{}", main.path)]))
         }
-        Err(fault) if KNOWN.contains(&name) => return Err(fault),
+        Err(fault) if is_called_for(name, exercise) => return Err(fault),
         _ => Err(BuildError::NoInterpreter(Some(name.to_owned()))),
     })
+}
+
+/// The machine is blamed only for lacking an interpreter that the exercise's file name or its
+/// starter calls for. Where the name does not say, any well-known one may be meant.
+fn is_called_for(name: &str, exercise: &Exercise) -> bool {
+    let in_starter = exercise.starter.as_ref().and_then(shebang);
+    let is_known = INTERPRETERS.iter().any(|(_, names)| names.contains(&name))
+        || ["python3", "node"].contains(&name);
+    in_starter.is_some_and(|line| interpreter(&line).0 == name)
+        || interpreters(&exercise.file).map_or(is_known, |names| names.contains(&name))
+}
+
+fn shebang(file: &File) -> Option<String> {
+    Some(file.bytes.lines().next()?.strip_prefix(b"#!")?.to_str_lossy().into_owned())
+}
+
+/// The program that a `#!` line names, and its arguments.
+fn interpreter(line: &str) -> (&str, impl Iterator<Item = &str>) {
+    let mut words =
+        line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S");
+    (paths::name(words.next().unwrap_or("sh")), words)
+}
+
+fn interpreters(path: &str) -> Option<&'static [&'static str]> {
+    INTERPRETERS.iter().find(|(own, _)| *own == extension(path)).map(|(_, names)| *names)
+}
+
+fn extension(path: &str) -> &str {
+    paths::split(paths::name(path)).1
 }
 
 /// Every submission's executable has the same name, so that `argv[0]` is the same too.

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
-use anstyle::AnsiColor;
+use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::visible;
-use crate::report::human::page::USUAL_COLUMNS;
+use crate::report::human::page::{PLAIN, Page, USUAL_COLUMNS, paint};
 
 const NARROWEST: usize = 30;
 
@@ -62,9 +62,22 @@ pub fn progress_bar(total: usize, things: &str) -> ProgressBar {
 
 pub fn complain(fault: &Fault) {
     let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default().bold());
-    let safe = |text: &str| text.lines().map(visible).collect::<Vec<_>>().join("\n");
-    let help = fault.help.as_ref().map(|help| format!("{cyan}help{cyan:#}: {}\n", safe(help)));
-    let text = format!("{red}error{red:#}: {}\n{}", safe(&fault.cause), help.unwrap_or_default());
+    let help = fault.help.as_ref().map(|help| labelled("help", cyan, help));
+    let text = labelled("error", red, &fault.cause) + &help.unwrap_or_default();
     // With stderr gone, the exit status is all that is left to say it.
     let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Only a narrow terminal gets the first line wrapped, so that a log has one line to search for.
+/// Later lines are pictures of a file, or a tool's own words, and are left as they are.
+fn labelled(label: &str, style: Style, text: &str) -> String {
+    let mut lines = text.lines();
+    let first = format!("{label}: {}", lines.next().unwrap_or_default());
+    let mut page = Page::new(columns());
+    match columns() < USUAL_COLUMNS {
+        true => page.prose("", PLAIN, &first),
+        false => page.line(visible(&first)),
+    }
+    lines.for_each(|line| page.line(visible(line)));
+    page.finish().replacen(label, &paint(style, label), 1)
 }

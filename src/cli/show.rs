@@ -199,7 +199,7 @@ fn wrapped(style: Style, text: &str) -> String {
 /// In a narrow terminal, plain paragraphs are filled anew. Code, lists and tables keep their lines.
 fn fitted(statement: &str) -> String {
     let fit = |paragraph: &str| {
-        let is_prose = |line: &str| !line.starts_with([' ', '\t', '|', '`']);
+        let is_prose = |line: &str| !line.starts_with([' ', '\t', '|']) && !line.starts_with("```");
         let is_item = |line: &str| {
             line.starts_with(['-', '*', '#'])
                 || line.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok())

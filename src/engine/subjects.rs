@@ -65,8 +65,14 @@ impl Engine {
                 self.stored(exercise, path).map_err(|fault| about("reference", fault))?.work
             }
         };
-        self.build(exercise, &work)?
-            .map_err(|failure| unusable(&format!("reference of `{id}`"), &failure))
+        let has_no_recipe = crate::language::of_any(&exercise.file).is_none()
+            && exercise.build.is_none()
+            && exercise.run.is_none();
+        let help = "a file of this kind needs a `#!` line, or `run` in the case file";
+        self.build(exercise, &work)?.map_err(|failure| Fault {
+            help: has_no_recipe.then(|| help.to_owned()),
+            ..unusable(&format!("reference of `{id}`"), &failure)
+        })
     }
 
     /// A solution in a file or a folder. A relative path is taken from the suite.

@@ -233,9 +233,22 @@ fn no_source_can_put_its_failure_on_the_machine() {
         (by_make, &[("w/m.c", ""), ("w/Makefile", "m:\n\tno-such-compiler m.c")]),
         ("file = 'm'", &[("w/m", "#!/bin/no-such-shell\necho hi")]),
         ("file = 'm'", &[("w/m", "echo hi")]),
+        ("file = 'm.awk'\nreference = 'r.awk'", &[("w/m.awk", "BEGIN { print 1 }")]),
     ] {
         let (status, result) = project(keys, files).json("check ex w");
         assert_eq!((status, verdicts(&cases(&result))), (1, vec!["not-built"]), "{result}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_absent_interpreter_is_the_machines_fault_only_if_the_exercise_calls_for_it() {
+    let script = "#!/bin/zsh\necho hi";
+    for (keys, status) in
+        [("file = 'm.sh'", 1), ("file = 'm.zsh'", 2), ("file = 'm.sh'\nstarter = 's.sh'", 2)]
+    {
+        let project = project(keys, &[("w/m.sh", script), ("w/m.zsh", script), ("s.sh", "#!zsh")]);
+        project.fairmark("check ex w").env("PATH", project.path("w")).assert().code(status);
     }
 }
 

@@ -90,7 +90,7 @@ impl Defect {
             let earlier = evidence.advice.take().filter(|_| self.remedy.is_empty());
             let earlier = earlier.map_or_else(String::new, |advice| format!(" {advice}"));
             evidence.advice =
-                Some(format!("Line {line} of {file} {act}, which may be the cause.{earlier}"));
+                Some(format!("Line {line} of {file} {act}. That may be the cause.{earlier}"));
         }
         self.shown_in(judgement, sources)
     }

@@ -24,7 +24,7 @@ static INDEX: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"index (\S+) out of bounds for type '.*?\[(\d+)\]"));
 
 /// Words in the heading of a report, and what the line does. `{access}` and `{array}` are filled in.
-const MEANINGS: [(&str, DefectKind, &str); 30] = [
+const MEANINGS: [(&str, DefectKind, &str); 31] = [
     // These are the patterns with which gcc, clang and `malloc` fill what is unset.
     ("-16843010", Misuse, NEVER_SET),
     ("-1431655766", Misuse, NEVER_SET),
@@ -51,6 +51,11 @@ const MEANINGS: [(&str, DefectKind, &str); 30] = [
     ("not a valid value for type", Misuse, NEVER_SET),
     ("null pointer", Misuse, "uses a null pointer"),
     ("zero page", Misuse, "{access} memory through a null or unset pointer"),
+    (
+        "caused by a WRITE",
+        Misuse,
+        "{access} memory through a pointer that is not valid, or that points to a constant such as a string in quotes",
+    ),
     ("SEGV", Misuse, "{access} memory through a pointer that is not valid"),
     ("division by zero", Misuse, "divides by zero"),
     ("value-returning function", Misuse, "starts a function that ends without returning a value"),

@@ -34,8 +34,15 @@ pub fn show(page: &mut Page, evidence: &Evidence) {
 }
 
 /// A line and the marks that point into it are cut alike, so that the marks stay in their place.
+/// The labels that a compiler hangs under such marks would point at nothing, and are left out.
 fn verbatim(page: &mut Page, lines: &[String]) {
+    let mut is_under_a_cut = false;
     for (nth, line) in lines.iter().enumerate() {
+        if is_under_a_cut && line.trim_start().starts_with('|') {
+            continue;
+        }
+        is_under_a_cut =
+            nth > 0 && pointer(line).is_some() && width(&lines[nth - 1]) > page.room(4);
         let line = text::visible(line);
         let below = lines.get(nth + 1).and_then(|next| pointer(next));
         let shown = match (below, pointer(&line)) {

@@ -109,6 +109,31 @@ fn in_java() {
 }
 
 #[test]
+fn a_forgotten_f_and_the_rest_of_a_line_get_advice() {
+    let project = Project::recorded(ADD, CASES);
+    if has("python3") {
+        project.write("mine.py", "a, b = map(int, input().split())\nprint('Sum: {a + b}')");
+        let text = unwrapped(&project, "check ex mine.py");
+        assert!(text.contains("To have {a + b} filled in, put an f before"), "{text}");
+    }
+    if has("javac") {
+        let source = "class Mine { public static void main(String[] words) {
+            var in = new java.util.Scanner(System.in); int a = in.nextInt() + in.nextInt();
+            a += Integer.parseInt(in.nextLine()); } }";
+        let text = unwrapped(project.write("Mine.java", source), "check ex Mine.java");
+        assert!(text.contains("the nextLine() on line 3 gives only the rest"), "{text}");
+    }
+}
+
+#[test]
+fn a_number_in_quotes_is_refused_in_an_authors_words() {
+    let project = Project::new();
+    project.write("cases/ex.toml", "file = 'a.c'\npoints = '10'");
+    let said = project.fairmark("list").output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("expected a number"));
+}
+
+#[test]
 fn a_mistake_that_did_not_cause_the_failure_is_not_named() {
     if has("python3") {
         let project = Project::recorded(ADD, CASES);

@@ -136,3 +136,22 @@ fn an_annotation_has_the_path_from_the_root_of_the_repository() {
         );
     }
 }
+
+#[test]
+fn errors_and_a_compilers_labels_are_readable_in_a_narrow_terminal() {
+    let project = three_cases();
+    let error = |columns: &str| {
+        let mut command = project.fairmark("check ex a-file-that-is-not-there.c");
+        String::from_utf8(command.env("COLUMNS", columns).output().unwrap().stderr).unwrap()
+    };
+    let (narrow, wide) = (error("40"), error("100"));
+    assert!(narrow.lines().all(|line| line.len() <= 40), "{narrow}");
+    assert!(narrow.split_whitespace().eq(wide.split_whitespace()), "{narrow}");
+    assert!(wide.starts_with("error: a-file-that-is-not-there.c does not exist\nhelp: "), "{wide}");
+    if crate::support::has("c++") {
+        project.write("mine.cpp", "struct A {};\nint main() { int number = 0; A a; a << number; }");
+        let text = report_at(40, &project, "check ex mine.cpp");
+        let mut under_marks = text.lines().skip_while(|line| !line.contains('^')).skip(1);
+        assert!(text.contains('^') && !under_marks.any(|line| line.contains('|')), "{text}");
+    }
+}
