@@ -316,3 +316,30 @@ fn a_write_to_a_string_in_quotes_is_not_only_called_a_bad_pointer() {
         assert!(judged[0]["message"].to_string().contains("a string in quotes"), "{judged:?}");
     }
 }
+
+#[test]
+fn a_loop_is_said_to_have_no_body_only_if_it_has_none() {
+    if has_tools() {
+        let source = "#include <stdio.h>\nint main(int n, char **v) {\n\
+            \x20 for (int i = 0; i < n; i++) fflush(stdout);\n    fflush(stdout);\n\
+            \x20 while (fflush(stdout) > (n + 1));\n    puts(\"done\");\n}\n";
+        let result = exercise("ex.c", "", 1).write("ex.c", source).json("check ex ex.c").1;
+        let notes = notes(&result);
+        assert!(notes.len() == 1 && notes[0].contains("line 5 has a semicolon"), "{notes:?}");
+    }
+}
+
+#[test]
+fn an_unset_variable_does_not_hide_the_read_that_left_it_so() {
+    if has("c++") {
+        let source = "#include <iostream>\nint main() { int a, b;\nstd::cin >> a, b;\n\
+                      std::cout << b + 1; }";
+        let project = exercise("ex.cpp", "", 1);
+        let judged = cases(&project.write("ex.cpp", source).json("check ex ex.cpp").1);
+        let advice = judged[0]["evidence"]["advice"].to_string();
+        assert!(
+            advice.contains("a comma in its cin") && !advice.contains("first value"),
+            "{advice}"
+        );
+    }
+}

@@ -73,6 +73,11 @@ impl Defect {
     /// Names this defect as the cause of a failure.
     pub fn explain(&self, mut judgement: Judgement, sources: &[File]) -> Judgement {
         let Some(Location { file, line }) = &self.place else { return judgement };
+        // A read that is suspected of leaving the variable unset has the better remedy.
+        let is_suspected = judgement.evidence.blame == Blame::Suspected;
+        if is_suspected && self.is_unset_value() && !self.remedy.is_empty() {
+            return Self { remedy: "", ..self.clone() }.explain(judgement, sources);
+        }
         let (act, Judgement { verdict, message, evidence, .. }) = (&self.act, &mut judgement);
         let is_certain = self.kind <= DefectKind::Stop;
         if act.is_empty() {

@@ -64,7 +64,8 @@ const MEANINGS: [(&str, DefectKind, &str, &str); 28] = [
      Slip, "chains two comparisons, so the second one sees only 0 or 1", "join them with &&"),
     (r"empty body in an 'if'|if statement has empty body",
      Slip, "has a semicolon straight after an if, so the if controls nothing", "remove it"),
-    (r"this '(for|while)' clause does not guard.*\n.*\) *;\s*$",
+    // The bracket must be the loop's own: `for (…) puts(s);` has a body.
+    (r"this '(for|while)' clause does not guard.*\n.*\b(?:for|while) *\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\) *;\s*$",
      Slip, "has a semicolon straight after a $1, so the loop has no body", "remove it"),
     (r"(?:statement (?:with|has) no effect|comparison result unused).*\n[^=]*==",
      Slip, "compares with ==, and does nothing with the result", "write = to assign"),
