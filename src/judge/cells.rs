@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use regex::{Captures, Regex};
 
 use super::Run;
+use super::explain::last_python_traceback;
 use crate::base::text::clip;
 use crate::language::python::notebook::{self, CellHeading};
 use crate::model::script::SCRIPT_RUNS;
@@ -15,7 +16,7 @@ pub fn without_failed_cell(run: &Run) -> Option<Outcome> {
     run.sources.first().filter(|main| notebook::is_script(&main.bytes))?;
     let is_one_run =
         matches!(run.case.action, Action::Run) && !run.actual.files.contains_key(SCRIPT_RUNS);
-    let start = run.actual.stderr.rfind("Traceback (most recent call last):")?;
+    let start = last_python_traceback(&run.actual.stderr)?;
     (is_one_run && run.actual.end == End::Exit(1) && run.expected.end == End::Exit(0)).then(|| {
         Outcome {
             end: End::Exit(0),

@@ -19,6 +19,8 @@ pub fn program(words: &[impl AsRef<OsStr>], base: &Path, not_a_path: &str) -> Re
     };
     let name = Path::new(name);
     let Tool { path, mut readable, .. } = tool(name, base).ok_or_else(|| not_found(name, base))?;
+    // `fairmark-reference` is hidden even inside a folder that is granted, as a virtual environment is.
+    readable.push(path.clone());
     let mut command = vec![path.into_os_string()];
     for arg in args.iter().map(AsRef::as_ref) {
         let path = existing(arg, base).filter(|_| arg != not_a_path);

@@ -31,7 +31,6 @@ const CLASHES: &[(&[&str], &[&str], &str)] = &[
     ),
     (&["step"], INPUTS, "each step has its own input; move the key into a step"),
     (&["step"], &["args", "status"], "each step has its own; move the key into a step"),
-    (&["step"], &["given"], "`given` is for one run of a script; make it two cases"),
     (&["step"], &["statistics"], "a statistical test judges one run"),
     (&["transcript"], &["writes"], "a transcript cannot say what is written; use `dialogue`"),
     (&["stdin_file"], &["terminal"], "a file is piped, and not typed; use `dialogue`"),

@@ -109,6 +109,7 @@ fn a_line_of_a_steps_output_is_not_taken_for_a_cell() {
     project.write("cases/ex.toml", format!("file = 'ex.py'\nreference = 'ref.ipynb'\n{case}"));
     project.write("ref.ipynb", notebook(&["size = 1\nprint(0)\nprint(size)"]));
     project.fairmark("record --accept").assert().success();
+    assert!(project.read("snapshots/ex/a.snap").contains("|4|"));
     project.write("ex.ipynb", notebook(&["size = 1\nprint(0)\nprint(size + 1)"]));
     let output = project.fairmark("check ex").assert().code(1);
     output.stdout(contains("Line 2 has the wrong")).stdout(contains("The case sets size = 4"));

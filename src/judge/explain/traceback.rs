@@ -54,7 +54,12 @@ fn find(run: &Run) -> Option<(&'static Diagnostics, usize)> {
 
 /// Whether one of the suite's own tools, such as a checker or a linter, died of an exception.
 pub fn has_python_traceback(stderr: &[u8]) -> bool {
-    language::diagnostics_of(&Python).traceback.iter().any(|format| format.start.is_match(stderr))
+    last_python_traceback(stderr).is_some()
+}
+
+pub fn last_python_traceback(stderr: &[u8]) -> Option<usize> {
+    let format = language::diagnostics_of(&Python).traceback.as_ref()?;
+    Some(format.start.find_iter(stderr).last()?.start())
 }
 
 /// Where on stderr the language's report starts.
