@@ -1,7 +1,6 @@
 //! What is different in the judgement of a notebook: places are cells, and one failing cell is
 //! forgiven if the output is right all the same.
 
-use bstr::ByteSlice;
 use regex::{Captures, Regex};
 
 use super::Run;

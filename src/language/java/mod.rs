@@ -10,6 +10,14 @@ use crate::base::fault::{Context, Result};
 use crate::base::paths;
 use crate::model::{File, Program};
 
+/// Most cases end before compiling Java's own start-up code would pay. With these, a method is
+/// compiled after a few thousand calls, and not a few hundred.
+const LATER_JIT: [&str; 3] = [
+    "-XX:Tier3InvocationThreshold=5000",
+    "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
+];
+
 pub struct Java;
 
 impl Language for Java {
@@ -32,7 +40,7 @@ impl Language for Java {
 
     fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
         let options = ["-Dfile.encoding=UTF-8", "-Xss16m", "-cp", "."];
-        let java = ToolCommand::new(Some(find_tool(&["java"], "Java")?), options);
+        let java = ToolCommand::new(Some(find_tool(&["java"], "Java")?), LATER_JIT).args(options);
         Ok(with_junit(java, files)?.args([outline::main_class(&files[0])]))
     }
 

@@ -120,7 +120,7 @@ def interrupt(_signal: int, frame: Any) -> None:
 
 def run(code: CodeType, names: dict[str, Any], seconds: float) -> None:
     """Raises Overrun after that much CPU time, and again if it is caught. 0 is no limit."""
-    if sys.platform == "win32":
+    if sys.platform == "win32" or not seconds:
         exec(code, names)
     else:
         signal.signal(signal.SIGPROF, interrupt)
