@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use crate::support::{Project, has, has_module, repository};
+use crate::support::{Project, has, has_junit, has_module, repository};
 
 const MOST_LINES: usize = 30;
 
@@ -54,7 +54,7 @@ fn a_python_class() {
 
 #[test]
 fn a_java_class_under_junit() {
-    if has("javac") {
+    if has_junit() {
         works("account");
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use assert_cmd::Command;
 
-use crate::support::{Project, repository};
+use crate::support::{Project, has_junit, repository};
 
 const SEPARATOR: &str = "@@@ status ";
 
@@ -63,7 +63,8 @@ fn copy_of_repository() -> Project {
 
 fn run_page(path: &Path) -> usize {
     let steps = steps(&fs::read_to_string(path).unwrap());
-    if steps.is_empty() {
+    let needs_junit = steps.iter().any(|step| step.command.contains("Test.java"));
+    if steps.is_empty() || (needs_junit && !has_junit()) {
         return 0;
     }
     let project = copy_of_repository();

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use assert_cmd::Command;
 use serde_json::Value;
@@ -31,6 +32,17 @@ pub fn has_module(module: &str) -> bool {
     let code = format!("import importlib.util as u; assert u.find_spec('{module}')");
     let probe = std::process::Command::new("python3").args(["-c", &code]).output();
     probe.is_ok_and(|run| run.status.success()) || has(&format!("the Python module {module}"))
+}
+
+/// Whether Java and both versions of JUnit are installed, with the same rule as [`has`].
+pub fn has_junit() -> bool {
+    static FOUND: LazyLock<bool> = LazyLock::new(|| {
+        let (_, doctor) = Project::new().json("doctor");
+        let mut frameworks = doctor["frameworks"].as_array().unwrap().iter();
+        frameworks
+            .all(|one| one["found"] == true || !one["name"].as_str().unwrap().contains("JUnit"))
+    });
+    has("javac") && (*FOUND || has("JUnit 4 and 5"))
 }
 
 /// A scratch folder in which `fairmark` runs. With no cases/ in it, the built-in suite applies.

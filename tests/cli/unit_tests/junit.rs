@@ -1,7 +1,7 @@
 //! JUnit 4 and 5.
 
 use super::{assert_failures, everything_in, failures, listed, recorded, suite};
-use crate::support::{cases, has, verdicts};
+use crate::support::{cases, has_junit, verdicts};
 
 const STACK: &str = "public class Stack {
     private int[] items = new int[9];
@@ -60,7 +60,7 @@ class StackTest {
 
 #[test]
 fn junit_4_with_gradescopes_annotations() {
-    if !has("javac") {
+    if !has_junit() {
         return;
     }
     let files = [("tests/StackTest.java", FOUR), ("tests/GradedTest.java", ANNOTATION)];
@@ -95,7 +95,7 @@ fn junit_4_with_gradescopes_annotations() {
 
 #[test]
 fn junit_5_goes_on_after_a_hang_and_after_an_exit() {
-    if !has("javac") {
+    if !has_junit() {
         return;
     }
     let keys = "[[tests]]\nframework = 'junit'\nfiles = ['StackTest.java']\nlimits.time = '1s'";
@@ -111,7 +111,7 @@ fn junit_5_goes_on_after_a_hang_and_after_an_exit() {
 
 #[test]
 fn a_submission_may_keep_tests_of_its_own_in_its_class() {
-    if !has("javac") {
+    if !has_junit() {
         return;
     }
     let keys = "limits.time = '10s'\n[[tests]]\nframework = 'junit'\nfiles = ['StackTest.java']\n\
