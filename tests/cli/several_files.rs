@@ -3,7 +3,7 @@
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::support::{Project, cases, has, verdicts};
+use crate::support::{Project, cases, has};
 
 /// An exercise whose one case expects `hi`, and the files of a project around it.
 fn project(keys: &str, files: &[(&str, &str)]) -> Project {
@@ -236,7 +236,11 @@ fn no_source_can_put_its_failure_on_the_machine() {
         ("file = 'm.awk'\nreference = 'r.awk'", &[("w/m.awk", "BEGIN { print 1 }")]),
     ] {
         let (status, result) = project(keys, files).json("check ex w");
-        assert_eq!((status, verdicts(&cases(&result))), (1, vec!["not-built"]), "{result}");
+        assert_eq!(
+            (status, crate::support::verdicts(&cases(&result))),
+            (1, vec!["not-built"]),
+            "{result}"
+        );
     }
 }
 
