@@ -96,7 +96,7 @@ impl<'a> MemoryChecker<'a> {
                 judgement
             };
         }
-        let trial = CaseTrial { case, expected, time: case.limits.time * SLOWDOWN };
+        let trial = CaseTrial::new(case, expected, case.limits.time * SLOWDOWN);
         let sanitized = tools.sanitize(trial, "");
         let mut defects = sanitized.as_ref().map(|run| run.defects.clone()).unwrap_or_default();
         // A leak may only follow from an unset value, which the sanitized build has changed.
@@ -121,7 +121,7 @@ impl<'a> MemoryChecker<'a> {
         let &Run { case, expected, actual, sources } = run;
         let has_given_up = matches!(actual.end, End::Signal(_) | End::Exit(1..));
         let is_refusal = |defect: &Defect| defect.kind == DefectKind::HugeRequest;
-        let trial = CaseTrial { case, expected, time: GLANCE.max(actual.cpu * SLOWDOWN) };
+        let trial = CaseTrial::new(case, expected, GLANCE.max(actual.cpu * SLOWDOWN));
         judgement.verdict.is_failure()
             && has_given_up
             && expected.end == End::Exit(0)
@@ -146,9 +146,9 @@ impl<'a> MemoryChecker<'a> {
         }
         let has_crashed = matches!(actual.end, End::Signal(_));
         let time = if has_crashed { GLANCE.max(actual.cpu * SLOWDOWN) } else { GLANCE };
-        let trial = CaseTrial { case, expected, time };
-        let is_out_of_memory = judgement.verdict == Verdict::MemoryLimit;
-        let sanitized = tools.sanitize(trial, if is_out_of_memory { REPORT_REFUSALS } else { "" });
+        let ran_out_of_memory = judgement.verdict == Verdict::MemoryLimit;
+        let trial = CaseTrial { case, expected, time, ran_out_of_memory };
+        let sanitized = tools.sanitize(trial, if ran_out_of_memory { REPORT_REFUSALS } else { "" });
         let mut defects = sanitized.map(|run| run.defects).unwrap_or_default();
         defects.extend(tools.warnings().iter().cloned());
         defects.retain(|defect| {

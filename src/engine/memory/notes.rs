@@ -46,7 +46,7 @@ impl MemoryChecker<'_> {
                 && self.covers(case)
                 && (case.statistics().is_none() || inputs.insert(case.input_stamp()))
             {
-                wanted.push((nth, CaseTrial { case, expected, time: GLANCE }));
+                wanted.push((nth, CaseTrial::new(case, expected, GLANCE)));
             }
         }
         let warnings = tools.warnings().iter().filter(|warning| warning.kind != DefectKind::Hunch);

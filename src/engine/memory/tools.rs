@@ -136,7 +136,7 @@ impl<'a> CheckingTools<'a> {
     }
 
     fn run(&self, subject: &Subject, trial: CaseTrial, env: &[(&str, &str)]) -> Option<Outcome> {
-        let case = with_room(trial.case, trial.time, env);
+        let case = with_room(trial.case, trial, env);
         self.engine.run(subject, &case, Some(trial.expected)).ok()
     }
 }
@@ -148,23 +148,36 @@ pub struct CaseTrial<'a> {
     pub expected: &'a Outcome,
     /// The run is cut short after this much CPU time. What was found by then still counts.
     pub time: Duration,
+    /// A program that ran out of memory would fill any room that it was given for the tool.
+    pub ran_out_of_memory: bool,
+}
+
+impl<'a> CaseTrial<'a> {
+    pub fn new(case: &'a Case, expected: &'a Outcome, time: Duration) -> Self {
+        Self { case, expected, time, ran_out_of_memory: false }
+    }
 }
 
 /// The same case, with limits that leave room for the tool.
-fn with_room(case: &Case, time: Duration, env: &[(&str, &str)]) -> Case {
+fn with_room(case: &Case, trial: CaseTrial, env: &[(&str, &str)]) -> Case {
     let mut case = case.clone();
     let Limits { wall, memory, output, processes, .. } = case.limits;
+    let memory = if trial.ran_out_of_memory {
+        memory.max(256 << 20)
+    } else {
+        memory.saturating_mul(3).saturating_add(512 << 20)
+    };
     case.limits = Limits {
-        time,
-        wall: wall + time,
-        memory: memory.saturating_mul(3).saturating_add(512 << 20),
+        time: trial.time,
+        wall: wall + trial.time,
+        memory,
         output: output.saturating_add(1 << 20),
         processes: processes.saturating_add(4),
         ..case.limits
     };
     case.input.env.extend(env.iter().map(|&(name, value)| (name.into(), value.into())));
     if let Action::Steps(steps) = &mut case.action {
-        let roomy = |step: &Step| Step { case: with_room(&step.case, time, env), ..step.clone() };
+        let roomy = |step: &Step| Step { case: with_room(&step.case, trial, env), ..step.clone() };
         *steps = steps.iter().map(roomy).collect();
     }
     case
