@@ -8,6 +8,12 @@ use unicode_width::UnicodeWidthStr;
 /// The most characters that a sentence quotes.
 pub const LONGEST_QUOTE: usize = 64;
 
+/// The same words, as they are at the start of a sentence.
+pub fn capitalised(words: &str) -> String {
+    let (first, rest) = words.split_at(words.ceil_char_boundary(1));
+    first.to_uppercase() + rest
+}
+
 /// Any bytes as one line, with an escape for each character that would be hidden or would act.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();

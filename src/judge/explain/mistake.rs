@@ -182,11 +182,11 @@ impl Recognised {
         let mut advice = self.fix;
         match (self.what.zip(self.cause), lead) {
             (Some((what, _)), None) => {
-                advice = format!("{} {advice}", sentence(&capitalised(&what)));
+                advice = format!("{} {advice}", sentence(&text::capitalised(&what)));
                 evidence.blame = Blame::Known;
             }
             (Some((what, cause)), Some(lead)) => {
-                judgement.message = sentence(&capitalised(&format!("{lead}{what}")));
+                judgement.message = sentence(&text::capitalised(&format!("{lead}{what}")));
                 (evidence.cause, evidence.blame) = (cause, Blame::Known);
             }
             _ if evidence.blame != Blame::Known && self.is_in_source => {
@@ -200,11 +200,6 @@ impl Recognised {
             source::point_at(evidence, sources, location);
         }
     }
-}
-
-fn capitalised(words: &str) -> String {
-    let (first, rest) = words.split_at(words.ceil_char_boundary(1));
-    first.to_uppercase() + rest
 }
 
 fn fill(template: &str, blanks: &Blanks, written: impl Fn(&[u8]) -> String) -> String {

@@ -102,9 +102,9 @@ impl Defect {
 
     fn shown_in(&self, mut judgement: Judgement, sources: &[File]) -> Judgement {
         let evidence = &mut judgement.evidence;
-        if let Some((first, rest)) = self.remedy.split_at_checked(1) {
+        if !self.remedy.is_empty() {
             let earlier = evidence.advice.take().map_or_else(String::new, |advice| advice + " ");
-            evidence.advice = Some(format!("{earlier}{}{rest}.", first.to_uppercase()));
+            evidence.advice = Some(format!("{earlier}{}.", text::capitalised(self.remedy)));
         }
         if let Some(place) = &self.place {
             let heading = format!("{}, line {}:", place.file, place.line);

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::binomial::Binomial;
-use super::readings::{Readings, capitalised};
+use super::readings::Readings;
 use super::wording::grouped;
 use super::{StatisticalFlaw, Tested};
-use crate::base::text::quote;
+use crate::base::text::{capitalised, quote};
 
 type Chances = BTreeMap<String, f64>;
 

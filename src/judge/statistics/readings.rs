@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::wording::Delivery;
 use super::{StatisticalFlaw, Tested};
-use crate::base::text::{count, grouped, quote};
+use crate::base::text::{capitalised, count, grouped, quote};
 use crate::model::statistics::Statistics;
 
 /// One match of the pattern.
@@ -90,9 +90,4 @@ impl<'a> Readings<'a> {
             (_, None) => capitalised(&format!("{did} {value}")),
         }
     }
-}
-
-pub fn capitalised(sentence: &str) -> String {
-    let mut letters = sentence.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
