@@ -7,4 +7,5 @@ pub mod encoding;
 pub mod fault;
 pub mod parallel;
 pub mod paths;
+pub mod patterns;
 pub mod text;

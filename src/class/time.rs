@@ -11,6 +11,7 @@ use regex::Regex;
 
 use super::words;
 use crate::base::fault::{Fault, Result};
+use crate::base::patterns::pattern;
 
 /// The orders in which people write a date, once all else is stripped from it.
 const ORDERS: [&str; 7] =
@@ -23,8 +24,7 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     // Some languages write 17.05 or 17h05.
     let other = r"\s([0-9]{1,2})[.h]([0-9]{2})(?:\s|$)";
     let half = r"(?:\s*([ap])\.?\s?m\b\.?|\s*Uhr)?";
-    Regex::new(&format!(r"(?i)(?:(?:^|[^0-9]){clock}|{other}){half}"))
-        .expect("the pattern is valid")
+    pattern(&format!(r"(?i)(?:(?:^|[^0-9]){clock}|{other}){half}"))
 });
 
 pub fn has_clock(text: &str) -> bool {

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::patterns::pattern;
 use crate::model::{Judgement, Verdict};
 
 /// The words of Python, Node, javac, gcc, clang and the linker. A relative path is the student's
@@ -21,7 +22,7 @@ static LACKING: LazyLock<Regex> = LazyLock::new(|| {
         r"'([\w./+-]+)' file not found",
         r"cannot find (-l\w+)",
     ];
-    Regex::new(&patterns.join("|")).expect("a fixed pattern is valid")
+    pattern(&patterns.join("|"))
 });
 
 /// The library that an error's text names as missing.

@@ -5,10 +5,11 @@
 use std::collections::BTreeSet;
 
 use super::Run;
+use crate::base::patterns::pattern;
 use crate::base::text::{clip, name_likeness};
 use crate::language::compiled::code::{self, LineKind};
 use crate::language::compiled::notation::to_python;
-use crate::language::{self, Notation, pattern};
+use crate::language::{self, Notation};
 use crate::model::{Blame, Call, Judgement, Misfit, Value, Verdict};
 
 /// `None` for Python, whose functions declare no types.

@@ -24,7 +24,7 @@ pub use driver::{Driven, Driver, Host, Notation};
 pub use java::{Java, junit};
 pub use python::Python;
 pub use shortcut::{Prelude, Shortcut};
-pub use uses::{is_makefile, pattern, uses};
+pub use uses::{is_makefile, uses};
 
 use crate::base::fault::Result;
 use crate::base::paths;

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::paths;
+use crate::base::patterns::pattern;
 use crate::model::File;
 
 /// Paths that are relative to the file's own folder, or to the top of the program.
@@ -34,10 +35,6 @@ pub fn uses(file: &File) -> Vec<String> {
 pub fn is_makefile(path: &str) -> bool {
     let name = paths::name(path).to_lowercase();
     ["makefile", "gnumakefile", "cmakelists.txt"].contains(&name.as_str())
-}
-
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }
 
 /// The first group of each match that has one.

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
+use crate::base::patterns::pattern;
+
 /// Starts each line of printed text where that must be told from a value.
 pub const PRINTED: &str = "printed: ";
 const MOST_LINES: usize = 1000;
@@ -131,7 +133,7 @@ pub fn address_in(text: &str) -> Option<&str> {
         let python = r"<[^<>]* at 0x[0-9a-fA-F]+>";
         let c = r"\b0x(?:5[0-9a-f]|6[0-9a-f]|7f|aa|ff)[0-9a-f]{10}\b";
         let java = r"(?:\b[A-Z][\w$]*;?|\[[A-Z])@[0-9a-f]{6,8}(?:$|[^\w.])";
-        Regex::new(&[python, c, java].join("|")).expect("the pattern is valid")
+        pattern(&[python, c, java].join("|"))
     });
     ADDRESS.find(text).map(|found| found.as_str().trim_end())
 }

@@ -11,6 +11,7 @@ use super::item::Item;
 use super::service::{About, GROUP, Hints, IdKind, Listing, Lms, LmsSheet};
 use super::student::{Sorter, Upload};
 use crate::base::fault::Result;
+use crate::base::patterns::pattern;
 use crate::class::sheet::{self, SheetRow, Spreadsheet};
 
 pub struct Blackboard;
@@ -114,9 +115,8 @@ fn attempts_in(item: &Item) -> Option<Vec<Item>> {
 }
 
 fn split(name: &str) -> Option<AttemptName<'_>> {
-    static FORM: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(.+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(.*)$").expect("it is valid")
-    });
+    static FORM: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(.+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(.*)$"));
     let (_, [owner, time, rest]) = FORM.captures(name)?.extract();
     Some(AttemptName { owner, time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?, rest })
 }

@@ -12,6 +12,7 @@ use super::item::Item;
 use super::service::{About, GROUP, Hints, IdKind, Listing, Lms, LmsSheet};
 use super::student::{Person, Sorter, Upload};
 use crate::base::fault::{Fault, Result};
+use crate::base::patterns::pattern;
 use crate::class::sheet::{self, SheetRow, Spreadsheet};
 use crate::class::time;
 use crate::submission::archive;
@@ -107,9 +108,8 @@ impl Lms for Brightspace {
 
     /// `Sums Points Grade <Numeric MaxPoints:10 Weight:5>`
     fn heading<'a>(&self, heading: &'a str) -> Option<(&'a str, Option<f64>)> {
-        static FORM: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?i)^(.*) Points Grade(?:.*MaxPoints:([0-9.,]+))?").expect("it is valid")
-        });
+        static FORM: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"(?i)^(.*) Points Grade(?:.*MaxPoints:([0-9.,]+))?"));
         let parts = FORM.captures(heading)?;
         Some((parts.get(1)?.as_str(), parts.get(2).and_then(|max| sheet::number(max.as_str()))))
     }
@@ -131,7 +131,7 @@ fn split(item: &Item) -> Option<DropboxName<'_>> {
         let timed = format!(r"(?: ?- |_)(?<date>{date}),? {clock})(?:(?: - |_)(?<file>.+))?$");
         let untimed = ")(?: - (?<file>.+))?$";
         let start = "^(?<prefix>(?<first>[0-9]+)-(?<second>[0-9]+) - (?<person>.+?)";
-        [&timed, untimed].map(|end| Regex::new(&[start, end].concat()).expect("it is valid"))
+        [&timed, untimed].map(|end| pattern(&[start, end].concat()))
     });
     let [timed, untimed] = &*FORMS;
     // A zip for each student is named like the folder that it stands for.

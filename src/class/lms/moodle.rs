@@ -13,6 +13,7 @@ use super::item::Item;
 use super::service::{About, Hints, IdKind, Listing, Lms, LmsSheet};
 use super::student::{Person, Sorter, Upload};
 use crate::base::fault::{Fault, Result};
+use crate::base::patterns::pattern;
 use crate::class::sheet::{self, SheetRow, Spreadsheet, squash};
 use crate::class::{time, words};
 
@@ -212,12 +213,12 @@ fn is_none(cell: &str) -> bool {
 
 /// The parts of a status, which have a dash between them.
 fn parts(status: &str) -> impl Iterator<Item = &str> {
-    static DASH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\s[-–—]\s").expect("it is valid"));
+    static DASH: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s[-–—]\s"));
     DASH.split(status)
 }
 
 fn is_date(text: &str) -> bool {
-    static YEAR: LazyLock<Regex> = LazyLock::new(|| Regex::new("2[0-9]{3}").expect("it is valid"));
+    static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern("2[0-9]{3}"));
     YEAR.is_match(text) && time::has_clock(text)
 }
 

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::digest::Digest;
+use crate::base::patterns::pattern;
 use crate::class::store::Record;
 use crate::model::{CaseResult, ExerciseResult, Judgement, Verdict};
 
@@ -85,10 +86,6 @@ fn first_difference(judgement: &Judgement) -> String {
 
 fn without_place(message: &str) -> String {
     PLACE.replace_all(message, "").into_owned()
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 /// The groups of two or more, the largest first. `students` gives each one's first failures.

@@ -7,10 +7,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::patterns::pattern;
 use crate::judge::{matcher, values};
+use crate::language::Notation;
 use crate::language::compiled::code::LineKind;
 use crate::language::compiled::notation;
-use crate::language::{Notation, pattern};
 use crate::model::replies::LineReply;
 use crate::model::{Exchange, Leniency, PRINTED, Value};
 

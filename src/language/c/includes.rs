@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::paths;
+use crate::base::patterns::pattern;
 use crate::language::Language;
-use crate::language::uses::{groups, pattern};
+use crate::language::uses::groups;
 use crate::model::File;
 
 pub const HEADERS: &[&str] = &[".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp"];

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::{Captures, Regex};
 
-use crate::language::{of_any, pattern};
+use crate::base::patterns::pattern;
+use crate::language::of_any;
 use crate::model::File;
 
 /// Words that a name can follow without being declared by them.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::unit::Unit;
-use crate::language::pattern;
+use crate::base::patterns::pattern;
 use crate::model::Misfit;
 
 static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"fairmark_case_(\d+)(?:\.java)?:(\d+)"));

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::base::patterns::pattern;
 use crate::language::Notation;
-use crate::language::pattern;
 use crate::model::Value;
 
 static TOKEN: LazyLock<Regex> =

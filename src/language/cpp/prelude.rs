@@ -11,7 +11,7 @@ use regex::Regex;
 
 use super::Cpp;
 use crate::base::paths;
-use crate::language::uses::pattern;
+use crate::base::patterns::pattern;
 use crate::language::{Language, Prelude};
 use crate::model::{File, Program};
 

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::paths;
-use crate::language::uses::{groups, pattern};
+use crate::base::patterns::pattern;
+use crate::language::uses::groups;
 use crate::model::File;
 
 static NOISE: LazyLock<Regex> = LazyLock::new(|| {

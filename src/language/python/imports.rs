@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::uses::{groups, pattern};
+use crate::base::patterns::pattern;
+use crate::language::uses::groups;
 
 pub fn of(text: &str) -> Vec<String> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {

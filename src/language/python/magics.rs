@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::patterns::pattern;
+
 /// The body of a cell that starts with one of these is Python. Any other `%%` cell is not.
 const PYTHON_CELL_MAGICS: [&str; 4] = ["%%time", "%%timeit", "%%capture", "%%prun"];
 
@@ -11,7 +13,7 @@ const PYTHON_CELL_MAGICS: [&str; 4] = ["%%time", "%%timeit", "%%capture", "%%pru
 pub fn append_cell(source: &str, script: &mut String) -> Vec<String> {
     static MAGIC: LazyLock<Regex> = LazyLock::new(|| {
         let forms = r"[%!?].*|[\w., ]+= *[%!].*|[\w.]+\?\?? *|(?:pip3?|conda) install .*";
-        Regex::new(&format!("^(?:{forms})$")).expect("a fixed pattern is valid")
+        pattern(&format!("^(?:{forms})$"))
     });
     // As Jupyter does, this drops the indentation that the whole cell has.
     let first = source.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::command::as_argument;
-use super::uses::{groups, pattern};
+use super::uses::groups;
 use super::{Language, Profile, ToolCommand};
 use crate::base::fault::Result;
+use crate::base::patterns::pattern;
 use crate::model::File;
 
 pub struct Rust;

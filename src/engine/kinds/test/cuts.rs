@@ -10,6 +10,7 @@ use bstr::ByteSlice;
 use regex::Regex;
 
 use crate::base::paths;
+use crate::base::patterns::pattern;
 use crate::model::{Cut, Definition, File, FoundTest};
 
 /// A word, after the name of the object that it belongs to, if there is one.
@@ -20,10 +21,6 @@ static IMPLICIT: LazyLock<Regex> = LazyLock::new(|| {
         r"@(Before|After|Rule|ClassRule|Register|Override)|autouse|(?i:def (set_?up|tear_?down|pytest_|__))|^pytest",
     )
 });
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 /// The definition of a test's function. A generated test, such as `test_add_0`, has the name of
 /// its function at the start of its own.
