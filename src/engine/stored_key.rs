@@ -17,7 +17,7 @@ use crate::model::{
 use crate::snapshot;
 
 /// Raise this whenever a change to Fairmark can change a verdict. Every class is then run again.
-const JUDGING_VERSION: u32 = 2;
+const JUDGING_VERSION: u32 = 3;
 
 impl Plan {
     /// For each case, a digest of all that the suite contributes to its judgement. Points, titles

@@ -5,14 +5,10 @@ a child for each case. The child returns from this import and the interpreter ca
 so the main guard, tracebacks and exit statuses are Python's own and not an imitation.
 """
 
-import _thread
 import io
 import os
 import sys
-from _weakref import ref
 
-# Finalizers of these modules' objects are not in the garbage collector's sight.
-NEED_SHUTDOWN = ("ctypes", "_cffi_backend", "_sqlite3", "_dbm", "_gdbm", "_tkinter")
 HELD: "list[object]" = []
 
 
@@ -54,13 +50,9 @@ def serve() -> "list[str]":
 
     ours = set(sys.modules) - loaded - {"atexit"}
 
-    def exit_early() -> None:
-        if has_ended_plainly() and not any_finalizer(gc.get_objects()) and flushed():
-            os._exit(0)
-        gc.unfreeze()
-
     warden = _socket.socket(fileno=os.dup(0))
-    atexit.register(exit_early)
+    # Shutdown collects the script's globals, and so runs their finalizers, only if they are thawed.
+    atexit.register(gc.unfreeze)
     sizes = list(enumerate(list(range(176)) * 2))
     spacers: list[object] = [None] * (2 * len(sizes))
     steps = iter(sizes)
@@ -107,39 +99,6 @@ def serve() -> "list[str]":
 def report(child: int) -> bytes:
     _, status, used = os.wait4(child, 0)
     return b"%d %d %d" % (status, (used.ru_utime + used.ru_stime) * 1e6, used.ru_maxrss)
-
-
-def has_ended_plainly() -> bool:
-    """Whether the script ran off its end, and so has status 0.
-
-    Shutting the interpreter down costs more than the rest of a small case. It is skipped only when
-    it could change nothing.
-    """
-    # Python removes __file__ after the last line, but not on the way out through sys.exit.
-    return (
-        sys.version_info < (3, 15)
-        and not hasattr(sys.modules.get("__main__", os), "__file__")
-        and not hasattr(sys, "last_value")
-        and _thread._count() == 0
-        and (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__)
-        and not any(name in sys.modules for name in NEED_SHUTDOWN)
-    )
-
-
-def flushed() -> bool:
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except (OSError, ValueError):
-        return False
-    return True
-
-
-def any_finalizer(objects: "list[object]") -> bool:
-    """Whether shutdown would run code: an open file's flush, a __del__ or a weak callback."""
-    if any(hasattr(kind, "__del__") for kind in set(map(type, objects))):
-        return True
-    return any(hasattr(o.__callback__, "__code__") for o in objects if type(o) is ref)
 
 
 def become_a_case() -> None:
