@@ -1,4 +1,4 @@
-//! The program's side of the call protocol, which docs/functions.md describes.
+//! The program's side of the call protocol, which docs/writing/functions.md describes.
 
 use std::{env, fs, io};
 

@@ -163,7 +163,7 @@ for _ in range(200):
     a, b = table(), table()
     show(a, b, is_same_table(a, b))
 
-# The exceptions that docs/functions.md lists.
+# The exceptions that docs/writing/functions.md lists.
 for a, b in [
     (1, True),
     (1, 1.0),

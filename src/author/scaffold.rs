@@ -39,7 +39,7 @@ const ADVICE: &str = r#"points = 10  # shared equally among the cases
 # compare.tolerance = 0.001  # for numbers
 
 # Each [[case]] is one run. `stdin` lists the lines that are typed. A case may also have
-# `hidden = true`, a `title`, a `hint`, `points` and `args`: see Fairmark's docs/case-files.md.
+# `hidden = true`, a `title`, a `hint`, `points` and `args`: see Fairmark's docs/reference/case-files.md.
 "#;
 
 /// Writes an exercise with no `[[case]]`, and returns the files that it made, relative to `root`.

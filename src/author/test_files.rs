@@ -36,7 +36,7 @@ impl TestFiles {
                     "{} has no tests for pytest, unittest, doctest or JUnit",
                     paths[0].display()
                 ))
-                .help("for another framework, leave out --tests and see docs/unit-tests.md"));
+                .help("for another framework, leave out --tests and see docs/writing/unit-tests.md"));
             }
         };
         let conftests = paths.iter().map(|path| path.with_file_name("conftest.py"));

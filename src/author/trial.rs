@@ -84,7 +84,7 @@ impl<'a> DraftTrial<'a> {
 
 pub fn unsteady(difference: &str) -> Fault {
     Fault::new(format!("no case was added, since the reference fails a second run. {difference}"))
-        .help("a snapshot cannot hold random output; docs/statistics.md has cases that can")
+        .help("a snapshot cannot hold random output; docs/writing/statistics.md has cases that can")
 }
 
 fn on_terminal(text: &str) -> Stdin {

@@ -107,7 +107,8 @@ fn the_readme_is_true() {
 
 #[test]
 fn the_manual_is_true() {
-    let files = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let files = walkdir::WalkDir::new(repository("docs")).into_iter();
+    let files = files.map(|entry| entry.unwrap().into_path());
     let pages = files.filter(|path| path.extension().is_some_and(|end| end == "md"));
     assert!(pages.map(|page| run_page(&page)).sum::<usize>() > 0);
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use crate::support::repository;
 
-/// A module imports only from the rows above its own. docs/architecture.md explains each.
+/// A module imports only from the rows above its own. docs/design/README.md explains each.
 const LAYERS: &[&[&str]] = &[
     &["base"],
     &["model"],

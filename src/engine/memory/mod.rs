@@ -1,5 +1,5 @@
 //! Checks C and C++ for misuse of memory and undefined behaviour, by running cases again in
-//! checking builds. docs/memory.md describes what the user sees.
+//! checking builds. docs/writing/memory.md describes what the user sees.
 
 mod notes;
 mod search;

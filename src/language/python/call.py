@@ -1,4 +1,4 @@
-"""Answers one function case for a Python file, as docs/functions.md describes.
+"""Answers one function case for a Python file, as docs/writing/functions.md describes.
 
 Nothing is judged here: this process is the student's, and never learns the expected result.
 """

@@ -1,4 +1,4 @@
-"""Turns Python values into the call protocol's JSON and back, as docs/functions.md describes.
+"""Turns Python values into the call protocol's JSON and back, as docs/writing/functions.md describes.
 
 A value is only described here. It is compared outside the student's process, so an `__eq__` or a
 `__repr__` of the student's has no say in the mark.
