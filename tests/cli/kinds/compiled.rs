@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use crate::repl::Objects;
+use super::repl::Objects;
 use crate::support::has;
 
 fn assert_contains(judged: &[String], expected: &[&str]) {

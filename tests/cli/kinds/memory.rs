@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::containment::sandboxes;
+use crate::sandbox::containment::sandboxes;
 use crate::support::{Project, cases, has, repository, verdicts};
 
 /// Each is one line of `main`, with the words that its finding must have. They all print `done`.

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-use crate::export::{RIGHT, course, everything_in};
+use super::student::{RIGHT, course, everything_in};
 use crate::support::{Project, has};
 
 /// Exports with a small static program that stands in for the static build of Fairmark.

@@ -1,7 +1,7 @@
 //! Each limit has its own verdict, and honest runtimes fit under the default ones.
 #![cfg(target_os = "linux")]
 
-use crate::containment::{Setup, sandboxes};
+use crate::sandbox::containment::{Setup, sandboxes};
 use crate::support::{Project, cases, has, verdicts};
 
 /// The verdict and message of a source file that should print `done`.

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::containment::{SETUPS, Setup, sandboxes};
+use crate::sandbox::containment::{SETUPS, Setup, sandboxes};
 use crate::support::{Project, cases, has, verdicts};
 
 /// Asks for two lines, and prints their lengths.

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::containment::{SETUPS, eventually, sandboxes};
+use crate::sandbox::containment::{SETUPS, eventually, sandboxes};
 use crate::support::{Project, cases, has, verdicts};
 
 /// An exercise whose one case passes if `file` prints `done`.

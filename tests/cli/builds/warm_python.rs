@@ -3,7 +3,7 @@
 //! The snapshots are recorded with a fresh interpreter for each case, and then checked with a warm one.
 #![cfg(target_os = "linux")]
 
-use crate::containment::sandboxes;
+use crate::sandbox::containment::sandboxes;
 use crate::support::{Project, cases, has, verdicts};
 
 const BEHAVIOURS: [(&str, &str); 32] = [

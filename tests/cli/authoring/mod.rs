@@ -1,0 +1,8 @@
+//! Writing a suite, and testing it.
+
+mod accidents;
+mod case_files;
+mod fuzz;
+mod new_and_add;
+mod recording;
+mod verify;

@@ -1,0 +1,7 @@
+//! How submissions are built and started, on the plain paths and the fast ones.
+
+mod languages;
+mod several_files;
+#[cfg(target_os = "linux")]
+mod shortcuts;
+mod warm_python;

@@ -1,0 +1,4 @@
+//! Suites that are packaged for students and for services.
+
+mod services;
+mod student;

@@ -1,0 +1,13 @@
+//! Each kind of case.
+
+mod compiled;
+mod dialogues;
+mod functions;
+mod inspections;
+mod memory;
+mod notebooks;
+mod repl;
+mod scripts;
+mod statistics;
+mod steps;
+mod values;

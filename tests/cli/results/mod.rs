@@ -1,0 +1,4 @@
+//! What `check` reports, to people and to services.
+
+mod check;
+mod reports;

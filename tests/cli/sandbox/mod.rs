@@ -1,0 +1,5 @@
+//! Isolation, limits and the trouble of the machine itself.
+
+pub mod containment;
+mod limits;
+mod machine;
