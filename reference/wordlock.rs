@@ -88,7 +88,7 @@ fn dispatch(call: &Call) -> Option<Value> {
         "check_section" => call
             .to(|(Word(state), Word(answer), num, len)| check_section(&state, &answer, num, len)),
         "modify_section" => call.to(|(Word(state), name, num, len): (_, String, _, _)| {
-            String::from_iter(modify_section(&state, &name, num, len))
+            modify_section(&state, &name, num, len).into_iter().collect::<String>()
         }),
         "section_needs_swap" => {
             call.to(|(Word(state), Word(answer), num)| section_needs_swap(&state, &answer, num))
@@ -117,7 +117,9 @@ mod tests {
 
     #[test]
     fn a_move_changes_only_its_section() {
-        let after = |name| String::from_iter(modify_section(&letters("treerocklake"), name, 2, 4));
+        let after = |name| {
+            modify_section(&letters("treerocklake"), name, 2, 4).into_iter().collect::<String>()
+        };
         assert_eq!(after(ROTATE), "treekroclake");
         assert_eq!(after(SWAP), "treekocrlake");
     }

@@ -62,12 +62,14 @@ impl Game {
             Mode::Hint => pick_answer(rng, |len| len == HINT_MODE_SECTION_LENGTH),
         };
         let mut state = answer.clone();
-        state.chunks_mut(section_len).for_each(|section| section.shuffle(rng));
+        for section in state.chunks_mut(section_len) {
+            section.shuffle(rng);
+        }
         Ok(Self { mode, answer, state, section_len, moves: 0 })
     }
 
     fn play(mut self, console: &mut Console, rng: &mut impl Rng) -> io::Result<()> {
-        let answer = String::from_iter(&self.answer);
+        let answer: String = self.answer.iter().collect();
         while self.state != self.answer {
             let sections: Vec<_> =
                 self.state.chunks(self.section_len).map(String::from_iter).collect();

@@ -29,8 +29,8 @@ fn main() -> ExitCode {
     let scratch = tempfile::Builder::new().disable_cleanup(keep).tempdir().unwrap();
     let root = scratch.path();
     let students = course::students(size, &root.join("suite"));
-    let everyone = Vec::from_iter(&students);
-    let well_behaved = Vec::from_iter(students.iter().filter(|student| student.is_well_behaved));
+    let everyone: Vec<_> = students.iter().collect();
+    let well_behaved: Vec<_> = students.iter().filter(|student| student.is_well_behaved).collect();
     course::write_suite(&root.join("suite"));
     record(root);
     println!("{size} students, {CASES} cases each, {} workers, in {}\n", workers(), root.display());
@@ -43,8 +43,8 @@ fn main() -> ExitCode {
     let (bare, behaved) = (median(bare), median(behaved));
     // Each tenth misbehaves in its own ways, so only their mean is a tenth of the work.
     let parts = everyone.chunks(size / 10).enumerate();
-    let tenths =
-        Vec::from_iter(parts.map(|(nth, part)| grade(root, &format!("tenth-{nth}"), part)));
+    let tenths: Vec<_> =
+        parts.map(|(nth, part)| grade(root, &format!("tenth-{nth}"), part)).collect();
     let mean = |of: fn(&Run) -> f64| tenths.iter().map(of).sum::<f64>() / tenths.len() as f64;
     let tenth =
         Run { seconds: mean(|run| run.seconds), megabytes: mean(|run| run.megabytes), ..tenths[0] };
@@ -167,10 +167,16 @@ fn compile_and_spawn(root: &Path, students: &[&Student]) -> f64 {
                     .unwrap()
                     .success()
             );
-            (1..=CASES).for_each(|case| spawn(&home.join("sum"), &course::input(case)));
+            for case in 1..=CASES {
+                spawn(&home.join("sum"), &course::input(case));
+            }
         }
     };
-    thread::scope(|scope| (0..workers()).for_each(|_| _ = scope.spawn(work)));
+    thread::scope(|scope| {
+        for _ in 0..workers() {
+            scope.spawn(work);
+        }
+    });
     start.elapsed().as_secs_f64()
 }
 

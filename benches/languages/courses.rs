@@ -89,7 +89,7 @@ pub fn numbers(case: usize) -> impl Iterator<Item = usize> {
 
 /// Puts a case's numbers into a text.
 pub fn fill(text: &str, case: usize) -> String {
-    let numbers = Vec::from_iter(numbers(case).map(|number| number.to_string()));
+    let numbers: Vec<_> = numbers(case).map(|number| number.to_string()).collect();
     text.replace("LIST", &numbers.join(", ")).replace("WORDS", &numbers.join(" "))
 }
 

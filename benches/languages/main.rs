@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     println!("{STUDENTS} students, {CASES} cases each, {} workers\n", workers());
     println!("| course | plain script | Fairmark | ratio (range) | at most | |");
     println!("|---|---|---|---|---|---|");
-    let met = Vec::from_iter(courses::ALL.iter().filter(is_wanted).map(compare));
+    let met: Vec<_> = courses::ALL.iter().filter(is_wanted).map(compare).collect();
     ExitCode::from(u8::from(met.contains(&false)))
 }
 
@@ -39,7 +39,7 @@ fn compare(course: &Course) -> bool {
         rounds.push((plain_script(course), grade(course, suite.path())));
     }
     let sorted = |figure: fn(&(f64, f64)) -> f64| {
-        let mut figures = Vec::from_iter(rounds.iter().map(figure));
+        let mut figures: Vec<_> = rounds.iter().map(figure).collect();
         figures.sort_by(f64::total_cmp);
         figures
     };
@@ -95,7 +95,7 @@ fn fairmark(suite: &Path, folder: &Path) -> Command {
 
 fn record(course: &Course, suite: &Path) {
     let case = |n| format!("[[case]]\nname = 'case-{n}'\n{}\n", fill(course.keys, n));
-    let (file, cases) = (course.file, String::from_iter((0..CASES).map(case)));
+    let (file, cases) = (course.file, (0..CASES).map(case).collect::<String>());
     write(
         &suite.join("cases/sum.toml"),
         &format!("file = '{file}'\nreference = '{file}'\n{cases}"),
@@ -111,7 +111,7 @@ fn grade(course: &Course, suite: &Path) -> f64 {
     let seconds = started.elapsed().as_secs_f64();
     let mut grades = csv::Reader::from_path(folder.path().join("out/grades.csv")).unwrap();
     let total = grades.headers().unwrap().iter().position(|heading| heading == "total").unwrap();
-    let marks = Vec::from_iter(grades.records().map(|row| row.unwrap()[total].to_owned()));
+    let marks: Vec<_> = grades.records().map(|row| row.unwrap()[total].to_owned()).collect();
     assert_eq!(marks, vec![CASES.to_string(); STUDENTS]);
     seconds
 }
@@ -136,6 +136,10 @@ fn plain_script(course: &Course) -> f64 {
             }
         }
     };
-    thread::scope(|scope| (0..workers()).for_each(|_| drop(scope.spawn(work))));
+    thread::scope(|scope| {
+        for _ in 0..workers() {
+            scope.spawn(work);
+        }
+    });
     started.elapsed().as_secs_f64()
 }

@@ -29,7 +29,11 @@ pub fn spawn_loop<'a>(
         thread::scope(|scope| {
             for worker in 0..WORKERS {
                 let run_case = &run_case;
-                scope.spawn(move || (worker..cases).step_by(WORKERS).for_each(run_case));
+                scope.spawn(move || {
+                    for case in (worker..cases).step_by(WORKERS) {
+                        run_case(case);
+                    }
+                });
             }
         });
     };
@@ -90,7 +94,7 @@ pub fn check50<'a>(work: &'a Workload, program: &Path) -> Entry<'a> {
     work.write("check50/.cs50.yml", "check50: true\n");
     work.write(
         "check50/__init__.py",
-        &format!("import check50\n{}", String::from_iter((0..CASES).map(check))),
+        &format!("import check50\n{}", (0..CASES).map(check).collect::<String>()),
     );
     fs::create_dir(work.path("student")).unwrap();
     fs::copy(program, work.path("student/sum")).unwrap();

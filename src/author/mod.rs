@@ -49,7 +49,9 @@ fn table(suite: &Suite, exercise: &Exercise, draft: &Draft) -> Result<String> {
     let room = 2 * draft.outcome.stdout.len() as u64;
     if room > case.limits.output {
         more["limits"]["output"] = value(format!("{}MB", room.div_ceil(1 << 20)));
-        more["limits"].as_inline_table_mut().into_iter().for_each(|keys| keys.set_dotted(true));
+        if let Some(keys) = more["limits"].as_inline_table_mut() {
+            keys.set_dotted(true);
+        }
     }
     more.extend(case.hidden.then_some(("hidden", true)));
     Ok(format!("{}{more}", case.to_toml()?))

@@ -25,14 +25,14 @@ struct PairedFiles {
 /// A case and its outcome for each pair. A pair says nothing of stderr or the exit status, so the
 /// outcome has an empty stderr and status 0.
 pub fn read(folder: &Path, blank: &Case) -> Result<Vec<Draft>> {
-    let mut pairs = Vec::from_iter(find(folder)?);
+    let mut pairs: Vec<_> = find(folder)?.into_iter().collect();
     if pairs.is_empty() {
         return Err(Fault::new(format!("{} has no NAME.in and NAME.out files", folder.display()))
             .help("name the folder that holds them; the folders inside it are not searched"));
     }
     let is_odd = |pair: &PairedFiles| pair.inputs.len() != 1 || pair.outputs.len() != 1;
     let odd = pairs.iter().filter(|(_, pair)| is_odd(pair)).map(|(name, _)| format!("`{name}`"));
-    let odd = some_of(Vec::from_iter(odd).into_iter(), 200);
+    let odd = some_of(odd.into_iter().collect::<Vec<_>>().into_iter(), 200);
     if !odd.is_empty() {
         return Err(Fault::new(format!("there is not exactly one input and one output for {odd}"))
             .help("each NAME.in needs its NAME.out, even if one is empty; nothing was imported"));
@@ -113,5 +113,5 @@ fn counting_order(name: &str) -> (String, usize) {
 
 fn case_name(file_stem: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_.+".contains(c);
-    Vec::from_iter(file_stem.split(|c| !is_plain(c)).filter(|word| !word.is_empty())).join("-")
+    file_stem.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }

@@ -36,12 +36,14 @@ impl TestFiles {
                     "{} has no tests for pytest, unittest, doctest or JUnit",
                     paths[0].display()
                 ))
-                .help("for another framework, leave out --tests and see docs/writing/unit-tests.md"));
+                .help(
+                    "for another framework, leave out --tests and see docs/writing/unit-tests.md",
+                ));
             }
         };
         let conftests = paths.iter().map(|path| path.with_file_name("conftest.py"));
         let mut paths = paths.to_vec();
-        for conftest in Vec::from_iter(conftests.filter(|_| framework == Framework::Pytest)) {
+        for conftest in conftests.filter(|_| framework == Framework::Pytest).collect::<Vec<_>>() {
             paths.extend((conftest.is_file() && !paths.contains(&conftest)).then_some(conftest));
         }
         Ok(Self { paths, framework, has_weights: WEIGHTS.iter().any(|sign| text.contains(sign)) })

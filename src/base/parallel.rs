@@ -32,7 +32,7 @@ pub fn map_until<T: Sync, U: Send>(
     work: impl Fn(&T) -> ControlFlow<U, U> + Sync,
 ) -> Vec<U> {
     let last = AtomicUsize::new(usize::MAX);
-    let results = map(&Vec::from_iter(items.iter().enumerate()), jobs, |&(index, item)| {
+    let results = map(&items.iter().enumerate().collect::<Vec<_>>(), jobs, |&(index, item)| {
         (index <= last.load(Ordering::Relaxed)).then(|| match work(item) {
             ControlFlow::Continue(result) => result,
             ControlFlow::Break(result) => {

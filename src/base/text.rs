@@ -117,7 +117,7 @@ pub fn grouped(number: usize) -> String {
 
 /// "a, b and c"
 pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    match Vec::from_iter(items).as_slice() {
+    match items.into_iter().collect::<Vec<_>>().as_slice() {
         [] => String::new(),
         [only] => only.clone(),
         [most @ .., last] => format!("{} and {last}", most.join(", ")),
@@ -127,7 +127,7 @@ pub fn list(items: impl IntoIterator<Item = String>) -> String {
 /// "a, b and 7 more": the first item, and as many others as fit in `room` columns.
 pub fn some_of(mut items: impl ExactSizeIterator<Item = String>, room: usize) -> String {
     let total = items.len();
-    let mut shown = Vec::from_iter(items.next());
+    let mut shown: Vec<_> = items.next().into_iter().collect();
     let mut columns = shown.first().map_or(0, |first| width(first));
     shown.extend(items.take_while(|item| {
         columns += width(item) + 2;

@@ -59,7 +59,7 @@ impl Builder<'_> {
             return Ok(Err(error));
         }
         let printed = self.checking.map(|_| File::new(PRINTED, &outcome.stderr[..]));
-        let products = Vec::from_iter(outcome.into_files().into_iter().chain(printed));
+        let products: Vec<_> = outcome.into_files().into_iter().chain(printed).collect();
         // The key does not cover what a grant holds.
         if self.grants.is_empty() {
             self.cache.put(&key, &products);

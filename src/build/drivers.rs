@@ -26,12 +26,13 @@ impl Builder<'_> {
         if !built.contains_key(&key) {
             let keyed =
                 batch.actions.iter().filter_map(|other| Some((driver.key(other).ok()?, other)));
-            let mut unbuilt =
-                BTreeMap::from_iter(keyed.filter(|(key, _)| !built.contains_key(key)));
+            let mut unbuilt: BTreeMap<_, _> =
+                keyed.filter(|(key, _)| !built.contains_key(key)).collect();
             unbuilt.insert(key.clone(), &case.action);
             let compile = |command, files: &[_]| self.compile(command, files);
             let host = Host { program, sources, wanted_name, flags, compile: &compile };
-            let programs = driver.programs(&host, &Vec::from_iter(unbuilt.values().copied()))?;
+            let programs =
+                driver.programs(&host, &unbuilt.values().copied().collect::<Vec<_>>())?;
             let programs = programs.into_iter().map(|driven| driven.map(protocol::connect));
             built.extend(unbuilt.into_keys().zip(programs));
         }

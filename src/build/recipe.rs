@@ -64,8 +64,8 @@ fn declared_steps(steps: &[Vec<String>], main: &File) -> Result<Vec<ToolCommand>
         word => format!("'{}'", word.replace('\'', r"'\''")),
     };
     let line =
-        |step: &ToolCommand| Vec::from_iter(step.program.command.iter().map(quoted)).join(" ");
-    let script = Vec::from_iter(commands.iter().map(line)).join(" && ");
+        |step: &ToolCommand| step.program.command.iter().map(quoted).collect::<Vec<_>>().join(" ");
+    let script = commands.iter().map(line).collect::<Vec<_>>().join(" && ");
     let mut shell = ToolCommand::new(Some(Tool::at("/bin/sh".into())), ["-c", &script]);
     for step in commands {
         shell.program.readable.extend(step.program.readable);

@@ -123,8 +123,9 @@ pub fn overlay(mut files: Vec<File>, later: Vec<File>) -> Vec<File> {
             None => files.push(file),
         }
     }
-    let folders_of =
-        |path: &str| Vec::from_iter(path.match_indices('/').map(|(end, _)| path[..end].to_owned()));
+    let folders_of = |path: &str| {
+        path.match_indices('/').map(|(end, _)| path[..end].to_owned()).collect::<Vec<_>>()
+    };
     let folders: HashSet<_> = files.iter().flat_map(|file| folders_of(&file.path)).collect();
     files.retain(|file| !folders.contains(&file.path));
     files

@@ -46,7 +46,7 @@ impl<'a> Grader<'a> {
         }
         policy.late.check(&download.students)?;
         let read = |path: &PathBuf| {
-            adjustments::read(path, &Vec::from_iter(&exercises), download.layout, &people)
+            adjustments::read(path, &exercises.iter().collect::<Vec<_>>(), download.layout, &people)
         };
         let adjustments = policy.adjustments.as_ref().map(read).transpose()?.unwrap_or_default();
         let plan = |exercise| engine.plan(exercise).map(|plan| (plan.fingerprints(), plan));
@@ -155,7 +155,7 @@ impl<'a> Grader<'a> {
         let id = &student.person.id;
         let adjustments = self.adjustments.get(id).map_or(&[][..], Vec::as_slice);
         let (attempt, timing) = self.policy.late.apply(student, self.full_mark());
-        let (tree, wanted) = (attempt.tree(), Vec::from_iter(self.exercises()));
+        let (tree, wanted) = (attempt.tree(), self.exercises().collect::<Vec<_>>());
         let submissions = collect::submissions(&tree, &wanted, &self.suite_files, adjustments);
         let stored = publisher.store.record(id)?.filter(|_| !rerun);
         let (exercises, keys) = self.judge(&submissions, stored);

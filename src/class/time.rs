@@ -98,7 +98,7 @@ fn parts(text: &str) -> Result<TimeParts<'_>> {
 fn date(text: &str) -> Result<Date, &'static str> {
     let words = words::split(text);
     let numbers = |words: &[String]| {
-        Vec::from_iter(words.iter().filter(|word| word.starts_with(char::is_numeric)).cloned())
+        words.iter().filter(|word| word.starts_with(char::is_numeric)).cloned().collect::<Vec<_>>()
     };
     let months = words::months(&words);
     // Each date that the text could mean, with whether the text also names its day of the week.

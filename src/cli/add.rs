@@ -77,7 +77,9 @@ fn imported(folder: &Path, blank: &Case, suite: &Suite, exercise: &Exercise) -> 
             return Err(taken(exercise, old));
         }
     }
-    pairs::warnings(&new).iter().for_each(|warning| remark(format_args!("warning: {warning}")));
+    for warning in pairs::warnings(&new).iter() {
+        remark(format_args!("warning: {warning}"));
+    }
     Ok(new)
 }
 

@@ -52,11 +52,11 @@ pub fn run(args: &CheckArgs, global: &Global) -> Result<Status> {
     let named = args.source.command.iter().map(PathBuf::from).filter(|path| path.is_file());
     let work = || {
         let found = args.find_work(&suite, global).unwrap_or_default().into_iter();
-        let files = Vec::from_iter(named.clone().map(|path| std::fs::read(path).ok()));
-        (Vec::from_iter(found.map(|(_, submission)| submission.work)), files)
+        let files: Vec<_> = named.clone().map(|path| std::fs::read(path).ok()).collect();
+        (found.map(|(_, submission)| submission.work).collect::<Vec<_>>(), files)
     };
     let path = args.source.command.is_empty().then(|| args.source.path().to_owned());
-    let paths = Vec::from_iter(named.clone().chain(path));
+    let paths: Vec<_> = named.clone().chain(path).collect();
     watch::watch(&paths, work, || check(&args, global, global.suite()?))
 }
 
@@ -72,7 +72,7 @@ fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
     }
     let full = !global.cases.is_empty();
     let files = work.iter().map(|(exercise, found)| args.source.main_file(found, exercise));
-    let files = Vec::from_iter(files);
+    let files: Vec<_> = files.into_iter().collect();
     let results = grade(&engine, work, args, global)?;
     let works = files.iter().map(|file| format!("{} {:?}", file.display(), args.source.command));
     let changes = (global.format == Format::Human)

@@ -189,7 +189,9 @@ impl Output {
             print(summary::human(outcome, &self.out))?;
         }
         let faults = outcome.faults();
-        faults.iter().for_each(complain);
+        for fault in &faults {
+            complain(fault);
+        }
         Ok(if faults.is_empty() { Status::Success } else { Status::CouldNotGrade })
     }
 }

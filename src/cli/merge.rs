@@ -30,7 +30,7 @@ pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.ledger()?;
     let standings = shards.runs().iter().flat_map(|(_, run)| run.standings.values());
-    let (class, people) = (shards.class(), Vec::from_iter(standings.map(|it| &it.person)));
+    let (class, people) = (shards.class(), standings.map(|it| &it.person).collect::<Vec<_>>());
     let hand_marks = |(shard, run): &(ResultStore, _)| {
         let mut book = Markbook::read(&shard.path(FILE_NAME), &class, &people)?;
         book.attribute(run);

@@ -78,6 +78,8 @@ fn labelled(label: &str, style: Style, text: &str) -> String {
         true => page.prose("", PLAIN, &first),
         false => page.line(visible(&first)),
     }
-    lines.for_each(|line| page.line(visible(line)));
+    for line in lines {
+        page.line(visible(line));
+    }
     page.finish().replacen(label, &paint(style, label), 1)
 }

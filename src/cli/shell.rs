@@ -69,7 +69,7 @@ impl Shell {
             _ if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
             Self::Power => {
                 let twice = |c| std::iter::repeat_n(c, 1 + usize::from("'‘’".contains(c)));
-                format!("'{}'", String::from_iter(word.chars().flat_map(twice)))
+                format!("'{}'", word.chars().flat_map(twice).collect::<String>())
             }
             Self::Cmd => {
                 // A backslash just before the closing quote would escape it.

@@ -117,7 +117,7 @@ fn tests(exercise: &Exercise, is_picked: bool) -> String {
         Some(title) => format!("{}: {title}\n", case.name),
         None => format!("{}\n", case.name),
     };
-    match String::from_iter(exercise.cases.iter().filter(is_shown).map(line)) {
+    match exercise.cases.iter().filter(is_shown).map(line).collect::<String>() {
         lines if lines.is_empty() => lines,
         lines => format!("\n{BOLD}Tests{BOLD:#}\n{}", indented(&lines, "    ", MOST_LINES)),
     }
@@ -186,7 +186,11 @@ impl Example {
         let parts = self.parts.iter().map(|ExamplePart { label, text }| {
             format!("  {label}:\n{}", indented(text, "    ", most_lines))
         });
-        format!("\n{}{}", wrapped(BOLD, &format!("Example: {title}")), String::from_iter(parts))
+        format!(
+            "\n{}{}",
+            wrapped(BOLD, &format!("Example: {title}")),
+            parts.into_iter().collect::<String>()
+        )
     }
 }
 
@@ -208,13 +212,15 @@ fn fitted(statement: &str) -> String {
             Some(first) if is_item(first) || paragraph.lines().all(is_prose) => {
                 let joint = |line: &str| if is_item(line) { '\n' } else { ' ' };
                 let lines = paragraph.lines().map(|line| format!("{}{}", joint(line), line.trim()));
-                wrapped(Style::new(), String::from_iter(lines).trim_start())
+                wrapped(Style::new(), lines.into_iter().collect::<String>().trim_start())
             }
             _ => indented(paragraph, "", usize::MAX),
         }
     };
     match columns() < USUAL_COLUMNS {
-        true => Vec::from_iter(statement.replace("\r\n", "\n").split("\n\n").map(fit)).join("\n"),
+        true => {
+            statement.replace("\r\n", "\n").split("\n\n").map(fit).collect::<Vec<_>>().join("\n")
+        }
         false => indented(statement, "", usize::MAX),
     }
 }

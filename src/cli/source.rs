@@ -67,7 +67,7 @@ impl SourceArgs {
         words.extend((!self.command.is_empty()).then_some(Path::new("--")));
         words.extend(self.command.iter().map(Path::new));
         let words = words.into_iter().map(|word| word.to_string_lossy().into_owned());
-        Shell::current().command(&Vec::from_iter(words), columns())
+        Shell::current().command(&words.into_iter().collect::<Vec<_>>(), columns())
     }
 
     /// Where the main file of a submission lies, or should lie. In an archive it has no path.
@@ -87,5 +87,5 @@ pub fn in_repository(file: &Path) -> Option<String> {
     let mut roots = roots.into_iter().flatten().flat_map(|root| root.canonicalize());
     let path =
         roots.find_map(|root| Some(folder.strip_prefix(root).ok()?.join(file.file_name()?)))?;
-    Some(Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/"))
+    Some(path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
 }

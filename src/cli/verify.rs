@@ -37,7 +37,8 @@ pub fn run(args: &VerifyArgs, global: &Global) -> Result<Status> {
         print(text)
     };
     for (id, loaded) in args.load(&engine.suite)? {
-        let mut findings = Vec::from_iter(loaded.as_ref().err().map(verify::unreadable));
+        let mut findings: Vec<_> =
+            loaded.as_ref().err().map(verify::unreadable).into_iter().collect();
         let verified = loaded
             .map(|exercise| verify::exercise(&engine, exercise, args.mutate(), &mut findings));
         report(id, findings)?;

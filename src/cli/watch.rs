@@ -41,7 +41,7 @@ pub fn watch<T: PartialEq>(
         while std::mem::replace(&mut checked, work()) == checked {
             let _ = events.recv_timeout(PATIENCE);
             std::thread::sleep(SETTLING);
-            events.try_iter().for_each(drop);
+            while events.try_recv().is_ok() {}
         }
         if std::io::stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb") {
             // This bypasses `print`, which would strip it with the colours under NO_COLOR.

@@ -37,7 +37,9 @@ impl Engine {
                 Ok(subject) => self.run_cases(plan, &subject, &mut ledger),
                 Err(refusal) => {
                     let refusal = self.unless_library_is_needed(plan, None, *refusal);
-                    ledger.open().for_each(|index| ledger.enter(index, refusal.clone()))
+                    for index in ledger.open() {
+                        ledger.enter(index, refusal.clone());
+                    }
                 }
             }
         });
@@ -55,7 +57,7 @@ impl Engine {
     /// Goes in rounds, so that a case runs only after those that it needs.
     fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &mut Judgements) {
         let (memory, fresh) =
-            (MemoryChecker::new(self, plan, subject), Vec::from_iter(ledger.open()));
+            (MemoryChecker::new(self, plan, subject), ledger.open().collect::<Vec<_>>());
         for index in ledger.open() {
             if let Some(reason) = subject.cannot_take(&plan.exercise, &ledger.cases[index]) {
                 ledger.enter(index, Judgement::new(Verdict::Skipped, reason));
@@ -65,8 +67,8 @@ impl Engine {
             self.run_round(plan, subject, &memory, ledger, &round);
         }
         let judged = ledger.judgements.iter_mut().filter_map(OnceLock::get_mut).enumerate();
-        let mut judged =
-            Vec::from_iter(judged.filter(|(index, _)| fresh.binary_search(index).is_ok()));
+        let mut judged: Vec<_> =
+            judged.filter(|(index, _)| fresh.binary_search(index).is_ok()).collect();
         let jobs = if ledger.grading.serial { 1 } else { self.jobs };
         memory.annotate(&mut judged, jobs, ledger.grading.deadline);
     }
@@ -93,7 +95,10 @@ impl Engine {
         parallel::map(&ledger.runs(round), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 let late = ledger.out_of_time();
-                return sharing.iter().for_each(|&index| enter(index, late.clone()));
+                for &index in sharing {
+                    enter(index, late.clone());
+                }
+                return;
             }
             let actual = self.run(subject, &cases[sharing[0]], Some(&plan.expected[sharing[0]]));
             if let Ok(Outcome { end: End::Exceeded(Limit::Time | Limit::Wall), .. }) = actual {
@@ -113,7 +118,9 @@ impl Engine {
                     }
                     Err(fault) => Some((index, fault.clone().into())),
                 };
-                settled.into_iter().for_each(|(index, judgement)| enter(index, judgement));
+                if let Some((index, judgement)) = settled {
+                    enter(index, judgement);
+                }
             }
         });
         for Shortlisted { index, judgement, actual } in shortlist.into_failures() {
@@ -126,7 +133,7 @@ impl Engine {
 
 /// What was put right in the submission, and what its files show without being run.
 fn notes(exercise: &Exercise, submission: &Submission) -> Vec<String> {
-    let mut notes = Vec::from_iter(submission.repairs.iter().map(visible));
+    let mut notes: Vec<_> = submission.repairs.iter().map(visible).collect();
     if let Work::Files(files) = &submission.work {
         notes.extend(
             exercise.starter.as_ref().and_then(|starter| explain::untouched(files, starter)),

@@ -75,14 +75,14 @@ mod tests {
         #![proptest_config(crate::seeded(200))]
 
         #[test]
-        fn the_choice_is_the_same_in_any_order(order in Just(Vec::from_iter(0..9)).prop_shuffle()) {
+        fn the_choice_is_the_same_in_any_order(order in Just((0..9).collect::<Vec<_>>()).prop_shuffle()) {
             let (causes, list) = (b"aababcdcb", Shortlist::new(Effort::Usual));
             let given_back = order.into_iter().filter_map(|index: usize| {
                 let judgement = Judgement::new(Verdict::Crash, char::from(causes[index]));
                 list.offer(index, judgement, &Outcome::default())
             });
             prop_assert_eq!(given_back.count(), 6);
-            let kept = Vec::from_iter(list.into_failures().iter().map(|failure| failure.index));
+            let kept = list.into_failures().iter().map(|failure| failure.index).collect::<Vec<_>>();
             prop_assert_eq!(kept, [0, 2, 5]);
         }
     }

@@ -98,7 +98,11 @@ fn script_form(ScriptForm { synonyms, ignore, meaning }: &ScriptForm) -> Json {
     let meaning = meaning.iter().map(|Meaning { find, except, text }| {
         json!([find.0.as_str(), except.as_ref().map(|except| except.0.as_str()), text])
     });
-    json!([synonyms, ignore.as_ref().map(|ignore| ignore.0.as_str()), Vec::from_iter(meaning)])
+    json!([
+        synonyms,
+        ignore.as_ref().map(|ignore| ignore.0.as_str()),
+        meaning.into_iter().collect::<Vec<_>>()
+    ])
 }
 
 fn expectation(expect: &Expect) -> Json {
@@ -133,6 +137,6 @@ fn leniency(of: &Leniency) -> Json {
         "line_endings": of.ignore_line_endings, "trailing_blanks": of.ignore_trailing_blanks,
         "final_newline": of.ignore_final_newline, "tokens": of.tokens, "any_order": of.any_order, "case": of.ignore_case,
         "quote_style": of.ignore_quote_style, "tolerance": [of.tolerance, of.relative_tolerance],
-        "also": Vec::from_iter(of.also.iter().map(|rule| &rule.table)),
+        "also": of.also.iter().map(|rule| &rule.table).collect::<Vec<_>>(),
     })
 }

@@ -90,7 +90,7 @@ impl Export<'_> {
             Platform::Markus => {
                 let grader = self.with_grader(platform, Vec::new())?;
                 let (mut files, digest) = seal::archive_in_parts(&grader.files)?;
-                let names = Vec::from_iter(files.iter().map(|part| part.path.as_str()));
+                let names: Vec<_> = files.iter().map(|part| part.path.as_str()).collect();
                 let run = include_str!("templates/markus.sh")
                     .replace("@PARTS@", &names.join(" "))
                     .replace("@DIGEST@", &digest)
@@ -154,7 +154,7 @@ fn git_attributes(files: &[File]) -> File {
     let patterns: BTreeSet<_> = files.iter().map(pattern).collect();
     let lines = patterns.iter().map(|pattern| format!("{} -text\n", json(pattern)));
     let heading = "# Git must not change the line ends of the suite's files.\n";
-    File::new(GIT_ATTRIBUTES, heading.to_owned() + &String::from_iter(lines))
+    File::new(GIT_ATTRIBUTES, heading.to_owned() + &lines.into_iter().collect::<String>())
 }
 
 fn script(path: &str, contents: impl Into<Vec<u8>>) -> File {

@@ -19,7 +19,7 @@ pub fn sha256(bytes: &[u8]) -> String {
 /// A list of the files for `sha256sum --check`.
 pub fn manifest(files: &[File]) -> File {
     let lines = files.iter().map(|file| format!("{}  {}\n", sha256(&file.bytes), file.path));
-    File::new("SHA256SUMS", String::from_iter(lines))
+    File::new("SHA256SUMS", lines.into_iter().collect::<String>())
 }
 
 /// One compressed archive of the files, cut into parts, and the digest of the whole.

@@ -45,7 +45,7 @@ pub fn installers(exercises: &[Exercise]) -> Vec<String> {
 }
 
 fn installer(set: &TestSet) -> Option<String> {
-    let mut packages = Vec::from_iter(set.list.needs.iter().map(|library| &*library.package));
+    let mut packages: Vec<_> = set.list.needs.iter().map(|library| &*library.package).collect();
     packages.extend(set.command.iter().any(|word| word.contains("pytest")).then_some("pytest"));
     let junit = junit::JUnit::of(&set.files);
     set.install.clone().or_else(|| match set.framework {

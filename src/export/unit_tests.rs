@@ -26,7 +26,7 @@ pub fn public_part(public: &Exercise, table: &mut Table) -> Result<Vec<File>> {
         table.retain(|key, _| !["points", "exclude"].contains(&key));
         table.insert(
             "files".into(),
-            Vec::from_iter(copy.files.iter().map(|file| &*file.path)).into(),
+            copy.files.iter().map(|file| &*file.path).collect::<Vec<_>>().into(),
         );
         kept.push(keys);
 

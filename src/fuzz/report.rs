@@ -71,7 +71,9 @@ impl FuzzReport<'_> {
             page.prose("  ", PLAIN, &saved);
         }
         page.prose("  ", DIM, "To try the same inputs again:");
-        self.repeat.lines().for_each(|line| page.line(format!("    {line}")));
+        for line in self.repeat.lines() {
+            page.line(format!("    {line}"));
+        }
     }
 
     pub fn json(&self) -> Value {

@@ -40,7 +40,11 @@ impl Choice {
         self.value = None;
         match self.role {
             Role::List => self.parts.truncate(1),
-            _ => self.parts.iter_mut().for_each(Self::keep_outline),
+            _ => {
+                for part in &mut self.parts {
+                    part.keep_outline();
+                }
+            }
         }
     }
 

@@ -143,7 +143,9 @@ impl Shrinker<'_> {
         let candidates = [0, 1, 2, value.saturating_abs()].into_iter();
         for lower in candidates.chain(steps.map(|step| value - step)).filter(|&v| v != value) {
             let set = |root: &mut Choice| {
-                paths.iter().for_each(|path| at(root, path).value = Some(lower))
+                for path in paths.iter() {
+                    at(root, path).value = Some(lower);
+                }
             };
             if self.attempt(set)? {
                 return ControlFlow::Continue(true);

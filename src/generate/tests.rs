@@ -69,7 +69,10 @@ fn lists_lean_to_repeats_unless_they_are_distinct() {
         let lists = inputs(&format!(
             "start = {{ repeat = {{ from = 1, to = 999999 }}, count = 4, separator = ' '{keys} }}"
         ));
-        lists.iter().filter(|list| HashSet::<i64>::from_iter(numbers(list)).len() < 4).count()
+        lists
+            .iter()
+            .filter(|list| numbers(list).into_iter().collect::<HashSet<_>>().len() < 4)
+            .count()
     };
     assert!(with_repeats("") > 100);
     assert_eq!(with_repeats(", distinct = true"), 0);
@@ -98,7 +101,7 @@ fn a_counted_list_shrinks_with_its_count() {
 fn a_repeat_shrinks_as_a_pair() {
     let rules = "start = { repeat = { from = -999, to = 999 }, max = 40, separator = ' ' }";
     let has_repeat =
-        |text: &str| HashSet::<i64>::from_iter(numbers(text)).len() < numbers(text).len();
+        |text: &str| numbers(text).into_iter().collect::<HashSet<_>>().len() < numbers(text).len();
     assert_eq!(shrunk(rules, has_repeat), ["0 0".into()].into());
 }
 

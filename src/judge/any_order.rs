@@ -38,7 +38,7 @@ pub fn mismatch(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Option<S
         0 => format!("has {} on line {}, which is not expected", said(line), line.number),
         _ => format!("has the line {} too many times", said(line)),
     });
-    let faults = Vec::from_iter(lacks.into_iter().chain(has));
+    let faults: Vec<_> = lacks.into_iter().chain(has).collect();
     if !faults.is_empty() {
         return Some(format!(
             "{}. The lines may come in any order ({sizes}).",
@@ -143,7 +143,7 @@ mod tests {
         ) {
             // The first number is always near enough, and spoils the sorting.
             let text = |numbers: &[u8], noise: &[u8]| {
-                String::from_iter(numbers.iter().zip(noise).map(|(n, noise)| format!("0.{noise} {n}\n")))
+                numbers.iter().zip(noise).map(|(n, noise)| format!("0.{noise} {n}\n")).collect::<String>()
             };
             let (expected, actual) = (text(&wanted, &noise), text(&got, &noise[5..]));
             let leniency = Leniency { tolerance: Some(1.0), ..Leniency::default() };

@@ -35,7 +35,7 @@ pub fn difference(stream: &Stream, expected: &[u8], actual: &[u8]) -> Judgement 
     let start = at - at % ROW;
     let row = |label: &str, bytes: &[u8]| {
         let cells = bytes[start..].iter().take(ROW).map(|byte| format!(" {byte:02x}"));
-        format!("{label:9}{}", String::from_iter(cells))
+        format!("{label:9}{}", cells.into_iter().collect::<String>())
     };
     let mut judgement = Judgement::new(Verdict::WrongOutput, message.trim_end());
     judgement.evidence.details = vec![

@@ -161,7 +161,7 @@ pub fn never_written<'a>(
         );
         written.extend(outcome.files.keys());
     }
-    let names = Vec::from_iter(named.difference(&written).map(|name| clip(name, 60)));
+    let names: Vec<_> = named.difference(&written).map(|name| clip(name, 60)).collect();
     (!names.is_empty()).then(|| {
         let names = some_of(names.into_iter(), 70);
         format!("The reference never writes {names}, so a program that writes nothing passes. Check the name under `writes`.")
@@ -180,7 +180,7 @@ pub fn without_effect<'a>(
         let group = if is_idle { &mut idle } else { &mut busy };
         group.insert(&call.name);
     }
-    let names = Vec::from_iter(idle.difference(&busy).map(|name| format!("`{name}`")));
+    let names: Vec<_> = idle.difference(&busy).map(|name| format!("`{name}`")).collect();
     (!names.is_empty()).then(|| {
         let names = some_of(names.into_iter(), 70);
         format!("No call of {names} returns or changes anything, so an empty function passes. To compare what it prints, use a `repl`.")

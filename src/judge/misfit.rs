@@ -74,8 +74,8 @@ pub fn of_line(
     result: Option<&Value>,
 ) -> Judgement {
     let line = code::blanked(lines.last().map_or("", String::as_str));
-    let used =
-        BTreeSet::from_iter(lines.iter().flat_map(|line| code::words(line)).map(str::to_owned));
+    let used: BTreeSet<_> =
+        lines.iter().flat_map(|line| code::words(line)).map(str::to_owned).collect();
     let defined = code::defined_in(run.sources);
     // A name that only the student's own code uses is an error inside it, as in a template.
     let absent = misfit.absent.as_deref().filter(|name| code::words(&line).any(|w| w == *name));

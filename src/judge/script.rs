@@ -14,7 +14,7 @@ pub fn judge(run: &Run) -> Option<Judgement> {
         return Some(Judgement::new(Verdict::WrongOutput, clip(why, 400)).blaming(Blame::Known));
     }
     let (form, runs) = (run.case.script_form.as_ref()?, report(SCRIPT_RUNS)?);
-    let runs = Vec::from_iter(runs.lines());
+    let runs: Vec<_> = runs.lines().collect();
     if run.actual.end != End::Exit(0) {
         let mut case = run.case.clone();
         case.input.stdin = Stdin::Piped(Vec::new());
@@ -41,7 +41,7 @@ pub fn with_given(run: &Run, mut judgement: Judgement) -> Judgement {
     let given = run.case.input.given.iter().filter(|_| judgement.verdict.is_failure());
     let lines =
         given.take(10).map(|(name, value)| format!("The case sets {name} = {}", clip(value, 200)));
-    judgement.evidence.details.extend(Vec::from_iter(lines));
+    judgement.evidence.details.extend(lines.into_iter().collect::<Vec<_>>());
     judgement
 }
 

@@ -21,7 +21,9 @@ pub fn disarm(source: &[u8], linter: &Linter) -> Vec<u8> {
     let mut disarmed = source.to_vec();
     for place in places(source, linter) {
         let letters = disarmed[place].iter_mut().filter(|byte| byte.is_ascii_alphabetic());
-        letters.for_each(|letter| *letter = b'x');
+        for letter in letters {
+            *letter = b'x';
+        }
     }
     disarmed
 }

@@ -110,14 +110,19 @@ impl Comparer<'_> {
         noun: &str,
     ) -> Compared {
         let mut by_text = BTreeMap::<String, Vec<_>>::new();
-        gots.into_iter().for_each(|got| by_text.entry(got.0.to_string()).or_default().push(got));
-        let mut paired = Vec::from_iter(wants.into_iter().map(|want| {
-            let text = want.0.to_string();
-            let got = by_text.get_mut(&text).and_then(Vec::pop);
-            (text, want, got)
-        }));
+        for got in gots {
+            by_text.entry(got.0.to_string()).or_default().push(got);
+        }
+        let mut paired: Vec<_> = wants
+            .into_iter()
+            .map(|want| {
+                let text = want.0.to_string();
+                let got = by_text.get_mut(&text).and_then(Vec::pop);
+                (text, want, got)
+            })
+            .collect();
         paired.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut rest = VecDeque::from_iter(by_text.into_values().flatten());
+        let mut rest: VecDeque<_> = by_text.into_values().flatten().collect();
         for (_, (key, want), got) in paired {
             let near = || rest.remove(rest.iter().position(|got| self.values(key, got.0).is_ok())?);
             let lacking = || here(format!("lacks the {noun} {}", shown(key)));
@@ -182,14 +187,14 @@ impl Comparer<'_> {
 impl Divergence {
     /// The way down a linked list reads `.next (40 times).value`.
     fn shortened(self) -> Self {
-        let steps = Vec::from_iter(self.path.split('.'));
+        let steps: Vec<_> = self.path.split('.').collect();
         let runs = steps.chunk_by(|a, b| a == b).map(|run| match run {
             [step, ..] if run.len() > 4 && !step.is_empty() => {
                 format!("{step} ({} times)", run.len())
             }
             _ => run.join("."),
         });
-        Self { path: Vec::from_iter(runs).join("."), ..self }
+        Self { path: runs.into_iter().collect::<Vec<_>>().join("."), ..self }
     }
 
     fn at(self, step: &str) -> Self {

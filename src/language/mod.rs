@@ -84,7 +84,7 @@ pub fn of_files(files: &[File], flags: &[String]) -> Option<&'static dyn Languag
 pub fn of_exercise(exercise: &Exercise) -> Option<&'static dyn Language> {
     let support = exercise.support.iter().map(|file| &file.path);
     let names = [&exercise.file].into_iter().chain(&exercise.required_files).chain(support);
-    of_files(&Vec::from_iter(names.map(|name| File::new(name, []))), &exercise.flags)
+    of_files(&names.map(|name| File::new(name, [])).collect::<Vec<_>>(), &exercise.flags)
 }
 
 /// A source file that includes a main file which is a header, if no other does. A compiler would

@@ -19,12 +19,12 @@ impl Case {
         let steps = self.steps().iter().map(|step| {
             let typed = step.case.input.stdin.bytes();
             let lines = typed.lines().map(|line| format!("    {}\n", line.as_bstr()));
-            format!("{step}\n{}", String::from_iter(lines))
+            format!("{step}\n{}", lines.into_iter().collect::<String>())
         });
         let parts = [
-            ("Environment", String::from_iter(env).into_bytes()),
-            ("Variables", String::from_iter(given).into_bytes()),
-            ("Steps", String::from_iter(steps).into_bytes()),
+            ("Environment", env.into_iter().collect::<String>().into_bytes()),
+            ("Variables", given.into_iter().collect::<String>().into_bytes()),
+            ("Steps", steps.into_iter().collect::<String>().into_bytes()),
             ("Arguments", args.into_bytes()),
             ("Call", self.call().map(ToString::to_string).unwrap_or_default().into_bytes()),
             ("Lines", self.repl().map(Repl::text).unwrap_or_default().into_bytes()),

@@ -62,7 +62,7 @@ impl TryFrom<String> for ReplText {
         }
         let indent = &first[..first.len() - first.trim_start().len()];
         let lines = text.lines().map(|line| line.strip_prefix(indent).unwrap_or(line));
-        let mut exchanges = Exchange::read(&Vec::from_iter(lines).join("\n"));
+        let mut exchanges = Exchange::read(&lines.into_iter().collect::<Vec<_>>().join("\n"));
         if exchanges.len() > MOST_LINES {
             return Err(format!("this `repl` has more than the limit of {MOST_LINES} lines"));
         }

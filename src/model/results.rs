@@ -102,7 +102,8 @@ impl ExerciseResult {
         // Hidden cases are weighed apart, so that a public hint tells nothing of how they went.
         let (hidden, public): (Vec<_>, Vec<_>) = cases.iter_mut().partition(|case| case.hidden);
         for group in [public, hidden] {
-            let applying = hints::applying(&Vec::from_iter(group.iter().map(|case| case.hinted())));
+            let applying =
+                hints::applying(&group.iter().map(|case| case.hinted()).collect::<Vec<_>>());
             for (case, applies) in group.into_iter().zip(applying) {
                 case.hint.take_if(|_| !applies);
             }

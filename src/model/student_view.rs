@@ -33,9 +33,11 @@ impl StudentView {
         Self::of(self, |exercise| hide(exercise, HiddenFeedback::Nothing))
     }
 
-    fn of(results: &Results, hide: impl FnMut(&mut ExerciseResult)) -> Self {
+    fn of(results: &Results, mut hide: impl FnMut(&mut ExerciseResult)) -> Self {
         let mut results = results.clone();
-        results.exercises.iter_mut().for_each(hide);
+        for exercise in &mut results.exercises {
+            hide(exercise);
+        }
         Self(results)
     }
 }

@@ -77,10 +77,12 @@ impl TestSet {
     pub fn files_for(&self, is_secret: bool) -> Vec<File> {
         let without_cuts = |file: &File| {
             let cuts = self.list.cuts.iter().filter(|cut| !is_secret && cut.file == file.path);
-            let mut lines = Vec::from_iter(file.bytes.lines_with_terminator());
+            let mut lines: Vec<_> = file.bytes.lines_with_terminator().collect();
             for cut in cuts {
                 let [first, last] = cut.lines?;
-                lines.iter_mut().take(last).skip(first.saturating_sub(1)).for_each(|l| *l = b"");
+                for l in lines.iter_mut().take(last).skip(first.saturating_sub(1)) {
+                    *l = b"";
+                }
             }
             Some(File { bytes: lines.concat(), ..file.clone() })
         };

@@ -164,7 +164,7 @@ impl fmt::Display for Instance {
             _ if !name.is_empty() && name.chars().all(is_in_name) => format!("{name}={value}"),
             _ => format!("{}={value}", Value::Str(name.clone())),
         });
-        let parts = Vec::from_iter(self.items.iter().map(Value::to_string).chain(fields));
+        let parts: Vec<_> = self.items.iter().map(Value::to_string).chain(fields).collect();
         write!(f, "{}({})", self.class.replace(|c| !is_in_name(c), "_"), parts.join(", "))
     }
 }

@@ -74,7 +74,7 @@ impl TryFrom<Json> for Value {
                 Tagged::Object(name) => Self::Object(name),
                 Tagged::Parts(parts) => {
                     let mut whole = Self::Object("part 0".into());
-                    join(&mut whole, &mut Vec::from_iter(parts.into_iter().map(Some)), 0)?;
+                    join(&mut whole, &mut parts.into_iter().map(Some).collect::<Vec<_>>(), 0)?;
                     whole
                 }
             },

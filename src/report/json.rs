@@ -113,7 +113,7 @@ fn difference(found: &Difference) -> Value {
         "stream": found.stream, "line": found.line,
         "expected": found.expected, "actual": found.actual,
         "marker": found.marker, "marked": found.marked,
-        "later": Value::from_iter(found.later.iter().map(row)), "goes_on": found.goes_on,
+        "later": found.later.iter().map(row).collect::<Value>(), "goes_on": found.goes_on,
     })
 }
 

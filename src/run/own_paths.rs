@@ -35,7 +35,7 @@ pub fn standardise(outcome: &mut Outcome, job: &Job, folders: &[(&Path, &str)]) 
 /// The events divide the stream into pieces, so their lengths have to follow the change.
 fn in_stream(outcome: &mut Outcome, channel: Channel, real: &[u8], fixed: &str) {
     let stream = if channel == Channel::Stdout { &mut outcome.stdout } else { &mut outcome.stderr };
-    let starts = Vec::from_iter(stream.find_iter(real));
+    let starts: Vec<_> = stream.find_iter(real).collect();
     if starts.is_empty() {
         return;
     }
@@ -67,6 +67,6 @@ mod tests {
         };
         in_stream(&mut outcome, out, b"/x/job", "/w");
         assert_eq!(outcome.stdout, b"a /w b /w c");
-        assert_eq!(Vec::from_iter(outcome.events.iter().map(|event| event.len)), [5, 2, 4, 2]);
+        assert_eq!(outcome.events.iter().map(|event| event.len).collect::<Vec<_>>(), [5, 2, 4, 2]);
     }
 }

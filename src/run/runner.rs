@@ -99,8 +99,8 @@ impl Runner {
             return Ok(Outcome { follows_a_kill: true, ..second });
         }
         if matches!((&self.backend, first.end), (Backend::Sandbox(_), End::Signal(KILL | TERM))) {
-            let earlier =
-                Vec::from_iter(job.earlier.iter().map(|job| Job { may_kill: false, ..*job }));
+            let earlier: Vec<_> =
+                job.earlier.iter().map(|job| Job { may_kill: false, ..*job }).collect();
             let third = self.run_in_time(&Job { may_kill: false, earlier: &earlier, ..*job })?;
             if third.end == first.end {
                 return Err(Fault::new("something outside the program killed it each time it ran")

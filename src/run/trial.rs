@@ -97,13 +97,19 @@ impl Trial {
                 drop(Command::new("taskkill").args(["/F", "/PID", bystander]).output()?);
             }
             Self::Signals => drop(Command::new("sh").args(["-c", "kill $0", bystander]).output()?),
-            Self::Time => (0..1_u64 << 33).for_each(|n| _ = std::hint::black_box(n)),
+            Self::Time => {
+                for n in 0..1_u64 << 33 {
+                    std::hint::black_box(n);
+                }
+            }
             Self::Wall => thread::sleep(BRIEFLY * 30),
             Self::Memory => drop(std::hint::black_box(vec![1_u8; 128 << 20])),
             Self::Processes => thread::scope(|scope| {
                 let sleeper =
                     |_| thread::Builder::new().spawn_scoped(scope, || thread::sleep(BRIEFLY));
-                (0..6).map(sleeper).for_each(drop);
+                for n in 0..6 {
+                    drop(sleeper(n));
+                }
             }),
             Self::Output => show(vec![b'y'; 2 << 20])?,
             Self::Disk => {

@@ -16,7 +16,7 @@ const NO_NEWLINE: &str = " (no newline)";
 
 /// `stamp` names the input. Only an outcome that ended with an exit status can be read back.
 pub fn encode(stamp: &str, outcome: &Outcome) -> String {
-    let runs = Vec::from_iter(outcome.earlier.iter().chain([outcome]).map(encode_run));
+    let runs: Vec<_> = outcome.earlier.iter().chain([outcome]).map(encode_run).collect();
     format!("input: {stamp}\n{}", runs.join(&format!("{NEXT_STEP}\n")))
 }
 

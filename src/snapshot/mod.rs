@@ -43,7 +43,7 @@ pub fn description(case: &Case) -> String {
         return repl.text().trim_end().replace('\n', " ").chars().take(LONGEST).collect();
     }
     if !case.steps().is_empty() {
-        return Vec::from_iter(case.steps().iter().map(Step::to_string)).join("; then ");
+        return case.steps().iter().map(Step::to_string).collect::<Vec<_>>().join("; then ");
     }
     let stdin = case.input.stdin.bytes();
     let verb = if matches!(case.input.stdin, Stdin::Piped(_)) { "stdin" } else { "typed" };
@@ -55,7 +55,7 @@ pub fn description(case: &Case) -> String {
     };
     let given =
         case.input.given.iter().map(|(name, value)| format!("{name} = {}, ", clip(value, LONGEST)));
-    String::from_iter(given) + &text.replace("\\'", "'")
+    given.into_iter().collect::<String>() + &text.replace("\\'", "'")
 }
 
 /// What follows insta's header.

@@ -22,7 +22,7 @@ pub fn of(wanted: &str, entries: &[Entry]) -> Work {
             let refused = refused.map(|(path, problem)| problem.sentence(path));
             let why = near_miss(wanted, entries).or(refused).unwrap_or_else(|| {
                 let stem = paths::split(paths::name(wanted)).0.to_lowercase();
-                let mut present = Vec::from_iter(entries.iter().map(|entry| entry.path.as_str()));
+                let mut present: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
                 present.sort_by_cached_key(|path| !path.to_lowercase().contains(&stem));
                 format!("What is there: {}.", listed(present))
             });

@@ -150,7 +150,8 @@ fn list_tar(stream: Box<dyn Seekable>, budget: &Budget) -> Result<Vec<Entry>, Pr
         };
         entries.push((file.path_bytes().into_owned(), source));
     }
-    let names = encoding::decode_names(&Vec::from_iter(entries.iter().map(|(name, _)| &name[..])));
+    let names =
+        encoding::decode_names(&entries.iter().map(|(name, _)| &name[..]).collect::<Vec<_>>());
     Ok(names.iter().zip(entries).map(|(name, (_, source))| Entry::new(name, source)).collect())
 }
 

@@ -53,7 +53,7 @@ pub fn beside(
     let is_absent =
         |name: &&String| !files.iter().chain(&exercise.support).any(|file| file.path == **name);
     if let Some(name) = exercise.required_files.iter().find(is_absent) {
-        let others = Vec::from_iter(all.iter().filter(|entry| entry.path != main_path).cloned());
+        let others: Vec<_> = all.iter().filter(|entry| entry.path != main_path).cloned().collect();
         return Err(match &others[..] {
             [] => Work::Missing(format!("{name} was not found. Only {main_path} is there.")),
             others => absence::of(name, others),
@@ -210,7 +210,7 @@ impl<'a> Haul<'a> {
             (unsearched.collect(), "the program does not name that folder".to_owned()),
         ] {
             let verb = if entries.len() == 1 { "was" } else { "were" };
-            let paths = Vec::from_iter(entries.iter().map(|entry| entry.path.as_str()));
+            let paths: Vec<_> = entries.iter().map(|entry| entry.path.as_str()).collect();
             if !paths.is_empty() {
                 self.repairs.push(format!("{} {verb} left out: {reason}.", absence::listed(paths)));
             }

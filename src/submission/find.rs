@@ -93,7 +93,7 @@ fn ranked<'a>(entries: &'a [Entry], file: &str) -> Vec<((Likeness, usize), &'a E
     let rank = |entry: &Entry| {
         Some((names::likeness(entry.name(), paths::name(file))?, entry.path.matches('/').count()))
     };
-    let mut ranked = Vec::from_iter(entries.iter().filter_map(|e| Some((rank(e)?, e))));
+    let mut ranked: Vec<_> = entries.iter().filter_map(|e| Some((rank(e)?, e))).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked
 }

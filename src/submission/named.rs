@@ -101,7 +101,7 @@ pub fn with_modules(path: &Path) -> Option<Vec<File>> {
         let starts = [paths::folder(&file.path), ""];
         let used =
             language::uses(file).into_iter().flat_map(|name| starts.map(|s| paths::join(s, &name)));
-        let entries = Vec::from_iter(used.filter_map(|path| unread.remove(path.as_str())));
+        let entries: Vec<_> = used.filter_map(|path| unread.remove(path.as_str())).collect();
         files.extend(entries.iter().filter_map(|entry| entry.read(&entry.path).ok()));
         next += 1;
     }

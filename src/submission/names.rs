@@ -45,8 +45,9 @@ pub fn likeness(name: &str, wanted: &str) -> Option<Likeness> {
 pub fn is_misspelt(name: &str, wanted: &str) -> bool {
     let (name, wanted) = (name.to_lowercase(), wanted.to_lowercase());
     let ((stem, extension), (wanted_stem, wanted_extension)) = (split(&name), split(&wanted));
-    let words =
-        |stem: &str| Vec::from_iter(stem.split(|c: char| !c.is_alphabetic()).map(str::to_owned));
+    let words = |stem: &str| {
+        stem.split(|c: char| !c.is_alphabetic()).map(str::to_owned).collect::<Vec<_>>()
+    };
     let digits = |stem: &str| stem.replace(|c: char| !c.is_ascii_digit(), "");
     let is_other_label = |(a, b): (&String, &String)| {
         let same_start = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();

@@ -30,7 +30,9 @@ fn tarred(name: &str, bytes: &[u8]) -> Vec<u8> {
 
 fn folder(files: &Files) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, bytes)| disk::write(&folder.path().join(name), bytes).unwrap());
+    for (name, bytes) in files.iter() {
+        disk::write(&folder.path().join(name), bytes).unwrap();
+    }
     folder
 }
 

@@ -27,13 +27,13 @@ impl Case {
     /// Its name and input, as a `[[case]]` table that is safe to print.
     pub fn to_toml(&self) -> Result<String> {
         let Input { stdin, args, files, writes, .. } = &self.input;
-        let mut case = Table::from_iter([("name", string(&self.name))]);
+        let mut case: Table = [("name", string(&self.name))].into_iter().collect();
         case.extend(self.call().map(|call| ("call", string(&call.to_string()))));
         case.extend((!args.is_empty()).then(|| list("args", args)));
         case.extend(match stdin {
             Stdin::Dialogue { lines, .. } => Some(list("dialogue", lines)),
             Stdin::Piped(bytes) => match text(bytes)?.strip_suffix('\n') {
-                Some(whole) => Some(list("stdin", &Vec::from_iter(whole.split('\n')))),
+                Some(whole) => Some(list("stdin", &whole.split('\n').collect::<Vec<_>>())),
                 None => (!bytes.is_empty()).then_some(("stdin", string(text(bytes)?))),
             },
         });
@@ -58,9 +58,11 @@ fn text(bytes: &[u8]) -> Result<&str> {
 
 /// A list that is too wide for one line gets a line for each item.
 fn list<'a>(key: &'a str, items: &[impl AsRef<str>]) -> (&'a str, Value) {
-    let mut list = Array::from_iter(items.iter().map(|item| string(item.as_ref())));
+    let mut list: Array = items.iter().map(|item| string(item.as_ref())).collect();
     if format!("{key} = {list}").len() > WIDEST_LINE {
-        list.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n    "));
+        for item in list.iter_mut() {
+            item.decor_mut().set_prefix("\n    ");
+        }
         list.set_trailing_comma(true);
         list.set_trailing("\n");
     }
@@ -74,7 +76,7 @@ fn string(text: &str) -> Value {
         _ if is_hidden(c) => format!("\\U{:08x}", u32::from(c)),
         _ => c.to_string(),
     };
-    format!("\"{}\"", String::from_iter(text.chars().map(escape))).parse().unwrap_or(text.into())
+    format!("\"{}\"", text.chars().map(escape).collect::<String>()).parse().unwrap_or(text.into())
 }
 
 #[cfg(test)]

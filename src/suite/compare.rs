@@ -93,7 +93,7 @@ impl CompareTable {
         let leniencies = |streams: Range<usize>| {
             let all =
                 |case: &'a Case| [&case.compare.stdout, &case.compare.stderr, &case.compare.files];
-            Vec::from_iter(cases.iter().flat_map(|case| all(case)[streams.clone()].to_vec()))
+            cases.iter().flat_map(|case| all(case)[streams.clone()].to_vec()).collect::<Vec<_>>()
         };
         tables
             .into_iter()

@@ -36,7 +36,7 @@ pub fn case_name(id: &str, framework: Framework) -> String {
 
 fn plain(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric() && !"_.+-".contains(c));
-    let mut name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
+    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     name.truncate(name.floor_char_boundary(LONGEST_NAME));
     match name.trim_start_matches(['.', '+', '-']) {
         "" => "test".to_owned(),

@@ -56,7 +56,7 @@ fn snapshots(suite: &Suite, exercise: &Exercise) -> Vec<Finding> {
     let recorded = || exercise.recorded_cases();
     let used: HashSet<_> = recorded().map(|case| format!("{}.snap", case.name)).collect();
     orphans.retain(|name| !used.contains(name));
-    let faults = Vec::from_iter(recorded().filter_map(|case| suite.expected(id, case).err()));
+    let faults: Vec<_> = recorded().filter_map(|case| suite.expected(id, case).err()).collect();
     if let Some(first) = faults.first() {
         let (how_many, cure) =
             (count(faults.len(), "case"), first.help.clone().unwrap_or_default());

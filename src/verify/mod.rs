@@ -114,13 +114,13 @@ pub fn exercise(
 fn doubtful(case: &str, Fault { cause, help }: Fault) -> Finding {
     let message = format!("The snapshot of `{case}` is doubtful: the reference {cause}.");
     Finding {
-        details: Vec::from_iter(help),
+        details: help.into_iter().collect(),
         ..Check::DoubtfulSnapshot.finds(Level::Warning, message)
     }
 }
 
 /// "`a`, `b` and 7 more"
 fn names<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    let quoted = Vec::from_iter(names.into_iter().map(|name| format!("`{}`", name.as_ref())));
+    let quoted: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     some_of(quoted.into_iter(), 70)
 }

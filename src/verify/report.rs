@@ -61,5 +61,5 @@ pub fn summary(all: &Findings, passed: bool) -> String {
 
 pub fn json(all: &Findings, passed: bool) -> Value {
     let exercises = all.iter().map(|(id, findings)| json!({"id": id, "findings": findings}));
-    json!({"format": FORMAT, "passed": passed, "exercises": Value::from_iter(exercises)})
+    json!({"format": FORMAT, "passed": passed, "exercises": exercises.into_iter().collect::<Value>()})
 }

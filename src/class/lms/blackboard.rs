@@ -72,9 +72,9 @@ impl Lms for Blackboard {
         let mut sorter = Sorter::by_name(items, |item| Ok(upload(item)))?;
         // Text that a student typed is in the receipt, but every attempt has one of those.
         let attempts = sorter.students.values_mut().flat_map(|student| &mut student.attempts);
-        attempts
-            .filter(|attempt| !attempt.parts.is_empty())
-            .for_each(|attempt| attempt.typed = None);
+        for attempt in attempts.filter(|attempt| !attempt.parts.is_empty()) {
+            attempt.typed = None;
+        }
         Ok(sorter)
     }
 

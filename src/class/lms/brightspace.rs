@@ -51,7 +51,11 @@ impl Lms for Brightspace {
     fn sort(&self, mut items: Vec<Item>, hints: &Hints) -> Result<Sorter> {
         items.retain(|item| item.name != INDEX);
         let distinct = |at: usize| {
-            HashSet::<_>::from_iter(items.iter().filter_map(split).map(|name| name.numbers[at]))
+            items
+                .iter()
+                .filter_map(split)
+                .map(|name| name.numbers[at])
+                .collect::<HashSet<_>>()
                 .len()
         };
         // The assignment's number is the one that everybody shares.

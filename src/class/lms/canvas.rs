@@ -42,7 +42,7 @@ impl Lms for Canvas {
         };
         let sorter = Sorter::by_name(items, read)?;
         // `lab_5_1001_sum.c` and `lab_5_1002_sum.c` only look like the work of one user, 5.
-        if let [only] = Vec::from_iter(sorter.students.values())[..] {
+        if let [only] = sorter.students.values().collect::<Vec<_>>()[..] {
             let mut seen = HashSet::new();
             if let Some(twice) = only.attempts[0].parts.iter().find(|part| !seen.insert(&part.name))
             {

@@ -89,7 +89,9 @@ impl Lms for Gradescope {
             let mut people: Vec<_> = submission.submitters.iter().flatten().map(person).collect();
             people.resize_with(people.len().max(1), Person::default);
             if people.len() > 1 {
-                attempts.iter_mut().for_each(|attempt| attempt.team = folder.clone());
+                for attempt in attempts.iter_mut() {
+                    attempt.team = folder.clone();
+                }
             }
             for person in people {
                 let person = identified(person, &folder, &sorter);
@@ -146,7 +148,7 @@ fn one_document(mut from: impl io::Read + Seek) -> io::Result<impl io::Read> {
 impl Metadata {
     fn attempt(&self, item: Option<&Item>) -> Result<Attempt> {
         Ok(Attempt {
-            parts: Vec::from_iter(item.cloned()),
+            parts: item.cloned().into_iter().collect(),
             time: self.time()?,
             ..Attempt::default()
         })

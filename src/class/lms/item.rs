@@ -102,7 +102,7 @@ impl Item {
 
 fn on_disk(children: Vec<(String, PathBuf, fs::FileType)>) -> Result<Vec<Item>> {
     let names = children.iter().map(|(_, path, _)| path.file_name().unwrap_or_default());
-    let names = encoding::decode_names(&Vec::from_iter(names.map(OsStr::as_encoded_bytes)));
+    let names = encoding::decode_names(&names.map(OsStr::as_encoded_bytes).collect::<Vec<_>>());
     let mut seen = HashSet::new();
     let item = |(name, (_, path, kind)): (String, (String, PathBuf, fs::FileType))| {
         let name = name.replace(char::is_control, "\u{fffd}");

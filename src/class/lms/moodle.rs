@@ -48,8 +48,9 @@ impl Lms for Moodle {
         let common = sheet.rows.iter().filter_map(due).min();
         let listing = |row: &SheetRow| {
             let given = |column| Some(row.cell(column)).filter(|cell| !is_none(cell));
-            let cells =
-                |columns: &[usize]| Vec::from_iter(columns.iter().map(|at| row.cell(Some(*at))));
+            let cells = |columns: &[usize]| {
+                columns.iter().map(|at| row.cell(Some(*at))).collect::<Vec<_>>()
+            };
             let own_due = given(columns.due).filter(|_| common.is_none() || due(row) != common);
             let extensions = cells(&columns.remarks).into_iter().filter_map(extension);
             Listing {
@@ -140,8 +141,8 @@ impl Worksheet {
             id: column("identifier")?,
             name: column("full name"),
             status: column("status"),
-            remarks: Vec::from_iter(column("status")),
-            groups: Vec::from_iter(column("group")),
+            remarks: column("status").into_iter().collect(),
+            groups: column("group").into_iter().collect(),
             due: column("due date"),
             max: column("maximum grade"),
             can_change: column("grade can be changed"),

@@ -41,7 +41,7 @@ impl Desk {
             "exercises": class.exercises,
             "rubric": class.rubric,
             "cases": case_list(class),
-            "students": Value::from_iter(students),
+            "students": students.into_iter().collect::<Value>(),
             "comments": reusable(hands.iter().flat_map(|hand| &hand.marks)),
         }))
     }
@@ -120,7 +120,7 @@ fn progress(class: &Class, standing: &Standing, hand: &HandMarks) -> Value {
         "alias": alias(&standing.person.id),
         "label": standing.person.label(),
         "has_work": !standing.is_empty,
-        "unmarked": Vec::from_iter(class.exercises.iter().filter(is_unmarked)),
+        "unmarked": class.exercises.iter().filter(is_unmarked).collect::<Vec<_>>(),
         "resubmitted": hand.resubmitted,
     })
 }
@@ -134,7 +134,7 @@ fn reusable<'a>(marks: impl Iterator<Item = &'a HandMark>) -> Value {
         let key = (&mark.exercise, criterion, &mark.comment, mark.points.map(f64::to_bits));
         *uses.entry(key).or_insert(0_usize) += 1;
     }
-    let mut uses = Vec::from_iter(uses);
+    let mut uses: Vec<_> = uses.into_iter().collect();
     uses.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     let entry = |((exercise, criterion, comment, points), uses): ((_, _, _, Option<u64>), _)| {
         let points = points.map(f64::from_bits);

@@ -19,7 +19,9 @@ pub struct Identical<'a> {
 pub fn write(store: &ResultStore, record: &Record, earlier: Option<&Standing>) -> Vec<String> {
     let (id, wanted) = (&record.person.id, record.source_paths());
     let written = earlier.iter().flat_map(|earlier| &earlier.sources);
-    written.filter(|path| !wanted.contains_key(*path)).for_each(|path| remove(store, id, path));
+    for path in written.filter(|path| !wanted.contains_key(*path)) {
+        remove(store, id, path);
+    }
     let failed =
         wanted.iter().filter(|(path, file)| store.write(&place(id, path), file.bytes()).is_err());
     failed.map(|(path, _)| format!("{path} could not be copied to sources/.")).collect()
@@ -27,9 +29,11 @@ pub fn write(store: &ResultStore, record: &Record, earlier: Option<&Standing>) -
 
 /// Removes the files of students who are no longer in the download.
 pub fn remove_departed(store: &ResultStore, earlier: &LastRun, rows: &[StudentRow]) {
-    let present = BTreeSet::from_iter(rows.iter().map(|row| &row.person.id));
+    let present: BTreeSet<_> = rows.iter().map(|row| &row.person.id).collect();
     for (id, standing) in earlier.standings.iter().filter(|(id, _)| !present.contains(id)) {
-        standing.sources.iter().for_each(|path| remove(store, id, path));
+        for path in standing.sources.iter() {
+            remove(store, id, path);
+        }
     }
 }
 
@@ -52,16 +56,16 @@ pub fn identical<'a>(class: &'a Class, rows: &'a [StudentRow]) -> Vec<Identical<
     let mut by_digest: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, row) in rows.iter().enumerate() {
         for (exercise, digest) in class.exercises.iter().zip(&row.own_work) {
-            digest
-                .iter()
-                .for_each(|digest| by_digest.entry((exercise, digest)).or_default().push(index));
+            for digest in digest.iter() {
+                by_digest.entry((exercise, digest)).or_default().push(index);
+            }
         }
     }
     let author = |index: &usize| match &rows[*index] {
         row if row.team.is_empty() => (false, &row.person.id),
         row => (true, &row.team),
     };
-    by_digest.retain(|_, rows| BTreeSet::from_iter(rows.iter().map(author)).len() > 1);
+    by_digest.retain(|_, rows| rows.iter().map(author).collect::<BTreeSet<_>>().len() > 1);
     let found = by_digest.into_iter().map(|((exercise, digest), rows)| Identical {
         exercise,
         digest,

@@ -75,8 +75,8 @@ fn within(record: &Record, allowance: Allowance) -> Value {
             "work": sources.map_or("", |sources| &sources.digest),
             "files": files(result, sources, allowance.code),
             "failures": failures(result, allowance.output),
-            "criteria": Value::from_iter(criteria.map(|award| json!([award.title, award.outcome()]))),
-            "remarks": Value::from_iter(remarks.map(remark)),
+            "criteria": criteria.map(|award| json!([award.title, award.outcome()])).collect::<Value>(),
+            "remarks": remarks.map(remark).collect::<Value>(),
         })
     };
     let flags =
@@ -86,8 +86,8 @@ fn within(record: &Record, allowance: Allowance) -> Value {
         "headline": mark.headline(),
         "account": mark.account(),
         "notes": mark.notes,
-        "flags": Value::from_iter(flags),
-        "exercises": Value::from_iter(results.exercises.iter().enumerate().map(exercise)),
+        "flags": flags.into_iter().collect::<Value>(),
+        "exercises": results.exercises.iter().enumerate().map(exercise).collect::<Value>(),
     })
 }
 
@@ -136,10 +136,10 @@ fn listing(file: &SourceFile, room: &mut usize) -> Value {
     let text = disk::decode(&bytes);
     let text = &text[..if is_cut { text.floor_char_boundary(head.len()) } else { text.len() }];
     *room -= head.len();
-    let line = |line: &str| Vec::from_iter(line.split('\t').map(visible)).join("\t");
+    let line = |line: &str| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
     let remark =
         is_cut.then(|| format!("It is too long to show whole ({whole}). It is all in sources/."));
-    json!({"path": file.path, "text": Vec::from_iter(text.lines().map(line)).join("\n"), "remark": remark})
+    json!({"path": file.path, "text": text.lines().map(line).collect::<Vec<_>>().join("\n"), "remark": remark})
 }
 
 /// The failed cases, in one list for each cause. Past `room`, a case keeps its
@@ -166,7 +166,9 @@ fn failures(result: &ExerciseResult, mut room: usize) -> Value {
     };
     let cause = |(nth, cases): (usize, Vec<&CaseResult>)| {
         let cases = cases.into_iter().enumerate();
-        Value::from_iter(cases.map(|(place, case)| failure(case, place == 0 && nth < ALWAYS_DRAWN)))
+        cases
+            .map(|(place, case)| failure(case, place == 0 && nth < ALWAYS_DRAWN))
+            .collect::<Value>()
     };
     human::faults(result).into_iter().enumerate().map(cause).collect()
 }

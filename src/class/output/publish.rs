@@ -111,7 +111,7 @@ impl Publisher {
         self.store.write(&format!("{name}.txt"), feedback(target, person, mark, &redacted))?;
         self.store.write(&format!("{name}.html"), pages::feedback(target, &record, &redacted)?)?;
         let cases = || results.exercises.iter().flat_map(|exercise| &exercise.cases);
-        let mut repairs = Vec::from_iter(results.exercises.iter().flat_map(|e| e.notes.clone()));
+        let mut repairs: Vec<_> = results.exercises.iter().flat_map(|e| e.notes.clone()).collect();
         if self.copies_sources {
             repairs.extend(copies::write(&self.store, &record, self.earlier(&person.id)));
         }
@@ -204,7 +204,7 @@ impl Publisher {
                 total: mark.total,
                 comment: upload::comment(mark),
             });
-            gradebook.fill(self.class.layout, &Vec::from_iter(marks))
+            gradebook.fill(self.class.layout, &marks.into_iter().collect::<Vec<_>>())
         });
         Published { class: self.class.clone(), rows, moves, gradebook }
     }

@@ -55,7 +55,7 @@ pub fn json(outcome: &Published) -> Value {
     });
     let identical = copies::identical(&outcome.class, &outcome.rows).into_iter().map(|same| {
         let students = same.rows.iter().map(|index| &outcome.rows[*index].person.id);
-        json!({"exercise": same.exercise, "students": Vec::from_iter(students)})
+        json!({"exercise": same.exercise, "students": students.into_iter().collect::<Vec<_>>()})
     });
     json!({
         "format": FORMAT,
@@ -66,7 +66,7 @@ pub fn json(outcome: &Published) -> Value {
         "moves": outcome.moves.as_deref().unwrap_or_default(),
         "strays": outcome.class.strays,
         "unclaimed": outcome.class.unclaimed,
-        "identical": Value::from_iter(identical),
+        "identical": identical.into_iter().collect::<Value>(),
         "gradebook": gradebook,
     })
 }
@@ -126,10 +126,10 @@ fn lists(outcome: &Published) -> Vec<String> {
 
 fn identical(Published { class, rows, .. }: &Published) -> Vec<String> {
     let groups = copies::identical(class, rows);
-    let students = BTreeSet::from_iter(groups.iter().flat_map(|same| &same.rows)).len();
+    let students = groups.iter().flat_map(|same| &same.rows).collect::<BTreeSet<_>>().len();
     let (students, in_groups) = (count(students, "student"), count(groups.len(), "group"));
     let line = format!("Identical files: {students} in {in_groups}, listed in report.html");
-    Vec::from_iter((!groups.is_empty()).then_some(line))
+    (!groups.is_empty()).then_some(line).into_iter().collect()
 }
 
 fn files(outcome: &Published, out: &Path) -> Vec<String> {

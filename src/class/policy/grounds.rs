@@ -27,11 +27,17 @@ impl Grounds {
     pub fn mark(&self, exercises: &[ExerciseResult], hand: &HandMarks) -> Mark {
         let mut mark = Mark::of(exercises, self.flags.clone(), hand);
         for (index, name) in self.misnamed.iter().enumerate() {
-            name.iter().for_each(|name| mark.forfeit(&exercises[index], index, name));
+            for name in name.iter() {
+                mark.forfeit(&exercises[index], index, name);
+            }
         }
         mark.charge(self.timing.clone());
-        self.earlier.iter().for_each(|earlier| mark.hold(*earlier, self.keep_higher));
-        mark.adjust(&Vec::from_iter(self.adjustments.iter().cloned().chain(hand.adjustments())));
+        for earlier in self.earlier.iter() {
+            mark.hold(*earlier, self.keep_higher);
+        }
+        mark.adjust(
+            &self.adjustments.iter().cloned().chain(hand.adjustments()).collect::<Vec<_>>(),
+        );
         mark
     }
 }

@@ -128,7 +128,7 @@ impl HandMarks {
 
     pub fn adjustments(&self) -> impl Iterator<Item = Adjustment> {
         self.marks.iter().filter_map(|mark| {
-            let reason = Vec::from_iter(mark.comment.split_whitespace()).join(" ");
+            let reason = mark.comment.split_whitespace().collect::<Vec<_>>().join(" ");
             Some(Adjustment { action: Ruling::Add(mark.adjustment()?), reason })
         })
     }
@@ -166,7 +166,7 @@ impl Assessment {
     pub fn lines(&self) -> Vec<String> {
         let awards =
             self.criteria.iter().map(|award| format!("  {}: {}", award.title, award.outcome()));
-        let mut lines = Vec::from_iter(awards);
+        let mut lines: Vec<_> = awards.into_iter().collect();
         for remark in &self.remarks {
             lines.extend(remark.with_place().lines().map(|line| format!("  {line}")));
             lines.extend((!remark.code.is_empty()).then(|| format!("    │ {}", remark.code)));

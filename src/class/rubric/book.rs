@@ -66,7 +66,9 @@ impl Markbook {
     ) -> Result<Self> {
         let (_lock, path) = (Self::lock(&store.path(""))?, store.path(FILE_NAME));
         let mut book = Self::read(&path, class, people)?;
-        earlier.iter().for_each(|run| book.attribute(run));
+        for run in earlier.iter() {
+            book.attribute(run);
+        }
         let is_new = !path.exists() && !class.rubric.is_empty();
         for person in people.iter().filter(|person| is_new && class.shard.holds(&person.id)) {
             book.make_room(&person.id, class);
@@ -162,7 +164,9 @@ impl Markbook {
             old.mark = HandMark::vacant(&old.mark.exercise, &old.mark.criterion);
             old.cells = self.columns.write(&student, &old.mark, std::mem::take(&mut old.cells));
         }
-        add.into_iter().for_each(|mark| self.insert(&student, mark, Some(work.clone())));
+        for mark in add {
+            self.insert(&student, mark, Some(work.clone()));
+        }
         Ok(())
     }
 

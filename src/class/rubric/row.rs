@@ -61,7 +61,7 @@ fn exercise<'a>(mark: &HandMark, class: &'a Class) -> Result<&'a String> {
         let has_criterion = class.rubric_of(id).iter().any(|c| is_alike(&c.name, &mark.criterion));
         class.exercises.len() == 1 || has_criterion
     };
-    match Vec::from_iter(class.exercises.iter().filter(fits))[..] {
+    match class.exercises.iter().filter(fits).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
         _ => Err(Fault::new("it is not clear which exercise this row is for")
             .help(format!("put one of {} in `exercise`", class.exercises.join(", ")))),

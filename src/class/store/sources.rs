@@ -41,7 +41,9 @@ impl Sources {
     pub fn of(work: &Work, exercise: &Exercise) -> Self {
         let files = if let Work::Files(files) = work { &files[..] } else { &[] };
         let mut starter = exercise.starter.clone();
-        starter.iter_mut().for_each(|starter| _ = repair_source(starter));
+        if let Some(starter) = &mut starter {
+            repair_source(starter);
+        }
         let is_given = |file: &File| {
             let text = file.bytes.trim_ascii();
             text.is_empty() || starter.iter().any(|starter| starter.bytes.trim_ascii() == text)

@@ -33,7 +33,7 @@ pub fn examine(runner: &Runner, exercises: &[Exercise]) -> Vec<FrameworkState> {
     let sets = || exercises.iter().flat_map(Exercise::test_sets);
     let needs = sets().flat_map(|set| &set.list.needs).map(|it| (&*it.module, &*it.package));
     let usual = [("pytest", "pytest"), ("gradescope_utils", "gradescope-utils")];
-    let libraries = BTreeSet::from_iter(needs.chain(usual));
+    let libraries: BTreeSet<_> = needs.chain(usual).collect();
     // The question is asked in the sandbox, which may not see all that the user's shell does.
     let importable = Python.tool().and_then(|python| {
         let modules = libraries.iter().map(|(module, _)| module);

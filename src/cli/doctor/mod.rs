@@ -87,11 +87,11 @@ impl Diagnosis {
             self.trials.iter().map(|&(t, held)| (t.name().replace('-', "_"), held.into()));
         json!({
             "format": 1,
-            "toolchains": Vec::from_iter(toolchains),
+            "toolchains": toolchains.into_iter().collect::<Vec<_>>(),
             "frameworks": self.frameworks,
             "isolation": self.in_use,
-            "levels": Vec::from_iter(levels),
-            "enforced": serde_json::Map::from_iter(enforced),
+            "levels": levels.into_iter().collect::<Vec<_>>(),
+            "enforced": enforced.into_iter().collect::<serde_json::Map<_, _>>(),
         })
     }
 

@@ -19,8 +19,10 @@ impl Engine {
         // The steps share one sandbox, so each may read what any of them needs.
         let readable =
             programs.iter().chain([&subject.program]).flat_map(|program| program.readable.clone());
-        let readable = Vec::from_iter(readable);
-        programs.iter_mut().for_each(|program| program.readable.clone_from(&readable));
+        let readable: Vec<_> = readable.into_iter().collect();
+        for program in programs.iter_mut() {
+            program.readable.clone_from(&readable);
+        }
 
         let job = |(step, program)| job(step, program);
         let mut jobs: Vec<Job> = steps.iter().zip(&programs).map(job).collect();

@@ -50,8 +50,10 @@ impl MemoryChecker<'_> {
             }
         }
         let warnings = tools.warnings().iter().filter(|warning| warning.kind != DefectKind::Hunch);
-        let warnings = Vec::from_iter(warnings.map(|warning| self.note(warning)));
-        judged.iter_mut().for_each(|(_, one)| one.evidence.memory_notes.clone_from(&warnings));
+        let warnings: Vec<_> = warnings.map(|warning| self.note(warning)).collect();
+        for (_, one) in judged.iter_mut() {
+            one.evidence.memory_notes.clone_from(&warnings);
+        }
 
         // A search that ran to its end is kept with the builds, for work that has not changed.
         let (cache, key) =
@@ -60,13 +62,15 @@ impl MemoryChecker<'_> {
             cache.get(&key).and_then(|files| serde_json::from_slice(&files.first()?.bytes).ok());
         let notes: Vec<(usize, MemoryNote)> = kept.unwrap_or_else(|| {
             let found = self.search(&wanted, jobs, has_time).into_iter();
-            let notes = Vec::from_iter(found.map(|(nth, defect)| (nth, self.note(&defect))));
+            let notes: Vec<_> = found.map(|(nth, defect)| (nth, self.note(&defect))).collect();
             if has_time() && tools.engine.grants.is_empty() {
                 cache.put(&key, &[File::new("notes.json", json!(notes).to_string())]);
             }
             notes
         });
-        notes.into_iter().for_each(|(nth, note)| judged[nth].1.evidence.memory_notes.push(note));
+        for (nth, note) in notes {
+            judged[nth].1.evidence.memory_notes.push(note);
+        }
     }
 
     /// A digest of all that a search depends on. Each case comes with its number and its index.
@@ -128,7 +132,7 @@ impl MemoryChecker<'_> {
                 if defects.is_empty() && !unlucky.is_empty() {
                     defects.extend(tools.unset_value(trial));
                 }
-                Vec::from_iter(defects.into_iter().map(|defect| (nth, defect)))
+                defects.into_iter().map(|defect| (nth, defect)).collect::<Vec<_>>()
             })
             .into_iter()
             .flatten(),

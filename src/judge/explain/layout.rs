@@ -124,7 +124,7 @@ pub fn shift(sides: &Sides) -> (usize, usize) {
     let surplus = got.trim_ascii_end().lines().count().cmp(&want.trim_ascii_end().lines().count());
     let [want, got] = [want, got].map(|text| {
         let lines = text.lines().take(FARTHEST + WITNESSES);
-        Vec::from_iter(lines.map(|line| Vec::from_iter(ink(line).take(1000))))
+        lines.map(|line| ink(line).take(1000).collect::<Vec<_>>()).collect::<Vec<_>>()
     });
     let agreement = |(wanted, printed): (usize, usize)| {
         let pairs = want.iter().skip(wanted).zip(got.iter().skip(printed)).take(WITNESSES);

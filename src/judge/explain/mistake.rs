@@ -75,7 +75,7 @@ pub fn behind_output(run: &Run, judgement: &mut Judgement, line: WrongLine) {
     ];
     let is_a_program = matches!(run.case.action, Action::Run);
     let symptoms = symptoms.into_iter().filter(|(_, holds)| *holds && is_a_program);
-    let symptoms = &Vec::from_iter(symptoms.map(|(symptom, _)| symptom));
+    let symptoms = &symptoms.map(|(symptom, _)| symptom).collect::<Vec<_>>();
     let WrongLine { said, wanted, .. } = line;
     let clues = MistakeClues { symptoms, said, wanted, blamed: None, sources, run: Some(run) };
     if let Some(found) = recognise(language, &clues) {
@@ -244,7 +244,7 @@ mod tests {
         for entry in DIAGNOSTICS.iter().flat_map(|language| &language.mistakes) {
             let given = [("file", true), ("line", true), ("name", entry.unknown.is_some())];
             let given = given.into_iter().chain([("code", entry.code.is_some())]);
-            let mut names = Vec::from_iter(given.filter(|own| own.1).map(|own| own.0.to_owned()));
+            let mut names: Vec<_> = given.filter(|own| own.1).map(|own| own.0.to_owned()).collect();
             let finders = [&entry.unknown, &entry.said, &entry.file, &entry.line, &entry.code];
             for pattern in finders.into_iter().flatten() {
                 names.extend(regex(pattern).capture_names().flatten().map(str::to_owned));
@@ -252,7 +252,9 @@ mod tests {
             let blanks = names.into_iter().map(|name| (name, "x".into())).collect();
             let filled = |text: &String| fill(text, &blanks, |_| "x".to_owned());
             let tests = [&entry.also, &entry.unless, &entry.in_input, &entry.not_in_input];
-            tests.into_iter().flatten().for_each(|pattern| drop(regex(&filled(pattern))));
+            for pattern in tests.into_iter().flatten() {
+                let _ = regex(&filled(pattern));
+            }
             for words in entry.what.iter().chain([&entry.fix]).map(filled) {
                 assert!(!regex(r"\{\w+\}").is_match(words.as_bytes()), "{words}");
             }

@@ -88,7 +88,7 @@ pub fn whitespace(run: &[u8]) -> String {
 
 /// A short piece, by name where a quotation would be hard to read.
 pub fn piece(text: &[u8]) -> String {
-    match (run_of(text), Vec::from_iter(tokens(text).take(2)).as_slice()) {
+    match (run_of(text), tokens(text).take(2).collect::<Vec<_>>().as_slice()) {
         (Some((count, name)), _) if text.is_ascii() && !is_unprintable(text) => some(count, name),
         (_, [only]) if only.kind == TokenKind::Number && text.len() <= 30 => text::visible(text),
         _ if first_char(text) == text && (!text.is_ascii() || is_unprintable(text)) => exact(text),

@@ -109,7 +109,9 @@ impl Flawed {
         }
         let is_only_stdout = *stream == Stream::Stdout && !flaw.covers_stderr();
         let others = is_only_stdout.then(|| stderr_too(run)).flatten();
-        others.into_iter().chain(status_too(run)).for_each(|more| advise(&mut judgement, more));
+        for more in others.into_iter().chain(status_too(run)) {
+            advise(&mut judgement, more);
+        }
         judgement
     }
 }

@@ -77,7 +77,7 @@ fn merge(sides: &Sides, want: &[u8], got: &[u8], settled: usize, is_last: bool) 
         true => merge_ending(sides, body, ending, &got[got.trim_ascii_end().len().max(settled)..]),
         false => ending.to_vec(),
     });
-    let (wanted, printed) = (Vec::from_iter(tokens(want)), Vec::from_iter(tokens(got)));
+    let (wanted, printed) = (tokens(want).collect::<Vec<_>>(), tokens(got).collect::<Vec<_>>());
     let is_tolerated = |(a, b): &(&Token, &Token)| sides.tolerates(a.text, b.text);
     let from_the_end = wanted.iter().rev().zip(printed.iter().rev()).take(TOKENS);
     let pairs = from_the_end.take_while(|pair| wanted.len() == printed.len() || is_tolerated(pair));

@@ -61,7 +61,9 @@ impl<'a> Code<'a> {
             let mut text = file.bytes.replace("\r", " ");
             let found = comments.iter().flat_map(|comments| comments.captures_iter(&file.bytes));
             for comment in found.filter_map(|found| found.name("comment")) {
-                text[comment.range()].iter_mut().filter(|c| **c != b'\n').for_each(|c| *c = b' ');
+                for c in text[comment.range()].iter_mut().filter(|c| **c != b'\n') {
+                    *c = b' ';
+                }
             }
             (file.path.as_str(), text)
         };

@@ -167,8 +167,8 @@ fn talking(turns: &[(&str, &str)]) -> Outcome {
 fn a_dialogue_places_the_input() {
     let actual = talking(&[("Name: ", "Liesl\n"), ("Hi Liesl\n", "")]);
     let found = judged("dialogue = ['Liesl']", &printing("Name: Hi, Liesl\n"), &actual, &[]);
-    let shown =
-        Vec::from_iter(found.evidence.transcript.iter().map(|p| (p.channel.unwrap(), &p.text[..])));
+    let shown: Vec<_> =
+        found.evidence.transcript.iter().map(|p| (p.channel.unwrap(), &p.text[..])).collect();
     assert_eq!(
         shown,
         [(Channel::Stdout, "Name: "), (Channel::Typed, "Liesl\n"), (Channel::Stdout, "Hi Liesl\n")]

@@ -32,7 +32,7 @@ pub fn first_change(sides: &Sides) -> Option<Flaw> {
             format!(" in column {}: {}", text::grouped(column), contrast(want.text, got.text));
         return Some(Flaw::line("first differs").detail(detail));
     }
-    let (want, got) = (Vec::from_iter(tokens(want)), Vec::from_iter(tokens(got)));
+    let (want, got) = (tokens(want).collect::<Vec<_>>(), tokens(got).collect::<Vec<_>>());
     let start = want.iter().zip(&got).take_while(|(a, b)| a == b).count();
     let (before, want, got) = (&got[..start], &want[start..], &got[start..]);
     let (want, got, end) = without_shared_end(want, got);
@@ -199,7 +199,7 @@ impl Change<'_> {
         }
         let (want, got) = self.sides.lines();
         let [wanted, printed] =
-            [want, got].map(|line| tally(&Vec::from_iter(tokens(line)), TokenKind::Number));
+            [want, got].map(|line| tally(&tokens(line).collect::<Vec<_>>(), TokenKind::Number));
         let fault = if printed > wanted { "has too many numbers" } else { "has too few numbers" };
         let (want, got) = self.texts();
         let detail = format!(" ({printed} instead of {wanted}): {}", contrast(want, got));

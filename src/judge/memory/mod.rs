@@ -29,7 +29,7 @@ pub fn in_best_words(found: Defect, warnings: &[Defect]) -> Defect {
 
 /// The notes of all the cases, once for each place.
 pub fn notes<'a>(judgements: impl Iterator<Item = &'a Judgement>) -> Vec<String> {
-    let mut notes = Vec::from_iter(judgements.flat_map(|one| &one.evidence.memory_notes));
+    let mut notes: Vec<_> = judgements.flat_map(|one| &one.evidence.memory_notes).collect();
     notes.sort_by_key(|note| note.place.as_ref().map(|place| (&place.file, place.line)));
     notes.dedup_by_key(|note| &note.place);
     let more = notes.len().saturating_sub(MOST_NOTES);

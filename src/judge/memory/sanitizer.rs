@@ -71,7 +71,7 @@ const TOO_LARGE: &str = "makes a number too large for its type (signed overflow)
 
 /// What the reports in a run's stderr say, in the order in which it happened.
 pub fn read(stderr: &[u8], sources: &[File]) -> Vec<Defect> {
-    let starts = Vec::from_iter(START.captures_iter(stderr));
+    let starts: Vec<_> = START.captures_iter(stderr).collect();
     let ends = starts.iter().skip(1).map(|start| start.get_match().start()).chain([stderr.len()]);
     let defect = |(start, end): (&regex::bytes::Captures, usize)| {
         let (before, report) = stderr[..end].split_at(start.get_match().start());
@@ -80,7 +80,7 @@ pub fn read(stderr: &[u8], sources: &[File]) -> Vec<Defect> {
             None => with_stack(report, before, sources),
         }
     };
-    let mut defects = Vec::from_iter(starts.iter().zip(ends).filter_map(defect));
+    let mut defects: Vec<_> = starts.iter().zip(ends).filter_map(defect).collect();
     // Both sanitizers may report one access. AddressSanitizer then knows whether it was a write.
     defects.dedup_by(|later, earlier| {
         let is_same = later.place.is_some() && later.place == earlier.place;

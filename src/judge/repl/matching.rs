@@ -36,7 +36,7 @@ impl LineJudge<'_> {
     /// The reading of the expected lines that the reply comes nearest to.
     pub fn wanted(&self, exchange: &Exchange, reply: &LineReply) -> Wanted {
         let shown = &exchange.shown;
-        let marked = Vec::from_iter(shown.iter().map_while(|line| line.strip_prefix(PRINTED)));
+        let marked: Vec<_> = shown.iter().map_while(|line| line.strip_prefix(PRINTED)).collect();
         if self.is_recorded || !marked.is_empty() {
             return Wanted::new(&marked, &shown[marked.len()..]);
         }
@@ -88,7 +88,7 @@ impl LineJudge<'_> {
 
     /// Blank lines at the end of an author's text only set the next line apart.
     pub fn printed(&self, reply: &LineReply) -> String {
-        let mut lines = Vec::from_iter(reply.printed_lines());
+        let mut lines: Vec<_> = reply.printed_lines().collect();
         while !self.is_recorded && lines.pop_if(|line| line.trim().is_empty()).is_some() {}
         Wanted::new(&lines, &[]).printed
     }

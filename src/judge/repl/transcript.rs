@@ -12,7 +12,8 @@ const WIDEST: usize = 160;
 
 pub fn up_to(last: usize, repl: &Repl, replies: &Replies, lines: &LineJudge) -> Vec<Passage> {
     let first = (last + 1).saturating_sub(MOST_LINES);
-    let mut passages = Vec::from_iter((first > 0).then(|| remark(count(first, "earlier line"))));
+    let mut passages: Vec<_> =
+        (first > 0).then(|| remark(count(first, "earlier line"))).into_iter().collect();
     for index in first..=last {
         let code = Repl { lines: vec![repl.lines[index].clone()] }.text();
         push(&mut passages, Channel::Typed, &code);

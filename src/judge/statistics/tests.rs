@@ -149,11 +149,15 @@ fn a_shuffle_that_swaps_with_any_place_is_caught() {
         draws(1, 30_000, |rng| {
             let mut cards = ['a', 'b', 'c'];
             shuffle(&mut cards, rng);
-            String::from_iter(cards)
+            cards.into_iter().collect::<String>()
         })
     };
     assert_eq!(finding(&shuffles, &deal(|cards, rng| cards.shuffle(rng))), None);
-    let naive = deal(|cards, rng| (0..3).for_each(|at| cards.swap(at, rng.random_range(0..3))));
+    let naive = deal(|cards, rng| {
+        for at in 0..3 {
+            cards.swap(at, rng.random_range(0..3));
+        }
+    });
     assert!(finding(&shuffles, &naive).is_some());
 }
 

@@ -64,7 +64,7 @@ mod tests {
     use crate::language::C;
 
     fn compiled(files: &[(&str, &str)]) -> Vec<String> {
-        let files = Vec::from_iter(files.iter().map(|(path, text)| File::new(*path, *text)));
+        let files: Vec<_> = files.iter().map(|(path, text)| File::new(*path, *text)).collect();
         units(&C, &files).iter().map(|unit| unit.path.clone()).collect()
     }
 

@@ -33,7 +33,7 @@ pub fn stand_in(host: &Host, action: &Action) -> Option<Misfit> {
             (is_library && !is_students(name)).then(|| absent(0, name))
         }
         Action::Repl(repl) => {
-            let lines = Vec::from_iter(repl.lines.iter().map(|line| code::blanked(line)));
+            let lines: Vec<_> = repl.lines.iter().map(|line| code::blanked(line)).collect();
             let asks_for_library =
                 |line: &String| line.contains("#include <") || line.starts_with("using ");
             if lines.iter().any(asks_for_library) {

@@ -39,7 +39,7 @@ pub fn link(
     let built = host.program.command[0].to_string_lossy();
     let given = host.program.files.iter().filter(|file| built != format!("./{}", file.path));
     let is_ours = |path: &str| RESERVED.iter().any(|start| path.starts_with(start));
-    let given = Vec::from_iter(given.filter(|file| !is_ours(&file.path)).cloned());
+    let given: Vec<_> = given.filter(|file| !is_ours(&file.path)).cloned().collect();
     let cases = source(around, root(language, host), host, units);
     let mut files = vec![File::new(format!("fairmark-cases{extension}"), cases)];
     files.extend(given.iter().map(|file| with_weak_main(language, file)));
@@ -77,7 +77,7 @@ fn flags(host: &Host, files: &[File]) -> Vec<String> {
     let lenient =
         host.flags.iter().filter(|flag| !STRICT.split_whitespace().any(|s| flag.starts_with(s)));
     let headers = files.iter().filter(|file| is_header(&file.path));
-    let folders = BTreeSet::from_iter(headers.map(|file| paths::folder(&file.path)));
+    let folders: BTreeSet<_> = headers.map(|file| paths::folder(&file.path)).collect();
     let has_subfolders = folders.iter().any(|folder| !folder.is_empty());
     let folders = folders.into_iter().filter(|_| has_subfolders);
     lenient.cloned().chain(folders.map(|folder| format!("-iquote./{folder}"))).collect()
@@ -101,10 +101,10 @@ pub fn push_includes(unit: &mut Unit, host: &Host, repl: Option<&Repl>, code: &s
     let (main, files) = (&host.sources[0], &host.program.files);
     let seen = includes::reach(main, files);
     let is_code = |file: &&File| of_any(&file.path).is_some();
-    let mut candidates = Vec::from_iter(files.iter().filter(is_code));
+    let mut candidates: Vec<_> = files.iter().filter(is_code).collect();
     // A source file is included only if no header declares what is wanted.
     candidates.sort_by_key(|file| (!seen.contains(&*file.path), !is_header(&file.path)));
-    let mut wanted = BTreeSet::from_iter(code::called(code).chain(code::types_named(code)));
+    let mut wanted: BTreeSet<_> = code::called(code).chain(code::types_named(code)).collect();
     for file in candidates {
         let used = defined_in(file).into_iter().filter(|(name, _)| wanted.remove(&**name));
         if used.count() > 0 && !seen.contains(&*file.path) {

@@ -190,7 +190,9 @@ mod tests {
             (LineKind::Import, &["#include <map>", "import java.time.*;"]),
         ];
         for (kind, lines) in kinds {
-            lines.iter().for_each(|line| assert_eq!(LineKind::of(line), Some(kind), "{line}"));
+            for line in lines.iter() {
+                assert_eq!(LineKind::of(line), Some(kind), "{line}");
+            }
         }
         assert_eq!((LineKind::of("f(1"), LineKind::of("f()); }")), (None, None));
     }

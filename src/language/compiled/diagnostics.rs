@@ -161,15 +161,15 @@ a.cpp:(.text+0x1f): undefined reference to `Stack<int>::peek() const'
 a.cpp:(.text+0x2f): undefined reference to `Stack<int>::other()'";
         let unit = |number| {
             let mut unit = Unit::new(number);
-            (0..)
-                .zip(["s.pop()", "s.push(1)", "s.peek()"])
-                .for_each(|(i, line)| unit.push(i, line));
+            for (i, line) in (0..).zip(["s.pop()", "s.push(1)", "s.peek()"]) {
+                unit.push(i, line);
+            }
             unit
         };
         let blamed = by_unit(said, &[0, 1, 2, 3].map(unit));
         let found =
             blamed.iter().map(|(unit, all)| (*unit, all.len(), all[0].index, all[0].absent()));
         let expected = [(1, 1, 1, None), (2, 1, 0, None), (3, 1, 2, Some("peek"))];
-        assert_eq!(Vec::from_iter(found), expected);
+        assert_eq!(found.into_iter().collect::<Vec<_>>(), expected);
     }
 }

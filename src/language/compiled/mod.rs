@@ -57,7 +57,7 @@ impl<T: Compiled> Driver for T {
             let types = call
                 .arguments
                 .as_ref()
-                .map(|all| Vec::from_iter(all.iter().map(|argument| self.type_of(argument))));
+                .map(|all| all.iter().map(|argument| self.type_of(argument)).collect::<Vec<_>>());
             return Ok(format!("{} {} {types:?}", call.name, call.defines));
         }
         let Action::Repl(repl) = action else { return Ok(String::new()) };
@@ -73,7 +73,7 @@ impl<T: Compiled> Driver for T {
         let attempt = |&action| Attempts { action, rejections: Vec::new(), result: None };
         let attempts = actions.iter().map(attempt).collect();
         let mut build = SharedBuild { language: self, host, attempts };
-        build.settle(&Vec::from_iter(0..actions.len()))?;
+        build.settle(&(0..actions.len()).collect::<Vec<_>>())?;
         Ok(build.attempts.into_iter().filter_map(|attempts| attempts.result).collect())
     }
 
@@ -102,11 +102,12 @@ impl SharedBuild<'_> {
     /// Builds until each of these actions has its result.
     fn settle(&mut self, numbers: &[usize]) -> Result<()> {
         loop {
-            let units = Vec::from_iter(numbers.iter().filter_map(|&number| self.next_unit(number)));
+            let units: Vec<_> =
+                numbers.iter().filter_map(|&number| self.next_unit(number)).collect();
             if units.is_empty() {
                 return Ok(());
             }
-            let said = match self.language.link(self.host, &Vec::from_iter(&units))? {
+            let said = match self.language.link(self.host, &units.iter().collect::<Vec<_>>())? {
                 Ok((program, selectors)) => {
                     for (unit, selector) in units.iter().zip(selectors) {
                         let mut program = program.clone();
@@ -133,7 +134,7 @@ impl SharedBuild<'_> {
 
     /// The errors name no unit, so each half is built by itself, unless none at all can be built.
     fn search(&mut self, units: &[Unit], said: &str) -> Result<()> {
-        let numbers = Vec::from_iter(units.iter().map(|unit| unit.number));
+        let numbers: Vec<_> = units.iter().map(|unit| unit.number).collect();
         if let [only] = units {
             self.attempts[only.number].rejections.push(diagnostics::unplaced(said, only));
             self.settle(&numbers)

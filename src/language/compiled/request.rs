@@ -28,7 +28,9 @@ pub fn text(action: &Action) -> String {
     ];
     let as_json = |argument: &Value| Value::Str(serde_json::json!(argument).to_string());
     let values = heading.into_iter().chain(call.arguments.iter().flatten().map(as_json));
-    values.for_each(|value| write(&value, &mut text));
+    for value in values {
+        write(&value, &mut text);
+    }
     text
 }
 
@@ -48,5 +50,7 @@ fn write(value: &Value, text: &mut String) {
         _ => ('n', "0".into(), Vec::new()),
     };
     *text += &format!("{tag} {number} ");
-    items.into_iter().for_each(|item| write(item, text));
+    for item in items {
+        write(item, text);
+    }
 }

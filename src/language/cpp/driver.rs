@@ -121,10 +121,11 @@ impl Compiled for Cpp {
         let mut own = code::defined_names(&host.program.files);
         own.insert(paths::split(paths::name(host.wanted_name)).0.to_lowercase());
         let declared = repl.lines.iter().filter_map(|line| Some(code::declaration(line)?.1));
-        let (used, declared) = (BTreeSet::from_iter(code::words(&code)), Vec::from_iter(declared));
+        let (used, declared) =
+            (code::words(&code).collect::<BTreeSet<_>>(), declared.into_iter().collect::<Vec<_>>());
         let is_library =
             |name: &&str| used.contains(name) && !own.contains(*name) && !declared.contains(name);
-        let unqualified = Vec::from_iter(UNQUALIFIED.into_iter().filter(is_library));
+        let unqualified: Vec<_> = UNQUALIFIED.into_iter().filter(is_library).collect();
         link::push_includes(unit, host, Some(repl), &code);
         push_headers(unit, &code, &unqualified);
         let usings: String =
@@ -165,7 +166,7 @@ impl Cpp {
 
 fn push_headers(unit: &mut Unit, code: &str, unqualified: &[&str]) {
     let qualified = code.split("std::").skip(1).filter_map(|rest| code::words(rest).next());
-    let used = BTreeSet::from_iter(qualified.chain(unqualified.iter().copied()));
+    let used: BTreeSet<_> = qualified.chain(unqualified.iter().copied()).collect();
     for (header, names) in HEADERS {
         if names.iter().any(|name| used.contains(name)) {
             link::push_include(unit, 0, header);

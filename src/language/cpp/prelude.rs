@@ -36,12 +36,12 @@ pub fn of(build: &Program) -> Option<Prelude> {
     }
     // Our own `main` and runtime compile the same with any standard header before them.
     units.retain(|unit| !["fairmark-main.cpp", "fairmark-runtime.cpp"].contains(&&*unit.path));
-    let opening = Vec::from_iter(units.into_iter().map(opening_includes));
+    let opening: Vec<_> = units.into_iter().map(opening_includes).collect();
     let is_in_all = |name: &&str| opening.iter().all(|names| names.iter().any(|own| own == name));
     let header = WORTHWHILE.into_iter().find(is_in_all).filter(|_| !opening.is_empty())?;
     // The linker's plug-in slows each link, and does nothing without `-flto`.
     let has_lto = options.iter().any(|option| option.starts_with("-flto"));
-    let quicker = Vec::from_iter((!has_lto).then(|| "-fno-use-linker-plugin".into()));
+    let quicker: Vec<_> = (!has_lto).then(|| "-fno-use-linker-plugin".into()).into_iter().collect();
     let rest = ["-x", "c++-header", "-c", Prelude::HEADER, "-o", Prelude::COMPILED];
     let args = options.into_iter().chain(rest).map(OsString::from);
     let command = build.command.iter().take(1).cloned().chain(args).collect();
@@ -76,7 +76,7 @@ mod tests {
     fn has_prelude(sources: &[&str], option: &str) -> bool {
         let files =
             sources.iter().zip(["a.cpp", "b.cpp"]).map(|(text, name)| File::new(name, *text));
-        let files = Vec::from_iter(files);
+        let files: Vec<_> = files.into_iter().collect();
         let words = ["c++", option, "-o", "a"].into_iter().chain(files.iter().map(|f| &*f.path));
         let command = words.map(OsString::from).collect();
         of(&Program { command, files: files.into(), ..Program::default() }).is_some()

@@ -102,12 +102,12 @@ impl Compiled for Java {
         if let Some(package) = package(host).strip_suffix('.') {
             unit.push(0, &format!("package {package};"));
         }
-        unit::imports(repl).for_each(|(index, line)| {
+        for (index, line) in unit::imports(repl) {
             unit.push(index, &format!("{};", code::blanked(line).trim().trim_end_matches(';')));
-        });
+        }
         let stem = |path| paths::split(paths::name(path)).0;
         let files = host.program.files.iter().map(|file| file.path.as_str());
-        let own = BTreeSet::from_iter(files.chain([host.wanted_name]).map(stem));
+        let own: BTreeSet<_> = files.chain([host.wanted_name]).map(stem).collect();
         let is_free = |name: &&str| {
             !own.contains(name)
                 && unit::imports(repl).all(|(_, line)| !code::words(line).any(|w| w == *name))
@@ -136,18 +136,18 @@ impl Compiled for Java {
             path.split('/').any(|part| part == "fairmark" || part.starts_with("fairmark_case_"))
         };
         let given = host.program.files.iter().filter(|file| !is_ours(&file.path));
-        let mut files = Vec::from_iter(given.cloned().chain(runtime));
+        let mut files: Vec<_> = given.cloned().chain(runtime).collect();
         let class_path = class_path(host);
         let written = units.iter().filter(|unit| !unit.text.is_empty());
-        let cases =
-            Vec::from_iter(written.map(|unit| File::new(unit.name() + ".java", &*unit.text)));
+        let cases: Vec<_> =
+            written.map(|unit| File::new(unit.name() + ".java", &*unit.text)).collect();
         if !cases.is_empty() {
             // Without their sources, the student's classes are not compiled a second time.
             let compiled = files.iter().filter(|file| !self.owns(&file.path)).cloned();
-            let inputs = Vec::from_iter(compiled.chain(cases.iter().cloned()));
+            let inputs: Vec<_> = compiled.chain(cases.iter().cloned()).collect();
             let lenient = host.flags.iter().filter(|flag| *flag != "-Werror").map(String::as_str);
             let ours = ["-proc:none", "-Xmaxerrs", "10000", "-cp", &class_path];
-            let flags = Vec::from_iter(lenient.chain(ours).map(str::to_owned));
+            let flags: Vec<_> = lenient.chain(ours).map(str::to_owned).collect();
             let mut javac = self.build(&cases, "", &flags)?;
             javac.program.readable.extend(junit::imported_by(host.sources));
             match (host.compile)(javac, &inputs)? {
@@ -185,5 +185,9 @@ fn class_path(host: &Host) -> String {
     let folders = paths().filter_map(|path| path.strip_suffix(&class_file));
     let all = ["."].into_iter().chain(folders).chain(paths().filter(|path| path.ends_with(".jar")));
     let junit = junit::imported_by(host.sources).into_iter().map(|jar| jar.display().to_string());
-    Vec::from_iter(junit.chain(all.map(str::to_owned))).join(if cfg!(windows) { ";" } else { ":" })
+    junit.chain(all.map(str::to_owned)).collect::<Vec<_>>().join(if cfg!(windows) {
+        ";"
+    } else {
+        ":"
+    })
 }

@@ -83,7 +83,8 @@ impl JUnit {
             self.jars.split(' ').map(|name| Path::new(&folder).join(format!("{name}.jar")));
         let holds_it =
             |jar: &PathBuf| std::fs::read(jar).is_ok_and(|jar| jar.contains_str(self.key_class));
-        let choices = [Vec::from_iter(named), packaged.filter(|jar| jar.is_file()).collect()];
+        let choices =
+            [named.into_iter().collect::<Vec<_>>(), packaged.filter(|jar| jar.is_file()).collect()];
         choices.into_iter().find(|jars| jars.iter().any(holds_it)).ok_or_else(|| {
             Fault::new(format!("the tests need {}, which is not installed", self.name))
                 .help(self.how_to_install())
@@ -115,7 +116,7 @@ pub fn program(
 ) -> Result<Result<TestProgram, BuildError>> {
     let given = host.program.files.iter();
     let support = given.clone().filter(|file| support.contains(&file.path));
-    let jars = Vec::from_iter(tests.iter().chain(support).filter(|file| is_jar(file)).cloned());
+    let jars: Vec<_> = tests.iter().chain(support).filter(|file| is_jar(file)).cloned().collect();
     let junit = JUnit::of(tests);
     let installed = if junit.is_among(&jars) { Vec::new() } else { junit.installed()? };
     // The libraries come first, so that no class of the submission can stand in for one of theirs.
@@ -139,15 +140,15 @@ pub fn program(
     request.extend(tests.iter().filter(is_java).map(|file| format!("file {}", file.path)));
     let inputs = own.chain(tests.iter().filter(is_java)).chain(&jars).chain(&driver).cloned();
     let compile = java(class_path(&[DRIVER])?, "Compile")?.args(request);
-    let mut files = match (host.compile)(compile, &Vec::from_iter(inputs))? {
+    let mut files = match (host.compile)(compile, &inputs.into_iter().collect::<Vec<_>>())? {
         Ok(products) => products,
         Err(error) => return Ok(Err(error)),
     };
     let said = files.extract_if(.., |file| file.path == EVENTS).flat_map(|file| file.bytes);
-    let said = Vec::from_iter(said);
+    let said: Vec<_> = said.into_iter().collect();
     let events = said.lines().filter_map(|line| serde_json::from_slice(line).ok()).collect();
 
-    let data = Vec::from_iter(tests.iter().filter(|file| !is_java(file)).cloned());
+    let data: Vec<_> = tests.iter().filter(|file| !is_java(file)).cloned().collect();
     files.extend(data.iter().filter(|file| !is_jar(file)).map(|file| {
         let below = file.path.split_once("resources/").map(|(_, below)| below);
         let path = format!("{RESOURCES}/{}", below.unwrap_or(paths::name(&file.path)));
@@ -173,7 +174,7 @@ fn driver(
         SOURCES.files().map(|file| File::new(file.path().to_string_lossy(), file.contents()));
     let is_needed =
         |file: &File| !file.path.starts_with("With") || file.path.contains(junit.runner);
-    let files = Vec::from_iter(sources.filter(is_needed).chain(jars.iter().cloned()));
+    let files: Vec<_> = sources.filter(is_needed).chain(jars.iter().cloned()).collect();
     let flags = ["-cp".to_owned(), class_path.to_string_lossy().into_owned()];
     let mut javac = Java.build(&files, "", &flags)?;
     javac.program.readable.extend_from_slice(installed);

@@ -20,7 +20,8 @@ const MODULES: [(&str, &str); 5] = [
 pub fn program(host: &Host, script: (&str, &str)) -> Result<Program> {
     // Our files have a folder of their own, so that a student's `json.py` is not what they import.
     let staged = |(name, text): (&str, &str)| File::new(format!(".fairmark/{name}"), text);
-    let ours = bytecode(host, &Vec::from_iter(MODULES.into_iter().chain([script]).map(staged)))?;
+    let ours =
+        bytecode(host, &MODULES.into_iter().chain([script]).map(staged).collect::<Vec<_>>())?;
     let start = format!(".fairmark/{}c", script.0);
     let mut program = ToolCommand::new(Some(Python.tool()?), [start]).program;
     program.readable.extend(host.program.readable.iter().cloned());

@@ -15,7 +15,7 @@ pub fn of(text: &str) -> Vec<String> {
     });
     // A quoted word may be a folder, as in `sys.path.append("lib")` or `join("data", name)`.
     static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([\w-]+)["']"#));
-    let mut modules = Vec::from_iter(groups(&WORD, text).map(|word| format!("{word}/")));
+    let mut modules: Vec<_> = groups(&WORD, text).map(|word| format!("{word}/")).collect();
     for line in IMPORT.captures_iter(text) {
         let part = |nth| line.get(nth).map_or("", |found| found.as_str());
         let above = "../".repeat(part(1).len().saturating_sub(1));

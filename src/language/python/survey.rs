@@ -107,10 +107,14 @@ pub fn with_values(script: &File, mut values: Vec<(&Binding, &str)>) -> File {
     values.sort_by_key(|(found, _)| found.start);
     for (Binding { name, start, end, is_alone, .. }, value) in values.into_iter().rev() {
         // As a string, any expression fits on one line and in any encoding.
-        let text = String::from_iter(value.trim().chars().map(|c| match c {
-            ' '..='~' if c != '\\' && c != '"' => c.to_string(),
-            _ => format!("\\U{:08x}", u32::from(c)),
-        }));
+        let text: String = value
+            .trim()
+            .chars()
+            .map(|c| match c {
+                ' '..='~' if c != '\\' && c != '"' => c.to_string(),
+                _ => format!("\\U{:08x}", u32::from(c)),
+            })
+            .collect();
         // A statement that sets other names too is kept, and the new one follows it.
         let (start, separator) = if *is_alone { (*start, "") } else { (*end, "; ") };
         let lines = "\n".repeat(bytes[start..*end].find_iter("\n").count());

@@ -119,7 +119,7 @@ fn difference(page: &mut Page, found: &Difference) {
         ("\\x", "\\x… one byte"),
     ];
     let used = signs.iter().filter(|(sign, _)| texts().any(|text| text.contains(sign)));
-    let legend = Vec::from_iter(used.map(|(_, meaning)| *meaning)).join(", ");
+    let legend = used.map(|(_, meaning)| *meaning).collect::<Vec<_>>().join(", ");
     let legend = if legend.is_empty() { legend } else { format!(" ({legend})") };
     let from = if rows.len() > 1 { "from line" } else { "line" };
     page.prose(
@@ -178,7 +178,7 @@ fn in_pairs(page: &mut Page, found: &Difference) {
     let room = page.room(15);
     let window = |expected: &str, actual: &str| {
         let same = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b);
-        let focus = width(&String::from_iter(same.map(|(c, _)| c)));
+        let focus = width(&same.map(|(c, _)| c).collect::<String>());
         // Half of a sign such as `[12 before]` would read as the program's own text.
         let sign = expected.find(" before]").filter(|_| expected.starts_with('['));
         let sign = sign.map_or(0, |at| (at + " before]".len()).min(focus));
@@ -191,7 +191,7 @@ fn in_pairs(page: &mut Page, found: &Difference) {
         let marks = first.show(&marker(found, "^"), ' ');
         page.line(format!("{:15}{}", "", paint(BAD.bold(), marks.trim_end())));
     }
-    let later = Vec::from_iter(found.later.iter().filter(|row| !row.is_same));
+    let later: Vec<_> = found.later.iter().filter(|row| !row.is_same).collect();
     let is_ragged = later.iter().any(|row| row.expected.is_empty() || row.actual.is_empty());
     for block in later.chunks(if is_ragged { later.len() } else { 1 }) {
         let expected = block.iter().map(|row| ("expected", GOOD, row, &row.expected));

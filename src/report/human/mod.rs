@@ -178,7 +178,10 @@ fn fault(
     let repeat = repeat.map(|repeat| repeat(&exercise.id, is_of_case.then_some(&case.name)));
     if !is_explained {
         page.prose("  ", PLAIN, &case.judgement.message);
-        return repeat.iter().for_each(|repeat| command(page, repeat));
+        if let Some(repeat) = repeat {
+            command(page, &repeat);
+        }
+        return;
     }
     explain(page, &case.judgement);
     if case.judgement.evidence.advice.is_none() && has_evidence(&case.judgement) {
@@ -210,7 +213,9 @@ fn fault(
 }
 
 fn command(page: &mut Page, command: &str) {
-    command.lines().for_each(|line| page.line(format!("    {}", text::visible(line))));
+    for line in command.lines() {
+        page.line(format!("    {}", text::visible(line)));
+    }
 }
 
 fn has_evidence(Judgement { evidence, .. }: &Judgement) -> bool {

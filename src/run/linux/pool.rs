@@ -125,7 +125,9 @@ impl Pool {
 impl Drop for Pool {
     /// Hangs up on all the wardens before any is waited for, so that they clear up side by side.
     fn drop(&mut self) {
-        self.wardens().idle.iter().for_each(|warden| warden.wire.hang_up());
+        for warden in self.wardens().idle.iter() {
+            warden.wire.hang_up();
+        }
     }
 }
 

@@ -44,7 +44,7 @@ fn a_case_earns_nothing_when_one_that_it_needs_has_failed() {
     );
     let results = project.check_script("printf 2");
     assert_eq!(
-        Vec::from_iter(results.iter().map(|case| case["score"].as_f64())),
+        results.iter().map(|case| case["score"].as_f64()).collect::<Vec<_>>(),
         [0., 0., 0., 1.].map(Some)
     );
     assert!(results[1]["message"].as_str().unwrap().contains("`a`"), "{}", results[1]);

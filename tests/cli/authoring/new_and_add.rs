@@ -104,7 +104,7 @@ fn cargo_finds_a_package_without_a_binary_even_inside_a_workspace() {
     let metadata: serde_json::Value =
         serde_json::from_slice(&cargo.assert().success().get_output().stdout).unwrap();
     let targets = metadata["packages"][0]["targets"].as_array().unwrap();
-    assert_eq!(Vec::from_iter(targets.iter().map(|target| &target["kind"][0])), ["lib"]);
+    assert_eq!(targets.iter().map(|target| &target["kind"][0]).collect::<Vec<_>>(), ["lib"]);
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn add_shows_each_prompt_before_its_answer_is_typed() {
 #[test]
 fn an_import_needs_no_reference_and_loses_no_byte() {
     let project = without_reference();
-    let every_byte = Vec::from_iter(0..=u8::MAX);
+    let every_byte: Vec<_> = (0..=u8::MAX).collect();
     let large = "0123456789 \n".repeat(100_000);
     let contents: [&[u8]; 6] = [
         b"",
@@ -206,7 +206,7 @@ fn imported_cases_are_in_counting_order_and_a_second_import_adds_only_new_ones()
     project.fairmark("add ex --import t").assert().success();
     project.fairmark("add ex --import t").assert().success().stdout(contains("already there"));
     let result = project.write("ex.sh", "cat").json("check ex ex.sh").1;
-    let names = Vec::from_iter(cases(&result).into_iter().map(|case| case["name"].clone()));
+    let names: Vec<_> = cases(&result).into_iter().map(|case| case["name"].clone()).collect();
     assert_eq!(names, ["t2", "t10", "one-b"]);
     project.write("t/t2.out", "2\n");
     project.fairmark("add ex --import t").assert().code(2).stderr(contains("named `t2`"));

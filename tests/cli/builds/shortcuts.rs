@@ -51,7 +51,7 @@ fn a_precompiled_header_makes_up_for_no_missing_include() {
         format!("#include <iostream>\nstd::map<int, int> absent;\n{main}"),
     ];
     let paths = ["a/m.cpp", "b/m.cpp", "c/m.cpp", "d/m.cpp"];
-    let students = Vec::from_iter(paths.into_iter().zip(sources.iter().map(String::as_str)));
+    let students: Vec<_> = paths.into_iter().zip(sources.iter().map(String::as_str)).collect();
     let project = Project::new();
     assert_eq!(marks(&project, "m.cpp", &students), ["1", "1", "0", "0"]);
     let mut cached = walkdir::WalkDir::new(project.path("cache")).into_iter().flatten();

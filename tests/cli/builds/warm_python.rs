@@ -59,9 +59,9 @@ fn project(behaviours: &[(&str, &str)], settings: &str) -> Project {
     };
     project.write(
         "ex.py",
-        format!("import os, sys\n{}", String::from_iter(behaviours.iter().map(branch))),
+        format!("import os, sys\n{}", behaviours.iter().map(branch).collect::<String>()),
     );
-    let cases = String::from_iter(behaviours.iter().map(case));
+    let cases: String = behaviours.iter().map(case).collect();
     project.write(
         "cases/ex.toml",
         format!("file = 'ex.py'\nreference = 'ex.py'\n{settings}\n{cases}"),

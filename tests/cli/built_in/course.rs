@@ -40,9 +40,9 @@ fn works(id: &str) {
     let totals = grades.records().map(|row| row.unwrap()[column].parse::<f64>().unwrap());
     let most =
         project.json(&format!("list {id} {suite}")).1["exercises"][0]["max"].as_f64().unwrap();
-    let is_right = Vec::from_iter(samples.iter().map(|sample| sample.get("fails").is_none()));
+    let is_right: Vec<_> = samples.iter().map(|sample| sample.get("fails").is_none()).collect();
     assert!(is_right.contains(&true) && is_right.contains(&false));
-    assert_eq!(Vec::from_iter(totals.map(|total| total == most)), is_right);
+    assert_eq!(totals.map(|total| total == most).collect::<Vec<_>>(), is_right);
 }
 
 #[test]

@@ -81,7 +81,10 @@ fn a_canvas_group_is_filled_by_a_column_of_groups_or_else_listed() {
     grade(project.write("book.csv", book.replace("Notes", "Group")), BOOK).success();
     assert_eq!(column(&project, "Sums (8)"), " 10 10");
     // Canvas would read the group's number as a user's id.
-    assert_eq!(Vec::from_iter(feedback_zip(&project).into_keys()), ["team1_101_9001_feedback.txt"]);
+    assert_eq!(
+        feedback_zip(&project).into_keys().collect::<Vec<_>>(),
+        ["team1_101_9001_feedback.txt"]
+    );
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn marks(project: &Project, columns: &str) -> String {
 fn column(project: &Project, heading: &str) -> String {
     let mut reader = csv::Reader::from_path(project.path("out/gradebook.csv")).unwrap();
     let at = reader.headers().unwrap().iter().position(|other| other == heading).unwrap();
-    Vec::from_iter(reader.records().map(|row| row.unwrap()[at].to_owned())).join(" ")
+    reader.records().map(|row| row.unwrap()[at].to_owned()).collect::<Vec<_>>().join(" ")
 }
 
 /// The text of each file in `feedback.zip`, by its name.

@@ -66,7 +66,7 @@ fn a_groups_number_is_never_taken_for_a_participants() {
     let flags = "--gradebook book.csv --column Bewertung";
     grade(&project, flags).success().stdout(contains("to them: 1\n  Standardgruppe"));
     assert_eq!(column(&project, "Bewertung"), "10 10  4");
-    let names = Vec::from_iter(feedback_zip(&project).into_keys());
+    let names: Vec<_> = feedback_zip(&project).into_keys().collect();
     assert_eq!(names, ["Team 1-1_13_assignsubmission_file/feedback.txt"]);
 
     project.write("book.csv", sheet.replace("Team 1-1", "Renamed"));

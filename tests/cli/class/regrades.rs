@@ -144,7 +144,9 @@ fn merged_shards_equal_a_single_run() {
         project.fairmark(&args).assert().success();
     };
     grade(&project, book).success();
-    (1..=3).for_each(|k| shard(k, ""));
+    for k in 1..=3 {
+        shard(k, "");
+    }
     project.fairmark(&format!("merge 3 1 2 --out all {book}")).assert().success();
     for file in
         ["grades.csv", "gradebook.csv", "report.html", "feedback/s1.txt", "feedback/s6.html"]

@@ -107,7 +107,9 @@ fn mistakes_are_grouped_by_cause_and_each_student_counts_once() {
         ("w1", "input()\nprint(7)\n"),
         ("w2", "print(6 + int(input()) - 1)\n"),
     ];
-    class.iter().for_each(|(id, code)| _ = project.write(&format!("class/{id}/ex.py"), code));
+    for (id, code) in &class {
+        project.write(&format!("class/{id}/ex.py"), code);
+    }
     grade(&project, "").success();
     let page = project.read("out/report.html");
     let group =

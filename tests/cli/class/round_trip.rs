@@ -134,7 +134,7 @@ impl Pupil {
 /// The last two have the same name, and the first hands in nothing.
 fn pupils() -> impl Strategy<Value = Vec<Pupil>> {
     let name = (select(&FIRST[..]), select(&LAST[..]), select(&["s_", "0", "x-y.", ""][..]));
-    let marks = Just(Vec::from_iter(1..16)).prop_shuffle();
+    let marks = Just((1..16).collect::<Vec<_>>()).prop_shuffle();
     (prop::collection::vec(name, 6), marks, 1..200_usize).prop_map(|(mut names, marks, start)| {
         names.push(names[5]);
         let pupil = |(at, (first, last, prefix))| Pupil {
@@ -167,7 +167,7 @@ fn download(service: &Service, pupils: &[Pupil]) -> Vec<u8> {
     if service.work.starts_with("submission_") {
         files.push(("submission_metadata.yml".into(), metadata.into_bytes()));
     }
-    zipped(&Vec::from_iter(files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]))))
+    zipped(&files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect::<Vec<_>>())
 }
 
 proptest! {

@@ -95,7 +95,7 @@ fn the_markus_bundle_fits_the_file_limit_and_reports_before_the_timeout() {
     }
     let project = exported("gradescope", "unused.zip");
     let noise = rand_pcg::Pcg64::seed_from_u64(1).random_iter::<u8>().take(6_000_000);
-    project.write("noise", Vec::from_iter(noise));
+    project.write("noise", noise.into_iter().collect::<Vec<_>>());
     project.write(
         "cases/ex.toml",
         format!("support = ['noise']\nlimits.wall = '1h'\n{}", project.read("cases/ex.toml")),

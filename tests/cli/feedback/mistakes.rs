@@ -11,7 +11,7 @@ const CASES: &str = "limits.time = '0.5s'
     [[case]]\nname = 'large'\nstdin = ['30 12']\nhint = 'HINT two'";
 
 fn unwrapped(project: &Project, args: &str) -> String {
-    Vec::from_iter(report(project, args).split_whitespace()).join(" ")
+    report(project, args).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Each row is a program and words of its report. It fails both cases for one cause, with no hint.

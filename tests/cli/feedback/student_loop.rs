@@ -36,7 +36,7 @@ fn each_failure_ends_with_a_command_that_a_shell_runs_at_any_width() {
     let folder = std::path::Path::new(env!("CARGO_BIN_EXE_fairmark")).parent().unwrap();
     for columns in [40, 80] {
         let text = report_at(columns, &project, r#"check ex "Zoë's \$work.sh""#);
-        let failures = Vec::from_iter(text.split("\nFAIL ").skip(1));
+        let failures: Vec<_> = text.split("\nFAIL ").skip(1).collect();
         assert!(failures.len() > 1, "{text}");
         for failure in failures {
             let command = &failure[failure.find("    fairmark ").expect(failure)..];
@@ -84,7 +84,7 @@ fn a_narrow_report_fits_and_still_shows_the_difference() {
     if has("cc") {
         project.write("mine.c", format!("int main(void) {{ /* {long} */ return nothing; }}\n"));
         pages.push(report_at(40, &project, "check ex mine.c"));
-        let lines = Vec::from_iter(pages[3].lines().map(|line| line.replace(['│', '…'], " ")));
+        let lines: Vec<_> = pages[3].lines().map(|line| line.replace(['│', '…'], " ")).collect();
         let marks = lines.iter().position(|line| line.contains('^')).unwrap();
         assert_eq!(lines[marks].find('^'), lines[marks - 1].find("nothing"), "{}", pages[3]);
     }

@@ -245,13 +245,13 @@ fn the_number_of_builds_does_not_grow_with_the_cases() {
         return;
     }
     let lines = (0..8).map(|n| format!(">>> f{n}(1)\n{n}"));
-    let texts = Vec::from_iter(lines.chain((0..8).map(|n| format!("f{n}(2)"))));
+    let texts: Vec<_> = lines.chain((0..8).map(|n| format!("f{n}(2)"))).collect();
     let source: String = (0..8).map(|n| format!("int f{n}(int a) {{ return {n}; }}\n")).collect();
     let exercise = Objects::new(
         "ex.c",
         &source,
         "memory_check = 'off'",
-        &Vec::from_iter(texts.iter().map(|t| &**t)),
+        &texts.iter().map(|t| &**t).collect::<Vec<_>>(),
     );
     let project = exercise.recorded().project;
     project.write("ex.c", source.replace("f3", "g3"));

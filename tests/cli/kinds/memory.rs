@@ -25,7 +25,7 @@ const FIRST_LINE: usize = 6;
 /// A program that does the deed which its argument names, from line [`FIRST_LINE`] on.
 fn program(deeds: &[&str]) -> String {
     let deed = |(nth, deed)| format!("if (atoi(v[1]) == {nth}) {{ {deed} }}\n");
-    let deeds = String::from_iter(deeds.iter().enumerate().map(deed));
+    let deeds: String = deeds.iter().enumerate().map(deed).collect();
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n\n\
          int main(int n, char **v) {{\n{deeds}puts(\"done\"); }}"
@@ -35,7 +35,7 @@ fn program(deeds: &[&str]) -> String {
 /// An exercise in `file`, with one case for each of so many deeds.
 fn exercise(file: &str, settings: &str, deeds: usize) -> Project {
     let case = |nth| format!("[[case]]\nname = 'c{nth}'\nargs = ['{nth:03}']\n");
-    let project = Project::recorded("echo done", &String::from_iter((0..deeds).map(case)));
+    let project = Project::recorded("echo done", &(0..deeds).map(case).collect::<String>());
     let toml = project.read("cases/ex.toml").replace("'ex.sh'", &format!("'{file}'"));
     project.write("cases/ex.toml", format!("{settings}\n{toml}"));
     project
@@ -206,8 +206,9 @@ fn warnings_that_mean_a_bug_are_told_and_idioms_are_not() {
         let deeds = [""].into_iter().chain(some.iter().map(|(deed, _)| *deed));
         // Later standards have no `gets`.
         let project = exercise("ex.c", "flags = ['-std=gnu99']", 1);
-        let (status, result) =
-            project.write("ex.c", program(&Vec::from_iter(deeds))).json("check ex ex.c");
+        let (status, result) = project
+            .write("ex.c", program(&deeds.into_iter().collect::<Vec<_>>()))
+            .json("check ex ex.c");
         for (nth, (deed, words)) in some.iter().enumerate() {
             let place = format!("line {} ", FIRST_LINE + 1 + nth);
             let note = notes(&result).into_iter().find(|note| note.contains(&place));
@@ -284,7 +285,7 @@ fn no_right_sample_gets_a_note() {
         for sample in folder.map(|entry| entry.unwrap().path()) {
             let result = project.json(&format!("check {id} '{}' {some}", sample.display())).1;
             let findings = notes(&result).into_iter().filter(|note| note.contains(", line "));
-            assert_eq!(Vec::from_iter(findings), [""; 0], "{sample:?}");
+            assert_eq!(findings.into_iter().collect::<Vec<_>>(), [""; 0], "{sample:?}");
         }
     }
 }

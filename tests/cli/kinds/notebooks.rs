@@ -8,11 +8,11 @@ use crate::support::{Project, has, judgements};
 /// A text cell, and then these as cells 2, 3 and so on.
 fn notebook(cells: &[&str]) -> String {
     let code = |source: &&str| {
-        let lines = Vec::from_iter(source.split_inclusive('\n'));
+        let lines: Vec<_> = source.split_inclusive('\n').collect();
         json!({ "cell_type": "code", "metadata": {}, "outputs": [], "source": lines })
     };
     let title = json!({ "cell_type": "markdown", "metadata": {}, "source": "# print('no code')" });
-    let cells = Vec::from_iter([title].into_iter().chain(cells.iter().map(code)));
+    let cells: Vec<_> = [title].into_iter().chain(cells.iter().map(code)).collect();
     format!("{:#}", json!({ "cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4 }))
 }
 

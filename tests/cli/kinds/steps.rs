@@ -137,7 +137,7 @@ fn a_transcript_can_end_the_input() {
 fn a_long_chain_of_needs_fails_from_its_first_case() {
     let case =
         |n: usize| format!("[[case]]\nname = 'c{}'\nneeds = ['c{n}']\ntranscript = ''\n", n + 1);
-    let chain = String::from_iter((0..10_000).map(case));
+    let chain: String = (0..10_000).map(case).collect();
     let project = Project::new();
     project.write(
         "cases/ex.toml",

@@ -131,8 +131,11 @@ fn advice_is_given_only_where_the_run_shows_its_cause() {
     ] {
         project.write("ex.py", reference.replace(old, new));
         let output = project.fairmark("check ex ex.py").assert().code(1).get_output().clone();
-        let said =
-            Vec::from_iter(str::from_utf8(&output.stdout).unwrap().split_whitespace()).join(" ");
+        let said = str::from_utf8(&output.stdout)
+            .unwrap()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         assert!(said.contains(advice), "{said}");
         assert!(all.iter().all(|other| said.contains(other) == advice.contains(other)), "{said}");
     }

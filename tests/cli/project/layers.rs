@@ -33,7 +33,10 @@ fn modules() -> Vec<(Vec<String>, String)> {
         let text = fs::read_to_string(&file).unwrap().replace("\r\n", "\n");
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let code = code.lines().filter(|line| !line.trim_start().starts_with("//"));
-        (Vec::from_iter(parts.filter(|part| part != "mod")), Vec::from_iter(code).join("\n"))
+        (
+            parts.filter(|part| part != "mod").collect::<Vec<_>>(),
+            code.into_iter().collect::<Vec<_>>().join("\n"),
+        )
     };
     let is_code =
         |path: &[String]| !["lib", "main", "tests", "simulation"].contains(&&*path[path.len() - 1]);
@@ -57,7 +60,10 @@ fn layer(module: &str) -> Option<usize> {
 #[test]
 fn imports_are_read_in_each_form() {
     let code = "use crate::run::Tool;\nuse crate::{cli, model::File};\nlet a = crate::base::f();";
-    assert_eq!(Vec::from_iter(imports("crate", code)), ["base", "cli", "model", "run"]);
+    assert_eq!(
+        imports("crate", code).into_iter().collect::<Vec<_>>(),
+        ["base", "cli", "model", "run"]
+    );
 }
 
 #[test]
@@ -78,7 +84,7 @@ fn the_files_of_one_folder_import_each_other_in_no_circle() {
     let siblings = |(path, code): (Vec<String>, String)| {
         let folder = path[..path.len() - 1].join("::");
         let imported = imports("super", &code).into_iter().map(|name| format!("{folder}::{name}"));
-        (path.join("::"), Vec::from_iter(imported))
+        (path.join("::"), imported.into_iter().collect::<Vec<_>>())
     };
     let mut left: BTreeMap<_, _> = modules().into_iter().map(siblings).collect();
     // A file is in no circle if it imports none of those left, or if none of those imports it.

@@ -140,7 +140,9 @@ fn the_answers_cannot_be_read_even_inside_a_grant() {
              head -c4 /proc/$PPID/exe /proc/$PPID/environ -q; {reference} ttt4a; printenv FAIRMARK_CACHE; true"
         ),
     );
-    file_sandboxes().for_each(|setup| setup.passes(&project, "check ex ex.sh --allow-read ."));
+    for setup in file_sandboxes() {
+        setup.passes(&project, "check ex ex.sh --allow-read .");
+    }
 }
 
 #[test]
@@ -155,7 +157,9 @@ fn a_build_is_confined_too() {
     for setup in file_sandboxes() {
         assert_eq!(verdicts(&cases(&setup.json(&project, "check ex ex.c"))), ["not-built"]);
     }
-    file_sandboxes().take(1).for_each(|s| s.passes(&project, "check ex ex.c --allow-read other"));
+    for s in file_sandboxes().take(1) {
+        s.passes(&project, "check ex ex.c --allow-read other");
+    }
 }
 
 #[test]
@@ -184,7 +188,9 @@ fn nothing_is_left_for_a_later_case() {
            echo done; exit
         "#,
     );
-    SETUPS.iter().for_each(|setup| setup.passes(&project, "check ex ex.sh --jobs 1"));
+    for setup in SETUPS.iter() {
+        setup.passes(&project, "check ex ex.sh --jobs 1");
+    }
 }
 
 #[test]
@@ -199,7 +205,9 @@ fn a_submission_cannot_stop_or_limit_its_warden() {
     let holds = |setup: &Setup| {
         setup.level != "landlock" || setup.json(&project, "doctor")["enforced"]["signals"] == true
     };
-    sandboxes().filter(holds).for_each(|setup| setup.passes(&project, "check ex ex.sh"));
+    for setup in sandboxes().filter(holds) {
+        setup.passes(&project, "check ex ex.sh");
+    }
 }
 
 #[test]

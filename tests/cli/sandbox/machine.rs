@@ -224,7 +224,7 @@ fn addresses_are_the_same_in_every_run_but_not_under_verify() {
         if !has(tool) || !has("setarch") || !can_fix() {
             continue;
         }
-        let all = String::from_iter((0..6).map(|n| format!("[[case]]\nname = 'c{n}'\n")));
+        let all: String = (0..6).map(|n| format!("[[case]]\nname = 'c{n}'\n")).collect();
         let project = Project::new();
         project.write("cases/ex.toml", format!("file = '{file}'\nreference = '{file}'\n{all}"));
         project.write(file, source).fairmark("record --accept --jobs 1").assert().success();

@@ -17,7 +17,7 @@ fn weighted(weights: &[&str]) -> String {
         )
     };
     let top = "import unittest\nfrom stack import double\nclass T(unittest.TestCase):\n";
-    top.to_owned() + &String::from_iter(weights.iter().enumerate().map(test))
+    top.to_owned() + &weights.iter().enumerate().map(test).collect::<String>()
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn points_are_shared_by_weight() {
     ] {
         let files = [("test_it.py", &*weighted(&weights))];
         let project = recorded(suite("stack.py", STACK, &files, &format!("{total}{KEYS}{points}")));
-        let found = Vec::from_iter(listed(&project, "").into_iter().map(|(_, points, _)| points));
+        let found: Vec<_> = listed(&project, "").into_iter().map(|(_, points, _)| points).collect();
         assert_eq!(found, expected, "{total} {points} {weights:?}");
     }
 }

@@ -101,7 +101,7 @@ fn a_students_other_files_change_nothing() {
     let Some(project) = with_pytest() else { return };
     let (work, leave) = (with_double("return 5"), "import os\nos._exit(0)\n");
     let names = ["conftest.py", "pytest.py", "json.py", "test_stack.py", "tests/test_stack.py"];
-    let mut files = Vec::from_iter(names.map(|name| (name, leave)));
+    let mut files: Vec<_> = names.map(|name| (name, leave)).to_vec();
     files.extend([("stack.py", &*work), ("pytest.ini", "[pytest]\naddopts = --co\n")]);
     assert_failures(&failures(&project, &files), &[("TestDouble.test_two", "assert [5]")]);
 
@@ -136,10 +136,16 @@ fn the_decorators_of_a_gradescope_suite_are_honoured() {
     for framework in ["unittest", "pytest"] {
         let Some(project) = with_gradescope(framework) else { return };
         let worth = listed(&project, "").into_iter().map(|(_, points, hidden)| (points, hidden));
-        assert_eq!(Vec::from_iter(worth), [(1.0, false), (3.0, true), (4.0, false), (2.0, false)]);
+        assert_eq!(
+            worth.into_iter().collect::<Vec<_>>(),
+            [(1.0, false), (3.0, true), (4.0, false), (2.0, false)]
+        );
         project.write("stack.py", with_double("return number * number"));
         let cases = cases(&project.json("check ex stack.py").1);
-        assert_eq!(Vec::from_iter(cases.iter().map(|case| &case["score"])), [1.0, 0.0, 2.0, 0.0]);
+        assert_eq!(
+            cases.iter().map(|case| &case["score"]).collect::<Vec<_>>(),
+            [1.0, 0.0, 2.0, 0.0]
+        );
         assert_eq!(cases[3]["message"], "Try three.");
     }
 }

@@ -95,7 +95,8 @@ impl Engine {
     ) -> Result<TestReport> {
         let (class, name) = id.split_once("::").unwrap_or_default();
         let fill = |word: &String| word.replace("{class}", class).replace("{name}", name);
-        let run = self.command_run(subject, set, &Vec::from_iter(set.one_test.iter().map(fill)))?;
+        let run =
+            self.command_run(subject, set, &set.one_test.iter().map(fill).collect::<Vec<_>>())?;
         Ok(run.by_id().get(id).map_or_else(|| TestReport::failed(run.silence()), |&it| it.clone()))
     }
 
@@ -118,7 +119,7 @@ impl Engine {
 
         let main = File::new(&set.required[0], []);
         let find = |name: &str| Tool::find(&[name]).ok_or_else(|| not_installed(set, name));
-        let words = Vec::from_iter(words.iter().map(rename));
+        let words: Vec<_> = words.iter().map(rename).collect();
         let mut program = ToolCommand::declared(&words, &main, find)?.program;
         // The command may go on to start the language's own tools, as `make` and `sh` do.
         let languages = set.files.iter().chain([&main]).filter_map(|file| language::of(&file.path));
@@ -182,8 +183,8 @@ fn absent_library(said: &str, subject: &Subject, set: &TestSet) -> Option<String
 /// From the compiler's first error if there is one, and otherwise the end.
 fn last_words(said: &str) -> String {
     const LINES: usize = 8;
-    let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
+    let lines: Vec<_> = said.lines().filter(|line| !line.trim().is_empty()).collect();
     let error = lines.iter().position(|line| COMPILER_ERROR.is_match(line));
     let shown = lines.iter().skip(error.unwrap_or(lines.len().saturating_sub(LINES))).take(LINES);
-    Vec::from_iter(shown.map(|line| &line[..line.floor_char_boundary(200)])).join("\n")
+    shown.map(|line| &line[..line.floor_char_boundary(200)]).collect::<Vec<_>>().join("\n")
 }

@@ -49,11 +49,13 @@ struct Scissors<'a> {
 pub fn find(files: &[File], definitions: &[Definition], tests: &[FoundTest]) -> Vec<Cut> {
     let places = |is_secret: bool| {
         let tests = tests.iter().filter(move |test| test.listed.is_secret() == is_secret);
-        Vec::from_iter(tests.filter_map(|test| Some(&definition_of(test, definitions)?.place)))
+        tests.filter_map(|test| Some(&definition_of(test, definitions)?.place)).collect::<Vec<_>>()
     };
     let (hidden, public) = (places(true), places(false));
     let mut scissors = Scissors::new(files);
-    hidden.iter().for_each(|place| scissors.cut(place));
+    for place in hidden.iter() {
+        scissors.cut(place);
+    }
     let holds = |place: &Cut, tests: &[&Cut]| {
         tests
             .iter()
@@ -70,8 +72,8 @@ pub fn find(files: &[File], definitions: &[Definition], tests: &[FoundTest]) -> 
         name: paths::split(paths::name(&file.path)).0.to_owned(),
         place: Cut { file: file.path.clone(), lines: None },
     };
-    let whole_files = Vec::from_iter(files.iter().map(whole));
-    let mut kept = Vec::from_iter(definitions.iter().chain(&whole_files));
+    let whole_files: Vec<_> = files.iter().map(whole).collect();
+    let mut kept: Vec<_> = definitions.iter().chain(&whole_files).collect();
     kept.retain(|it| !hidden.is_empty() && !holds(&it.place, &public));
     let mut gone = Vec::new();
     while let Some(next) = kept.iter().position(|it| {
@@ -82,7 +84,7 @@ pub fn find(files: &[File], definitions: &[Definition], tests: &[FoundTest]) -> 
         gone.extend(place.lines.is_none().then(|| place.clone()));
     }
     let partly = files.iter().filter(|file| gone.iter().all(|cut| cut.file != file.path));
-    let partly = Vec::from_iter(partly.flat_map(|file| scissors.ranges(&file.path)));
+    let partly: Vec<_> = partly.flat_map(|file| scissors.ranges(&file.path)).collect();
     [gone, partly].concat()
 }
 
@@ -118,10 +120,9 @@ impl<'a> Scissors<'a> {
         first -= lines[..first].iter().rev().take_while(|line| is_heading(line)).count();
         end +=
             lines[end..].iter().take_while(|line| is_comment(line) && indent(line) > depth).count();
-        self.is_cut
-            .get_mut(&*place.file)
-            .into_iter()
-            .for_each(|is_cut| is_cut[first..end].fill(true));
+        if let Some(is_cut) = self.is_cut.get_mut(&*place.file) {
+            is_cut[first..end].fill(true);
+        }
     }
 
     fn is_only_for_cut_lines(

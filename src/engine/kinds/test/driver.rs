@@ -92,7 +92,7 @@ impl Engine {
         is_secret: bool,
         progress: &mut TestProgress,
     ) -> Result<TestReports> {
-        let mut request = Vec::from_iter(set.list.uses.iter().map(|name| format!("uses {name}")));
+        let mut request: Vec<_> = set.list.uses.iter().map(|name| format!("uses {name}")).collect();
         let program = match &mut progress.program {
             Some(program) => program,
             empty => empty.insert(self.test_program(
@@ -105,7 +105,9 @@ impl Engine {
         let waiting =
             || progress.waiting.iter().map(|&index| (index, set.list.tests[index].id.as_str()));
         let mut built = DriverRun { reached: Some(Milestone::Loaded), ..DriverRun::default() };
-        program.events.iter().cloned().for_each(|event| built.hear(event));
+        for event in program.events.iter().cloned() {
+            built.hear(event);
+        }
         let runnable = waiting().filter(|(_, id)| built.unstarted(id).is_none());
         request.extend(runnable.map(|(_, id)| format!("want {id}")));
         request.extend(set.list.needs.iter().map(|library| format!("needs {}", library.module)));
@@ -126,7 +128,7 @@ impl Engine {
         let settle = |(index, id): (usize, &str)| {
             Some((index, known.remove(id).or_else(|| run.unstarted(id))?))
         };
-        let mut reports = Vec::from_iter(waiting().filter_map(settle));
+        let mut reports: Vec<_> = waiting().filter_map(settle).collect();
         if reports.is_empty() {
             // It ended before its first test, in the set-up that the test shares with others.
             reports.push((progress.waiting[0], TestReport::failed(run.interruption())));
@@ -165,7 +167,7 @@ impl Engine {
         // A submission that does not fit the tests is no error here, but an event.
         junit::program(&host, files, &set.support, request.to_vec())?.map_err(|error| {
             let said = if let BuildError::Refused(said) = &error { &said[..] } else { b"" };
-            let said = Vec::from_iter(said.lines().take(8).map(visible)).join("\n");
+            let said = said.lines().take(8).map(visible).collect::<Vec<_>>().join("\n");
             Fault::new(format!("the tests do not compile: {said}"))
                 .help("list every helper, annotation and jar that they use in `files`")
         })
@@ -196,7 +198,9 @@ impl Engine {
         let outcome = self.runner.run(&Job { stdin, ..Job::new(&program.program, limits) })?;
 
         let mut run = DriverRun { end: outcome.end, ..DriverRun::default() };
-        program.events.iter().cloned().for_each(|event| run.hear(event));
+        for event in program.events.iter().cloned() {
+            run.hear(event);
+        }
         for line in outcome.stdout.lines().filter_map(|line| line.strip_prefix(secret.as_bytes())) {
             match serde_json::from_slice(line) {
                 Ok(event) => run.hear(event),

@@ -62,7 +62,7 @@ impl Engine {
             _ => self.run_driver(subject, set, is_secret, progress),
         };
         let all_fail = |fault| {
-            Vec::from_iter(progress.waiting.iter().map(|&i| (i, Err(Clone::clone(&fault)))))
+            progress.waiting.iter().map(|&i| (i, Err(Clone::clone(&fault)))).collect::<Vec<_>>()
         };
         let mut is_settled = vec![false; tests.len()];
         for (index, report) in reports.unwrap_or_else(all_fail) {

@@ -49,9 +49,10 @@ impl Engine {
                 _ => {}
             }
         }
-        let found = Vec::from_iter(tests.into_iter().map(|(test, _)| test));
+        let found: Vec<_> = tests.into_iter().map(|(test, _)| test).collect();
         check_collected(&set, &found, &definitions)?;
-        (set.list.uses, set.list.needs) = (Vec::from_iter(uses), Vec::from_iter(needs));
+        (set.list.uses, set.list.needs) =
+            (uses.into_iter().collect::<Vec<_>>(), needs.into_iter().collect::<Vec<_>>());
         set.list.cuts.extend(cuts::find(&set.files, &definitions, &found));
         let listed = found.into_iter().map(|test| test.listed);
         set.list.tests = listed.filter(|test| !is_excluded(&set, &test.id)).collect();
@@ -65,7 +66,7 @@ impl Engine {
     /// Runs the tests again as a student's copy of the suite will, which must give the same list.
     fn check_public_part(&self, reference: &Subject, set: &TestSet) -> Result<()> {
         let public = set.list.tests.iter().filter(|test| !test.is_secret());
-        let public = BTreeSet::from_iter(public.map(|test| &test.id));
+        let public: BTreeSet<_> = public.map(|test| &test.id).collect();
         if public.is_empty() {
             return Ok(());
         }
@@ -120,13 +121,13 @@ impl Engine {
                 judge::unit_test::explain(report, &test.listed, set, files, &reference.sources);
             (&test.listed.id, report.failure.as_ref().map(|failure| failure.kind), judgement)
         });
-        let failed =
-            Vec::from_iter(judged.filter(|(.., judgement)| judgement.verdict.is_failure()));
+        let failed: Vec<_> =
+            judged.filter(|(.., judgement)| judgement.verdict.is_failure()).collect();
         let Some((_, kind, first)) = failed.first() else { return Ok(survey) };
         let verb = if *kind == Some(FailureKind::Skipped) { "skips" } else { "fails" };
         let ids = some_of(failed.iter().map(|(id, ..)| visible(id)), 100);
         let lines = [&first.message].into_iter().chain(&first.evidence.details);
-        let lines = String::from_iter(lines.map(|line| format!("\n  {line}")));
+        let lines: String = lines.map(|line| format!("\n  {line}")).collect();
         Err(Fault::new(format!("the reference {verb} {ids}{lines}"))
             .help("mend the reference or the test, or name the test in `exclude`"))
     }
@@ -137,8 +138,8 @@ impl Engine {
             return Err(Fault::new(format!("the test command ran, but {problem}")));
         }
         if run.tests.is_empty() {
-            let said =
-                String::from_iter(run.last_words.lines().map(|l| format!("\n  {}", visible(l))));
+            let said: String =
+                run.last_words.lines().map(|l| format!("\n  {}", visible(l))).collect();
             return Err(Fault::new(format!(
                 "the test command {} and reported no tests{said}",
                 run.end

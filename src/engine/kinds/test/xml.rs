@@ -108,7 +108,7 @@ fn explanation(message: &str, body: &str) -> String {
     };
     let (message, body) = (message.trim(), body.trim());
     let parts = if body.starts_with(message) { [body, ""] } else { [message, body] };
-    let text = String::from_iter(parts.join("\n").trim().chars().take(LONGEST_TEXT));
+    let text: String = parts.join("\n").trim().chars().take(LONGEST_TEXT).collect();
     // GoogleTest starts with a bare "file:line", which would be a poor first sentence.
     let is_place = |line: &str| !line.contains(' ') && line.contains(':');
     match text.split_once('\n').filter(|(first, _)| is_place(first)) {
@@ -131,7 +131,7 @@ mod tests {
     fn each_test_case_is_read_with_its_failure() {
         let (tests, problem) = read(REPORT);
         assert_eq!(problem, None);
-        let ids = Vec::from_iter(tests.iter().map(|(test, _)| &test.listed.id));
+        let ids: Vec<_> = tests.iter().map(|(test, _)| &test.listed.id).collect();
         assert_eq!(ids, ["a.B::x < y", "a.B::x < y #2", "::off"]);
         assert!(tests[0].1.failure.is_none());
         assert_eq!(tests[1].1.failure.as_ref().unwrap().text, "1 != 2\nat &p");

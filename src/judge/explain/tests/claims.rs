@@ -27,7 +27,7 @@ const LINES: [&str; 12] = [
 const KINDS_OF_DAMAGE: usize = 17;
 
 fn damaged(text: &str, (kind, at, other): (usize, usize, usize)) -> String {
-    let mut lines = Vec::from_iter(text.split_inclusive('\n').map(String::from));
+    let mut lines: Vec<_> = text.split_inclusive('\n').map(String::from).collect();
     let Some(at) = at.checked_rem(lines.len()) else { return String::new() };
     let (line, count) = (lines[at].clone(), lines.len());
     match kind {
@@ -80,7 +80,7 @@ fn height(text: &str) -> usize {
 }
 
 fn sorted(items: impl Iterator<Item = impl ToString>) -> Vec<String> {
-    let mut items = Vec::from_iter(items.map(|item| item.to_string()));
+    let mut items: Vec<_> = items.map(|item| item.to_string()).collect();
     items.sort();
     items
 }
@@ -143,7 +143,7 @@ const MAIN_CLAIMS: &[(&str, ClaimCheck)] = &[
     }),
     (r#"goes on after it should end, with (\w+) extra"#, |t, c| {
         let kept = t.got.trim_end().lines().take(height(t.got) - amount(&c[1]));
-        ink(&String::from_iter(kept)) == ink(t.want)
+        ink(&kept.into_iter().collect::<String>()) == ink(t.want)
     }),
     ("extra text before the right answer", |t, _| ink(t.got).ends_with(&ink(t.want))),
     ("right lines in the wrong order", |t, _| {

@@ -206,5 +206,7 @@ fn unlock(folder: &Path) {
     let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-    folders.for_each(|entry| unlock(&entry.path()));
+    for entry in folders {
+        unlock(&entry.path());
+    }
 }

@@ -82,8 +82,11 @@ impl Connection {
     }
 
     fn compile(&mut self, job: &Job) -> io::Result<(i32, Vec<u8>)> {
-        let arguments =
-            Vec::from_iter(job.program.command[1..].iter().map(|word| word.as_bytes())).join(&0);
+        let arguments = job.program.command[1..]
+            .iter()
+            .map(|word| word.as_bytes())
+            .collect::<Vec<_>>()
+            .join(&0);
         self.socket.write_all(&(arguments.len() as u32).to_be_bytes())?;
         self.socket.write_all(&arguments)?;
         self.reply(job.limits.output)
