@@ -87,7 +87,10 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fairmark"));
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
         command.env("FAIRMARK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        command.env_remove("GITHUB_STEP_SUMMARY").env_remove("CLICOLOR_FORCE");
+        command
+            .env_remove("GITHUB_STEP_SUMMARY")
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("COLUMNS");
         command
     }
 
@@ -98,6 +101,38 @@ impl Project {
             panic!("no JSON from `{args}`: {}", String::from_utf8_lossy(&output.stderr))
         });
         (output.status.code().unwrap(), value)
+    }
+
+    /// All that a user sees of one command, for `insta::assert_snapshot!`: the command, stdout,
+    /// stderr and the exit status. Paths that differ between machines are replaced by names.
+    pub fn screen(&self, args: &str) -> String {
+        self.screen_of(args, &mut self.fairmark(args))
+    }
+
+    /// As [`Project::screen`], for a command from [`Project::fairmark`] that has been adjusted.
+    pub fn screen_of(&self, args: &str, command: &mut Command) -> String {
+        let output = command.output().unwrap();
+        let mut screen = format!("$ fairmark {args}\n{}", String::from_utf8_lossy(&output.stdout));
+        // Progress notes depend on the clock, so a report is shown without them.
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        if !stderr.is_empty() && (output.stdout.is_empty() || output.status.code() == Some(2)) {
+            screen += &format!("[stderr]\n{stderr}");
+        }
+        screen += &format!("[exit status {}]\n", output.status.code().unwrap());
+        let folder = self.0.path();
+        for (path, name) in [
+            (folder.canonicalize().unwrap().as_path(), "[project]"),
+            (folder, "[project]"),
+            (Path::new(env!("CARGO_MANIFEST_DIR")), "[repository]"),
+        ] {
+            screen = screen.replace(path.to_str().unwrap(), name);
+        }
+        screen
+    }
+
+    /// The screens of several commands, in turn.
+    pub fn screens<'a>(&self, commands: impl IntoIterator<Item = &'a str>) -> String {
+        commands.into_iter().map(|args| self.screen(args)).collect::<Vec<_>>().join("\n")
     }
 
     /// The cases of `ex`, checked on a shell script.
