@@ -21,6 +21,7 @@ mod run;
 mod snapshot;
 mod submission;
 mod suite;
+mod syntax;
 mod verify;
 
 pub use cli::main;

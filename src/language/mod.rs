@@ -9,19 +9,21 @@ pub mod diagnostics;
 mod driver;
 mod java;
 mod javascript;
+mod parsing;
 pub mod python;
 mod rust;
 mod shortcut;
 mod uses;
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use c::C;
 pub use command::{ToolCommand, find_tool};
 use diagnostics::Diagnostics;
 pub use driver::{Driven, Driver, Host, Notation};
 pub use java::{Java, junit};
+pub use parsing::parse;
 pub use python::Python;
 pub use shortcut::{Prelude, Shortcut};
 pub use uses::{is_makefile, uses};
@@ -30,6 +32,7 @@ use crate::base::fault::Result;
 use crate::base::paths;
 use crate::model::{Exercise, File, Program};
 use crate::run::Tool;
+use crate::syntax::{Grammar, Tree};
 
 pub static ALL: [&dyn Language; 6] =
     [&C, &cpp::Cpp, &Python, &rust::Rust, &Java, &javascript::JavaScript];
@@ -113,6 +116,9 @@ pub trait Language: Sync {
     /// The text of its `diagnostics.toml`.
     fn diagnostics(&self) -> &'static str;
 
+    /// Its parser, with the queries of its `syntax.toml`. It is made when it is first needed.
+    fn grammar(&self) -> &'static Grammar;
+
     /// The command that compiles the files into `executable` or, for a script, checks its syntax.
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand>;
 
@@ -174,6 +180,10 @@ pub trait Language: Sync {
     /// Its compiler or interpreter on this machine.
     fn tool(&self) -> Result<Tool> {
         find_tool(self.profile().tools, self.profile().name)
+    }
+
+    fn parse(&self, text: &str) -> Arc<Tree> {
+        Tree::parse(self.grammar(), text)
     }
 
     /// Whether a file is written in this language.

@@ -5,9 +5,12 @@ pub mod includes;
 pub(super) mod library;
 pub mod link;
 
+use std::sync::LazyLock;
+
 use super::{Driver, Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::File;
+use crate::syntax::Grammar;
 
 /// Some checks of `-fsanitize=undefined` are left out, because programs that work with every
 /// compiler fail them, as with `1 << 31` or an array of no elements.
@@ -30,6 +33,12 @@ impl Language for C {
 
     fn diagnostics(&self) -> &'static str {
         include_str!("diagnostics.toml")
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        static GRAMMAR: LazyLock<Grammar> =
+            LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE, &[include_str!("syntax.toml")]));
+        &GRAMMAR
     }
 
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {

@@ -3,10 +3,13 @@
 mod driver;
 mod prelude;
 
+use std::sync::LazyLock;
+
 use super::c::includes;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
+use crate::syntax::Grammar;
 
 pub struct Cpp;
 
@@ -18,6 +21,16 @@ impl Language for Cpp {
 
     fn diagnostics(&self) -> &'static str {
         include_str!("diagnostics.toml")
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(
+                tree_sitter_cpp::LANGUAGE,
+                &[include_str!("../c/syntax.toml"), include_str!("syntax.toml")],
+            )
+        });
+        &GRAMMAR
     }
 
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {

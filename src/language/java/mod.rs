@@ -5,10 +5,13 @@ pub mod junit;
 mod outline;
 mod server;
 
+use std::sync::LazyLock;
+
 use super::{Driver, Language, Profile, Shortcut, ToolCommand, find_tool};
 use crate::base::fault::{Context, Result};
 use crate::base::paths;
 use crate::model::{File, Program};
+use crate::syntax::Grammar;
 
 /// Most cases end before compiling Java's own start-up code would pay. With these, a method is
 /// compiled after a few thousand calls, and not a few hundred.
@@ -28,6 +31,13 @@ impl Language for Java {
 
     fn diagnostics(&self) -> &'static str {
         include_str!("diagnostics.toml")
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(tree_sitter_java::LANGUAGE, &[include_str!("syntax.toml")])
+        });
+        &GRAMMAR
     }
 
     fn build(&self, files: &[File], _executable: &str, flags: &[String]) -> Result<ToolCommand> {

@@ -10,6 +10,7 @@ use super::{Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::base::patterns::pattern;
 use crate::model::File;
+use crate::syntax::Grammar;
 
 pub struct JavaScript;
 
@@ -26,6 +27,13 @@ impl Language for JavaScript {
 
     fn diagnostics(&self) -> &'static str {
         include_str!("diagnostics.toml")
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(tree_sitter_javascript::LANGUAGE, &[include_str!("syntax.toml")])
+        });
+        &GRAMMAR
     }
 
     fn build(&self, files: &[File], _executable: &str, _flags: &[String]) -> Result<ToolCommand> {

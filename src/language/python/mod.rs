@@ -8,6 +8,8 @@ pub mod notebook;
 mod survey;
 mod tool;
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
 pub use survey::{Survey, with_values};
 
@@ -15,6 +17,7 @@ use super::command::as_argument;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{CompileServer, File, Program};
+use crate::syntax::Grammar;
 
 /// The script that checks a case's `source` rules.
 pub const RULES_CHECKER: &str = include_str!("source.py");
@@ -42,6 +45,13 @@ impl Language for Python {
 
     fn diagnostics(&self) -> &'static str {
         include_str!("diagnostics.toml")
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(tree_sitter_python::LANGUAGE, &[include_str!("syntax.toml")])
+        });
+        &GRAMMAR
     }
 
     fn build(&self, files: &[File], _executable: &str, _flags: &[String]) -> Result<ToolCommand> {

@@ -1,0 +1,124 @@
+//! The queries of a `syntax.toml`, which read like CSS selectors.
+//!
+//! tree-sitter's own queries take tens of milliseconds to compile, which every `check` would pay.
+//! These only look up the grammar's names.
+//!
+//! | query | finds |
+//! |---|---|
+//! | `call` | A node of that kind. `a\|b` is either kind, `_` any named node, and `*` any node |
+//! | `'while'` | That keyword or sign |
+//! | `call > function:_` | The child in the field `function` of a `call` |
+//! | `identifier=eval` | A node with that text |
+//! | `pair[value:lambda]` | A node with such a child. `[!value:_]` asks that it has none |
+
+use tree_sitter::Language;
+
+/// One way for a query to look at a node.
+pub(super) trait Candidate: Copy {
+    fn kind_id(self) -> u16;
+    fn field_id(self) -> u16;
+    fn is_named(self) -> bool;
+    fn has_text(self, text: &str) -> bool;
+    fn above(self) -> Option<Self>;
+    fn below(self) -> impl Iterator<Item = Self>;
+}
+
+/// The steps from an ancestor down to the node that is found.
+pub(super) struct Query(Vec<Step>);
+
+struct Step {
+    field: Option<u16>,
+    kinds: Kinds,
+    texts: Vec<String>,
+    /// Each child that is asked about, and whether it must be there.
+    children: Vec<(Step, bool)>,
+}
+
+enum Kinds {
+    Any,
+    Named,
+    OneOf(Vec<u16>),
+}
+
+impl Query {
+    /// The error is a name that the grammar does not have.
+    pub fn new(language: &Language, source: &str) -> Result<Self, String> {
+        let steps = source.split(" > ").map(|step| Step::new(language, step.trim()));
+        steps.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The kinds of node that it can find, or `None` if it can find any.
+    pub fn kinds(&self) -> Option<&[u16]> {
+        match &self.0.last()?.kinds {
+            Kinds::OneOf(kinds) => Some(kinds),
+            Kinds::Any | Kinds::Named => None,
+        }
+    }
+
+    pub fn finds(&self, node: impl Candidate) -> bool {
+        let mut next = Some(node);
+        self.0.iter().rev().all(|step| {
+            let is_found = next.is_some_and(|node| step.fits(node));
+            next = next.and_then(Candidate::above);
+            is_found
+        })
+    }
+}
+
+impl Step {
+    fn new(language: &Language, source: &str) -> Result<Self, String> {
+        let mut parts = split_outside_quotes(source, '[').into_iter();
+        let own = parts.next().unwrap_or_default();
+        let mut children = Vec::new();
+        for child in parts.map(|part| part.strip_suffix(']').unwrap_or(part)) {
+            let step = Self::new(language, child.trim_start_matches('!'))?;
+            children.push((step, !child.starts_with('!')));
+        }
+        let (field, own) = match split_outside_quotes(own, ':')[..] {
+            [field, rest] => (Some(language.field_id_for_name(field).ok_or(field)?.get()), rest),
+            _ => (None, own),
+        };
+        let (kinds, texts) = match split_outside_quotes(own, '=')[..] {
+            [kinds, texts] => (kinds, texts.split('|').map(str::to_owned).collect()),
+            _ => (own, Vec::new()),
+        };
+        let id = |kind: &str| {
+            let token = kind.strip_prefix('\'').and_then(|kind| kind.strip_suffix('\''));
+            match language.id_for_node_kind(token.unwrap_or(kind), token.is_none()) {
+                0 => Err(kind.to_owned()),
+                id => Ok(id),
+            }
+        };
+        let kinds = match kinds {
+            "*" => Kinds::Any,
+            "_" => Kinds::Named,
+            _ => {
+                let ids = split_outside_quotes(kinds, '|').into_iter().map(id);
+                Kinds::OneOf(ids.collect::<Result<_, _>>()?)
+            }
+        };
+        Ok(Self { field, kinds, texts, children })
+    }
+
+    fn fits(&self, node: impl Candidate) -> bool {
+        let is_kind = match &self.kinds {
+            Kinds::Any => true,
+            Kinds::Named => node.is_named(),
+            Kinds::OneOf(kinds) => kinds.contains(&node.kind_id()),
+        };
+        let has = |step: &Self| node.below().any(|child| step.fits(child));
+        is_kind
+            && self.field.is_none_or(|field| field == node.field_id())
+            && (self.texts.is_empty() || self.texts.iter().any(|text| node.has_text(text)))
+            && self.children.iter().all(|(step, is_wanted)| has(step) == *is_wanted)
+    }
+}
+
+fn split_outside_quotes(source: &str, separator: char) -> Vec<&str> {
+    let mut is_quoted = false;
+    let is_separator = |c: char| {
+        is_quoted ^= c == '\'';
+        c == separator && !is_quoted
+    };
+    source.split(is_separator).collect()
+}
