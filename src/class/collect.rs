@@ -1,6 +1,6 @@
 //! Pairs the exercises with what one student handed in.
 
-use super::policy::{Adjustment, Ruling};
+use super::policy::{Adjustment, Decision};
 use crate::base::paths;
 use crate::model::Exercise;
 use crate::submission::{Submission, Tree, Work, names};
@@ -21,7 +21,9 @@ pub fn submissions(
     let lacking: Vec<_> =
         (0..found.len()).filter(|at| matches!(found[*at].work, Work::Missing(_))).collect();
     if let [at] = lacking[..]
-        && adjustments.iter().all(|adjustment| !matches!(adjustment.action, Ruling::Choose { .. }))
+        && adjustments
+            .iter()
+            .all(|adjustment| !matches!(adjustment.action, Decision::Choose { .. }))
         && let Some(spare) = only_spare_file(tree, exercises[at], suite_files)
     {
         found[at] = spare;
@@ -36,7 +38,7 @@ pub fn submissions(
 
 fn chosen(tree: &Tree, exercise: &Exercise, adjustments: &[Adjustment]) -> Option<Submission> {
     let path = adjustments.iter().find_map(|adjustment| match &adjustment.action {
-        Ruling::Choose { exercise: id, path } if *id == exercise.id => Some(path),
+        Decision::Choose { exercise: id, path } if *id == exercise.id => Some(path),
         _ => None,
     })?;
     Some(tree.find_at(path, exercise).unwrap_or_else(|| {

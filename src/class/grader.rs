@@ -9,7 +9,9 @@ use super::collect;
 use super::inputs::Policy;
 use super::lms::{Download, Person, Student};
 use super::output::{Publisher, StudentRow};
-use super::policy::{Adjustments, Flag, FlagKind, Grounds, Mark, Timing, adjustments, is_settled};
+use super::policy::{
+    Adjustments, Circumstances, Flag, FlagKind, Mark, Timing, adjustments, is_settled,
+};
 use super::store::{CaseInfo, Class, Keys, Record, Shard, Sources};
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
@@ -91,11 +93,6 @@ impl<'a> Grader<'a> {
             strays: self.download.strays.clone(),
             strangers: late.times.strangers.clone(),
             unclaimed: self.download.unclaimed.clone(),
-            adjustments: self
-                .policy
-                .adjustments
-                .as_ref()
-                .and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.into())),
         }
     }
 
@@ -176,14 +173,14 @@ impl<'a> Grader<'a> {
         let forfeit = |(exercise, found): (&&Exercise, &Submission)| {
             found.forfeiting_name(exercise).map(String::from)
         };
-        let grounds = Some(Grounds {
+        let circumstances = Circumstances {
             flags,
             misnamed: wanted.iter().zip(&submissions).map(forfeit).collect(),
             timing: if is_empty { Timing::default() } else { timing },
             earlier: publisher.earlier(id).and_then(|old| old.to_hold(self.policy.keep_higher)),
             keep_higher: self.policy.keep_higher,
             adjustments: adjustments.to_vec(),
-        });
+        };
         let results = Results { isolation: self.engine.runner.isolation(), exercises };
         let (reply_to, team) = (attempt.reply_to.clone(), attempt.team.clone());
         let sources =
@@ -194,7 +191,7 @@ impl<'a> Grader<'a> {
             reply_to,
             team,
             mark: Mark::default(),
-            grounds,
+            circumstances,
             results,
             keys,
         })

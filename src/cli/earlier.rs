@@ -7,40 +7,32 @@ use std::path::Path;
 use super::output::remark;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::count;
-use crate::class::output::StudentRow;
-use crate::class::store::{LastRun, Options, ResultStore, Setting};
+use crate::class::store::{Options, ResultStore, Setting};
 
 type Totals = BTreeMap<String, Option<f64>>;
 
 pub struct EarlierRun {
     store: ResultStore,
     options: Option<Options>,
-    /// The ledger, if there is one with no options beside it, as the first release left it.
-    bare: Option<LastRun>,
 }
 
 impl EarlierRun {
     pub fn recall(out: &Path) -> Result<Self> {
-        let store = ResultStore::peek(out);
-        let options = store.options()?;
-        let bare = if options.is_none() { store.ledger()? } else { None };
-        Ok(Self { store, options, bare })
+        let store = ResultStore::peek(out)?;
+        Ok(Self { options: store.options()?, store })
     }
 
     /// Adds the adjustments, which every run keeps, and with `--as-before` all the other options.
     pub fn complete(&self, mut given: Options, as_before: bool) -> Result<Options> {
-        let mut taken = match &self.options {
-            Some(earlier) => earlier.without(&given),
-            None if as_before => {
-                let folder = self.store.path("");
-                return Err(Fault::new(format!(
-                    "{} holds no options of an earlier run",
-                    folder.display()
-                ))
-                .help("give them once without --as-before, and they are kept from then on"));
-            }
-            None => Options::default(),
-        };
+        if as_before && self.options.as_ref().is_none_or(|earlier| earlier.is_partial) {
+            let folder = self.store.path("");
+            return Err(Fault::new(format!(
+                "{} holds no options of an earlier run",
+                folder.display()
+            ))
+            .help("give them once without --as-before, and they are kept from then on"));
+        }
+        let mut taken = self.left_out(&given);
         if !as_before {
             taken = taken.only(|setting| setting == Setting::Adjustments);
         } else if !taken.is_empty() {
@@ -54,8 +46,8 @@ impl EarlierRun {
         }
         given = given.with(&taken);
         if !given.has(Setting::Adjustments) {
-            let old = self.bare.as_ref().and_then(|last| last.class.adjustments.as_deref());
-            given.set(Setting::Adjustments, self.store.usual_adjustments(old));
+            let usual = Some(self.store.path("adjustments.csv")).filter(|path| path.exists());
+            given.set(Setting::Adjustments, usual);
         }
         Ok(given)
     }
@@ -66,12 +58,7 @@ impl EarlierRun {
     }
 
     /// `compare` gives everyone's total with this run's options, and with the others put back.
-    pub fn warn(
-        &self,
-        options: &Options,
-        rows: &[StudentRow],
-        compare: impl FnOnce() -> Result<[Totals; 2]>,
-    ) {
+    pub fn warn(&self, options: &Options, compare: impl FnOnce() -> Result<[Totals; 2]>) {
         let gone = self.left_out(options);
         if !gone.is_empty() {
             let effect = compare().map_or(String::new(), |[now, before]| {
@@ -83,27 +70,6 @@ impl EarlierRun {
                 "warning: the last run had {gone}, and this one does not.{effect}\n\
                  To undo this, run again with {gone}. Next time, --as-before keeps the options.\n"
             ));
-        }
-        // The first release kept no options, but its marks show the effects of some.
-        let Some(last) = &self.bare else { return };
-        let rules = [
-            (Setting::Penalty, Setting::LateUntil, "late penalty"),
-            (Setting::KeepHigher, Setting::KeepHigher, "earlier mark"),
-        ];
-        for (setting, other, effect) in rules {
-            let had = |row: &&StudentRow| {
-                let old = last.standings.get(&row.person.id);
-                old.is_some_and(|old| {
-                    old.effects.contains_key(effect) && old.total != row.mark.total
-                })
-            };
-            let moved = rows.iter().filter(had).count();
-            if moved > 0 && !options.has(setting) && !options.has(other) {
-                let (flag, effect) = (setting.name(), moves(moved));
-                remark(format_args!(
-                    "warning: the last run had --{flag}, and this one does not.{effect}\n"
-                ));
-            }
         }
     }
 

@@ -103,7 +103,7 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     policy.rerun = args.rerun;
 
     let store = ResultStore::open(out, || waiting(out))?;
-    let earlier = store.ledger()?;
+    let earlier = store.last_run()?;
     let restored = before.restore(&options);
     let staff_files = restored.files().map(|(_, path)| path);
     let secrets = [&*args.submissions, out].into_iter().chain(staff_files).map(absolute);
@@ -122,12 +122,12 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let rows = grader.run(&publisher, || bar.inc(1));
     bar.finish_and_clear();
     let (rows, judged) = (rows?, grader.judged());
-    before.warn(&options, &rows, || {
+    before.warn(&options, || {
         let Inputs { download, policy, .. } = read(&restored)?;
         let as_before = Grader::new(&engine, exercises, download, policy)?;
         Ok([grader.totals(&publisher)?, as_before.totals(&publisher)?])
     });
-    let outcome = publisher.finish(rows, Some(&options))?;
+    let outcome = publisher.finish(rows, &options)?;
     let stored = outcome.rows.len() * outcome.class.cases.len() - judged;
     let (judged, stored) = (count(judged, "case"), count(stored, "stored result"));
     remark(format_args!("Judged {judged}, and used {stored}."));

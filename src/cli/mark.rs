@@ -7,7 +7,7 @@ use super::grade::waiting;
 use super::output::{Status, print, print_json, remark};
 use crate::base::fault::Result;
 use crate::base::text::count;
-use crate::class::marking::{Desk, MarkingServer, Updater};
+use crate::class::marking::{MarkingApi, MarkingServer, Updater};
 use crate::class::output::summary;
 
 #[derive(clap::Args)]
@@ -27,11 +27,11 @@ pub struct MarkArgs {
 }
 
 pub fn run(args: &MarkArgs, global: &Global) -> Result<Status> {
-    let desk = Desk::open(&args.folder)?;
+    let api = MarkingApi::open(&args.folder)?;
     if !args.merge.is_empty() {
-        return merge(&desk, &args.merge, global.wants_json()?);
+        return merge(&api, &args.merge, global.wants_json()?);
     }
-    let server = MarkingServer::start(desk)?;
+    let server = MarkingServer::start(api)?;
     let address =
         format!("{}{}", server.address, if args.hide_names { "#anonymous=1" } else { "" });
     print(format_args!("{address}\n"))?;
@@ -42,16 +42,16 @@ pub fn run(args: &MarkArgs, global: &Global) -> Result<Status> {
     server.serve().map(|()| Status::Success)
 }
 
-fn merge(desk: &Desk, files: &[PathBuf], as_json: bool) -> Result<Status> {
-    let added = desk.merge(files)?;
+fn merge(api: &MarkingApi, files: &[PathBuf], as_json: bool) -> Result<Status> {
+    let added = api.merge(files)?;
     remark(format_args!("Added {} to rubric.csv.", count(added, "row")));
-    let mut published = Updater::once(&desk.folder, || waiting(&desk.folder))?;
+    let mut published = Updater::once(&api.folder, || waiting(&api.folder))?;
     // Those are the last regrade's, and would pass for the effect of this merge.
     published.moves = None;
     if as_json {
         print_json(&summary::json(&published))?;
     } else {
-        print(summary::human(&published, &desk.folder))?;
+        print(summary::human(&published, &api.folder))?;
     }
     Ok(Status::Success)
 }

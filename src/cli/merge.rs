@@ -22,15 +22,14 @@ pub struct MergeArgs {
 pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let (as_json, out) = (global.wants_json()?, &args.output.out);
     let shards = Shards::open(&args.shards, out, waiting)?;
-    let graded_with = shards.options()?;
-    let mut options = graded_with.clone().unwrap_or_default();
+    let mut options = shards.options()?;
     options.set(Setting::Shard, None::<&str>);
     args.output.add_to(&mut options);
     let gradebook = options.gradebook(out)?;
     let store = ResultStore::open(out, || waiting(out))?;
-    let earlier = store.ledger()?;
-    let standings = shards.runs().iter().flat_map(|(_, run)| run.standings.values());
-    let (class, people) = (shards.class(), standings.map(|it| &it.person).collect::<Vec<_>>());
+    let earlier = store.last_run()?;
+    let summaries = shards.runs().iter().flat_map(|(_, run)| run.summaries.values());
+    let (class, people) = (shards.class(), summaries.map(|it| &it.person).collect::<Vec<_>>());
     let hand_marks = |(shard, run): &(ResultStore, _)| {
         let mut book = Markbook::read(&shard.path(FILE_NAME), &class, &people)?;
         book.attribute(run);
@@ -39,7 +38,5 @@ pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let others = shards.runs().iter().map(hand_marks).collect::<Result<_>>()?;
     let publisher = Publisher::begin(store, earlier, class, gradebook, &people, others)?;
     let rows = shards.records().map(|record| publisher.add(record?)).collect::<Result<_>>()?;
-    // Shards from the first release have no options, and a part of them would pass for the whole.
-    let options = graded_with.and(Some(&options));
-    args.output.conclude(&publisher.finish(rows, options)?, as_json)
+    args.output.conclude(&publisher.finish(rows, &options)?, as_json)
 }

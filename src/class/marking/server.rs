@@ -13,7 +13,7 @@ use oxhttp::model::{Body, Request, Response, StatusCode, header};
 use oxhttp::{ListeningServer, Server};
 use serde_json::{Value, json};
 
-use super::desk::Desk;
+use super::api::MarkingApi;
 use super::updater::Updater;
 use crate::base::digest::Digest;
 use crate::base::fault::{Context, Fault, Result};
@@ -30,7 +30,7 @@ pub struct MarkingServer {
 }
 
 struct Site {
-    desk: Desk,
+    api: MarkingApi,
     updater: Arc<Updater>,
     hosts: [String; 2],
     token: String,
@@ -39,7 +39,7 @@ struct Site {
 }
 
 impl MarkingServer {
-    pub fn start(desk: Desk) -> Result<Self> {
+    pub fn start(api: MarkingApi) -> Result<Self> {
         let listening = || "cannot listen on 127.0.0.1";
         // The server crate cannot say which port it was given, so a free one is found first.
         let probe = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
@@ -47,8 +47,8 @@ impl MarkingServer {
         let [token, nonce] = [(); 2].map(|()| format!("{:032x}", rand::random::<u128>()));
         let address = format!("http://{socket}/?token={token}");
         let hosts = [socket.to_string(), format!("localhost:{}", socket.port())];
-        let updater = Updater::start(desk.folder.clone());
-        let site = Site { desk, updater: Arc::clone(&updater), hosts, token, nonce };
+        let updater = Updater::start(api.folder.clone());
+        let site = Site { api, updater: Arc::clone(&updater), hosts, token, nonce };
         let server = Server::new(move |request| site.answer(request)).bind(socket);
         let listening = server.with_max_concurrent_connections(128).spawn().context(listening)?;
         // The file may have been edited since the last run.
@@ -76,7 +76,7 @@ impl Site {
                 pages::marking(&self.nonce).map(|page| ("text/html; charset=utf-8", page))
             }
             ("GET", "/class") => self.roster().map(as_json),
-            ("GET", "/student") => self.desk.student(parameter(request, "alias")).map(as_json),
+            ("GET", "/student") => self.api.student(parameter(request, "alias")).map(as_json),
             ("POST", "/changes") => self.save(request.body_mut()).map(as_json),
             _ => {
                 return self.response(StatusCode::NOT_FOUND, TEXT, "There is no such page.".into());
@@ -104,7 +104,7 @@ impl Site {
     }
 
     fn roster(&self) -> Result<Value> {
-        let (mut roster, (is_publishing, fault)) = (self.desk.roster()?, self.updater.state());
+        let (mut roster, (is_publishing, fault)) = (self.api.roster()?, self.updater.state());
         let stale = |fault| {
             format!("The feedback and the gradebook cannot be updated. {}", sentence(&fault))
         };
@@ -117,7 +117,7 @@ impl Site {
         let revisions =
             serde_json::from_reader(std::io::BufReader::new(body.take(LARGEST_REQUEST)));
         let refusals =
-            self.desk.revise(revisions.context(|| "the change is malformed, or over 1 MB")?)?;
+            self.api.revise(revisions.context(|| "the change is malformed, or over 1 MB")?)?;
         self.updater.update(PATIENCE);
         Ok(refusals.iter().map(|refusal| json!(refusal.as_ref().map(sentence))).collect())
     }

@@ -100,7 +100,7 @@ fn update_changed(folder: &Path, kept: &mut KeptRows) -> Result<()> {
     let publisher = resume(folder, || {})?;
     let state = |row: &StudentRow| {
         let id = &row.person.id;
-        (publisher.book.marks_of(id, &row.standing.files), publisher.store.record_time(id))
+        (publisher.book.marks_of(id, &row.summary.files), publisher.store.record_time(id))
     };
     let row = |id: &String| match kept.remove(id) {
         Some((row, hand, time)) if state(&row) == (hand.clone(), time) => Ok(row),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use super::published::StudentRow;
-use crate::class::store::{Class, LastRun, Record, ResultStore, Standing, file_name};
+use crate::class::store::{Class, LastRun, MarkSummary, Record, ResultStore, file_name};
 
 /// Students who handed in the same files for one exercise.
 pub struct Identical<'a> {
@@ -16,7 +16,7 @@ pub struct Identical<'a> {
 
 /// Returns a note on each file that could not be written. A name that this system refuses is one
 /// student's doing, and must not stop the class.
-pub fn write(store: &ResultStore, record: &Record, earlier: Option<&Standing>) -> Vec<String> {
+pub fn write(store: &ResultStore, record: &Record, earlier: Option<&MarkSummary>) -> Vec<String> {
     let (id, wanted) = (&record.person.id, record.source_paths());
     let written = earlier.iter().flat_map(|earlier| &earlier.sources);
     for path in written.filter(|path| !wanted.contains_key(*path)) {
@@ -30,8 +30,8 @@ pub fn write(store: &ResultStore, record: &Record, earlier: Option<&Standing>) -
 /// Removes the files of students who are no longer in the download.
 pub fn remove_departed(store: &ResultStore, earlier: &LastRun, rows: &[StudentRow]) {
     let present: BTreeSet<_> = rows.iter().map(|row| &row.person.id).collect();
-    for (id, standing) in earlier.standings.iter().filter(|(id, _)| !present.contains(id)) {
-        for path in standing.sources.iter() {
+    for (id, summary) in earlier.summaries.iter().filter(|(id, _)| !present.contains(id)) {
+        for path in summary.sources.iter() {
             remove(store, id, path);
         }
     }

@@ -61,9 +61,9 @@ pub fn dossier(record: &Record) -> Value {
 fn within(record: &Record, allowance: Allowance) -> Value {
     let Record { person, mark, results, .. } = record;
     let exercise = |(index, result): (usize, &ExerciseResult)| {
-        let (sources, assessment) = (record.sources.get(index), mark.by_hand.get(index));
-        let criteria = assessment.iter().flat_map(|assessment| &assessment.criteria);
-        let remarks = assessment.iter().flat_map(|assessment| &assessment.remarks);
+        let (sources, assessment) = (&record.sources[index], &mark.by_hand[index]);
+        let criteria = assessment.criteria.iter();
+        let remarks = assessment.remarks.iter();
         let raw = mark.exercises.get(index).copied().flatten().map_or("–".into(), points);
         let passed = result.tally().passed;
         json!({
@@ -72,7 +72,7 @@ fn within(record: &Record, allowance: Allowance) -> Value {
             "score": format!("{raw} of {}", points(result.max())),
             "tally": format!("{passed} of {} passed", count(result.cases.len(), "case")),
             "notes": result.notes,
-            "work": sources.map_or("", |sources| &sources.digest),
+            "work": sources.digest.as_deref().unwrap_or_default(),
             "files": files(result, sources, allowance.code),
             "failures": failures(result, allowance.output),
             "criteria": criteria.map(|award| json!([award.title, award.outcome()])).collect::<Value>(),
@@ -113,14 +113,14 @@ fn remark(remark: &Remark) -> Value {
     json!({"file": file, "line": line, "text": text, "with_place": remark.with_place()})
 }
 
-fn files(result: &ExerciseResult, sources: Option<&Sources>, mut room: usize) -> Value {
+fn files(result: &ExerciseResult, sources: &Sources, mut room: usize) -> Value {
     let absent = |why: &str| json!([{"path": result.file, "text": "", "remark": why}]);
-    match sources.map(|sources| &sources.files[..]) {
-        None => absent(
-            "An earlier release kept no code. Run the same `fairmark grade` again to see it.",
-        ),
-        Some([]) => absent("No file was graded."),
-        Some(files) => files.iter().map(|file| listing(file, &mut room)).collect(),
+    match &sources.files[..] {
+        [] if sources.digest.is_none() => {
+            absent("The code is not stored. Run the same `fairmark grade` again to see it.")
+        }
+        [] => absent("No file was graded."),
+        files => files.iter().map(|file| listing(file, &mut room)).collect(),
     }
 }
 

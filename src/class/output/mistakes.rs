@@ -38,9 +38,7 @@ pub struct SharedMistake<'a> {
 
 impl FirstFailure {
     pub fn all(record: &Record) -> Vec<Self> {
-        let of = |(index, exercise): (usize, _)| {
-            Self::of(exercise, record.sources.get(index).is_some_and(|sources| sources.is_blank))
-        };
+        let of = |(index, exercise): (usize, _)| Self::of(exercise, record.sources[index].is_blank);
         record.results.exercises.iter().enumerate().filter_map(of).collect()
     }
 

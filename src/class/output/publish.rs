@@ -12,7 +12,7 @@ use crate::class::lms::{Gradebook, Person, StudentMark};
 use crate::class::policy::{Assessment, Mark};
 use crate::class::rubric::{FILE_NAME, Markbook};
 use crate::class::store::{
-    Class, LastRun, Move, Options, Record, ResultStore, Setting, Standing, changes,
+    Class, LastRun, MarkSummary, Move, Options, Record, ResultStore, Setting, changes,
 };
 use crate::model::StudentView;
 use crate::report::human;
@@ -65,18 +65,17 @@ impl Publisher {
     /// Takes up the last finished run, with its gradebook. It needs no suite and no download.
     pub fn resume(store: ResultStore) -> Result<Self> {
         let folder = store.path("");
-        let Some(last) = store.ledger()?.filter(|_| store.is_finished()) else {
+        let Some(last) = store.last_run()?.filter(|_| store.is_finished()) else {
             return Err(Fault::new(format!("{} holds no finished run", folder.display()))
                 .help("run `fairmark grade` with it as --out"));
         };
         let gradebook = store.options()?.unwrap_or_default().gradebook(&folder)?;
-        last.require_markable()?;
         let book = Markbook::of_run(&store.path(FILE_NAME), &last)?;
         Ok(Self {
             store,
             book,
             copies_sources: false,
-            class_size: last.standings.len(),
+            class_size: last.summaries.len(),
             class: last.class.clone(),
             earlier: Some(last),
             gradebook,
@@ -85,7 +84,7 @@ impl Publisher {
 
     /// The students of the last finished run.
     pub fn ids(&self) -> impl Iterator<Item = &String> {
-        self.earlier.iter().flat_map(|last| last.standings.keys())
+        self.earlier.iter().flat_map(|last| last.summaries.keys())
     }
 
     pub fn record(&self, id: &str) -> Result<Record> {
@@ -94,8 +93,8 @@ impl Publisher {
         })
     }
 
-    pub fn earlier(&self, id: &str) -> Option<&Standing> {
-        self.earlier.as_ref()?.standings.get(id)
+    pub fn earlier(&self, id: &str) -> Option<&MarkSummary> {
+        self.earlier.as_ref()?.summaries.get(id)
     }
 
     pub fn work_out(&self, record: &mut Record) {
@@ -115,14 +114,14 @@ impl Publisher {
         if self.copies_sources {
             repairs.extend(copies::write(&self.store, &record, self.earlier(&person.id)));
         }
-        let own_work = record.sources.iter().map(|it| (!it.is_blank).then(|| it.digest.clone()));
+        let own_work = record.sources.iter().map(|it| it.digest.clone().filter(|_| !it.is_blank));
         Ok(StudentRow {
             repairs,
             verdicts: cases().map(|case| case.judgement.verdict).collect(),
             first_failures: FirstFailure::all(&record),
             own_work: own_work.collect(),
             dossier: PackedDossier::of(&record, self.class_size),
-            standing: Standing::of(&record, self.earlier(&person.id)),
+            summary: MarkSummary::of(&record, self.earlier(&person.id)),
             person: record.person,
             reply_to: record.reply_to,
             team: record.team,
@@ -131,22 +130,17 @@ impl Publisher {
     }
 
     /// Ends a run: says who moved, keeps the earlier marks in `history`, and remembers the options.
-    pub fn finish(
-        mut self,
-        mut rows: Vec<StudentRow>,
-        options: Option<&Options>,
-    ) -> Result<Published> {
+    pub fn finish(mut self, mut rows: Vec<StudentRow>, options: &Options) -> Result<Published> {
         self.catch_up(&mut rows)?;
         let store = &self.store;
-        let keeps_higher =
-            |options: Option<&Options>| options.is_some_and(|it| it.has(Setting::KeepHigher));
-        if keeps_higher(store.options()?.as_ref()) && !keeps_higher(options) {
+        let kept_higher = store.options()?.is_some_and(|last| last.has(Setting::KeepHigher));
+        if kept_higher && !options.has(Setting::KeepHigher) {
             for row in &mut rows {
-                row.standing.let_go = self.earlier(&row.person.id).and_then(|old| old.earned);
+                row.summary.released = self.earlier(&row.person.id).and_then(|old| old.earned);
             }
         }
-        let moves = self.earlier.as_ref().map(|LastRun { class, standings: before, .. }| {
-            changes::between(before, &standings(&rows), &[class.worth(), self.class.worth()])
+        let moves = self.earlier.as_ref().map(|LastRun { class, summaries: before, .. }| {
+            changes::between(before, &summaries(&rows), &[class.worth(), self.class.worth()])
         });
         let outcome = self.gather(rows, moves);
         if store.path("grades.csv").exists()
@@ -160,7 +154,7 @@ impl Publisher {
         if let Some(earlier) = self.earlier.as_ref().filter(|_| self.copies_sources) {
             copies::remove_departed(store, earlier, &outcome.rows);
         }
-        options.map(|options| store.remember(options)).transpose()?;
+        store.remember(options)?;
         self.write(&outcome)?;
         store.finish()?;
         Ok(outcome)
@@ -169,7 +163,7 @@ impl Publisher {
     /// Writes the marks again between runs. The history and the last run's moves stay as they are.
     pub fn refresh(&self, mut rows: Vec<StudentRow>) -> Result<Published> {
         for row in &mut rows {
-            row.standing.let_go = self.earlier(&row.person.id).and_then(|old| old.let_go);
+            row.summary.released = self.earlier(&row.person.id).and_then(|old| old.released);
         }
         let outcome = self.gather(rows, self.earlier.as_ref().and_then(|last| last.moves.clone()));
         self.write(&outcome)?;
@@ -188,7 +182,7 @@ impl Publisher {
         )?;
         let old = std::mem::replace(&mut self.book, book);
         for row in rows {
-            let (id, files) = (&row.person.id, &row.standing.files);
+            let (id, files) = (&row.person.id, &row.summary.files);
             if old.marks_of(id, files) != self.book.marks_of(id, files) {
                 *row = self.add(self.record(id)?)?;
             }
@@ -221,12 +215,12 @@ impl Publisher {
         store.write("feedback.zip", upload::feedback_zip(outcome, store)?)?;
         store.write("report.html", pages::report(outcome)?)?;
         let (class, moves) = (outcome.class.clone(), outcome.moves.clone());
-        store.save_ledger(&LastRun { class, standings: standings(&outcome.rows), moves })
+        store.save_last_run(&LastRun { class, summaries: summaries(&outcome.rows), moves })
     }
 }
 
-fn standings(rows: &[StudentRow]) -> BTreeMap<String, Standing> {
-    rows.iter().map(|row| (row.person.id.clone(), row.standing.clone())).collect()
+fn summaries(rows: &[StudentRow]) -> BTreeMap<String, MarkSummary> {
+    rows.iter().map(|row| (row.person.id.clone(), row.summary.clone())).collect()
 }
 
 fn feedback(target: &str, person: &Person, mark: &Mark, redacted: &StudentView) -> String {

@@ -6,7 +6,7 @@ use crate::base::fault::Fault;
 use crate::base::text::{count, some_of, visible};
 use crate::class::lms::{Filled, Person};
 use crate::class::policy::Mark;
-use crate::class::store::{Class, Move, Standing};
+use crate::class::store::{Class, MarkSummary, Move};
 use crate::model::Verdict;
 
 /// What is kept in memory of each student, once their record is on disk.
@@ -22,7 +22,7 @@ pub struct StudentRow {
     pub own_work: Vec<Option<String>>,
     pub team: String,
     pub dossier: PackedDossier,
-    pub standing: Standing,
+    pub summary: MarkSummary,
 }
 
 pub struct Published {

@@ -17,12 +17,12 @@ pub type Adjustments = BTreeMap<String, Vec<Adjustment>>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
-    pub action: Ruling,
+    pub action: Decision,
     pub reason: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ruling {
+pub enum Decision {
     Add(f64),
     SetTotal(f64),
     /// Settles which file is the work.
@@ -64,7 +64,7 @@ pub fn read(
     Ok(adjustments)
 }
 
-impl Ruling {
+impl Decision {
     fn contradicts(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::SetTotal(_), Self::SetTotal(_)) => true,
@@ -84,9 +84,9 @@ fn parse(
     let reason = cell("reason").split_whitespace().collect::<Vec<_>>().join(" ");
     let action = match ACTIONS.map(cell) {
         ["", "", ""] if reason.is_empty() => return Ok(None),
-        [points, "", ""] if !points.is_empty() => Ruling::Add(number(points)?),
-        ["", total, ""] if !total.is_empty() => Ruling::SetTotal(number(total)?),
-        ["", "", path] if !path.is_empty() => Ruling::Choose {
+        [points, "", ""] if !points.is_empty() => Decision::Add(number(points)?),
+        ["", total, ""] if !total.is_empty() => Decision::SetTotal(number(total)?),
+        ["", "", path] if !path.is_empty() => Decision::Choose {
             exercise: exercise(cell("exercise"), path, exercises)?,
             path: path.into(),
         },

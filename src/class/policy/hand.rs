@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::adjustments::{Adjustment, Ruling};
+use super::adjustments::{Adjustment, Decision};
 use super::flag::{Flag, FlagKind};
 use crate::base::text::{self, points, rounded};
 use crate::model::{Criterion, ExerciseResult};
@@ -129,7 +129,7 @@ impl HandMarks {
     pub fn adjustments(&self) -> impl Iterator<Item = Adjustment> {
         self.marks.iter().filter_map(|mark| {
             let reason = mark.comment.split_whitespace().collect::<Vec<_>>().join(" ");
-            Some(Adjustment { action: Ruling::Add(mark.adjustment()?), reason })
+            Some(Adjustment { action: Decision::Add(mark.adjustment()?), reason })
         })
     }
 

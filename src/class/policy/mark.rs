@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::adjustments::{Adjustment, Ruling};
+use super::adjustments::{Adjustment, Decision};
 use super::flag::{Flag, FlagKind};
 use super::hand::{Assessment, HandMarks};
 use super::late::{Cost, Timing};
@@ -24,7 +24,7 @@ pub struct Mark {
     /// What the cases and the rubric gave, in all and for each exercise.
     pub raw: Option<f64>,
     pub exercises: Vec<Option<f64>>,
-    /// One for each exercise, except in a mark of the first release.
+    /// One for each exercise.
     pub by_hand: Vec<Assessment>,
     /// Taken off for a file's name, where the suite insists on it.
     pub misnamed: f64,
@@ -124,15 +124,15 @@ impl Mark {
         let (mut added, mut set) = (0.0, None);
         for Adjustment { action, reason } in adjustments {
             let what = match action {
-                Ruling::Add(amount) => {
+                Decision::Add(amount) => {
                     added += amount;
                     format!("adjusted the mark by {}", signed(*amount))
                 }
-                Ruling::SetTotal(total) => {
+                Decision::SetTotal(total) => {
                     set = Some(*total);
                     format!("set the total to {}", points(*total))
                 }
-                Ruling::Choose { path, .. } => format!("chose {path}"),
+                Decision::Choose { path, .. } => format!("chose {path}"),
             };
             self.notes.push(format!("Staff {what}: {reason}"));
         }

@@ -80,7 +80,7 @@ impl Markbook {
 
     /// The marks of the folder's last run. `path` is its `rubric.csv`, or another marker's.
     pub fn of_run(path: &Path, run: &LastRun) -> Result<Self> {
-        let people: Vec<_> = run.standings.values().map(|standing| &standing.person).collect();
+        let people: Vec<_> = run.summaries.values().map(|summary| &summary.person).collect();
         let mut book = Self::read(path, &run.class, &people)?;
         book.attribute(run);
         Ok(book)
@@ -122,8 +122,8 @@ impl Markbook {
     pub fn attribute(&mut self, run: &LastRun) {
         for (student, entries) in &mut self.entries {
             for entry in entries.iter_mut().filter(|entry| entry.given_to.is_none()) {
-                let standing = run.standings.get(student);
-                entry.given_to = standing.and_then(|s| s.files.get(&entry.mark.exercise).cloned());
+                let summary = run.summaries.get(student);
+                entry.given_to = summary.and_then(|s| s.files.get(&entry.mark.exercise).cloned());
             }
         }
     }
@@ -165,7 +165,7 @@ impl Markbook {
             old.cells = self.columns.write(&student, &old.mark, std::mem::take(&mut old.cells));
         }
         for mark in add {
-            self.insert(&student, mark, Some(work.clone()));
+            self.insert(&student, mark, Some(work.clone()).filter(|work| !work.is_empty()));
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
-use crate::base::digest::Digest;
 use crate::base::text::{points, rounded};
 use crate::class::lms::Person;
 use crate::class::policy::{Assessment, FlagKind, signed};
@@ -17,7 +16,7 @@ type CasePoints = BTreeMap<String, f64>;
 
 /// As much of a mark as the next run needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Standing {
+pub struct MarkSummary {
     pub person: Person,
     pub total: Option<f64>,
     pub max: f64,
@@ -25,12 +24,11 @@ pub struct Standing {
     pub earned: Option<f64>,
     /// A mark that was lost when `--keep-higher` was left out. Passing it in the very next run
     /// brings the mark back.
-    pub let_go: Option<f64>,
-    /// A digest of the files and of how they were run. Only the first release reads it.
-    pub work: String,
+    #[serde(rename = "let_go")]
+    pub released: Option<f64>,
     /// How far each case or rule moved the total from `max`.
     pub effects: BTreeMap<String, f64>,
-    /// The digest of each exercise's files. Unlike `work`, it does not depend on the machine.
+    /// The digest of each exercise's files.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
     /// What was written to the student's folder in `sources/`.
@@ -52,9 +50,9 @@ pub struct Move {
     pub why: String,
 }
 
-impl Standing {
+impl MarkSummary {
     pub fn of(record: &Record, earlier: Option<&Self>) -> Self {
-        let Record { person, mark, results, keys, .. } = record;
+        let Record { person, mark, results, .. } = record;
         let cases = results.exercises.iter().flat_map(|exercise| {
             let graded = exercise.cases.iter().filter(|case| case.judgement.verdict.is_graded());
             let lost = graded.filter(|case| case.score() < case.max);
@@ -70,8 +68,7 @@ impl Standing {
             total: mark.total,
             max: mark.max,
             earned: if is_worked_out { earned } else { carried.and_then(|old| old.earned) },
-            let_go: None,
-            work: Digest::default().parts(keys.iter().map(|keys| &keys.work)).finish(),
+            released: None,
             effects: match carried {
                 Some(old) if !mark.is_overridden => old.effects.clone(),
                 _ => cases.chain(criteria).chain(rules).collect(),
@@ -85,7 +82,7 @@ impl Standing {
 
     /// The mark that the next run may have to hold.
     pub fn to_hold(&self, keep_higher: bool) -> Option<f64> {
-        self.let_go.filter(|higher| keep_higher && Some(*higher) > self.earned).or(self.earned)
+        self.released.filter(|higher| keep_higher && Some(*higher) > self.earned).or(self.earned)
     }
 
     /// Each case or rule that moved the mark, with how much it matters.
@@ -126,7 +123,6 @@ impl Standing {
         let mut shifts = self.shifts(old, worth);
         shifts.sort_by(|a, b| rounded(b.0).total_cmp(&rounded(a.0)));
         let mut reasons = Vec::new();
-        // The first release's digest changes with the release too, so it cannot show this.
         if old.files.iter().any(|(id, old)| self.files.get(id).is_some_and(|new| new != old)) {
             reasons.push("other files".to_owned());
         }
@@ -143,8 +139,8 @@ impl Standing {
 
 /// `worth` is for the run before, and then for this one.
 pub fn between(
-    before: &BTreeMap<String, Standing>,
-    after: &BTreeMap<String, Standing>,
+    before: &BTreeMap<String, MarkSummary>,
+    after: &BTreeMap<String, MarkSummary>,
     worth: &[CasePoints; 2],
 ) -> Vec<Move> {
     let ids: BTreeSet<_> = before.keys().chain(after.keys()).collect();

@@ -8,19 +8,20 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use super::migration;
 use super::record::Record;
 use super::run::LastRun;
 use crate::base::digest::Digest;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
 
-/// Raised only for a change that an older release would misread. Format 2 adds the rubric, the code,
-/// the options, and more flags and services. Format 1 is read as it is, with defaults for those.
-const FORMAT: u32 = 2;
-const LEDGER: &str = "store/class.json";
+/// Raised for a change that another release would misread. Each raise needs a step in `migration`.
+pub(super) const FORMAT: u32 = 3;
+pub(super) const LAST_RUN: &str = "store/class.json";
+pub(super) const RECORDS: &str = "store/students";
 const UNFINISHED: &str = "store/unfinished";
 
 pub struct ResultStore {
@@ -40,12 +41,18 @@ impl ResultStore {
     pub fn open(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
         let _lock = disk::lock(&folder.join("store/lock"), waiting)
             .context(|| format!("cannot use {} for results", folder.display()))?;
-        Ok(Self { folder: folder.into(), _lock: Some(_lock) })
+        let store = Self { folder: folder.into(), _lock: Some(_lock) };
+        migration::migrate(&store)?;
+        Ok(store)
     }
 
     /// For reading while another run may be writing. Each file is whole, but they may disagree.
-    pub fn peek(folder: &Path) -> Self {
-        Self { folder: folder.into(), _lock: None }
+    pub fn peek(folder: &Path) -> Result<Self> {
+        let store = Self { folder: folder.into(), _lock: None };
+        if migration::is_needed(&store) {
+            Self::open(folder, || {})?;
+        }
+        Ok(store)
     }
 
     pub fn is_in(folder: &Path) -> bool {
@@ -56,12 +63,12 @@ impl ResultStore {
         self.folder.join(name)
     }
 
-    pub fn ledger(&self) -> Result<Option<LastRun>> {
-        let path = self.path(LEDGER);
-        match self.load(LEDGER)? {
+    pub fn last_run(&self) -> Result<Option<LastRun>> {
+        let path = self.path(LAST_RUN);
+        match self.load(LAST_RUN)? {
             None if path.exists() => Err(Fault::new(format!("{} is damaged", path.display()))
                 .help("remove it; the next run then cannot say who moved, or keep a mark")),
-            ledger => Ok(ledger),
+            run => Ok(run),
         }
     }
 
@@ -84,14 +91,14 @@ impl ResultStore {
         self.write(name, json.context(|| "cannot store results")?)
     }
 
-    pub fn save_ledger(&self, ledger: &LastRun) -> Result<()> {
-        self.save_as(LEDGER, ledger)
+    pub fn save_last_run(&self, run: &LastRun) -> Result<()> {
+        self.save_as(LAST_RUN, run)
     }
 
-    /// Notes that records may now be newer than the ledger, and clears a killed run's drafts.
+    /// Notes that records may now be newer than the last run, and clears a killed run's drafts.
     pub fn begin(&self) -> Result<()> {
         if !self.is_finished() {
-            let folders = ["", "store", "store/students", "feedback"].map(|name| self.path(name));
+            let folders = ["", "store", RECORDS, "feedback"].map(|name| self.path(name));
             for file in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
                 let name = file.file_name();
                 if name.len() == 10 && name.as_encoded_bytes().starts_with(b".tmp") {
@@ -115,7 +122,7 @@ impl ResultStore {
         let folders = (1..).map(|number| format!("history/{number}"));
         let folder =
             folders.into_iter().find(|folder| !self.path(folder).exists()).unwrap_or_default();
-        for name in ["grades.csv", "gradebook.csv", "changes.csv", LEDGER] {
+        for name in ["grades.csv", "gradebook.csv", "changes.csv", LAST_RUN] {
             if let Ok(bytes) = fs::read(self.path(name)) {
                 self.write(&format!("{folder}/{}", name.trim_start_matches("store/")), bytes)?;
             }
@@ -144,18 +151,20 @@ impl ResultStore {
         }
     }
 
+    pub(super) fn format_of(&self, name: &str) -> Option<u32> {
+        let bytes = fs::read(self.path(name)).ok()?;
+        serde_json::from_slice::<Versioned<IgnoredAny>>(&bytes).ok().map(|stored| stored.format)
+    }
+
+    /// A file that is absent or damaged gives `None`.
     pub(super) fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         let path = self.path(name);
         if !path.exists() {
             return Ok(None);
         }
-        let bytes = disk::read(&path)?;
-        let (format, content) = match serde_json::from_slice::<Versioned<T>>(&bytes) {
+        let (format, content) = match serde_json::from_slice::<Versioned<T>>(&disk::read(&path)?) {
             Ok(stored) => (stored.format, Some(stored.content)),
-            Err(_) => {
-                let any = serde_json::from_slice::<serde_json::Value>(&bytes).unwrap_or_default();
-                (any["format"].as_u64().map_or(FORMAT, |format| format as u32), None)
-            }
+            Err(_) => (self.format_of(name).unwrap_or(FORMAT), None),
         };
         if format > FORMAT {
             return Err(Fault::new(format!(
@@ -169,7 +178,7 @@ impl ResultStore {
 }
 
 fn record_name(id: &str) -> String {
-    format!("store/students/{}.json", file_name(id))
+    format!("{RECORDS}/{}.json", file_name(id))
 }
 
 /// A name that is safe on every system. Different texts get different names.

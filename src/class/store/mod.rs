@@ -2,13 +2,14 @@
 
 pub mod changes;
 mod folder;
+mod migration;
 mod options;
 mod record;
 mod run;
 mod shard;
 mod sources;
 
-pub use changes::{Move, Standing};
+pub use changes::{MarkSummary, Move};
 pub use folder::{ResultStore, file_name};
 pub use options::{Options, Setting};
 pub use record::{Keys, Record};

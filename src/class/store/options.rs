@@ -35,13 +35,19 @@ pub enum Setting {
 
 /// Each option that is set, with its value as it was typed. That of a plain flag is empty.
 #[derive(Clone, Default)]
-pub struct Options(BTreeMap<Setting, OsString>);
+pub struct Options {
+    values: BTreeMap<Setting, OsString>,
+    /// The run may have had others, or other values, so it cannot be repeated from these.
+    pub is_partial: bool,
+}
 
 #[derive(Serialize, Deserialize)]
 struct StoredOptions {
     /// Where the results folder was, so that the files can be found after a move.
     folder: String,
     values: BTreeMap<Setting, String>,
+    #[serde(default)]
+    is_partial: bool,
 }
 
 impl Setting {
@@ -65,46 +71,49 @@ impl Setting {
 }
 
 impl Options {
+    pub fn partial() -> Self {
+        Self { is_partial: true, ..Self::default() }
+    }
+
     pub fn set(&mut self, setting: Setting, value: Option<impl Into<OsString>>) {
         match value {
-            Some(value) => self.0.insert(setting, value.into()),
-            None => self.0.remove(&setting),
+            Some(value) => self.values.insert(setting, value.into()),
+            None => self.values.remove(&setting),
         };
     }
 
     pub fn has(&self, setting: Setting) -> bool {
-        self.0.contains_key(&setting)
+        self.values.contains_key(&setting)
     }
 
     pub fn text(&self, setting: Setting) -> Option<&str> {
-        self.0.get(&setting)?.to_str()
+        self.values.get(&setting)?.to_str()
     }
 
     pub fn path(&self, setting: Setting) -> Option<&Path> {
-        self.0.get(&setting).map(Path::new)
+        self.values.get(&setting).map(Path::new)
     }
 
     pub fn files(&self) -> impl Iterator<Item = (Setting, &Path)> {
-        self.0.iter().filter(|(it, _)| it.is_file()).map(|(it, path)| (*it, Path::new(path)))
+        self.values.iter().filter(|(it, _)| it.is_file()).map(|(it, path)| (*it, Path::new(path)))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty()
     }
 
     /// Those of these options that `other` leaves out.
     pub fn without(&self, other: &Self) -> Self {
-        let left_out = self.0.iter().filter(|(it, _)| !other.has(**it) && !other.has(it.rival()));
-        Self(left_out.map(|(setting, value)| (*setting, value.clone())).collect())
+        self.clone().only(|setting| !other.has(setting) && !other.has(setting.rival()))
     }
 
     pub fn only(mut self, is_kept: impl Fn(Setting) -> bool) -> Self {
-        self.0.retain(|setting, _| is_kept(*setting));
+        self.values.retain(|setting, _| is_kept(*setting));
         self
     }
 
     pub fn with(mut self, more: &Self) -> Self {
-        self.0.extend(more.0.clone());
+        self.values.extend(more.values.clone());
         self
     }
 
@@ -133,14 +142,14 @@ impl Options {
             let value = if value.is_empty() { String::new() } else { format!(" {quoted}") };
             format!("--{}{value}", setting.name())
         };
-        self.0.iter().map(typed).collect::<Vec<_>>().join(" ")
+        self.values.iter().map(typed).collect::<Vec<_>>().join(" ")
     }
 }
 
 impl ResultStore {
     pub fn remember(&self, options: &Options) -> Result<()> {
         let mut values = BTreeMap::new();
-        for (setting, value) in &options.0 {
+        for (setting, value) in &options.values {
             let path = Path::new(value);
             // A pipe is no file, and cannot be read a second time.
             if setting.is_file() && path.is_file() {
@@ -150,13 +159,15 @@ impl ResultStore {
             values.insert(*setting, value.to_string_lossy().into_owned());
         }
         let folder = place(&self.path("store/..")).to_string_lossy().into_owned();
-        self.save_as(OPTIONS, &StoredOptions { folder, values })
+        self.save_as(OPTIONS, &StoredOptions { folder, values, is_partial: options.is_partial })
     }
 
-    /// The last run's options, with each file where it is now. The first release kept none.
+    /// The last run's options, with each file where it is now.
     pub fn options(&self) -> Result<Option<Options>> {
-        let Some(StoredOptions { folder, values }) = self.load(OPTIONS)? else { return Ok(None) };
-        let mut options = Options::default();
+        let Some(StoredOptions { folder, values, is_partial }) = self.load(OPTIONS)? else {
+            return Ok(None);
+        };
+        let mut options = Options { is_partial, ..Options::default() };
         for (setting, value) in values {
             match setting.is_file() {
                 true => options.set(setting, self.find(setting, value.as_ref(), folder.as_ref())),
@@ -182,21 +193,8 @@ impl ResultStore {
             moved.into_iter().chain((!was_inside).then(|| path.into())).find(|it| it.is_file());
         // Deleting the folder's own adjustments is how staff withdraw them.
         let is_withdrawn = was_inside && setting == Setting::Adjustments;
-        found.or_else(|| (!is_withdrawn).then(|| self.path(&copy_name(setting))))
-    }
-
-    /// The adjustments for a run that names none and has none remembered with its options: the
-    /// file that the first release remembered at `old`, or else the folder's own.
-    pub fn usual_adjustments(&self, old: Option<&Path>) -> Option<PathBuf> {
-        let Some(old) = old else {
-            return Some(self.path("adjustments.csv")).filter(|path| path.exists());
-        };
-        let name = old.file_name()?.to_string_lossy();
-        let (inside, beside) = (self.path(&name), self.path(&format!("../{name}")));
-        // A file in another results folder is in the folder that this one is a copy of.
-        let is_original = old.exists() && !Self::is_in(disk::folder_of(old));
-        let places = [is_original.then(|| old.into()), Some(inside), Some(beside)];
-        places.into_iter().flatten().find(|path| path.exists()).or(Some(old.into()))
+        let copy = Some(self.path(&copy_name(setting))).filter(|copy| copy.exists());
+        found.or_else(|| (!is_withdrawn).then(|| copy.unwrap_or_else(|| path.into())))
     }
 }
 

@@ -8,7 +8,7 @@ use super::sources::{SourceFile, Sources};
 use crate::base::digest::Digest;
 use crate::build;
 use crate::class::lms::Person;
-use crate::class::policy::{Grounds, HandMarks, Mark};
+use crate::class::policy::{Circumstances, HandMarks, Mark};
 use crate::model::{Exercise, Isolation, Judgement, Results};
 use crate::submission::Work;
 
@@ -23,13 +23,12 @@ pub struct Record {
     #[serde(default)]
     pub team: String,
     pub mark: Mark,
-    /// The first release stored none, and its marks then stand as they are.
-    pub grounds: Option<Grounds>,
+    #[serde(rename = "grounds")]
+    pub circumstances: Circumstances,
     pub results: Results,
     /// One for each exercise of `results`.
     pub keys: Vec<Keys>,
-    /// One for each exercise too. The first release kept none.
-    #[serde(default)]
+    /// One for each exercise too.
     pub sources: Vec<Sources>,
 }
 
@@ -42,8 +41,7 @@ pub struct Keys {
 impl Record {
     /// Works the mark out again, with these marks given by hand.
     pub fn work_out(&mut self, hand: &HandMarks) {
-        let Some(grounds) = &self.grounds else { return };
-        self.mark = grounds.mark(&self.results.exercises, hand);
+        self.mark = self.circumstances.mark(&self.results.exercises, hand);
         for (assessment, sources) in self.mark.by_hand.iter_mut().zip(&self.sources) {
             for remark in &mut assessment.remarks {
                 let code = remark.line.and_then(|line| sources.line(&remark.file, line));
@@ -55,7 +53,9 @@ impl Record {
     /// The digest of the files that were graded, by exercise.
     pub fn digests(&self) -> BTreeMap<String, String> {
         let exercises = self.results.exercises.iter().zip(&self.sources);
-        exercises.map(|(exercise, sources)| (exercise.id.clone(), sources.digest.clone())).collect()
+        exercises
+            .filter_map(|(it, sources)| Some((it.id.clone(), sources.digest.clone()?)))
+            .collect()
     }
 
     /// Each file by its path inside the student's folder of `sources/`. Where an earlier exercise

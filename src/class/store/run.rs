@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::changes::{Move, Standing};
+use super::changes::{MarkSummary, Move};
 use crate::base::digest::Digest;
-use crate::base::fault::{Fault, Result};
 use crate::class::lms::Layout;
 use crate::model::Criterion;
 
@@ -18,7 +16,8 @@ use crate::model::Criterion;
 pub struct LastRun {
     pub class: Class,
     /// By student id.
-    pub standings: BTreeMap<String, Standing>,
+    #[serde(rename = "standings")]
+    pub summaries: BTreeMap<String, MarkSummary>,
     /// Who moved in that run. There are none for a first run.
     pub moves: Option<Vec<Move>>,
 }
@@ -44,8 +43,6 @@ pub struct Class {
     pub unclaimed: Vec<String>,
     /// People with a time or an extension, and no work.
     pub strangers: Vec<String>,
-    /// The file of adjustments. The first release remembered this option alone.
-    pub adjustments: Option<PathBuf>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,19 +55,6 @@ pub struct CaseInfo {
     /// As staff are shown it. It is cut short only where it is very long.
     #[serde(default)]
     pub input: String,
-}
-
-impl LastRun {
-    /// The first release stored neither the code nor what a mark rests on.
-    pub fn require_markable(&self) -> Result<()> {
-        if self.standings.values().any(|standing| standing.files.is_empty()) {
-            return Err(Fault::new(
-                "an earlier release wrote these results, so they can only be read",
-            )
-            .help("run the same `fairmark grade` again to mark them"));
-        }
-        Ok(())
-    }
 }
 
 impl Class {

@@ -26,10 +26,10 @@ impl Shards {
                 return Err(fault("is named twice").help("name each shard once, and a new --out"));
             }
             let store = ResultStore::open(folder, || waiting(folder))?;
-            let Some(ledger) = store.ledger()?.filter(|_| store.is_finished()) else {
+            let Some(run) = store.last_run()?.filter(|_| store.is_finished()) else {
                 return Err(fault("is unfinished").help("run that shard's command again"));
             };
-            let Class { digest, shard, .. } = &ledger.class;
+            let Class { digest, shard, .. } = &run.class;
             let mut others = shards.iter().map(|(_, other)| &other.class);
             if others.clone().any(|other| other.digest != *digest || other.shard.of != shard.of) {
                 return Err(fault(&format!("was not graded as {} was", folders[0].display()))
@@ -38,9 +38,9 @@ impl Shards {
             if others.any(|other| other.shard == *shard) {
                 return Err(fault(&format!("is shard {shard} again")).help("name each shard once"));
             }
-            shards.push((store, ledger));
+            shards.push((store, run));
         }
-        let of = shards.first().map_or(1, |(_, ledger)| ledger.class.shard.of);
+        let of = shards.first().map_or(1, |(_, run)| run.class.shard.of);
         let is_absent = |shard: &Shard| !shards.iter().any(|(_, l)| l.class.shard == *shard);
         match (1..=of).map(|number| Shard { number, of }).find(is_absent) {
             Some(shard) => Err(Fault::new(format!("shard {shard} is not among these"))
@@ -54,8 +54,8 @@ impl Shards {
     }
 
     /// The options that every shard was graded with.
-    pub fn options(&self) -> Result<Option<Options>> {
-        self.0[0].0.options()
+    pub fn options(&self) -> Result<Options> {
+        Ok(self.0[0].0.options()?.unwrap_or_else(Options::partial))
     }
 
     /// Each shard's folder, and its last run.
@@ -64,10 +64,10 @@ impl Shards {
     }
 
     pub fn records(&self) -> impl Iterator<Item = Result<Record>> {
-        self.0.iter().flat_map(|(store, ledger)| {
-            ledger.standings.keys().map(|id| {
+        self.0.iter().flat_map(|(store, run)| {
+            run.summaries.keys().map(|id| {
                 store.record(id)?.ok_or_else(|| {
-                    Fault::new(format!("shard {} has lost the results of {id}", ledger.class.shard))
+                    Fault::new(format!("shard {} has lost the results of {id}", run.class.shard))
                         .help("run that shard's command again")
                 })
             })

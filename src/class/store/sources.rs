@@ -19,7 +19,8 @@ pub struct Sources {
     /// The main file comes first.
     pub files: Vec<SourceFile>,
     /// Names the files and nothing else, so it outlasts a change of the suite or of the machine.
-    pub digest: String,
+    /// There is none where the files are not stored.
+    pub digest: Option<String>,
     /// Whether there is nothing of the student's own: no text at all, or the untouched starter.
     pub is_blank: bool,
 }
@@ -51,9 +52,13 @@ impl Sources {
         let parts = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
         Self {
             files: files.iter().map(SourceFile::of).collect(),
-            digest: Digest::default().parts(parts).finish(),
+            digest: Some(Digest::default().parts(parts).finish()),
             is_blank: files.iter().all(is_given),
         }
+    }
+
+    pub fn not_stored() -> Self {
+        Self { files: Vec::new(), digest: None, is_blank: false }
     }
 
     /// One line of the file with this name or, for no name, of the main file.

@@ -204,22 +204,17 @@ fn a_class_is_marked_from_the_keyboard_and_what_is_not_saved_says_so() {
 }
 
 #[test]
-fn a_folder_of_the_first_release_opens_whole_and_is_left_as_it_is() {
+fn a_folder_of_the_first_release_keeps_its_totals_and_can_be_marked() {
     let project = Project::new();
-    let store = crate::support::repository("tests/fixtures/store-1");
-    for file in walkdir::WalkDir::new(&store).into_iter().flatten().filter(|f| f.path().is_file()) {
-        let name = file.path().strip_prefix(&store).unwrap().display();
-        project.write(&format!("out/store/{name}"), std::fs::read(file.path()).unwrap());
+    for name in ["class.json", "students/1.json", "students/2.json"] {
+        project.copy(&format!("tests/fixtures/store-1/{name}"), &format!("out/store/{name}"));
     }
-    let (before, server) = (project.read("out/store/class.json"), Server::start(&project));
-    let class = server.ask("GET /class?", "");
-    assert!(class["problem"].to_string().contains("fairmark grade"), "{class}");
-    let stored: Value = serde_json::from_str(&before).unwrap();
-    for (nth, listed) in class["students"].as_array().unwrap().iter().enumerate() {
-        let total =
-            stored["content"]["standings"][listed["id"].as_str().unwrap()]["total"].as_f64();
-        let headline = total.map_or("No mark".into(), |total| format!("Mark: {total} of"));
-        assert!(server.student(nth)["headline"].as_str().unwrap().starts_with(&headline));
-    }
-    assert_eq!(project.read("out/store/class.json"), before);
+    let server = Server::start(&project);
+    server.wait_for_outputs();
+    assert_eq!(marks(&project, "raw penalty adjustment total"), "1=10/0/0/10 2=4/2/1.5/3.5");
+    let two = server.student(1);
+    assert!(two["exercises"][0]["files"][0]["remark"].to_string().contains("fairmark grade"));
+    server.ask("POST /changes?", &adding(&two, json!({"points": 2, "comment": "Close"})));
+    server.wait_for_outputs();
+    assert_eq!(marks(&project, "total"), "1=10 2=5.5");
 }

@@ -113,7 +113,7 @@ fn a_folder_of_the_first_release_regrades_after_a_move() {
     grade(&project, "")
         .success()
         .stdout(contains("other files").not())
-        .stderr(contains("--penalty, and this one does not. That moves 1"));
+        .stderr(contains("had --penalty, and this one does not."));
     assert_eq!(marks(&project, "total"), "1=10 2=5.5");
 }
 

@@ -180,7 +180,7 @@ fn a_store_of_format_1_still_opens() {
     assert!(feedback.contains("expected │ 3") && !feedback.contains("secret"), "{feedback}");
 
     let ledger = project.read("old/store/class.json");
-    project.write("old/store/class.json", ledger.replace("\"format\":1", "\"format\":99"));
+    project.write("old/store/class.json", ledger.replace("\"format\":3", "\"format\":99"));
     project.fairmark("merge old --out out").assert().code(2).stderr(contains("has format 99"));
 }
 

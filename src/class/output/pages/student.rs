@@ -41,10 +41,10 @@ struct FailureSection<'a> {
 /// `view` stands in for the record's own results.
 pub fn feedback(target: &str, record: &Record, view: &StudentView) -> Result<String> {
     let Record { person, mark, .. } = record;
-    let part = |(index, exercise)| {
+    let part = |(index, exercise): (usize, _)| {
         let faults = human::faults(exercise).into_iter().enumerate();
         let failures = faults.map(|(nth, cases)| FailureSection::new(&cases, nth < MOST_EXPLAINED));
-        let by_hand = mark.by_hand.get::<usize>(index).cloned().unwrap_or_default();
+        let by_hand = mark.by_hand[index].clone();
         ExerciseSection { exercise, by_hand, failures: failures.collect() }
     };
     let parts = view.exercises.iter().enumerate().map(part).collect();

@@ -11,31 +11,31 @@ use crate::base::fault::{Fault, Result};
 use crate::class::output::dossier::{case_list, dossier};
 use crate::class::policy::{HandMark, HandMarks};
 use crate::class::rubric::{FILE_NAME, Markbook, Revision};
-use crate::class::store::{Class, LastRun, ResultStore, Standing};
+use crate::class::store::{Class, LastRun, MarkSummary, ResultStore};
 
 /// How many different comments the page is offered to use again.
 const MOST_REUSED: usize = 1000;
 
-pub struct Desk {
+pub struct MarkingApi {
     pub folder: PathBuf,
     store: ResultStore,
 }
 
-impl Desk {
+impl MarkingApi {
     /// A mistake in `rubric.csv` shows here, before any page opens.
     pub fn open(folder: &Path) -> Result<Self> {
-        let desk = Self { folder: folder.into(), store: ResultStore::peek(folder) };
-        desk.read().map(|_| desk)
+        let api = Self { folder: folder.into(), store: ResultStore::peek(folder)? };
+        api.read().map(|_| api)
     }
 
     pub fn roster(&self) -> Result<Value> {
-        let (LastRun { class, standings, .. }, book) = &self.read()?;
-        let mut standings: Vec<_> = standings.values().collect();
-        standings.sort_by_cached_key(|standing| standing.person.order());
+        let (LastRun { class, summaries, .. }, book) = &self.read()?;
+        let mut summaries: Vec<_> = summaries.values().collect();
+        summaries.sort_by_cached_key(|summary| summary.person.order());
         let hands: Vec<_> =
-            standings.iter().map(|s| book.marks_of(&s.person.id, &s.files)).collect();
+            summaries.iter().map(|s| book.marks_of(&s.person.id, &s.files)).collect();
         let students =
-            standings.iter().zip(&hands).map(|(standing, hand)| progress(class, standing, hand));
+            summaries.iter().zip(&hands).map(|(summary, hand)| progress(class, summary, hand));
         Ok(json!({
             "target": class.name(),
             "exercises": class.exercises,
@@ -49,7 +49,7 @@ impl Desk {
     /// The mark is worked out here, so that it is right even before the outputs are written.
     pub fn student(&self, wanted: &str) -> Result<Value> {
         let (run, book) = self.read()?;
-        let (id, standing) = (run.standings.iter().find(|(id, _)| alias(id) == wanted))
+        let (id, summary) = (run.summaries.iter().find(|(id, _)| alias(id) == wanted))
             .ok_or_else(|| Fault::new("there is no such student in this folder"))?;
         let mut record = self.store.record(id)?.ok_or_else(|| {
             Fault::new("this student's results are lost")
@@ -58,14 +58,14 @@ impl Desk {
         let hand = book.marks_of(id, &record.digests());
         record.work_out(&hand);
         let mut dossier = dossier(&record);
-        (dossier["entries"], dossier["has_work"]) = (json!(hand.marks), json!(!standing.is_empty));
+        (dossier["entries"], dossier["has_work"]) = (json!(hand.marks), json!(!summary.is_empty));
         Ok(dossier)
     }
 
     /// For each revision, why it was refused, if it was. The others are on disk when this returns.
     pub fn revise(&self, revisions: Vec<Revision>) -> Result<Vec<Option<Fault>>> {
         self.rewrite(|run, book| {
-            let revise = |revision: Revision| match run.standings.contains_key(&revision.student) {
+            let revise = |revision: Revision| match run.summaries.contains_key(&revision.student) {
                 true => book.revise(revision, &run.class).err(),
                 false => Some(Fault::new("this student is no longer in the download")),
             };
@@ -90,13 +90,12 @@ impl Desk {
     fn rewrite<T>(&self, change: impl FnOnce(&LastRun, &mut Markbook) -> Result<T>) -> Result<T> {
         let _lock = Markbook::lock(&self.folder)?;
         let (run, mut book) = self.read()?;
-        run.require_markable()?;
         let outcome = change(&run, &mut book)?;
         book.save().map(|()| outcome)
     }
 
     fn read(&self) -> Result<(LastRun, Markbook)> {
-        let run = self.store.ledger()?.ok_or_else(|| {
+        let run = self.store.last_run()?.ok_or_else(|| {
             Fault::new(format!("{} holds no results", self.folder.display()))
                 .help("name the --out folder of a `fairmark grade` that has finished")
         })?;
@@ -110,16 +109,16 @@ fn alias(id: &str) -> String {
     Digest::default().part(id).finish()[..16].to_owned()
 }
 
-fn progress(class: &Class, standing: &Standing, hand: &HandMarks) -> Value {
+fn progress(class: &Class, summary: &MarkSummary, hand: &HandMarks) -> Value {
     let is_unmarked = |id: &&String| {
         let mut awards = class.rubric_of(id).iter().map(|criterion| hand.award(id, criterion));
-        !standing.is_empty && awards.any(|award| award.points().is_none())
+        !summary.is_empty && awards.any(|award| award.points().is_none())
     };
     json!({
-        "id": standing.person.id,
-        "alias": alias(&standing.person.id),
-        "label": standing.person.label(),
-        "has_work": !standing.is_empty,
+        "id": summary.person.id,
+        "alias": alias(&summary.person.id),
+        "label": summary.person.label(),
+        "has_work": !summary.is_empty,
         "unmarked": class.exercises.iter().filter(is_unmarked).collect::<Vec<_>>(),
         "resubmitted": hand.resubmitted,
     })

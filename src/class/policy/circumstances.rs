@@ -12,7 +12,7 @@ use crate::model::ExerciseResult;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Grounds {
+pub struct Circumstances {
     pub flags: Vec<Flag>,
     /// For each exercise, the wrong file name that costs the student its points.
     pub misnamed: Vec<Option<String>>,
@@ -23,7 +23,7 @@ pub struct Grounds {
     pub adjustments: Vec<Adjustment>,
 }
 
-impl Grounds {
+impl Circumstances {
     pub fn mark(&self, exercises: &[ExerciseResult], hand: &HandMarks) -> Mark {
         let mut mark = Mark::of(exercises, self.flags.clone(), hand);
         for (index, name) in self.misnamed.iter().enumerate() {
