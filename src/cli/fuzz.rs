@@ -59,9 +59,10 @@ pub fn run(args: &FuzzArgs, global: &Global) -> Result<Status> {
     let search = match engine.build(exercise, &submission.work)? {
         Ok(subject) => {
             let bar = progress_bar(args.inputs as usize, "inputs");
-            let mut search = fuzzer.search(&subject, budget, |done| bar.inc(done as u64))?;
-            if let Some(find) = &mut search.find {
-                find.judgement = fuzzer.explain(&subject, find);
+            let candidate = engine.candidate(&plan, &subject);
+            let mut search = fuzzer.search(&candidate, budget, |done| bar.inc(done as u64))?;
+            if let Some(Find { case, expected, evaluation }) = &mut search.find {
+                evaluation.judgement = engine.explain(&candidate, case, expected, evaluation);
             }
             Ok(search)
         }

@@ -4,16 +4,17 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use super::evaluate::{Candidate, Evaluation};
 use super::judgements::{Grading, Judgements};
 use super::memory::MemoryChecker;
-use super::shortlist::{Shortlist, Shortlisted};
-use super::{Effort, Engine, Plan};
+use super::shortlist::{Effort, Shortlist, Shortlisted};
+use super::{Engine, Plan};
 use crate::base::parallel;
 use crate::base::text::visible;
 use crate::build::Subject;
-use crate::judge::{Run, cells, explain, memory};
+use crate::judge::{explain, memory};
 use crate::language::python::notebook;
-use crate::model::{CaseResult, End, Exercise, ExerciseResult, Judgement, Limit, Outcome, Verdict};
+use crate::model::{CaseResult, End, Exercise, ExerciseResult, Judgement, Limit, Verdict};
 use crate::submission::{Submission, Work};
 
 impl Engine {
@@ -56,42 +57,34 @@ impl Engine {
 
     /// Goes in rounds, so that a case runs only after those that it needs.
     fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &mut Judgements) {
-        let (memory, fresh) =
-            (MemoryChecker::new(self, plan, subject), ledger.open().collect::<Vec<_>>());
+        let (candidate, fresh) = (self.candidate(plan, subject), ledger.open().collect::<Vec<_>>());
         for index in ledger.open() {
             if let Some(reason) = subject.cannot_take(&plan.exercise, &ledger.cases[index]) {
                 ledger.enter(index, Judgement::new(Verdict::Skipped, reason));
             }
         }
         for round in ledger.rounds() {
-            self.run_round(plan, subject, &memory, ledger, &round);
+            self.run_round(&candidate, ledger, &round);
         }
         let judged = ledger.judgements.iter_mut().filter_map(OnceLock::get_mut).enumerate();
         let mut judged: Vec<_> =
             judged.filter(|(index, _)| fresh.binary_search(index).is_ok()).collect();
         let jobs = if ledger.grading.serial { 1 } else { self.jobs };
-        memory.annotate(&mut judged, jobs, ledger.grading.deadline);
+        candidate.memory.annotate(&mut judged, jobs, ledger.grading.deadline);
     }
 
     /// Runs the cases that are ready. A failure that gets a second look is entered after that look.
-    fn run_round(
-        &self,
-        plan: &Plan,
-        subject: &Subject,
-        memory: &MemoryChecker,
-        ledger: &Judgements,
-        round: &[usize],
-    ) {
+    fn run_round(&self, candidate: &Candidate, ledger: &Judgements, round: &[usize]) {
         let (jobs, effort) = match ledger.grading {
             Grading { serial: true, .. } => (1, Effort::Least),
             Grading { in_full: true, .. } => (self.jobs, Effort::Most),
             _ => (self.jobs, Effort::Usual),
         };
-        let as_shown = |index: usize, judgement| {
-            subject.in_own_name(cells::in_cells(judgement, &ledger.cases[index], &subject.sources))
-        };
+        let as_shown =
+            |index: usize, judgement| candidate.as_shown(&ledger.cases[index], judgement);
         let enter = |index, judgement| ledger.enter(index, as_shown(index, judgement));
-        let (cases, shortlist) = (ledger.cases, Shortlist::new(effort));
+        let (cases, expected, shortlist) =
+            (ledger.cases, &candidate.plan.expected, Shortlist::new(effort));
         parallel::map(&ledger.runs(round), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 let late = ledger.out_of_time();
@@ -100,33 +93,35 @@ impl Engine {
                 }
                 return;
             }
-            let actual = self.run(subject, &cases[sharing[0]], Some(&plan.expected[sharing[0]]));
-            if let Ok(Outcome { end: End::Exceeded(Limit::Time | Limit::Wall), .. }) = actual {
+            let first = sharing[0];
+            let Evaluation { actual, judgement, .. } =
+                match self.evaluate(candidate, &cases[first], &expected[first]) {
+                    Ok(evaluation) => evaluation,
+                    Err(fault) => {
+                        for &index in sharing {
+                            enter(index, fault.clone().into());
+                        }
+                        return;
+                    }
+                };
+            if matches!(actual.end, End::Exceeded(Limit::Time | Limit::Wall)) {
                 ledger.has_timed_out.store(true, Ordering::Relaxed);
             }
-            for &index in sharing {
-                let (case, expected) = (&cases[index], &plan.expected[index]);
-                let settled = match &actual {
-                    Ok(actual) => {
-                        let judgement = self.judge(plan, subject, case, expected, actual);
-                        let run = Run { case, expected, actual, sources: &subject.sources };
-                        let judgement = memory.review(&run, judgement);
-                        if let Some(listener) = ledger.grading.on_first_look {
-                            listener(index, &as_shown(index, judgement.clone()));
-                        }
-                        shortlist.offer(index, judgement, actual)
-                    }
-                    Err(fault) => Some((index, fault.clone().into())),
-                };
-                if let Some((index, judgement)) = settled {
+            let others = sharing[1..].iter().map(|&index| {
+                (index, self.assess(candidate, &cases[index], &expected[index], &actual))
+            });
+            for (index, judgement) in [(first, judgement)].into_iter().chain(others) {
+                if let Some(listener) = ledger.grading.on_first_look {
+                    listener(index, &as_shown(index, judgement.clone()));
+                }
+                if let Some((index, judgement)) = shortlist.offer(index, judgement, &actual) {
                     enter(index, judgement);
                 }
             }
         });
         for Shortlisted { index, judgement, actual } in shortlist.into_failures() {
-            let (case, expected) = (&cases[index], &plan.expected[index]);
-            let run = Run { case, expected, actual: &actual, sources: &subject.sources };
-            enter(index, self.second_look(plan, subject, &run, judgement, effort));
+            let run = candidate.run(&cases[index], &expected[index], &actual);
+            enter(index, self.second_look(candidate, &run, judgement, effort));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Engine;
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
-use crate::model::{Case, Exercise, Outcome, Program, Runnable};
+use crate::model::{Action, Case, Exercise, Outcome, Program, Runnable};
 
 pub struct Plan {
     pub exercise: Exercise,
@@ -14,6 +14,14 @@ pub struct Plan {
     pub(super) checkers: HashMap<Runnable, Program>,
     /// A digest of each checker's code.
     pub(super) checker_stamps: HashMap<Runnable, String>,
+}
+
+impl Plan {
+    /// The cases that run the program, as opposed to reading its source.
+    pub fn running(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
+        let cases = self.exercise.cases.iter().zip(&self.expected);
+        cases.filter(|(case, _)| !matches!(case.action, Action::Inspect(_)))
+    }
 }
 
 impl Engine {

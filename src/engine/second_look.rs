@@ -5,23 +5,38 @@
 
 use bstr::ByteSlice;
 
-use super::memory::MemoryChecker;
-use super::{Effort, Engine, Plan};
+use super::Engine;
+use super::evaluate::{Candidate, Evaluation};
+use super::shortlist::Effort;
 use crate::build::Subject;
 use crate::judge::{Run, explain, matcher};
 use crate::model::script::SCRIPT_RUNS;
-use crate::model::{Action, Blame, End, Isolation, Job, Judgement, Limit, Outcome, Stdin, Verdict};
+use crate::model::{
+    Action, Blame, Case, End, Isolation, Job, Judgement, Limit, Outcome, Stdin, Verdict,
+};
 
 /// Input beyond these is not something that a person would type.
 const MOST_LINES: usize = 500;
 const LONGEST_LINE: usize = 1000;
 
 impl Engine {
-    /// Gives `first` the words and the evidence of a second run, if that run fails in the same way.
-    pub fn second_look(
+    /// A failure's judgement, explained and worded as `check` would show it.
+    pub fn explain(
         &self,
-        plan: &Plan,
-        subject: &Subject,
+        candidate: &Candidate,
+        case: &Case,
+        expected: &Outcome,
+        Evaluation { actual, judgement, .. }: &Evaluation,
+    ) -> Judgement {
+        let run = candidate.run(case, expected, actual);
+        candidate
+            .as_shown(case, self.second_look(candidate, &run, judgement.clone(), Effort::Usual))
+    }
+
+    /// Gives `first` the words and the evidence of a second run, if that run fails in the same way.
+    pub(super) fn second_look(
+        &self,
+        Candidate { plan, subject, memory }: &Candidate,
         run: &Run,
         first: Judgement,
         effort: Effort,
@@ -37,7 +52,6 @@ impl Engine {
             let second = self.judge(plan, subject, run.case, run.expected, run.actual);
             judgement = if second.verdict == first.verdict { second } else { judgement };
         }
-        let memory = MemoryChecker::new(self, plan, subject);
         let is_worth_a_build = effort != Effort::Least || memory.is_on();
         if has_crashed || (is_worth_a_build && may_be_memory(&run, &judgement)) {
             judgement = memory.explain(&run, judgement);

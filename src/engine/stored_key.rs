@@ -1,7 +1,8 @@
 //! The keys that decide whether a stored judgement still holds.
 //!
 //! Every part is written out under a name of its own, so renaming a Rust field changes no key.
-//! Any new key of a case file that can change a verdict must be added here.
+//! Each type is taken apart whole, so a new field does not compile until it is either put in the
+//! key or set aside with `_` because it cannot change a verdict.
 
 use std::collections::HashMap;
 
@@ -12,7 +13,7 @@ use crate::base::digest::Digest;
 use crate::model::script::{Meaning, ScriptForm};
 use crate::model::statistics::{Population, Shares, Statistics, Test};
 use crate::model::{
-    Action, Case, Compare, Exercise, Expect, File, Inspection, Leniency, Limits, Linter,
+    Action, Call, Case, Compare, Exercise, Expect, File, Inspection, Leniency, Limits, Linter, Repl,
 };
 use crate::snapshot;
 
@@ -39,22 +40,71 @@ impl Plan {
 }
 
 fn building(exercise: &Exercise) -> Json {
-    let Exercise { file, extra_files, support, flags, build, run, calls, .. } = exercise;
+    let Exercise {
+        file,
+        extra_files,
+        required_files,
+        support,
+        exact_name,
+        flags,
+        build,
+        run,
+        calls,
+        memory_check,
+        // Each case has a key of its own, which holds what the reference did.
+        cases: _,
+        test_lists: _,
+        reference: _,
+        // These name, present or weigh a judgement.
+        id: _,
+        title: _,
+        assignment: _,
+        part: _,
+        statement: _,
+        starter: _,
+        hidden_feedback: _,
+        hidden_points: _,
+        rubric: _,
+        // Grading does not use these.
+        generator: _,
+        samples: _,
+        blank_case: _,
+    } = exercise;
     json!({
         "judging_version": JUDGING_VERSION, "file": file, "extra_files": extra_files,
-        "required_files": exercise.required_files, "memory_check": exercise.memory_check,
+        "required_files": required_files, "exact_name": exact_name, "memory_check": memory_check,
         "support": files(support), "flags": flags, "build": build, "run": run, "calls": calls,
     })
 }
 
 fn files(files: &[File]) -> Json {
-    let digest = |file: &File| Digest::default().part(&file.bytes).finish();
-    files.iter().map(|file| json!([file.path, digest(file), file.executable])).collect()
+    let key = |File { path, bytes, executable }: &File| {
+        json!([path, Digest::default().part(bytes).finish(), executable])
+    };
+    files.iter().map(key).collect()
 }
 
 /// How a case is run and judged. Two cases with the same text here check the same thing.
 pub fn judging(case: &Case) -> String {
-    let Case { action: does, input, limits, expect, compare, near_miss, .. } = case;
+    let Case {
+        action: does,
+        input,
+        limits,
+        expect,
+        status,
+        raises,
+        compare,
+        near_miss,
+        script_form: form,
+        // The keys of the needed cases are added to this one.
+        needs: _,
+        // These name, present or weigh a judgement.
+        name: _,
+        title: _,
+        hint: _,
+        points: _,
+        hidden: _,
+    } = case;
     let Limits { time, wall, memory, output, processes, disk } = limits;
     let Compare { stdout, stderr, files: written, ignore_status } = &**compare;
     let key = json!({
@@ -63,8 +113,8 @@ pub fn judging(case: &Case) -> String {
         "output": output, "processes": processes, "disk": disk,
         "expect": expectation(expect), "checker": case.checker().map(|checker| checker.words()),
         "stdout": leniency(stdout), "stderr": leniency(stderr), "written": leniency(written),
-        "ignore_status": ignore_status, "near_miss": near_miss, "status": case.status,
-        "script": case.script_form.as_deref().map(script_form),
+        "ignore_status": ignore_status, "near_miss": near_miss, "status": status, "raises": raises,
+        "script": form.as_deref().map(script_form),
     });
     key.to_string()
 }
@@ -73,9 +123,25 @@ pub fn judging(case: &Case) -> String {
 fn action(action: &Action) -> Json {
     match action {
         Action::Run => json!("run"),
-        Action::Repl(repl) => json!({ "repl": repl.lines }),
+        Action::Repl(Repl { lines }) => json!({ "repl": lines }),
         Action::Steps(steps) => steps.iter().map(|step| judging(&step.case)).collect(),
-        Action::Call(call) => json!({ "call": call.stamp(), "optional": call.optional }),
+        Action::Call(call) => {
+            let Call {
+                after_main,
+                ignore_changes,
+                optional,
+                defines,
+                // The stamp holds these.
+                name: _,
+                arguments: _,
+                // These only help to word a missing name.
+                exercise_names: _,
+            } = call;
+            json!({
+                "call": call.stamp(), "after_main": after_main, "ignore_changes": ignore_changes,
+                "optional": optional, "defines": defines,
+            })
+        }
         Action::Test(test) => {
             let (set, listed) = (&test.set, test.listed());
             json!({
@@ -130,13 +196,31 @@ fn expectation(expect: &Expect) -> Json {
     })
 }
 
-fn leniency(of: &Leniency) -> Json {
+fn leniency(leniency: &Leniency) -> Json {
+    let Leniency {
+        ignore,
+        contains,
+        not_contains,
+        regex,
+        after_input,
+        ignore_line_endings,
+        ignore_trailing_blanks,
+        ignore_final_newline,
+        tokens,
+        any_order,
+        ignore_case,
+        ignore_quote_style,
+        tolerance,
+        relative_tolerance,
+        also,
+    } = leniency;
     json!({
-        "ignore": of.ignore, "contains": of.contains, "not_contains": of.not_contains,
-        "regex": of.regex.as_ref().map(|regex| &regex.source), "after_input": of.after_input,
-        "line_endings": of.ignore_line_endings, "trailing_blanks": of.ignore_trailing_blanks,
-        "final_newline": of.ignore_final_newline, "tokens": of.tokens, "any_order": of.any_order, "case": of.ignore_case,
-        "quote_style": of.ignore_quote_style, "tolerance": [of.tolerance, of.relative_tolerance],
-        "also": of.also.iter().map(|rule| &rule.table).collect::<Vec<_>>(),
+        "ignore": ignore, "contains": contains, "not_contains": not_contains,
+        "regex": regex.as_ref().map(|regex| &regex.source), "after_input": after_input,
+        "line_endings": ignore_line_endings, "trailing_blanks": ignore_trailing_blanks,
+        "final_newline": ignore_final_newline, "tokens": tokens, "any_order": any_order,
+        "case": ignore_case, "quote_style": ignore_quote_style,
+        "tolerance": [tolerance, relative_tolerance],
+        "also": also.iter().map(|rule| &rule.table).collect::<Vec<_>>(),
     })
 }

@@ -2,16 +2,13 @@
 
 use std::path::Path;
 
-use bstr::ByteSlice;
-
 use super::Engine;
 use super::kinds::without_lookalikes;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::build::Subject;
 use crate::judge::explain;
-use crate::language::{C, Language, Python};
-use crate::model::{Exercise, File, Judgement, Program, Runnable, Verdict};
+use crate::model::{Exercise, Judgement, Program, Runnable, Verdict};
 use crate::submission::{Submission, Tree, Work, command, named, repair_source};
 
 /// A subject, or the one judgement that all its cases get.
@@ -39,15 +36,10 @@ impl Engine {
         Ok(built)
     }
 
-    /// A reference that no driver fits is taken to answer function cases itself. So is one in Java
-    /// or C++ that names the protocol's variable, as it had to before those languages had drivers.
+    /// A reference that no driver fits is taken to answer function cases itself.
     pub fn reference(&self, exercise: &Exercise) -> Result<Subject> {
         let mut reference = self.build_reference(exercise)?;
-        let names_it = |file: &File| file.bytes.contains_str("FAIRMARK_ANSWER");
-        let has_own_driver = ![Some(&C as &dyn Language), Some(&Python)]
-            .contains(&reference.language)
-            && reference.sources.iter().any(names_it);
-        reference.calls.speaks = exercise.calls || reference.driver().is_none() || has_own_driver;
+        reference.calls.speaks = exercise.calls || reference.driver().is_none();
         Ok(reference)
     }
 

@@ -15,13 +15,10 @@ use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::{count, visible};
 use crate::build::Subject;
-use crate::engine::{Effort, Engine, Plan};
+use crate::engine::{Candidate, Engine, Evaluation, Plan};
 use crate::generate::DrawnInput;
-use crate::judge::Run;
 use crate::model::grammar::Grammar;
-use crate::model::{
-    Case, End, Generator, Job, Judgement, Limits, Origin, Outcome, Program, protocol,
-};
+use crate::model::{Case, End, Generator, Job, Limits, Origin, Outcome, Program, protocol};
 
 pub const DEFAULT_INPUTS: u32 = 1000;
 pub const DEFAULT_SECONDS: u64 = 60;
@@ -32,7 +29,7 @@ const BATCH: usize = 32;
 pub struct Fuzzer<'a> {
     engine: &'a Engine,
     plan: &'a Plan,
-    reference: &'a Subject,
+    reference: Candidate<'a>,
     generator: &'a Generator,
     source: InputSource<'a>,
 }
@@ -63,8 +60,7 @@ pub struct FuzzResult {
 pub struct Find {
     pub case: Case,
     pub expected: Outcome,
-    pub actual: Outcome,
-    pub judgement: Judgement,
+    pub evaluation: Evaluation,
 }
 
 enum Agreement {
@@ -85,13 +81,14 @@ impl<'a> Fuzzer<'a> {
             Origin::Grammar(grammar) => InputSource::Grammar(grammar),
             Origin::Program(program) => InputSource::Program(engine.tool(program, "generator")?),
         };
+        let reference = engine.candidate(plan, reference);
         Ok(Self { engine, plan, reference, generator, source })
     }
 
     /// Finds the first input that fails, whichever thread gets to it, and shrinks it.
     pub fn search(
         &self,
-        subject: &Subject,
+        candidate: &Candidate,
         budget: FuzzBudget,
         progress: impl Fn(usize),
     ) -> Result<FuzzResult> {
@@ -106,7 +103,7 @@ impl<'a> Fuzzer<'a> {
             let mut cases = cases.into_iter().collect::<Result<Vec<_>>>()?;
             cases.retain(|(_, case)| seen.insert(case.input_stamp()));
             let trials = parallel::map_until(&cases, self.engine.jobs, |(_, case)| {
-                match self.trial(subject, case.clone()) {
+                match self.trial(candidate, case.clone()) {
                     trial @ Ok(Agreement::Same | Agreement::Invalid(_)) if has_time() => {
                         Continue(trial)
                     }
@@ -118,7 +115,7 @@ impl<'a> Fuzzer<'a> {
                     Agreement::Same => tried += 1,
                     Agreement::Invalid(end) => refusals.push(end),
                     Agreement::Differs(find) => {
-                        let find = Some(self.reduce(subject, *seed, *find)?);
+                        let find = Some(self.reduce(candidate, *seed, *find)?);
                         return Ok(FuzzResult {
                             tried: tried + 1,
                             discarded: refusals.len(),
@@ -176,8 +173,8 @@ impl<'a> Fuzzer<'a> {
         }
     }
 
-    fn trial(&self, subject: &Subject, case: Case) -> Result<Agreement> {
-        let mut expected = self.engine.run(self.reference, &case, None)?;
+    fn trial(&self, candidate: &Candidate, case: Case) -> Result<Agreement> {
+        let mut expected = self.engine.run(self.reference.subject, &case, None)?;
         if !matches!(expected.end, End::Exit(status) if self.generator.statuses.contains(&status)) {
             return Ok(Agreement::Invalid(expected.end));
         }
@@ -186,32 +183,23 @@ impl<'a> Fuzzer<'a> {
                 |why| Fault::new(format!("the reference did not answer {call}")).help(why);
             protocol::keep_for_snapshot(&mut expected).map_err(unanswered)?;
         }
-        let find = self.compare(subject, case, expected)?;
+        let find = self.compare(candidate, case, expected)?;
         Ok(find.map_or(Agreement::Same, |find| Agreement::Differs(Box::new(find))))
     }
 
     /// Runs the submission on one input. A case that cannot be graded is a fault, not a difference.
     pub fn compare(
         &self,
-        subject: &Subject,
+        candidate: &Candidate,
         case: Case,
         expected: Outcome,
     ) -> Result<Option<Find>> {
-        let actual = self.engine.run(subject, &case, Some(&expected))?;
-        let judgement = self.engine.judge(self.plan, subject, &case, &expected, &actual);
-        if !judgement.verdict.is_graded() {
-            return Err(Fault::new(judgement.message));
+        let evaluation = self.engine.evaluate(candidate, &case, &expected)?;
+        let verdict = evaluation.judgement.verdict;
+        if !verdict.is_graded() {
+            return Err(Fault::new(evaluation.judgement.message));
         }
-        Ok(judgement.verdict.is_failure().then_some(Find { case, expected, actual, judgement }))
-    }
-
-    /// The find's judgement, explained as fully as `check` would.
-    pub fn explain(&self, subject: &Subject, find: &Find) -> Judgement {
-        let Find { case, expected, actual, judgement } = find;
-        let run = Run { case, expected, actual, sources: &subject.sources };
-        let fuller =
-            self.engine.second_look(self.plan, subject, &run, judgement.clone(), Effort::Usual);
-        subject.in_own_name(fuller)
+        Ok(verdict.is_failure().then_some(Find { case, expected, evaluation }))
     }
 }
 

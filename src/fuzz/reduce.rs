@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Agreement, Find, Fuzzer, InputSource, LARGEST_SIZE, seeds};
 use crate::base::fault::{Fault, Result};
-use crate::build::Subject;
+use crate::engine::Candidate;
 use crate::generate::shrink;
 use crate::model::{Case, Limits, Verdict};
 
@@ -13,28 +13,29 @@ const PATIENCE: Duration = Duration::from_secs(20);
 const OTHER_INPUTS: usize = 300;
 
 impl Fuzzer<'_> {
-    pub(super) fn reduce(&self, subject: &Subject, seed: u32, first: Find) -> Result<Find> {
+    pub(super) fn reduce(&self, candidate: &Candidate, seed: u32, first: Find) -> Result<Find> {
         let limits = first.case.limits;
-        let mut find = self.smallest(subject, seed, first.clone())?;
+        let mut find = self.smallest(candidate, seed, first.clone())?;
         if find.case.limits != limits {
-            find = match self.trial(subject, Case { limits, ..find.case })? {
+            find = match self.trial(candidate, Case { limits, ..find.case })? {
                 Agreement::Differs(confirmed) => *confirmed,
                 _ => first,
             };
         }
-        if self.compare(self.reference, find.case.clone(), find.expected.clone())?.is_some() {
-            return Err(Fault::new("the reference gave two different answers to one input")
-                .help("a random program cannot be compared with another; use statistical checks"));
+        if let Some(own) =
+            self.compare(&self.reference, find.case.clone(), find.expected.clone())?
+        {
+            return Err(unfit_reference(own));
         }
         find.case.name = format!("found-{}", &find.case.input_stamp()[..6]);
         Ok(find)
     }
 
-    fn smallest(&self, subject: &Subject, seed: u32, mut best: Find) -> Result<Find> {
+    fn smallest(&self, candidate: &Candidate, seed: u32, mut best: Find) -> Result<Find> {
         let (deadline, limits) = (Instant::now() + PATIENCE, limits_for_shrinking(&best));
         // A fault on some smaller input is no reason to lose the find.
         let offer = |case: Result<Case>, best: &mut Find| {
-            let trial = case.and_then(|case| self.trial(subject, Case { limits, ..case }));
+            let trial = case.and_then(|case| self.trial(candidate, Case { limits, ..case }));
             let Ok(Agreement::Differs(find)) = trial else { return false };
             *best = *find;
             true
@@ -58,11 +59,23 @@ impl Fuzzer<'_> {
     }
 }
 
+/// Why a reference that fails on its own answer is no measure for another program.
+fn unfit_reference(Find { expected, evaluation, .. }: Find) -> Fault {
+    let is_memory_fault =
+        evaluation.judgement.verdict == Verdict::Crash && evaluation.actual.end == expected.end;
+    if is_memory_fault {
+        return Fault::new("the reference does not pass `memory_check` on a generated input")
+            .help(evaluation.judgement.message);
+    }
+    Fault::new("the reference gave two different answers to one input")
+        .help("a random program cannot be compared with another; use statistical checks")
+}
+
 /// Waiting out an endless loop at every step would leave time for few steps. What is found under
 /// a shorter limit is confirmed under the real one.
 fn limits_for_shrinking(find: &Find) -> Limits {
     let limits = find.case.limits;
-    match find.judgement.verdict {
+    match find.evaluation.judgement.verdict {
         Verdict::Timeout => Limits { time: limits.time / 8, wall: limits.wall / 8, ..limits },
         _ => limits,
     }

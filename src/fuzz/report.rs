@@ -59,7 +59,7 @@ impl FuzzReport<'_> {
     }
 
     fn show(&self, page: &mut Page, find: &Find) {
-        explain(page, &find.judgement);
+        explain(page, &find.evaluation.judgement);
         if let Ok(table) = find.case.to_toml() {
             page.gap();
             page.prose("  ", DIM, "The smallest such input that was found, as a case:");
@@ -97,7 +97,9 @@ impl FuzzReport<'_> {
             value["case"] = json!(case.to_toml().ok());
             value["saved"] = json!(self.saved);
         }
-        if let Some(judgement) = find.map(|find| &find.judgement).or(self.search.as_ref().err()) {
+        if let Some(judgement) =
+            find.map(|find| &find.evaluation.judgement).or(self.search.as_ref().err())
+        {
             value["verdict"] = json!(judgement.verdict);
             value["message"] = json!(judgement.message);
             value["evidence"] = crate::report::json::evidence(&judgement.evidence);

@@ -5,7 +5,6 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::mutant::{Mutant, mutants};
-use super::runs::running;
 use super::{Check, Finding, Level, Mutate};
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
@@ -14,7 +13,7 @@ use crate::build::Subject;
 use crate::engine::{Engine, Plan};
 use crate::fuzz::{DEFAULT_INPUTS, DEFAULT_SECONDS, Find, FuzzBudget, FuzzResult, Fuzzer};
 use crate::language::python::notebook;
-use crate::model::{File, Judgement, Location, Runnable, Verdict};
+use crate::model::{File, Location, Runnable, Verdict};
 use crate::submission::{Work, named};
 
 /// The seed is fixed, so that a suite's report is the same on every run.
@@ -75,20 +74,6 @@ fn solution(path: String, work: Work) -> Option<Solution> {
     Some(Solution { path, files, mutants })
 }
 
-/// The first case that costs the program points. Source rules and linters are left out, because
-/// they could catch a mutant by its looks and hide a gap in the cases that run it.
-pub fn first_failure(engine: &Engine, plan: &Plan, subject: &Subject) -> Result<Option<Judgement>> {
-    for (case, expected) in running(plan).filter(|(case, _)| case.points > 0.0) {
-        let actual = engine.run(subject, case, Some(expected))?;
-        match engine.judge(plan, subject, case, expected, &actual) {
-            judgement if judgement.verdict == Verdict::Pass => {}
-            judgement if judgement.verdict.is_failure() => return Ok(Some(judgement)),
-            judgement => return Err(Fault::new(judgement.message)),
-        }
-    }
-    Ok(None)
-}
-
 struct Mutation<'a> {
     engine: &'a Engine,
     plan: &'a Plan,
@@ -139,7 +124,8 @@ impl Mutation<'_> {
         let Ok(subject) = self.engine.build(&self.plan.exercise, &Work::Files(files))? else {
             return Ok(Fate::NotBuilt);
         };
-        Ok(match first_failure(self.engine, self.plan, &subject)? {
+        let failure = self.engine.first_failure(&self.engine.candidate(self.plan, &subject))?;
+        Ok(match failure {
             Some(failure) if failure.verdict == Verdict::NotBuilt => Fate::NotBuilt,
             Some(_) => Fate::Caught,
             None => Fate::Survived(Box::new(subject)),
@@ -150,12 +136,13 @@ impl Mutation<'_> {
     /// that there are few cases to add.
     fn expose(&self, subject: &Subject, finds: &mut Vec<Find>) -> Result<FuzzResult> {
         let Some(fuzzer) = &self.fuzzer else { return Ok(FuzzResult::default()) };
+        let candidate = self.engine.candidate(self.plan, subject);
         for Find { case, expected, .. } in finds.iter() {
-            if let find @ Some(_) = fuzzer.compare(subject, case.clone(), expected.clone())? {
+            if let find @ Some(_) = fuzzer.compare(&candidate, case.clone(), expected.clone())? {
                 return Ok(FuzzResult { find, ..FuzzResult::default() });
             }
         }
-        let search = fuzzer.search(subject, BUDGET, drop)?;
+        let search = fuzzer.search(&candidate, BUDGET, drop)?;
         finds.extend(search.find.clone());
         Ok(search)
     }

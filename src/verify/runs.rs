@@ -1,19 +1,17 @@
 //! The two ends of the scale: the reference must always pass, and doing nothing must not.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Check, Finding, Level, doubtful, names};
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::{count, points, seconds};
 use crate::build::Subject;
-use crate::engine::{Engine, Grading, Plan};
+use crate::engine::{Engine, Evaluation, Grading, Plan};
 use crate::fuzz::{DEFAULT_SECONDS, FuzzBudget, Fuzzer};
 use crate::judge;
-use crate::model::Action;
-use crate::model::File;
-use crate::model::{Case, Judgement, Outcome, Verdict, total};
+use crate::model::{Action, Case, File, Judgement, Verdict, total};
 use crate::submission::Work;
 
 const ROUNDS: usize = 5;
@@ -31,15 +29,6 @@ struct ReferenceRun {
     wall: Duration,
 }
 
-/// The cases that run the program, as opposed to reading its source.
-pub fn running(plan: &Plan) -> impl Iterator<Item = (&Case, &Outcome)> {
-    plan.exercise
-        .cases
-        .iter()
-        .zip(&plan.expected)
-        .filter(|(case, _)| !matches!(case.action, Action::Inspect(_)))
-}
-
 pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Vec<Finding>> {
     let cases = plan.exercise.cases.iter().zip(&plan.expected);
     let cases: Vec<_> =
@@ -47,15 +36,14 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
     // Addresses are fixed on this machine, but output that shows them differs on the next one.
     let mut reference = reference.clone();
     reference.program.has_random_addresses = true;
-    let reference = &reference;
+    let candidate = engine.candidate(plan, &reference).without_memory_check();
     let rounds = parallel::map(&cases, engine.jobs, |&(case, expected)| {
         let attempt = |_| {
-            let start = Instant::now();
-            let actual = engine.run(reference, case, Some(expected))?;
+            let Evaluation { actual, judgement, wall } =
+                engine.evaluate(&candidate, case, expected)?;
             // The first test to be asked for waits for all the others of its set.
             let is_test = matches!(case.action, Action::Test(_));
-            let wall = if is_test { actual.cpu } else { start.elapsed() };
-            let judgement = engine.judge(plan, reference, case, expected, &actual);
+            let wall = if is_test { actual.cpu } else { wall };
             let doubt = case.call().and_then(|_| judge::doubt(case, &actual, &reference.sources));
             Ok(ReferenceRun { judgement, doubt, cpu: actual.cpu, wall })
         };
@@ -120,13 +108,8 @@ type Earnings<'a> = (Vec<&'a String>, f64);
 /// No program is run: in any language, one that does nothing prints nothing and exits with 0.
 fn of_silence<'a>(engine: &Engine, plan: &'a Plan) -> Earnings<'a> {
     let (mut passed, mut known, mut score) = (Vec::new(), HashSet::new(), 0.0);
-    for (case, expected) in running(plan) {
-        let silence = Outcome {
-            earlier: vec![Outcome::default(); expected.earlier.len()],
-            ..Outcome::default()
-        };
-        let earned =
-            engine.judge(plan, &Subject::default(), case, expected, &silence).score(case.points);
+    for (case, expected) in plan.running() {
+        let earned = engine.judge_silence(plan, case, expected).score(case.points);
         if earned > 0.0 && case.needs.iter().all(|name| known.contains(name)) {
             score += earned;
             known.insert(&case.name);
@@ -155,7 +138,7 @@ pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
         (silence, empty) if empty.1 > total([silence.1]) => ("An empty file", empty),
         (silence, _) => ("A program that does nothing", silence),
     };
-    let (score, max) = (total([score]), total(running(plan).map(|(case, _)| case.points)));
+    let (score, max) = (total([score]), total(plan.running().map(|(case, _)| case.points)));
     let level = match score / max {
         1.0.. => Level::Error,
         share if share > MOST_FOR_NOTHING => Level::Warning,
@@ -174,7 +157,8 @@ pub fn generator(engine: &Engine, plan: &Plan, reference: &Subject) -> Option<Fi
         time: Duration::from_secs(DEFAULT_SECONDS),
     };
     let fuzzer = Fuzzer::new(engine, plan, reference);
-    Some(match fuzzer.and_then(|fuzzer| fuzzer.search(reference, budget, drop)) {
+    let candidate = engine.candidate(plan, reference);
+    Some(match fuzzer.and_then(|fuzzer| fuzzer.search(&candidate, budget, drop)) {
         Ok(search) if search.find.is_some() => {
             Check::Generator.finds(Level::Error, "The reference is not stable on generated inputs.")
         }

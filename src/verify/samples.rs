@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::mutation::first_failure;
 use super::{Check, Finding, Level, names};
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
@@ -89,6 +88,6 @@ fn about<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Option<String> {
 pub fn starter(engine: &Engine, plan: &Plan) -> Option<Finding> {
     let work = Work::Files(vec![plan.exercise.starter.clone()?]);
     let subject = engine.build(&plan.exercise, &work).ok()?.ok()?;
-    let passes = first_failure(engine, plan, &subject).ok()?.is_none();
+    let passes = engine.first_failure(&engine.candidate(plan, &subject)).ok()?.is_none();
     passes.then(|| Check::Starter.finds(Level::Error, "The untouched starter passes every case."))
 }

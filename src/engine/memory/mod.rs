@@ -42,6 +42,10 @@ impl<'a> MemoryChecker<'a> {
         }
     }
 
+    pub fn turned_off(self) -> Self {
+        Self { level: MemoryCheck::Off, ..self }
+    }
+
     /// Starts the checking builds beside the usual one, which leaves all processors but one idle.
     /// They are later taken from the cache.
     pub fn build_early<'scope>(

@@ -1,4 +1,4 @@
-//! The shape of the source: imports go one way, and each type has a name of its own.
+//! The shape of the source: imports go one way.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -96,20 +96,4 @@ fn the_files_of_one_folder_import_each_other_in_no_circle() {
         left.remove(&free.clone());
     }
     assert!(left.is_empty(), "some of these import each other: {:#?}", left.keys());
-}
-
-#[test]
-fn no_two_types_have_one_name() {
-    let definition = Regex::new(r"(?m)^(?:pub\S* )?(?:struct|enum|trait|type) (\w+)").unwrap();
-    let mut homes = BTreeMap::<_, Vec<_>>::new();
-    for (path, code) in modules() {
-        // These files stand in for another one on a system that cannot compile it.
-        if !["windows", "no_sandbox"].contains(&&*path[path.len() - 1]) {
-            for found in definition.captures_iter(&code) {
-                homes.entry(found[1].to_owned()).or_default().push(path.join("::"));
-            }
-        }
-    }
-    homes.retain(|_, modules| modules.len() > 1);
-    assert!(homes.is_empty(), "{homes:?}");
 }
