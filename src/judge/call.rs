@@ -6,21 +6,22 @@ use bstr::ByteSlice;
 use super::call_result::{self, LONGEST, first_line};
 use super::{Run, explain, misfit, values};
 use crate::base::text::{clip, quote};
-use crate::model::protocol::{Answer, CallContext, CallResult};
-use crate::model::{Call, End, Judgement, Location, Outcome, Verdict};
+use crate::model::{
+    Answer, Call, CallContext, CallResult, DriverResult, End, Judgement, Location, Outcome, Verdict,
+};
 
 pub const TOO_LONG: &str =
     "Either a loop never ends, or the work takes longer than the case allows.";
 
 pub fn judge(run: &Run, call: &Call) -> Judgement {
     let shown = clip(call.to_string(), LONGEST);
-    let judgement = match Answer::of(run.actual) {
-        Some(Ok(answer)) => answered(run, call, &shown, &answer),
-        Some(Err(error)) => {
+    let judgement = match run.actual.result() {
+        Some(DriverResult::Call(answer)) => answered(run, call, &shown, answer),
+        Some(DriverResult::BrokenAnswer(error)) => {
             let message = format!("The answer to {shown} breaks the call protocol: {error}.");
             Judgement::new(Verdict::WrongOutput, clip(message, 400))
         }
-        None => unanswered(run, call, &shown),
+        _ => unanswered(run, call, &shown),
     };
     if call.optional && judgement.verdict.is_failure() {
         let message = format!("Not graded, and only for your information: {}", judgement.message);
@@ -84,7 +85,7 @@ pub(super) fn raised(run: &Run, shown: &str, name: &str, context: &CallContext) 
 }
 
 fn unanswered(run: &Run, call: &Call, shown: &str) -> Judgement {
-    let who = if Answer::is_still_loading(run.actual) {
+    let who = if run.actual.result() == Some(&DriverResult::StillLoading) {
         format!("The code outside your functions, which runs before {shown},")
     } else if call.after_main {
         format!("main, or {shown} after it,")

@@ -5,8 +5,7 @@ use bstr::ByteSlice;
 use super::values::{self, Divergence};
 use super::{Run, Stream, demands};
 use crate::base::text::clip;
-use crate::model::protocol::{self, CallContext};
-use crate::model::{Blame, Call, Judgement, Outcome, Value, Verdict};
+use crate::model::{Blame, Call, CallContext, Judgement, Outcome, Value, Verdict, protocol};
 
 /// The most characters of a call or a value that a sentence shows.
 pub const LONGEST: usize = 120;

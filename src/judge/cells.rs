@@ -7,14 +7,12 @@ use super::Run;
 use super::explain::last_python_traceback;
 use crate::base::text::clip;
 use crate::language::python::notebook::{self, CellHeading};
-use crate::model::script::SCRIPT_RUNS;
 use crate::model::{Action, Case, End, Evidence, File, Judgement, Outcome, Verdict};
 
 /// Scratch cells are normal in a notebook, and the later cells have run. `None` if no cell failed.
 pub fn without_failed_cell(run: &Run) -> Option<Outcome> {
     run.sources.first().filter(|main| notebook::is_script(&main.bytes))?;
-    let is_one_run =
-        matches!(run.case.action, Action::Run) && !run.actual.files.contains_key(SCRIPT_RUNS);
+    let is_one_run = matches!(run.case.action, Action::Run) && !run.actual.is_of_script_runs();
     let start = last_python_traceback(&run.actual.stderr)?;
     (is_one_run && run.actual.end == End::Exit(1) && run.expected.end == End::Exit(0)).then(|| {
         Outcome {

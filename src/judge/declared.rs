@@ -13,8 +13,9 @@ use super::{Run, explain};
 use crate::base::fault::Fault;
 use crate::base::paths;
 use crate::base::text::{clip, some_of};
-use crate::model::protocol::{ANSWER, Answer, CallResult};
-use crate::model::{Case, Channel, End, Event, Expect, File, Judgement, Outcome, Verdict};
+use crate::model::{
+    Answer, CallResult, Case, Channel, End, Event, Expect, File, Judgement, Outcome, Verdict,
+};
 
 /// A shell reports a signal as this plus the signal's number.
 const SIGNAL_BASE: i32 = 128;
@@ -34,9 +35,7 @@ pub fn as_declared(case: &Case, mut outcome: Outcome) -> Outcome {
         settle_crash(case, outcome);
         if case.input.patterns().next().is_some() {
             let fits = paths::matcher(case.input.patterns());
-            outcome
-                .files
-                .retain(|name, _| fits(name) || case.input.writes.contains(name) || name == ANSWER);
+            outcome.files.retain(|name, _| fits(name) || case.input.writes.contains(name));
         }
     }
     Outcome { earlier, ..outcome }
@@ -118,8 +117,7 @@ fn accident(case: &Case, outcome: &Outcome) -> Option<Fault> {
 /// An exception is meant if the case declares it, or if the reference's own line raises it.
 fn accident_in_call(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<Fault> {
     let call = case.call().filter(|_| case.raises.is_none())?;
-    let Answer { result: CallResult::Raised(name), context, .. } = Answer::of(outcome)?.ok()?
-    else {
+    let Answer { result: CallResult::Raised(name), context, .. } = outcome.answer()? else {
         return None;
     };
     let source = sources.iter().find(|file| file.path == context.file).zip(context.line);
@@ -132,7 +130,7 @@ fn accident_in_call(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<
             // C++, and a program that speaks the protocol itself, name no line.
             None => true,
         };
-    let cause = format!("raised {} ({}) in {call}", clip(&name, 60), clip(&context.message, 200));
+    let cause = format!("raised {} ({}) in {call}", clip(name, 60), clip(&context.message, 200));
     let help = format!("mend the reference or the call; if this is meant, add `raises = {name:?}`");
     (!is_meant).then(|| Fault::new(cause).help(help))
 }

@@ -9,7 +9,7 @@ use regex::bytes::{Captures, Regex};
 
 use super::{Run, suppression};
 use crate::base::text::{self, clip};
-use crate::model::{End, Inspection, Judgement, Linter, Location, Outcome, Verdict};
+use crate::model::{DriverResult, End, Inspection, Judgement, Linter, Location, Outcome, Verdict};
 
 const MOST_SHOWN: usize = 25;
 
@@ -51,10 +51,6 @@ pub fn judge(run: &Run, inspection: &Inspection) -> Judgement {
     }
 }
 
-pub fn absent_linter() -> Outcome {
-    Outcome { end: NOT_FOUND, ..Outcome::default() }
-}
-
 fn source(run: &Run) -> Judgement {
     if run.actual.end != End::Exit(0) {
         return broken("The check of the source rules", run.actual);
@@ -76,7 +72,8 @@ fn style(run: &Run, linter: &Linter) -> Judgement {
     let has_crashed = super::explain::has_python_traceback(stderr);
     let findings = read(run, linter.finding.as_ref().map_or(&FINDING, |own| &own.0), &output);
     let lacks_module = findings.is_empty() && stderr.contains_str("No module named");
-    if *end == NOT_FOUND || (lacks_module && *end != End::Exit(0)) {
+    let is_absent = run.actual.result() == Some(&DriverResult::NoLinter);
+    if is_absent || *end == NOT_FOUND || (lacks_module && *end != End::Exit(0)) {
         let cure = linter.install.as_ref().map(|install| format!(" Install it with: {install}"));
         let message = format!("The linter is not installed.{}", cure.unwrap_or_default());
         return Judgement::new(Verdict::Skipped, text::visible(message));

@@ -2,19 +2,23 @@
 
 use bstr::ByteSlice;
 
-use super::{Run, Stream, explain, matcher};
+use super::{Run, explain, matcher};
 use crate::base::text::{clip, quote};
-use crate::model::script::{NOT_GIVEN, SCRIPT_RUNS, ScriptForm};
-use crate::model::{Blame, End, Judgement, Outcome, Stdin, Verdict};
+use crate::model::script::ScriptForm;
+use crate::model::{Blame, DriverResult, End, Judgement, Outcome, Stdin, Verdict};
 
 /// `None` for an ordinary run.
 pub fn judge(run: &Run) -> Option<Judgement> {
-    let report = |name: &str| Stream::File(name.into()).contents(run.actual);
-    if let Some(why) = report(NOT_GIVEN) {
-        return Some(Judgement::new(Verdict::WrongOutput, clip(why, 400)).blaming(Blame::Known));
-    }
-    let (form, runs) = (run.case.script_form.as_ref()?, report(SCRIPT_RUNS)?);
-    let runs: Vec<_> = runs.lines().collect();
+    let runs = match run.actual.result()? {
+        DriverResult::NotGiven(why) => {
+            return Some(
+                Judgement::new(Verdict::WrongOutput, clip(why, 400)).blaming(Blame::Known),
+            );
+        }
+        DriverResult::ScriptRuns(runs) => runs,
+        _ => return None,
+    };
+    let form = run.case.script_form.as_ref()?;
     if run.actual.end != End::Exit(0) {
         let mut case = run.case.clone();
         case.input.stdin = Stdin::Piped(Vec::new());
@@ -48,7 +52,7 @@ pub fn with_given(run: &Run, mut judgement: Judgement) -> Judgement {
 fn wrong_line(
     run: &Run,
     form: &ScriptForm,
-    given: &[u8],
+    given: &str,
     want: &[u8],
     got: &[u8],
 ) -> Option<Judgement> {

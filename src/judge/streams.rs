@@ -2,7 +2,6 @@
 
 use super::matcher::{self, Comparison};
 use super::{Mismatch, Run, Stream, any_order, binary, demands, explain};
-use crate::model::protocol::ANSWER;
 use crate::model::{Judgement, Leniency, Verdict};
 
 /// The first stream that is wrong. A near miss earns its share only if every other stream is right,
@@ -11,7 +10,7 @@ pub fn failure(run: &Run) -> Option<Judgement> {
     let input = &run.case.input;
     let named = input.writes.iter().filter(|name| input.patterns().all(|pattern| pattern != *name));
     let found = run.expected.files.keys().chain(run.actual.files.keys());
-    let fitting = found.filter(|name| input.patterns().next().is_some() && *name != ANSWER);
+    let fitting = found.filter(|_| input.patterns().next().is_some());
     let files = named.chain(fitting).cloned().map(Stream::File);
     let streams = [Stream::Stdout, Stream::Stderr].into_iter().chain(files);
     let mut failures = streams.filter_map(|stream| judge_stream(run, stream));

@@ -9,10 +9,11 @@ use serde::Deserialize;
 
 use super::call::Call;
 use super::compare::Compare;
+use super::end::End;
 use super::file::File;
 use super::inspection::Inspection;
 use super::job::{Collect, Job, Limits, Program, Stdin};
-use super::outcome::{End, Outcome};
+use super::outcome::Outcome;
 use super::repl::Repl;
 use super::script::ScriptForm;
 use super::statistics::Statistics;

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::end::End;
 use super::file::File;
-use super::outcome::{End, Outcome};
+use super::outcome::Outcome;
 
 /// Something that can be started many times. The runner prepares a sandbox for it once.
 #[derive(Clone, Debug, Default)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::location::Location;
 use super::outcome::Channel;
 use super::value::is_in_name;
 use crate::base::fault::Fault;
@@ -223,11 +224,4 @@ pub struct Row {
 pub struct MemoryNote {
     pub place: Option<Location>,
     pub sentence: String,
-}
-
-/// A line of the student's source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
 }

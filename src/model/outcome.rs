@@ -1,12 +1,16 @@
 //! What a run did. The runner measures, and never judges.
 
 use std::collections::BTreeMap;
-use std::process::ExitStatus;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::answer::Answer;
+use super::driver_result::DriverResult;
+use super::end::{End, Limit};
 use super::file::File;
+use super::replies::Replies;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -28,6 +32,9 @@ pub struct Outcome {
     pub unjudged_stderr: Vec<u8>,
     /// This is a second run. The first was killed, by the program itself or from outside.
     pub follows_a_kill: bool,
+    /// The engine adds this once the run is over. A snapshot never holds it.
+    #[serde(skip)]
+    pub result: Option<Arc<DriverResult>>,
 }
 
 impl Outcome {
@@ -36,6 +43,36 @@ impl Outcome {
         match files {
             Some(files) => Self { files, ..self },
             None => Self { end: End::Exceeded(Limit::Disk), ..self },
+        }
+    }
+
+    pub fn with_result(self, result: DriverResult) -> Self {
+        Self { result: Some(Arc::new(result)), ..self }
+    }
+
+    pub fn result(&self) -> Option<&DriverResult> {
+        self.result.as_deref()
+    }
+
+    /// Whether it sums up several runs of a script, and is not itself one.
+    pub fn is_of_script_runs(&self) -> bool {
+        matches!(self.result(), Some(DriverResult::ScriptRuns(_)))
+    }
+
+    /// `None` if the run gave no answer to a call that could be read.
+    pub fn answer(&self) -> Option<&Answer> {
+        match self.result()? {
+            DriverResult::Call(answer) => Some(answer),
+            _ => None,
+        }
+    }
+
+    /// What the driver reported of the lines of a `repl` case, which may be nothing.
+    pub fn replies(&self) -> &Replies {
+        static NONE: LazyLock<Replies> = LazyLock::new(Replies::default);
+        match self.result() {
+            Some(DriverResult::Lines(replies)) => replies,
+            _ => &NONE,
         }
     }
 
@@ -49,54 +86,11 @@ impl Outcome {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum End {
-    Exit(i32),
-    Signal(i32),
-    /// It asked for a line that the dialogue does not have.
-    WaitingForInput,
-    Exceeded(Limit),
-}
-
-impl From<ExitStatus> for End {
-    #[cfg(unix)]
-    fn from(status: ExitStatus) -> Self {
-        match std::os::unix::process::ExitStatusExt::signal(&status) {
-            Some(libc::SIGXCPU) => Self::Exceeded(Limit::Time),
-            Some(libc::SIGXFSZ) => Self::Exceeded(Limit::Disk),
-            Some(signal) => Self::Signal(signal),
-            None => Self::Exit(status.code().unwrap_or(1)),
-        }
+/// The outcome of a case for which nothing had to be run.
+impl From<DriverResult> for Outcome {
+    fn from(result: DriverResult) -> Self {
+        Self::default().with_result(result)
     }
-
-    /// A crash is an exit status here. It is given the number of the matching Unix signal.
-    #[cfg(windows)]
-    fn from(status: ExitStatus) -> Self {
-        let code = status.code().unwrap_or(1);
-        match code.cast_unsigned() {
-            0xC000_0005 | 0xC000_00FD => Self::Signal(11), // access violation, stack overflow
-            0xC000_008E..=0xC000_0095 => Self::Signal(8),  // arithmetic
-            0xC000_001D => Self::Signal(4),                // illegal instruction
-            0xC000_0374 | 0xC000_0409 => Self::Signal(6),  // damaged heap, abort
-            _ => Self::Exit(code),
-        }
-    }
-}
-
-impl Default for End {
-    fn default() -> Self {
-        Self::Exit(0)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Limit {
-    Time,
-    Wall,
-    Memory,
-    Output,
-    Processes,
-    Disk,
 }
 
 /// The next `len` bytes of a channel.
@@ -123,18 +117,4 @@ pub enum Written {
     },
     /// A link, a FIFO or a folder. It was neither followed nor opened.
     NotRegular,
-}
-
-/// Completes "the program …", for faults of a suite's own programs.
-impl std::fmt::Display for End {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Exit(status) => write!(f, "exited with status {status}"),
-            Self::Signal(signal) => write!(f, "was ended by signal {signal}"),
-            Self::WaitingForInput => f.write_str("waited for more input"),
-            Self::Exceeded(limit) => {
-                write!(f, "passed the `{}` limit", format!("{limit:?}").to_lowercase())
-            }
-        }
-    }
 }

@@ -4,15 +4,18 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::json;
 
+use super::answer::{Answer, CallContext, CallResult};
 use super::call::Call;
 use super::case::{Action, Case};
+use super::driver_result::DriverResult;
+use super::end::End;
 use super::file::File;
 use super::job::Program;
-use super::outcome::{End, Outcome, Written};
+use super::outcome::{Outcome, Written};
 use super::value::Value;
+use super::wire;
 
 pub const REQUEST: &str = ".fairmark-call";
 pub const ANSWER: &str = ".fairmark-answer";
@@ -39,62 +42,7 @@ pub fn request(action: &Action, main: Option<&File>, time_limit: Duration) -> St
     request.to_string()
 }
 
-/// An answer comes from the student's process, so none of its text can be trusted.
-#[derive(Deserialize)]
-pub struct Answer {
-    #[serde(flatten)]
-    pub result: CallResult,
-    /// The arguments as the call left them.
-    pub arguments: Option<Vec<Value>>,
-    #[serde(flatten)]
-    pub context: CallContext,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CallResult {
-    Returned(Value),
-    /// The name of an exception.
-    Raised(String),
-    /// A sentence on why the call could not be made.
-    Missing(String),
-}
-
-/// Details that help to explain a failure. Only `bases`, the names of an exception's base classes,
-/// can change a verdict.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct CallContext {
-    pub bases: Vec<String>,
-    pub message: String,
-    pub file: String,
-    pub line: Option<usize>,
-    pub printed: String,
-    pub notes: Vec<String>,
-    /// The function's text has no `return` with a value.
-    pub has_no_return: bool,
-    /// With `missing`: the names that the student did define, each with its line.
-    pub defined: Vec<(String, usize)>,
-}
-
 impl Answer {
-    /// `None` if the run gave no answer at all.
-    pub fn of(outcome: &Outcome) -> Option<serde_json::Result<Self>> {
-        match (outcome.end, outcome.files.get(ANSWER)?) {
-            (End::Exit(_), Written::Regular { bytes, .. })
-                if !bytes.is_empty() && bytes != LOADING =>
-            {
-                Some(serde_json::from_str(&String::from_utf8_lossy(bytes)))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether the run ended before the call was made.
-    pub fn is_still_loading(outcome: &Outcome) -> bool {
-        matches!(outcome.files.get(ANSWER), Some(Written::Regular { bytes, .. }) if bytes == LOADING)
-    }
-
     /// The result on one line, then a line for each argument that the call changed.
     fn text(&self, case: &Case, call: &Call) -> String {
         let mut text = match &self.result {
@@ -130,24 +78,36 @@ fn is_changed(before: &Value, after: &Value) -> bool {
     }
 }
 
-/// Puts the answer in place of what was printed. Snapshots, leniency, checkers and statistics then
-/// treat a call as they do any program.
-pub fn present(case: &Case, call: &Call, outcome: Outcome) -> Outcome {
-    let Some(Ok(answer)) = Answer::of(&outcome) else { return outcome };
+/// Takes the answer's file out of a run, and puts the answer's text in place of what was printed.
+/// Snapshots, leniency, checkers and statistics then treat a call as they do any program.
+pub fn present(case: &Case, call: &Call, mut outcome: Outcome) -> Outcome {
+    let Some(Written::Regular { bytes, .. }) = outcome.files.remove(ANSWER) else { return outcome };
+    if bytes == LOADING {
+        return outcome.with_result(DriverResult::StillLoading);
+    }
+    if bytes.is_empty() || !matches!(outcome.end, End::Exit(_)) {
+        return outcome;
+    }
+    let answer: Answer = match wire::decode(&bytes) {
+        Ok(answer) => answer,
+        Err(error) => return outcome.with_result(DriverResult::BrokenAnswer(error.to_string())),
+    };
     let Outcome { files, cpu, follows_a_kill, stderr: unjudged_stderr, .. } = outcome;
     let stdout = answer.text(case, call).into_bytes();
-    Outcome { stdout, files, cpu, follows_a_kill, unjudged_stderr, ..Outcome::default() }
+    let answered = DriverResult::Call(Box::new(answer)).into();
+    Outcome { stdout, files, cpu, follows_a_kill, unjudged_stderr, ..answered }
 }
 
 /// Leaves only what a snapshot holds, or says why a reference's run has nothing to record.
 pub fn keep_for_snapshot(outcome: &mut Outcome) -> Result<(), String> {
-    let answer = Answer::of(outcome)
-        .ok_or("it must be Python, Java, C or C++, or speak the call protocol")?;
-    if let CallResult::Missing(why) = answer.map_err(|error| error.to_string())?.result {
-        return Err(why);
+    match outcome.result.take().as_deref() {
+        Some(DriverResult::Call(answer)) => match &answer.result {
+            CallResult::Missing(why) => Err(why.clone()),
+            _ => Ok(()),
+        },
+        Some(DriverResult::BrokenAnswer(why)) => Err(why.clone()),
+        _ => Err("it must be source code with that function, or speak the call protocol".into()),
     }
-    outcome.files.remove(ANSWER);
-    Ok(())
 }
 
 /// The type of the first thing in a call's text that has no value to compare, if the case needs one.
@@ -180,8 +140,8 @@ pub fn instead_of_opaque(kind: &str) -> String {
 }
 
 /// The outcome of a call that the harness itself knows cannot be made.
-pub fn missing(sentence: &str) -> Outcome {
-    let bytes = json!({ "missing": sentence }).to_string().into_bytes();
-    let answer = (ANSWER.to_owned(), Written::Regular { bytes, executable: false });
-    Outcome { files: [answer].into(), ..Outcome::default() }
+pub fn missing(sentence: String) -> Outcome {
+    let result = CallResult::Missing(sentence);
+    let answer = Answer { result, arguments: None, context: CallContext::default() };
+    DriverResult::Call(Box::new(answer)).into()
 }

@@ -11,16 +11,17 @@
 //! | `uses`, `needs` | a module or class of the submission, a library |
 //! | `time`, `loading`, `wall`, `output` | limits, in seconds and bytes |
 //!
-//! Each [`TestEvent`] is a line on stdout: the secret, and then JSON.
+//! Each [`TestEvent`] is a [record](super::wire) whose marker is the secret.
 
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use super::driver_result::DriverResult;
 use super::job::Program;
-use super::judgement::Location;
-use super::outcome::{End, Outcome};
+use super::outcome::Outcome;
+use super::test_report::{FailureKind, TestFailure, TestReport};
 use super::unit_test::{Cut, Library, ListedTest};
 use crate::base::fault::Result;
 
@@ -77,76 +78,19 @@ pub struct Definition {
     pub place: Cut,
 }
 
-/// How one test went.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct TestReport {
-    pub failure: Option<TestFailure>,
-    /// What a test with partial credit gave, out of its weight.
-    pub score: Option<f64>,
-    pub printed: String,
-    pub seconds: f64,
-    /// The failure came while the files were being imported, before any test.
-    pub is_from_loading: bool,
-}
-
 impl TestReport {
-    pub fn failed(failure: TestFailure) -> Self {
-        Self { failure: Some(failure), ..Self::default() }
-    }
-
     /// A test's outcome is its report.
     pub fn to_outcome(&self) -> Outcome {
-        let stdout = serde_json::to_vec(self).unwrap_or_default();
         let cpu = Duration::try_from_secs_f64(self.seconds).unwrap_or_default();
-        Outcome { stdout, cpu, ..Outcome::default() }
+        Outcome { cpu, ..DriverResult::Test(self.clone()).into() }
     }
 
     /// An outcome that holds no report is that of a test that never ran.
     pub fn of(outcome: &Outcome) -> Self {
-        serde_json::from_slice(&outcome.stdout)
-            .unwrap_or_else(|_| Self::failed(FailureKind::Unreported.with("")))
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TestFailure {
-    pub kind: FailureKind,
-    /// The exception's class.
-    #[serde(default)]
-    pub name: String,
-    #[serde(default)]
-    pub text: String,
-    /// The calls in the tests and in the submission, the outermost first.
-    #[serde(default)]
-    pub frames: Vec<Location>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum FailureKind {
-    Asserted,
-    Raised,
-    Skipped,
-    /// It passed the limit on computing.
-    Computed,
-    Slept,
-    Flooded,
-    /// It passed a timeout that the test itself sets.
-    Overdue,
-    /// The submission lacks a name that the test imports.
-    Lacking,
-    NotBuilt,
-    Patched,
-    AlwaysEqual,
-    /// The process ended in the middle of it.
-    Ended(End),
-    Unreported,
-}
-
-impl FailureKind {
-    pub fn with(self, text: impl Into<String>) -> TestFailure {
-        TestFailure { kind: self, name: String::new(), text: text.into(), frames: Vec::new() }
+        match outcome.result() {
+            Some(DriverResult::Test(report)) => report.clone(),
+            _ => Self::failed(FailureKind::Unreported.with("")),
+        }
     }
 }
 

@@ -30,7 +30,7 @@ fn uncallable(subject: &Subject, call: &Call, misfit: &Misfit) -> Outcome {
     let is_about = |signs: &[&str]| signs.iter().any(|sign| misfit.reason.contains(sign));
     let is_defined = || code::defined_names(&subject.program.files).contains(name);
     let is_absent = || misfit.absent.as_ref() == Some(name) || !is_defined();
-    protocol::missing(&match &call.arguments {
+    protocol::missing(match &call.arguments {
         None if !call.defines => format!("{file} has no constant named {name}."),
         Some(arguments) if is_about(&["too many", "too few"]) => {
             format!("{name} does not take {}, as {call} needs.", count(arguments.len(), "argument"))

@@ -3,9 +3,11 @@
 use crate::base::fault::{Context, Result};
 use crate::build::Subject;
 use crate::engine::Engine;
-use crate::judge::{findings, suppression};
+use crate::judge::suppression;
 use crate::language::{Language, Python, ToolCommand, find_tool, python};
-use crate::model::{Case, File, Inspection, Job, Linter, Outcome, Program, SourceRules};
+use crate::model::{
+    Case, DriverResult, File, Inspection, Job, Linter, Outcome, Program, SourceRules,
+};
 
 impl Engine {
     pub(super) fn inspect(
@@ -18,7 +20,7 @@ impl Engine {
             Inspection::Source(rules) => rules_checker(subject, rules)?,
             Inspection::Style(linter) => match linter_program(subject, linter) {
                 Some(program) => program,
-                None => return Ok(findings::absent_linter()),
+                None => return Ok(DriverResult::NoLinter.into()),
             },
         };
         self.runner.run(&Job { files: &case.input.files, ..Job::new(&program, case.limits) })

@@ -5,7 +5,7 @@ use crate::build::Subject;
 use crate::engine::Engine;
 use crate::judge;
 use crate::language::compiled::notation;
-use crate::model::{Case, File, Job, Outcome, Repl, protocol, replies};
+use crate::model::{Case, File, Job, Outcome, Repl, protocol, repl_outcome};
 
 impl Engine {
     pub(super) fn repl(&self, subject: &Subject, case: &Case, repl: &Repl) -> Result<Outcome> {
@@ -15,11 +15,11 @@ impl Engine {
                 let files = [&case.input.files[..], &[request]].concat();
                 self.runner.run(&Job { files: &files, ..case.job(&program) })?
             }
-            Err(misfit) => replies::refusal(&misfit),
+            Err(misfit) => return Ok(repl_outcome::refusal(misfit)),
         };
         let is_python = subject.driver().is_none_or(|driver| driver.notation().is_none());
         let spell = if is_python { str::to_owned } else { notation::from_python };
-        Ok(replies::present(repl, outcome, spell))
+        Ok(repl_outcome::present(repl, outcome, spell))
     }
 }
 
@@ -28,6 +28,6 @@ pub fn prepare_snapshot(name: &str, repl: &Repl, outcome: &mut Outcome) -> Resul
     if let Some((problem, cure)) = judge::repl::unrecordable(repl, outcome) {
         return Err(Fault::new(format!("{name} cannot be recorded: {problem}")).help(cure));
     }
-    replies::keep_for_snapshot(outcome);
+    repl_outcome::keep_for_snapshot(outcome);
     Ok(())
 }

@@ -9,8 +9,7 @@ use crate::build::Subject;
 use crate::engine::Engine;
 use crate::language::Python;
 use crate::language::python::{Survey, with_values};
-use crate::model::script::{self, NOT_GIVEN, SCRIPT_RUNS};
-use crate::model::{Case, End, Job, Outcome, Stdin, Written};
+use crate::model::{Case, DriverResult, End, Job, Outcome, Stdin, script};
 
 impl Engine {
     /// The case with the changed script among its files, or the outcome if there is no place for a
@@ -39,7 +38,7 @@ impl Engine {
                 Err(Fault::new(format!("the reference cannot take `given` in `{}`", case.name))
                     .help(why))
             }
-            Err(why) => Ok(Err(reporting(Outcome::default(), NOT_GIVEN, why))),
+            Err(why) => Ok(Err(DriverResult::NotGiven(why).into())),
         }
     }
 
@@ -53,11 +52,11 @@ impl Engine {
             return Ok(None);
         }
         let survey = self.builder().survey(subject)?;
-        let (mut all, mut runs) = (Outcome::default(), String::new());
+        let (mut all, mut runs) = (Outcome::default(), Vec::new());
         for value in script::test_values(&case.input.stdin).unwrap_or_default() {
             let Some(list) = survey.test_list(&value) else { return Ok(None) };
             let value = survey.in_own_form(list, &value, &form.synonyms).to_string();
-            runs += &format!("{} = {value}\n", list.name);
+            runs.push(format!("{} = {value}", list.name));
             let files =
                 [&case.input.files[..], &[with_values(main, vec![(list, &value)])]].concat();
             let stdin = &Stdin::Piped(Vec::new());
@@ -72,11 +71,7 @@ impl Engine {
             all.stderr.extend(run.stderr);
             all.cpu = all.cpu.max(run.cpu);
         }
-        Ok((!runs.is_empty()).then(|| reporting(all, SCRIPT_RUNS, runs)))
+        all.files.insert(script::SCRIPT_RUNS.into(), crate::model::Written::NotRegular);
+        Ok((!runs.is_empty()).then(|| all.with_result(DriverResult::ScriptRuns(runs))))
     }
-}
-
-fn reporting(mut outcome: Outcome, name: &str, text: String) -> Outcome {
-    outcome.files.insert(name.into(), Written::Regular { bytes: text.into(), executable: false });
-    outcome
 }

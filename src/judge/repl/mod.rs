@@ -21,14 +21,14 @@ pub fn judge(run: &Run, repl: &Repl) -> Judgement {
         is_recorded: run.case.has_snapshot(),
     };
     let expected = Exchange::read(&run.expected.stdout.to_str_lossy());
-    let session = ReplRun { run, repl, lines, expected, replies: Replies::of(run.actual) };
+    let session = ReplRun { run, repl, lines, expected, replies: run.actual.replies() };
     let Some((index, mut judgement)) = session.first_fault() else {
         // Only the files that the lines were to write are left to compare.
         let fault = session.stream_fault(b"", b"", run.actual);
         return fault.unwrap_or_else(Judgement::pass);
     };
     let evidence = &mut judgement.evidence;
-    evidence.transcript = transcript::up_to(index, repl, &session.replies, &session.lines);
+    evidence.transcript = transcript::up_to(index, repl, session.replies, &session.lines);
     let notes = session.replies.opening.iter().flat_map(|opening| &opening.context.notes);
     evidence.details.extend(notes.take(3).map(|note| clip(note, 200)));
     // The later lines were not compared, so a near miss here says nothing of the whole case.
@@ -40,13 +40,13 @@ struct ReplRun<'a> {
     repl: &'a Repl,
     lines: LineJudge<'a>,
     expected: Vec<Exchange>,
-    replies: Replies,
+    replies: &'a Replies,
 }
 
 impl ReplRun<'_> {
     fn first_fault(&self) -> Option<(usize, Judgement)> {
         let (Replies { opening, lines, has_ended, .. }, count) =
-            (&self.replies, self.repl.lines.len());
+            (self.replies, self.repl.lines.len());
         if self.expected.len() != count {
             let message =
                 "This could not be graded: its snapshot lacks some lines; record it again.";

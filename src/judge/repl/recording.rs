@@ -1,7 +1,6 @@
 //! What keeps the reference's run of a `repl` from becoming its snapshot.
 
 use crate::base::text::clip;
-use crate::model::replies::Replies;
 use crate::model::{Outcome, Repl, Value, address_in};
 
 const SHOW_PLAIN_VALUES: &str = "show something that has a value, such as `s.size()` or \
@@ -9,7 +8,7 @@ const SHOW_PLAIN_VALUES: &str = "show something that has a value, such as `s.siz
 
 /// The problem and its cure.
 pub fn unrecordable(repl: &Repl, outcome: &Outcome) -> Option<(String, String)> {
-    let replies = Replies::of(outcome);
+    let replies = outcome.replies();
     let mut all = replies.opening.iter().chain(&replies.lines);
     if let Some(misfit) = all.find_map(|reply| reply.misfit.as_ref()) {
         let code = brief(repl.lines.get(misfit.index)?);

@@ -14,7 +14,7 @@ use crate::language::python::frameworks;
 use crate::language::{Host, junit};
 use crate::model::{
     BuildError, End, FailureKind, File, FoundTest, Framework, Job, Limits, Milestone, Stdin,
-    TestEvent, TestFailure, TestProgram, TestProgress, TestReport, TestSet,
+    TestEvent, TestFailure, TestProgram, TestProgress, TestReport, TestSet, wire,
 };
 
 /// Importing a library such as pandas takes this long on a slow machine.
@@ -201,16 +201,13 @@ impl Engine {
         for event in program.events.iter().cloned() {
             run.hear(event);
         }
-        for line in outcome.stdout.lines().filter_map(|line| line.strip_prefix(secret.as_bytes())) {
-            match serde_json::from_slice(line) {
-                Ok(event) => run.hear(event),
-                // Only a process that is ended can leave a line unfinished.
-                Err(error) if error.is_eof() => {}
-                Err(error) => {
-                    return Err(Fault::new(format!("a test describes itself wrongly: {error}"))
-                        .help("a weight must be a number, and a visibility must be text"));
-                }
-            }
+        let events = wire::read(&outcome.stdout, &secret);
+        if let Some(error) = events.error {
+            return Err(Fault::new(format!("a test describes itself wrongly: {error}"))
+                .help("a weight must be a number, and a visibility must be text"));
+        }
+        for event in events.all {
+            run.hear(event.content);
         }
         let last_words = visible(outcome.stderr.trim().lines().next_back().unwrap_or_default());
         match (run.reached, &run.absent) {
