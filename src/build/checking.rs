@@ -8,12 +8,10 @@ use std::sync::{Mutex, PoisonError};
 use super::compile::PRINTED;
 use super::{Builder, Subject};
 use crate::base::fault::Result;
-use crate::base::paths;
 use crate::language::{self, ToolCommand};
 use crate::model::{BuildError, Exercise, File};
-use crate::run::Tool;
+use crate::run::{Tool, compiler};
 
-const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 const WRAPPERS: &str = ".fairmark/bin";
 
 /// The state of one such build.
@@ -45,8 +43,10 @@ impl Builder<'_> {
         let mut wrappers = Vec::new();
         for step in exercise.build.iter_mut().flatten() {
             match step.first() {
-                Some(program) if is_compiler(program) => step.extend(words()),
-                _ if cfg!(unix) => wrappers = COMPILERS.iter().flat_map(wrapper(flags)).collect(),
+                Some(program) if compiler::is_named(program) => step.extend(words()),
+                _ if cfg!(unix) => {
+                    wrappers = compiler::NAMES.iter().flat_map(wrapper(flags)).collect()
+                }
                 _ => {}
             }
         }
@@ -85,13 +85,6 @@ impl CheckingBuild {
         }
         Ok(products)
     }
-}
-
-/// Names such as `gcc-13` and `x86_64-linux-gnu-g++` count too.
-fn is_compiler(program: &str) -> bool {
-    let name = paths::name(program).trim_end_matches(".exe");
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    COMPILERS.contains(&name.trim_end_matches('-').rsplit('-').next().unwrap_or(name))
 }
 
 /// A compiler that is not installed gets no wrapper, because a Makefile may test for it.

@@ -30,7 +30,7 @@ impl Recipe {
             (None, Some(language)) => vec![language.build(files, &executable, flags)?],
             (None, None) => Vec::new(),
         };
-        let run = match (exercise.run.as_ref().filter(|_| is_own_kind), language) {
+        let mut run = match (exercise.run.as_ref().filter(|_| is_own_kind), language) {
             (Some(words), _) => declared(words, "run", main)?,
             (None, Some(language)) => language.run(files, &executable)?,
             (None, None) if !build.is_empty() => {
@@ -38,6 +38,12 @@ impl Recipe {
             }
             (None, None) => return Ok(Self { build, run: script(exercise, main)? }),
         };
+        // A program loads the runtime libraries of the compiler that built it.
+        for path in build.iter().flat_map(|step| &step.program.readable) {
+            if !run.program.readable.contains(path) {
+                run.program.readable.push(path.clone());
+            }
+        }
         Ok(Self { build, run: Ok(run) })
     }
 }

@@ -5,6 +5,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::compiler;
 use crate::model::{Limits, Program};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -43,6 +44,7 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     if let Some(base) = user_packages.and_then(|packages| packages.parent()) {
         all.insert("PYTHONUSERBASE".into(), base.into());
     }
+    all.extend(compiler::run_path(&program.readable).map(|path| ("LD_RUN_PATH".into(), path)));
     all.extend(program.env.iter().cloned());
     all
 }

@@ -3,6 +3,7 @@
 //! Nothing else in the crate starts a process.
 
 mod capture;
+pub mod compiler;
 mod environment;
 mod folder;
 #[cfg(unix)]

@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
+use super::compiler;
 use crate::base::disk::is_executable;
 
 /// An installed program, seen past any version manager's shim.
@@ -28,8 +29,17 @@ impl Tool {
         static KNOWN: Mutex<BTreeMap<String, Option<Tool>>> = Mutex::new(BTreeMap::new());
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         names.iter().find_map(|&name| {
-            known.entry(name.to_owned()).or_insert_with(|| locate(name).map(Self::at)).clone()
+            known.entry(name.to_owned()).or_insert_with(|| Self::named(name)).clone()
         })
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let mut tool = Self::at(locate(name)?);
+        // Asking runs it unconfined, so it must be one that the user has put on PATH.
+        if compiler::is_named(name) && Path::new(name).components().count() == 1 {
+            tool.readable.extend(compiler::runtime(&tool.path));
+        }
+        Some(tool)
     }
 
     /// The program at an absolute path.

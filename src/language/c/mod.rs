@@ -4,6 +4,7 @@ mod driver;
 pub mod includes;
 pub(super) mod library;
 pub mod link;
+mod standard;
 
 use std::sync::LazyLock;
 
@@ -42,7 +43,9 @@ impl Language for C {
     }
 
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
-        let cc = ToolCommand::new(Some(self.tool()?), ["-pipe", "-o", executable]);
+        let tool = self.tool()?;
+        let standard = standard::options(&tool.path, flags);
+        let cc = ToolCommand::new(Some(tool), standard).args(["-pipe", "-o", executable]);
         Ok(cc.sources(includes::units(self, files)).args(flags).args(["-lm"]))
     }
 

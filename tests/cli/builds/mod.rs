@@ -1,5 +1,6 @@
 //! How submissions are built and started, on the plain paths and the fast ones.
 
+mod compilers;
 mod languages;
 mod several_files;
 #[cfg(target_os = "linux")]
