@@ -3,7 +3,7 @@
 //! The snapshots are recorded with a fresh interpreter for each case, and then checked with a warm one.
 #![cfg(target_os = "linux")]
 
-use crate::sandbox::containment::sandboxes;
+use crate::sandbox::containment::has_level;
 use crate::support::{Project, cases, has, verdicts};
 
 const BEHAVIOURS: [(&str, &str); 32] = [
@@ -71,7 +71,7 @@ fn project(behaviours: &[(&str, &str)], settings: &str) -> Project {
 
 /// At the other levels, each warden's folder has another path.
 fn can_compare() -> bool {
-    has("python3") && sandboxes().any(|setup| setup.level == "namespaces")
+    has("python3") && has_level("namespaces")
 }
 
 /// The verdicts of a warm interpreter against a fresh one's snapshots.

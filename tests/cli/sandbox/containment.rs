@@ -38,9 +38,8 @@ pub static SETUPS: LazyLock<Vec<Setup>> = LazyLock::new(|| {
             "{setup:?}: {said}"
         );
         if !output.status.success() {
-            // Written past the test harness's capture, so that it is seen.
-            let notice = format!("SKIPPED: {setup:?} does not work on this machine\n");
-            std::io::stderr().write_all(notice.as_bytes()).unwrap();
+            assert!(!setup.is_offered(), "this machine allows {setup:?}, but: {said}");
+            say_skipped(&format!("{setup:?} does not work on this machine"));
         }
         output.status.success()
     };
@@ -51,7 +50,35 @@ pub static SETUPS: LazyLock<Vec<Setup>> = LazyLock::new(|| {
 });
 
 pub fn sandboxes() -> impl Iterator<Item = Setup> {
+    if SETUPS.len() == 1 {
+        say_skipped("a test needs a sandbox, and none works on this machine");
+    }
     SETUPS.iter().copied().filter(|setup| setup.level != "portable")
+}
+
+/// The levels that work for the user who runs the tests, the strongest first.
+pub fn levels() -> Vec<&'static str> {
+    SETUPS.iter().filter(|setup| setup.user.is_none()).map(|setup| setup.level).collect()
+}
+
+/// A test without its level says so. A level that the machine allows, and that fails, is an error.
+pub fn has_level(level: &str) -> bool {
+    let works = levels().contains(&level);
+    if !works {
+        say_skipped(&format!("a test needs the {level} level, which this machine does not allow"));
+    }
+    works
+}
+
+/// Written past the test harness's capture, so that it is seen.
+pub fn say_skipped(why: &str) {
+    std::io::stderr().write_all(format!("SKIPPED: {why}\n").as_bytes()).unwrap();
+}
+
+#[test]
+fn the_strongest_level_is_the_default() {
+    let check = Project::recorded("true", "[[case]]\nname = 'a'").json("check ex reference.sh").1;
+    assert_eq!(check["isolation"], levels()[0]);
 }
 
 fn file_sandboxes() -> impl Iterator<Item = Setup> {
@@ -59,6 +86,30 @@ fn file_sandboxes() -> impl Iterator<Item = Setup> {
 }
 
 impl Setup {
+    /// Whether the kernel has what the level needs. It is asked without Fairmark, so that a broken
+    /// sandbox cannot pass for an absent one.
+    fn is_offered(self) -> bool {
+        match self.level {
+            "namespaces" => {
+                let mut unshare = Command::new("unshare");
+                unshare.args(
+                    "--map-root-user --mount --net --pid --fork --mount-proc true".split(' '),
+                );
+                if let Some(user) = self.user {
+                    unshare.uid(user).gid(user);
+                }
+                unshare.output().is_ok_and(|output| output.status.success())
+            }
+            "landlock" => {
+                use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+                let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+                strict.handle_access(AccessFs::ReadFile).is_ok()
+            }
+            "user" => rustix::process::geteuid().is_root(),
+            _ => true,
+        }
+    }
+
     fn command(self, project: &Project, args: &str) -> Command {
         let mut binary = PathBuf::from(env!("CARGO_BIN_EXE_fairmark"));
         set_mode(&project.path(""), 0o755);

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::sandbox::containment::{SETUPS, eventually, sandboxes};
+use crate::sandbox::containment::{SETUPS, eventually, sandboxes, say_skipped};
 use crate::support::{Project, cases, has, verdicts};
 
 /// An exercise whose one case passes if `file` prints `done`.
@@ -217,11 +217,16 @@ fn the_working_folder_has_one_path_at_every_level() {
 
 #[test]
 fn addresses_are_the_same_in_every_run_but_not_under_verify() {
-    let can_fix = || Command::new("setarch").args(["-R", "true"]).status().unwrap().success();
+    if !has("setarch") {
+        return;
+    }
+    if !Command::new("setarch").args(["-R", "true"]).status().unwrap().success() {
+        return say_skipped("this machine does not allow fixed addresses");
+    }
     let c = "#include <stdio.h>\n#include <stdlib.h>\nint main() { int a; printf(\"%p %p\", &a, malloc(1)); }";
     let python = "class A: pass\nprint([A() for _ in range(3)], id([]), id(len(__file__) / 7))";
     for (tool, file, source) in [("cc", "ex.c", c), ("python3", "ex.py", python)] {
-        if !has(tool) || !has("setarch") || !can_fix() {
+        if !has(tool) {
             continue;
         }
         let all: String = (0..6).map(|n| format!("[[case]]\nname = 'c{n}'\n")).collect();
