@@ -31,6 +31,9 @@ pub struct Global {
     /// Let programs read and run what is at this path too; may be repeated
     #[arg(long, global = true, value_name = "PATH")]
     pub allow_read: Vec<PathBuf>,
+    /// Keep programs from reading this path, even inside a folder that they can see; may be repeated
+    #[arg(long, global = true, value_name = "PATH")]
+    pub hide: Vec<PathBuf>,
     /// The submitted program answers function cases itself, by the call protocol
     #[arg(long, global = true)]
     pub calls: bool,
@@ -42,7 +45,8 @@ impl Global {
     }
 
     /// No program that it runs can read the suite or `secrets`.
-    pub fn engine(&self, suite: Suite, secrets: Vec<PathBuf>) -> Result<Engine> {
+    pub fn engine(&self, suite: Suite, mut secrets: Vec<PathBuf>) -> Result<Engine> {
+        secrets.extend_from_slice(&self.hide);
         let mut engine = Engine::new(suite, self.isolation, secrets)?;
         engine.jobs = self.jobs.map_or(engine.jobs, usize::from);
         engine.calls = self.calls;
