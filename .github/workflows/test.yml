@@ -18,6 +18,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
+      - name: Allow the strongest sandbox, which Ubuntu keeps from ordinary users
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # Most integration tests need Linux's sandbox. These are the parts that a student's laptop uses.
