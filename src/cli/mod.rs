@@ -11,6 +11,7 @@ mod grade;
 mod last_check;
 mod list;
 mod live;
+mod logging;
 mod manual;
 mod mark;
 mod merge;
@@ -43,6 +44,8 @@ struct Cli {
     command: Invocation,
     #[command(flatten)]
     global: Global,
+    #[command(flatten)]
+    verbosity: logging::Verbosity,
 }
 
 const EXIT_STATUS: &str =
@@ -113,7 +116,8 @@ impl Invocation {
 /// Runs `fairmark` with the arguments of this process.
 pub fn main() -> ExitCode {
     run::init();
-    let Cli { command, global } = Cli::parse();
+    let Cli { command, global, verbosity } = Cli::parse();
+    verbosity.start_logging();
     let status = command.run(&global).unwrap_or_else(|fault| {
         complain(&fault);
         Status::CouldNotGrade
