@@ -10,7 +10,6 @@ use super::evaluate::{Candidate, Evaluation};
 use super::shortlist::Effort;
 use crate::build::Subject;
 use crate::judge::{Run, explain, matcher};
-use crate::model::script::SCRIPT_RUNS;
 use crate::model::{
     Action, Blame, Case, End, Isolation, Job, Judgement, Limit, Outcome, Stdin, Verdict,
 };
@@ -43,7 +42,7 @@ impl Engine {
     ) -> Judgement {
         let has_crashed = matches!(run.actual.end, End::Signal(_));
         let is_plain_run = matches!(run.case.action, Action::Run)
-            && !run.actual.files.contains_key(SCRIPT_RUNS)
+            && !run.actual.is_of_script_runs()
             && (run.case.statistics().is_none() || has_crashed);
         let mut judgement = first.clone();
         let on_terminal = is_plain_run.then(|| self.on_terminal(subject, run, effort)).flatten();

@@ -7,9 +7,6 @@ use super::inspection::Pattern;
 use super::job::Stdin;
 use super::value::{Value, is_in_name};
 
-/// Among an outcome's files, this shows that a script was run once for each value.
-pub const SCRIPT_RUNS: &str = ".fairmark-script-runs";
-
 /// Also accept a Python script that reads nothing, and holds its test value in a list at its top.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

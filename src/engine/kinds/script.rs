@@ -71,7 +71,6 @@ impl Engine {
             all.stderr.extend(run.stderr);
             all.cpu = all.cpu.max(run.cpu);
         }
-        all.files.insert(script::SCRIPT_RUNS.into(), crate::model::Written::NotRegular);
         Ok((!runs.is_empty()).then(|| all.with_result(DriverResult::ScriptRuns(runs))))
     }
 }
