@@ -2,7 +2,9 @@
 
 use std::fs::{self, TryLockError};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
 
 use super::encoding::{self, Provenance};
 use super::fault::{Context, Result};
@@ -52,6 +54,18 @@ pub fn lock(path: &Path, waiting: impl FnOnce()) -> io::Result<fs::File> {
         other => other?,
     }
     Ok(file)
+}
+
+/// Where builds and facts about toolchains are kept. `None` if that folder cannot be made.
+pub fn cache_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("FAIRMARK_CACHE").filter(|path| !path.is_empty());
+    let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fairmark"));
+    let root = chosen.map(PathBuf::from).or_else(usual)?;
+    let folder = std::path::absolute(root.join("builds-1")).ok()?;
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(&folder).ok().map(|()| folder)
 }
 
 /// The text of a suite's file, however an editor saved it. Lines end in LF.

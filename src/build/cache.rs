@@ -4,16 +4,15 @@
 //! be read or written only costs a compile.
 
 use std::collections::HashMap;
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
-use std::{env, fs};
-
-use etcetera::BaseStrategy;
 
 use crate::base::disk;
+use crate::base::fault::Result;
 use crate::model::{BuildError, File};
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -21,6 +20,8 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 pub struct Cache {
     folder: Option<PathBuf>,
     turns: Mutex<HashMap<String, Turn>>,
+    /// How each language's smallest program has fared in this run.
+    pub(super) tried: Mutex<HashMap<&'static str, Result<()>>>,
     /// Whether this run builds more than one thing, so that a compile server pays.
     pub expects_more: AtomicBool,
 }
@@ -30,15 +31,8 @@ type Turn = Arc<Mutex<Option<BuildError>>>;
 
 impl Cache {
     pub fn open() -> Self {
-        let chosen = env::var_os("FAIRMARK_CACHE").filter(|path| !path.is_empty());
-        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("fairmark"));
-        let root = chosen.map(PathBuf::from).or_else(usual);
-        let folder = root.and_then(|root| std::path::absolute(root.join("builds-1")).ok());
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let folder = folder.filter(|folder| builder.recursive(true).create(folder).is_ok());
-        Self { folder, turns: Mutex::default(), expects_more: false.into() }
+        let (turns, tried) = Default::default();
+        Self { folder: disk::cache_folder(), turns, tried, expects_more: false.into() }
     }
 
     pub fn folder(&self) -> Option<&Path> {

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::{Builder, trouble};
 use crate::base::digest::Digest;
-use crate::base::fault::Result;
+use crate::base::fault::{Fault, Result};
 use crate::language::ToolCommand;
 use crate::model::{BuildError, End, File, Job, Limit, Outcome, Program};
 
@@ -33,6 +33,15 @@ impl Builder<'_> {
         command: ToolCommand,
         files: &[File],
     ) -> Result<Result<Vec<File>, BuildError>> {
+        self.products_by(command, files, self.runner.takes_shortcuts)
+    }
+
+    pub(super) fn products_by(
+        &self,
+        command: ToolCommand,
+        files: &[File],
+        may_take_shortcut: bool,
+    ) -> Result<Result<Vec<File>, BuildError>> {
         let words = command.program.command.iter().map(|word| word.as_encoded_bytes());
         let contents = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
         let key = Digest::default().part(&command.identity).parts(words).parts(contents).finish();
@@ -41,16 +50,26 @@ impl Builder<'_> {
         if let Some(error) = &*refusal {
             return Ok(Err(error.clone()));
         }
-        if let Some(products) = self.cache.get(&key) {
+        // What a shortcut made is kept apart, so that a plain build is never given it.
+        let quick_key = format!("{key}-quick");
+        let made_quickly = || may_take_shortcut.then(|| self.cache.get(&quick_key))?;
+        if let Some(products) = self.cache.get(&key).or_else(made_quickly) {
             return Ok(Ok(products));
         }
         let mut program = Program { files: files.into(), ..command.program };
         program.readable.extend_from_slice(self.grants);
-        let mut outcome = self.run_quickly(&program, &command.identity)?;
+        let mut outcome = match may_take_shortcut {
+            true => self.run_quickly(&program, &command.identity)?,
+            false => self.runner.run(&Job::build(&program))?,
+        };
         if let Some(sign) = trouble::sign(&outcome) {
             trouble::rule_out(self.runner, &program, &sign)?;
             // The machine works now, but it may have been short of something a moment ago.
             outcome = self.runner.run(&Job::build(&program))?;
+        }
+        if outcome.was_busy {
+            return Err(Fault::new("the machine was too busy to finish the build in time")
+                .help("run this again when it is quieter"));
         }
         if outcome.end != End::Exit(0) {
             let error = error_of(outcome);
@@ -58,6 +77,7 @@ impl Builder<'_> {
             *refusal = is_kept.then(|| error.clone());
             return Ok(Err(error));
         }
+        let key = if outcome.took_shortcut { quick_key } else { key };
         let printed = self.checking.map(|_| File::new(PRINTED, &outcome.stderr[..]));
         let products: Vec<_> = outcome.into_files().into_iter().chain(printed).collect();
         // The key does not cover what a grant holds.

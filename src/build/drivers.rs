@@ -30,7 +30,14 @@ impl Builder<'_> {
                 keyed.filter(|(key, _)| !built.contains_key(key)).collect();
             unbuilt.insert(key.clone(), &case.action);
             let compile = |command, files: &[_]| self.compile(command, files);
-            let host = Host { program, sources, wanted_name, flags, compile: &compile };
+            let host = Host {
+                program,
+                sources,
+                wanted_name,
+                flags,
+                compile: &compile,
+                runner: self.runner,
+            };
             let programs =
                 driver.programs(&host, &unbuilt.values().copied().collect::<Vec<_>>())?;
             let programs = programs.into_iter().map(|driven| driven.map(protocol::connect));

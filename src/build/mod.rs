@@ -8,6 +8,7 @@ mod drivers;
 mod recipe;
 mod scripts;
 mod shortcuts;
+mod smallest;
 mod subject;
 mod trouble;
 

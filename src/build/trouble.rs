@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
-use crate::language;
+use crate::language::{self, Language};
 use crate::model::{End, File, Job, Limits, Outcome, Program};
 use crate::run::Runner;
 
@@ -43,12 +43,18 @@ pub fn rule_out(runner: &Runner, build: &Program, sign_seen: &str) -> Result<()>
     let is_installed = build.name().is_absolute();
     let mut works = !is_installed || sign(&runner.run(&Job::new(&bare, Limits::TOOL))?).is_none();
     if let Some(language) = build.files.iter().find_map(|file| language::of(&file.path)) {
-        let name = format!("smallest{}", language.profile().extensions[0]);
-        let files = [File::new(name, language.smallest_program())];
-        let control = language.build(&files, "smallest", &[])?.program;
+        let (files, executable) = smallest(language);
+        let control = language.build(&files, &executable, &[])?.program;
         let control = Program { files: files.into(), ..control };
         works &= runner.run(&Job::build(&control))?.end == End::Exit(0);
     }
     let fault = Fault::new(format!("the compiler could not do its work: {sign_seen}"));
     if works { Ok(()) } else { Err(fault.help("run `fairmark doctor`")) }
+}
+
+/// The source of a language's smallest program, and the name of its executable.
+pub fn smallest(language: &dyn Language) -> ([File; 1], String) {
+    let name = format!("smallest{}", language.profile().extensions[0]);
+    let executable = format!("smallest{}", std::env::consts::EXE_SUFFIX);
+    ([File::new(name, language.smallest_program())], executable)
 }

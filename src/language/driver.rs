@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::ToolCommand;
 use crate::base::fault::Result;
 use crate::model::{Action, BuildError, File, Misfit, Program, Value};
+use crate::run::Runner;
 
 /// A submission that has been built, and the means to build more around it.
 pub struct Host<'a> {
@@ -16,6 +17,8 @@ pub struct Host<'a> {
     /// The suite's `flags`.
     pub flags: &'a [String],
     pub compile: &'a Compile<'a>,
+    /// It says which shortcuts may be taken.
+    pub runner: &'a Runner,
 }
 
 /// Runs a command on some files, in the sandbox or from the cache, and returns the files it made.

@@ -31,7 +31,7 @@ pub use uses::{is_makefile, uses};
 use crate::base::fault::Result;
 use crate::base::paths;
 use crate::model::{Exercise, File, Program};
-use crate::run::Tool;
+use crate::run::{Probe, Tool};
 use crate::syntax::{Grammar, Tree};
 
 pub static ALL: [&dyn Language; 6] =
@@ -132,7 +132,12 @@ pub trait Language: Sync {
         None
     }
 
-    /// A program that every working installation can build.
+    /// The probe of each shortcut that is taken with this language's toolchain.
+    fn probes(&self) -> Vec<&'static Probe> {
+        Vec::new()
+    }
+
+    /// A program that every working installation can build and run, as a file named `smallest`.
     fn smallest_program(&self) -> &'static str {
         ""
     }

@@ -32,6 +32,10 @@ pub struct Outcome {
     pub unjudged_stderr: Vec<u8>,
     /// This is a second run. The first was killed, by the program itself or from outside.
     pub follows_a_kill: bool,
+    /// It failed by the clock, even alone, while other programs were taking the processors.
+    pub was_busy: bool,
+    /// It was forked, or made by a compile server or with a precompiled header.
+    pub took_shortcut: bool,
     /// The engine adds this once the run is over. A snapshot never holds it.
     #[serde(skip)]
     pub result: Option<Arc<DriverResult>>,

@@ -3,8 +3,10 @@
 //! Nothing else in the crate starts a process.
 
 mod capture;
+mod clock;
 pub mod compiler;
 mod environment;
+mod facts;
 mod folder;
 #[cfg(unix)]
 mod inherited;
@@ -12,19 +14,24 @@ mod inherited;
 mod linux;
 mod own_paths;
 mod portable;
+mod probe;
 mod python;
 mod runner;
 #[cfg(all(test, unix))]
 mod tests;
 mod tool;
 mod trial;
+mod version;
 
 use std::io;
 use std::path::Path;
 
+pub use probe::{Probe, ProbeRun, Proof};
+pub use python::FORKING;
 pub use runner::Runner;
 pub use tool::Tool;
 pub use trial::{Trial, try_all};
+pub use version::ToolVersion;
 
 use crate::model::{Channel, End, Outcome, Program};
 

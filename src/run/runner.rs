@@ -1,26 +1,27 @@
-//! Chooses a level of isolation, and keeps the machine's load out of the outcomes.
+//! Chooses a level of isolation, and keeps the machine's own doings out of the outcomes.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, RwLock};
 use std::{env, io};
 
+use super::clock::Timekeeper;
+use super::facts::ToolFacts;
 use super::linux::{self, Pool};
 use super::portable::Portable;
-use super::tool;
-use crate::base::digest::Digest;
+use super::probe::{Probe, Proof};
+use super::version::ToolVersion;
+use super::{python, tool};
 use crate::base::fault::{Context, Fault, Result};
-use crate::model::{End, Isolation, Job, Limit, Outcome, Program};
+use crate::model::{End, Isolation, Job, Limits, Outcome, Program};
 
 /// Runs jobs from any number of threads.
 pub struct Runner {
     isolation: Isolation,
     backend: Backend,
     isolates_files: bool,
-    /// Each job holds this for reading. A job that is tried again alone holds it for writing.
-    machine: RwLock<()>,
-    /// Programs that ran out of wall time even alone.
-    sleepers: Mutex<HashSet<String>>,
+    timekeeper: Timekeeper,
+    facts: ToolFacts,
+    /// While this is off, no shortcut is trusted.
+    pub takes_shortcuts: bool,
 }
 
 enum Backend {
@@ -62,8 +63,9 @@ impl Runner {
             Isolation::Portable => Backend::Portable(Portable::new()?),
             level => Backend::Sandbox(Pool::new(level, secrets)?),
         };
-        let (machine, sleepers) = Default::default();
-        Ok(Self { isolation, backend, isolates_files, machine, sleepers })
+        let timekeeper = Timekeeper::new(matches!(backend, Backend::Sandbox(_)));
+        let facts = ToolFacts::default();
+        Ok(Self { isolation, backend, isolates_files, timekeeper, facts, takes_shortcuts: true })
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -87,51 +89,73 @@ impl Runner {
         }
     }
 
+    /// Whether a shortcut may be taken with the installed program at this path.
+    pub fn trusts(&self, probe: &Probe, program: &Path) -> bool {
+        self.takes_shortcuts && self.proof(probe, program) == Proof::Agrees
+    }
+
+    /// The probe is run only if the cache has no answer for this installation.
+    pub fn proof(&self, probe: &Probe, program: &Path) -> Proof {
+        probe.proof(&self.facts, program, self.isolation, &|job| self.run_as_given(job, &|_| false))
+    }
+
+    /// `None` if the program does not start, or is no known toolchain.
+    pub fn version(&self, program: &Path) -> Option<ToolVersion> {
+        let ask = |tool: &tool::Tool| {
+            let command = vec![program.into(), "--version".into()];
+            let program =
+                Program { command, readable: tool.readable.clone(), ..Program::default() };
+            let Outcome { end, stdout, .. } = self.run(&Job::new(&program, Limits::TOOL))?;
+            if end != End::Exit(0) {
+                return Err(Fault::new(format!("it {end}")));
+            }
+            let version = ToolVersion::printed(&String::from_utf8_lossy(&stdout));
+            Ok(version.map(|version| version.to_string()).unwrap_or_default())
+        };
+        self.facts.about(program, "version", [], ask).ok()?.parse().ok()
+    }
+
     /// `Err` is a fault of the sandbox or the machine, never of the program.
     pub fn run(&self, job: &Job) -> Result<Outcome> {
-        let first = self.run_in_time(job)?;
+        self.run_against_clock(job, &|_| false)
+    }
+
+    /// For a job that keeps time itself. `is_overdue` tells whether a run failed by that clock, and
+    /// such a run is treated as one that passed the wall limit.
+    pub fn run_against_clock(
+        &self,
+        job: &Job,
+        is_overdue: &dyn Fn(&Outcome) -> bool,
+    ) -> Result<Outcome> {
+        if job.program.forkable_python && !self.trusts(&python::FORKING, job.program.name()) {
+            let program = &Program { forkable_python: false, ..job.program.clone() };
+            return self.run_as_given(&Job { program, ..*job }, is_overdue);
+        }
+        self.run_as_given(job, is_overdue)
+    }
+
+    fn run_as_given(&self, job: &Job, is_overdue: &dyn Fn(&Outcome) -> bool) -> Result<Outcome> {
+        let in_time =
+            |job: &Job| self.timekeeper.run(job.program, is_overdue, || self.attempt(job));
+        let first = in_time(job)?;
         if !ends(&first).into_iter().any(looks_killed) {
             return Ok(first);
         }
         // No record says who sent a signal, so the job is run again to find out.
-        let second = self.run_in_time(job)?;
+        let second = in_time(job)?;
         if ends(&second) != ends(&first) {
             return Ok(Outcome { follows_a_kill: true, ..second });
         }
         if matches!((&self.backend, first.end), (Backend::Sandbox(_), End::Signal(KILL | TERM))) {
             let earlier: Vec<_> =
                 job.earlier.iter().map(|job| Job { may_kill: false, ..*job }).collect();
-            let third = self.run_in_time(&Job { may_kill: false, earlier: &earlier, ..*job })?;
+            let third = in_time(&Job { may_kill: false, earlier: &earlier, ..*job })?;
             if third.end == first.end {
                 return Err(Fault::new("something outside the program killed it each time it ran")
                     .help("see whether the machine is out of memory, and run this again"));
             }
         }
         Ok(first)
-    }
-
-    /// A job that runs out of wall time is tried again, with no other job beside it.
-    fn run_in_time(&self, job: &Job) -> Result<Outcome> {
-        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let outcome = self.attempt(job)?;
-        drop(shared);
-        if outcome.end != End::Exceeded(Limit::Wall) {
-            return Ok(outcome);
-        }
-        // Every other job waits while one runs alone, so each program gets only one such turn.
-        // That is fair in the sandbox, whose clock stops while a job queues for a processor.
-        let name = fingerprint(job.program);
-        let sleepers = || self.sleepers.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_known = || matches!(self.backend, Backend::Sandbox(_)) && sleepers().contains(&name);
-        if is_known() {
-            return Ok(outcome);
-        }
-        let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        let outcome = if is_known() { outcome } else { self.attempt(job)? };
-        if outcome.end == End::Exceeded(Limit::Wall) {
-            sleepers().insert(name);
-        }
-        Ok(outcome)
     }
 
     fn attempt(&self, job: &Job) -> Result<Outcome> {
@@ -189,9 +213,4 @@ fn own_binaries() -> Vec<PathBuf> {
 /// Whether another user could read it. A secret that does not exist yet goes by its folder.
 fn could_be_read(secret: &Path) -> bool {
     secret.ancestors().find(|path| path.exists()).is_some_and(linux::is_public)
-}
-
-fn fingerprint(program: &Program) -> String {
-    let words = program.command.iter().map(|word| word.as_encoded_bytes());
-    Digest::default().parts(words).parts(program.files.iter().map(|file| &file.bytes)).finish()
 }

@@ -9,6 +9,7 @@ mod exports;
 #[cfg(unix)]
 mod feedback;
 mod kinds;
+mod machine;
 mod project;
 mod results;
 mod sandbox;

@@ -1,23 +1,27 @@
 //! `fairmark doctor`: the toolchains found, and the isolation that really works here.
 
 mod frameworks;
+mod shortcuts;
 
 use std::fmt::Write;
 
 use clap::ValueEnum;
 use frameworks::FrameworkState;
 use serde_json::{Value, json};
+use shortcuts::ShortcutState;
 
 use super::global::Global;
 use super::output::{Status, print, print_json};
 use crate::base::fault::Result;
 use crate::base::text::{clip, visible};
+use crate::build::{Builder, Cache};
 use crate::language::{self, Language};
 use crate::model::{Isolation, Job, Limits, Program};
 use crate::run::{Runner, Tool, Trial, try_all};
 
 struct Diagnosis {
     toolchains: Vec<(&'static dyn Language, Option<Toolchain>)>,
+    shortcuts: Vec<ShortcutState>,
     frameworks: Vec<FrameworkState>,
     /// Each level, and why it does not work if it does not.
     levels: Vec<(Isolation, Option<String>)>,
@@ -27,7 +31,7 @@ struct Diagnosis {
 
 struct Toolchain {
     path: String,
-    /// What it calls itself inside the sandbox, or why it did not start there.
+    /// What it calls itself inside the sandbox, or why it does not work there.
     version: std::result::Result<String, String>,
 }
 
@@ -35,12 +39,20 @@ pub fn run(global: &Global) -> Result<Status> {
     let wants_json = global.wants_json()?;
     let runner = Runner::new(global.isolation, Vec::new())?;
     let refusal = |&level: &Isolation| (level, Runner::at(level, &[]).err().map(|e| e.to_string()));
-    let toolchain = |language: &dyn Language| language.tool().ok().map(|tool| start(tool, &runner));
+    let builder = Builder { runner: &runner, cache: &Cache::open(), grants: &[], checking: None };
+    let toolchain = |language: &dyn Language| {
+        let mut found = start(language.tool().ok()?, &runner);
+        if let Err(fault) = builder.try_toolchain(language) {
+            found.version = Err(fault.cause);
+        }
+        Some(found)
+    };
     // A suite that does not load is for `verify` to explain.
     let exercises = global.suite().and_then(|suite| suite.exercises()).unwrap_or_default();
     let findings = Diagnosis {
         frameworks: frameworks::examine(&runner, &exercises),
         toolchains: language::ALL.map(|language| (language, toolchain(language))).into(),
+        shortcuts: shortcuts::examine(&runner),
         levels: Isolation::value_variants().iter().map(refusal).collect(),
         in_use: runner.isolation(),
         trials: try_all(runner.isolation())?,
@@ -88,6 +100,7 @@ impl Diagnosis {
         json!({
             "format": 1,
             "toolchains": toolchains.into_iter().collect::<Vec<_>>(),
+            "shortcuts": self.shortcuts,
             "frameworks": self.frameworks,
             "isolation": self.in_use,
             "levels": levels.into_iter().collect::<Vec<_>>(),
@@ -105,10 +118,14 @@ impl Diagnosis {
                     format!("{}, at {}", clip(version, 60), visible(path))
                 }
                 Some(Toolchain { version: Err(problem), .. }) => {
-                    format!("does not start: {}", visible(problem))
+                    format!("does not work: {}", visible(problem))
                 }
             };
             let _ = writeln!(text, "  {:<12}{state}", language.profile().name);
+        }
+        if !self.shortcuts.is_empty() {
+            let _ = writeln!(text, "\n{bold}Shortcuts{bold:#}");
+            text.extend(self.shortcuts.iter().map(ShortcutState::line));
         }
         let _ = writeln!(text, "\n{bold}For a course's own tests{bold:#}");
         text.extend(self.frameworks.iter().map(FrameworkState::line));

@@ -9,6 +9,7 @@ use super::c::includes;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
+use crate::run::Probe;
 use crate::syntax::Grammar;
 
 pub struct Cpp;
@@ -41,7 +42,11 @@ impl Language for Cpp {
     /// Clang keeps precompiled headers in another way, and is left alone.
     fn shortcut(&self, build: &Program) -> Option<Shortcut> {
         let is_gcc = !self.tool().ok()?.identity.contains("clang");
-        prelude::of(build).filter(|_| is_gcc).map(Shortcut::Prelude)
+        Some(Shortcut::Prelude(prelude::of(build).filter(|_| is_gcc)?, &prelude::PROBE))
+    }
+
+    fn probes(&self) -> Vec<&'static Probe> {
+        vec![&prelude::PROBE]
     }
 
     fn smallest_program(&self) -> &'static str {

@@ -12,8 +12,22 @@ use regex::Regex;
 use super::Cpp;
 use crate::base::paths;
 use crate::base::patterns::pattern;
+use crate::language::shortcut::build_example;
 use crate::language::{Language, Prelude};
-use crate::model::{File, Program};
+use crate::model::{File, Isolation, Program};
+use crate::run::Probe;
+
+pub static PROBE: Probe = Probe {
+    shortcut: "precompiled header",
+    // At the `user` level jobs run as another user, who cannot get into the cache.
+    is_offered: |level| cfg!(target_os = "linux") && level != Isolation::User,
+    script: "",
+    examples: &[(
+        "the executable that it makes",
+        "#include <iostream>\nint main() { std::string name; std::cin >> name; std::cout << name; }",
+    )],
+    run: |probe| build_example(&Cpp, "example.cpp", probe),
+};
 
 /// The headers that cost the most to read, the larger first.
 const WORTHWHILE: [&str; 2] = ["bits/stdc++.h", "iostream"];

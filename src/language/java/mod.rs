@@ -11,6 +11,7 @@ use super::{Driver, Language, Profile, Shortcut, ToolCommand, find_tool};
 use crate::base::fault::{Context, Result};
 use crate::base::paths;
 use crate::model::{File, Program};
+use crate::run::Probe;
 use crate::syntax::Grammar;
 
 /// Most cases end before compiling Java's own start-up code would pay. With these, a method is
@@ -55,7 +56,15 @@ impl Language for Java {
     }
 
     fn shortcut(&self, build: &Program) -> Option<Shortcut> {
-        server::of(build).map(Shortcut::Server)
+        Some(Shortcut::Server(server::of(build)?, &server::PROBE))
+    }
+
+    fn probes(&self) -> Vec<&'static Probe> {
+        vec![&server::PROBE]
+    }
+
+    fn smallest_program(&self) -> &'static str {
+        "class smallest { public static void main(String[] unused) {} }"
     }
 
     fn file_name(&self, source: &File) -> Option<String> {

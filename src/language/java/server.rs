@@ -2,7 +2,26 @@
 
 use std::ffi::OsString;
 
-use crate::model::{CompileServer, File, Program};
+use crate::language::shortcut::build_example;
+use crate::model::{CompileServer, File, Isolation, Program};
+use crate::run::Probe;
+
+const SCRIPT: &str = include_str!("CompileServer.java");
+
+pub static PROBE: Probe = Probe {
+    shortcut: "warm javac",
+    is_offered: |level| level != Isolation::Portable,
+    script: SCRIPT,
+    examples: &[
+        (
+            "the classes that it makes",
+            "class Example { class Inner {} Runnable greet(int times) { \
+             var name = \"é\"; return () -> System.out.println(name + times); } }",
+        ),
+        ("the errors that it reports", "class Example { int size = \"é\"; Absent absent; }"),
+    ],
+    run: |probe| build_example(&super::Java, "Example.java", probe),
+};
 
 /// A short-lived compiler runs fastest with the simpler of Java's two optimisers.
 pub const QUICK_START: &str = "-J-XX:TieredStopAtLevel=1";
@@ -29,7 +48,7 @@ pub fn of(build: &Program) -> Option<CompileServer> {
     let java = build.name().canonicalize().ok()?.with_file_name("java");
     // The launcher sets this too. It makes the working folder the default class path.
     let home = format!("-Dapplication.home={}", java.parent()?.parent()?.display());
-    let script = File::new("CompileServer.java", include_str!("CompileServer.java"));
+    let script = File::new("CompileServer.java", SCRIPT);
     let args = [&QUICK_START[2..], &home, &script.path].map(OsString::from);
     Some(CompileServer { command: [java.into()].into_iter().chain(args).collect(), script })
 }

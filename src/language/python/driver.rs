@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::Python;
-use crate::base::fault::{Fault, Result};
+use super::{Python, bytecode};
+use crate::base::fault::Result;
 use crate::language::{Driven, Driver, Host, Language, ToolCommand};
 use crate::model::{Action, File, Program, protocol};
 
@@ -20,28 +20,17 @@ const MODULES: [(&str, &str); 5] = [
 pub fn program(host: &Host, script: (&str, &str)) -> Result<Program> {
     // Our files have a folder of their own, so that a student's `json.py` is not what they import.
     let staged = |(name, text): (&str, &str)| File::new(format!(".fairmark/{name}"), text);
-    let ours =
-        bytecode(host, &MODULES.into_iter().chain([script]).map(staged).collect::<Vec<_>>())?;
-    let start = format!(".fairmark/{}c", script.0);
+    let scripts = MODULES.into_iter().chain([script]).map(staged).collect();
+    let (ours, suffix) = bytecode::prepare(host, Python.tool()?, scripts)?;
+    let start = format!(".fairmark/{}{suffix}", script.0);
     let mut program = ToolCommand::new(Some(Python.tool()?), [start]).program;
     program.readable.extend(host.program.readable.iter().cloned());
     // Importing these takes longer than the rest of a call, so a warm interpreter does it once.
-    let preloaded = ".fairmark/values.pyc .fairmark/loader.pyc .fairmark/repl.pyc";
-    program.env.push(("FAIRMARK_PRELOAD".into(), preloaded.into()));
+    let preloaded =
+        ["values.py", "loader.py", "repl.py"].map(|name| format!(".fairmark/{name}{suffix}"));
+    program.env.push(("FAIRMARK_PRELOAD".into(), preloaded.join(" ").into()));
     let files = host.program.files.iter().cloned().chain(ours);
     Ok(Program { files: files.collect(), forkable_python: true, ..program })
-}
-
-/// Our scripts as `.pyc` files. Compiling them anew for each case would cost more than the case.
-fn bytecode(host: &Host, scripts: &[File]) -> Result<Vec<File>> {
-    const COMPILE: &str = "\
-import py_compile, sys
-for path in sys.argv[1:]: py_compile.compile(path, path + 'c', doraise=True)";
-    let python = ToolCommand::new(Some(Python.tool()?), ["-I", "-S", "-c", COMPILE]);
-    (host.compile)(python.sources(scripts), scripts)?.map_err(|_| {
-        Fault::new("this Python cannot compile the script that calls functions")
-            .help("`fairmark doctor` shows its version")
-    })
 }
 
 impl Driver for Python {

@@ -1,11 +1,13 @@
 //! Python. Its build only checks the syntax, so that such an error is reported once.
 
+mod bytecode;
 pub mod driver;
 pub mod frameworks;
 mod imports;
 mod magics;
 pub mod notebook;
 mod survey;
+mod syntax_check;
 mod tool;
 
 use std::sync::LazyLock;
@@ -16,7 +18,8 @@ pub use survey::{Survey, with_values};
 use super::command::as_argument;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
-use crate::model::{CompileServer, File, Program};
+use crate::model::{File, Program};
+use crate::run::{FORKING, Probe};
 use crate::syntax::Grammar;
 
 /// The script that checks a case's `source` rules.
@@ -24,12 +27,6 @@ pub const RULES_CHECKER: &str = include_str!("source.py");
 
 const TOOLS: &[&str] =
     if cfg!(windows) { &["py", "python3", "python"] } else { &["python3", "python"] };
-
-/// Prints a syntax error as Python would, with no frame of ours above it.
-const SYNTAX_CHECK: &str = "\
-import sys
-sys.excepthook = lambda kind, error, _: sys.__excepthook__(kind, error.with_traceback(None), None)
-compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
 pub struct Python;
 
@@ -55,8 +52,7 @@ impl Language for Python {
     }
 
     fn build(&self, files: &[File], _executable: &str, _flags: &[String]) -> Result<ToolCommand> {
-        let args = ["-I", "-S", "-c", SYNTAX_CHECK, &as_argument(&files[0])];
-        Ok(ToolCommand::new(Some(self.tool()?), args))
+        Ok(syntax_check::command(self.tool()?, &files[0]))
     }
 
     fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
@@ -65,14 +61,12 @@ impl Language for Python {
         Ok(python)
     }
 
-    /// The server's memory is not watched, so a very large file is checked by itself.
     fn shortcut(&self, build: &Program) -> Option<Shortcut> {
-        let is_check = build.command.get(4).is_some_and(|word| word == SYNTAX_CHECK);
-        let script = File::new("syntax_server.py", include_str!("syntax_server.py"));
-        let command =
-            build.command.iter().take(3).cloned().chain([(&script.path).into()]).collect();
-        let is_small = build.files.iter().all(|file| file.bytes.len() < 1 << 20);
-        (is_check && is_small).then_some(Shortcut::Server(CompileServer { command, script }))
+        syntax_check::shortcut(build)
+    }
+
+    fn probes(&self) -> Vec<&'static Probe> {
+        vec![&FORKING, &bytecode::PROBE, &syntax_check::PROBE]
     }
 
     fn imports(&self, source: &str) -> Vec<String> {

@@ -64,6 +64,13 @@ impl Portable {
         let mut command = command(job, self.scratch.path(), work, temporary)?;
         let mut child = match spawn(&mut command, job) {
             Ok(child) => child,
+            #[cfg(unix)]
+            Err(_) if job.program.name().is_relative() && group::forbids_programs(work) => {
+                return Err(io::Error::other(format!(
+                    "{} is mounted `noexec`, so no program can start in it; set TMPDIR to another folder",
+                    env::temp_dir().display()
+                )));
+            }
             Err(error) => return super::not_started(job.program, error),
         };
         let group = self.groups.add(&child, job).inspect_err(|_| drop(child.kill()))?;

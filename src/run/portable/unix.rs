@@ -100,3 +100,13 @@ impl ProcessGroup {
         GroupUsage { cpu: Duration::from_nanos(nanoseconds.unwrap_or(0)), ..GroupUsage::default() }
     }
 }
+
+/// Whether the folder is on a file system that is mounted `noexec`.
+pub fn forbids_programs(folder: &Path) -> bool {
+    let may_run = |file: tempfile::NamedTempFile| {
+        let mode = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        file.as_file().set_permissions(mode).ok()?;
+        Some(rustix::fs::access(file.path(), rustix::fs::Access::EXEC_OK).is_ok())
+    };
+    tempfile::NamedTempFile::new_in(folder).ok().and_then(may_run) == Some(false)
+}

@@ -3,13 +3,19 @@
 //! It is found through PYTHONPATH, so it works however the interpreter comes to be started, and
 //! the submission itself is not touched.
 
+mod forking;
+
 use std::path::Path;
+
+pub use forking::FORKING;
 
 use super::environment::Environment;
 use crate::model::File;
 
+const HOOK: &str = include_str!("sitecustomize.py");
+
 pub fn hook() -> File {
-    File::new("sitecustomize.py", include_str!("sitecustomize.py"))
+    File::new("sitecustomize.py", HOOK)
 }
 
 /// `folder` holds the [`hook`].

@@ -27,11 +27,11 @@ def adapt_to_dialogue() -> None:
 
 
 def preload(module: str) -> None:
-    """Imports a module for one of the harness's own scripts, by its name or by its .pyc file."""
+    """Imports a module for one of the harness's own scripts, by its name or by its file."""
     folder, _, name = module.rpartition("/")
     usual = sys.path[:]
     sys.path[:0] = [os.path.abspath(folder)] if folder else []
-    __import__(name[: -len(".pyc")] if folder else name)
+    __import__(os.path.splitext(name)[0] if folder else name)
     sys.path[:] = usual
     sys.path_importer_cache.pop(os.path.abspath(folder), None)
 

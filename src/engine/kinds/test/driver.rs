@@ -160,6 +160,7 @@ impl Engine {
             wanted_name: "",
             flags: &[],
             compile,
+            runner: &self.runner,
         };
         if set.framework != Framework::Junit {
             return frameworks::program(&host, set, files);

@@ -74,8 +74,12 @@ impl Meter {
     }
 
     pub fn is_late(&self, wall: Duration) -> bool {
-        let elapsed = self.started.elapsed();
-        elapsed.min(self.asleep + self.peak.cpu) > wall || elapsed / MOST_DELAY > wall
+        self.has_used(wall) || self.started.elapsed() / MOST_DELAY > wall
+    }
+
+    /// Whether the job has had this long, not counting the time for which it queued.
+    pub fn has_used(&self, wall: Duration) -> bool {
+        self.started.elapsed().min(self.asleep + self.peak.cpu) > wall
     }
 
     /// How long the job may have slept only because the warden was queueing to serve its pipes.

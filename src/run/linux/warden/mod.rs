@@ -96,11 +96,11 @@ impl Warden {
 
     fn run(&mut self, job: &Job, harness: &Wire) -> io::Result<Outcome> {
         if let Some(outcome) = self.resident.run(job, &mut self.cell, &mut self.family)? {
-            return Ok(outcome);
+            return Ok(Outcome { took_shortcut: true, ..outcome });
         }
         if self.warm.prepare(job, &self.cell, &mut self.family)? {
             if let Some(outcome) = self.attempt(job, harness, true)? {
-                return Ok(outcome);
+                return Ok(Outcome { took_shortcut: true, ..outcome });
             }
             // The warm interpreter was killed, so the job is run again in an interpreter of its own.
             self.cell.scratch.wipe()?;

@@ -81,7 +81,14 @@ impl<'a> Watch<'a> {
             _ => self.exceeded()?.map_or(end, End::Exceeded),
         };
         let read_past_end = self.dialogue.is_some_and(|dialogue| dialogue.read_past_end);
-        Ok(Some(Outcome { cpu: self.meter.peak.cpu, read_past_end, ..self.capture.finish(end) }))
+        let was_busy =
+            end == End::Exceeded(Limit::Wall) && !self.meter.has_used(self.job.limits.wall);
+        Ok(Some(Outcome {
+            cpu: self.meter.peak.cpu,
+            read_past_end,
+            was_busy,
+            ..self.capture.finish(end)
+        }))
     }
 
     fn until_stopped(&mut self, harness: &Wire) -> io::Result<Watched> {

@@ -1,0 +1,134 @@
+//! A toolchain with which a shortcut would change a verdict is noticed, and gets the plain path.
+
+use serde_json::Value;
+
+use super::{Toolchain, installed, totals};
+use crate::sandbox::containment::sandboxes;
+use crate::support::{Project, has};
+
+fn can_fork() -> bool {
+    has("python3") && sandboxes().any(|setup| ["namespaces", "landlock"].contains(&setup.level))
+}
+
+/// What `doctor` says of one shortcut: null if it is in use.
+fn problem(toolchain: &Toolchain, shortcut: &str) -> Value {
+    let doctor = toolchain.fairmark(&Project::new(), "doctor --format json").output().unwrap();
+    let doctor: Value = serde_json::from_slice(&doctor.stdout).unwrap();
+    let mut shortcuts = doctor["shortcuts"].as_array().unwrap().iter();
+    shortcuts.find(|one| one["name"] == shortcut).unwrap()["problem"].clone()
+}
+
+/// A real Python in a virtual environment, which runs this line as it starts.
+fn python_starting_with(line: &str) -> Toolchain {
+    let toolchain = Toolchain::new();
+    let mut venv = assert_cmd::Command::new("python3");
+    venv.args(["-m", "venv", "--without-pip"]).arg(toolchain.0.path("tools")).assert().success();
+    let mut inside = walkdir::WalkDir::new(toolchain.0.path("tools/lib")).into_iter().flatten();
+    let packages = inside.find(|entry| entry.file_name() == "site-packages").unwrap();
+    std::fs::write(packages.path().join("start.pth"), line).unwrap();
+    toolchain
+}
+
+fn exercise(file: &str, case: &str, students: &[&str]) -> Project {
+    let project = Project::new();
+    project.write("cases/ex.toml", format!("file = '{file}'\n[[case]]\nname = 'a'\n{case}"));
+    for (number, source) in students.iter().enumerate() {
+        project.write(&format!("class/s{number}/{file}"), source);
+    }
+    project
+}
+
+fn graded(toolchain: &Toolchain, project: &Project) -> Vec<String> {
+    toolchain.fairmark(project, "grade ex class --out out --jobs 1").assert().success();
+    totals(project, "out")
+}
+
+#[test]
+fn every_shortcut_agrees_with_the_installed_toolchains() {
+    if can_fork() && has("javac") && has("c++") {
+        let screen = Project::new().screen("doctor");
+        let section =
+            screen.split("\n\n").find(|section| section.starts_with("Shortcuts")).unwrap();
+        let is_clang = installed("c++").canonicalize().unwrap().to_string_lossy().contains("clang");
+        assert_eq!(section.matches("is in use").count(), if is_clang { 4 } else { 5 }, "{section}");
+    }
+}
+
+#[test]
+fn a_python_that_loses_its_status_in_a_fork_is_not_forked() {
+    if !can_fork() {
+        return;
+    }
+    let toolchain = python_starting_with(
+        "import atexit, os, sys; atexit.register(lambda first=os.getpid(), os=os, sys=sys: \
+         os.getpid() == first or sys.stdout.flush() or os._exit(0))",
+    );
+    let project = exercise("ex.py", "transcript = ''\nstatus = 3", &["raise SystemExit(3)", ""]);
+    assert_eq!(graded(&toolchain, &project), ["1", "0"]);
+    assert_eq!(
+        problem(&toolchain, "forked Python"),
+        "it differs from a plain run in the exit status"
+    );
+    assert_eq!(problem(&toolchain, "compiled drivers"), Value::Null);
+}
+
+#[test]
+fn a_python_that_compiles_otherwise_gets_the_drivers_source() {
+    if !has("python3") {
+        return;
+    }
+    let toolchain = Toolchain::new();
+    toolchain.wrap("python3", r#"[ "$1" = -I ] && exec $real -OO "$@"; exec $real "$@""#);
+    let students = ["def double(n): return 2 * n", "def double(n): return n"];
+    let project = exercise("ex.py", "repl = \">>> double(4)\\n8\"", &students);
+    assert_eq!(graded(&toolchain, &project), ["1", "0"]);
+    let differs = "it differs from a plain run in how a compiled script runs";
+    assert_eq!(problem(&toolchain, "compiled drivers"), differs);
+}
+
+#[test]
+fn a_javac_with_options_of_its_own_is_not_kept_warm() {
+    if !(has("javac") && can_fork()) {
+        return;
+    }
+    let toolchain = Toolchain::new();
+    toolchain.wrap("javac", r#"exec $real -parameters "$@""#).wrap("java", r#"exec $real "$@""#);
+    let main = "class Main { public static void main(String[] words) throws Exception { \
+        System.out.println(Main.class.getMethod(\"main\", String[].class).getParameters()[0].getName()); } }";
+    let students = [main, &format!("{main}\n"), &format!("{main}\n\n")];
+    let project = exercise("Main.java", "transcript = \"words\\n\"", &students);
+    assert_eq!(graded(&toolchain, &project), ["1"; 3]);
+}
+
+#[test]
+fn a_compiler_that_builds_otherwise_with_a_header_is_given_none() {
+    if !(has("g++") && can_fork()) {
+        return;
+    }
+    let toolchain = Toolchain::new();
+    toolchain.wrap(
+        "c++",
+        r#"case "$*" in *-include*) exec $real "$@" -Dcout=clog;; esac; exec $real "$@""#,
+    );
+    let main = "#include <iostream>\nint main() { std::cout << \"hi\\n\"; }";
+    let students = [main, &format!("{main}\n"), &format!("{main}\n\n")];
+    let project = exercise("ex.cpp", "transcript = \"hi\\n\"", &students);
+    assert_eq!(graded(&toolchain, &project), ["1"; 3]);
+}
+
+#[test]
+fn a_toolchain_is_probed_once() {
+    if can_fork() {
+        let (toolchain, project) = (Toolchain::new(), exercise("ex.py", "transcript = ''", &[""]));
+        let entries = || {
+            toolchain.fairmark(&project, "check ex class/s0").assert().success();
+            let files =
+                walkdir::WalkDir::new(toolchain.0.path("cache")).min_depth(2).sort_by_file_name();
+            let written = |file: walkdir::DirEntry| file.metadata().unwrap().modified().unwrap();
+            files.into_iter().flatten().map(written).collect::<Vec<_>>()
+        };
+        let first = entries();
+        assert_eq!(first.len(), 2, "the script's build, and the answer of the probe");
+        assert_eq!(entries(), first);
+    }
+}
