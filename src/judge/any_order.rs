@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use bstr::ByteSlice;
 
-use super::matcher::{accepts, fold};
+use super::matcher::{accepts, fold, number};
 use crate::base::text::{count, quote};
 use crate::model::Leniency;
 
@@ -75,7 +75,7 @@ fn sorted(text: &[u8], leniency: &Leniency) -> Vec<SortedLine> {
 fn outline(line: &[u8], leniency: &Leniency) -> Vec<u8> {
     let mut outline = if leniency.also.is_empty() { fold(line, leniency) } else { Vec::new() };
     if leniency.tolerance.or(leniency.relative_tolerance).is_some() {
-        outline.retain(|byte| !b"0123456789+-.eE".contains(byte));
+        outline = outline.chars().filter(|c| !number::is_numeric(*c)).collect::<String>().into();
     }
     outline
 }

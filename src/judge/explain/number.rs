@@ -10,6 +10,9 @@ const NO_FRACTION: &str = "has a number without its fractional part";
 pub fn wrong(want: &[u8], got: &[u8], leniency: &Leniency) -> Flaw {
     let pair = format!("{} where {} belongs", piece(got), piece(want));
     let margin = match (leniency.tolerance, leniency.relative_tolerance) {
+        (Some(margin), Some(share)) => {
+            format!(" (it may be off by {margin}, or by {share} of its size)")
+        }
         (Some(margin), _) => format!(" (it may be off by {margin})"),
         (_, Some(share)) => format!(" (it may be off by {share} of its size)"),
         _ => String::new(),
@@ -33,7 +36,8 @@ fn form(want: &Decimal, got: &Decimal) -> Option<String> {
     if want.is_negative != got.is_negative {
         return is_same_size.then(|| "has a number with the wrong sign".to_owned());
     }
-    if got.value != 0.0 && got.value != want.value && got.value == want.value.trunc() {
+    let is_cut = got.whole == want.whole && is_zero(got.places) && !is_zero(want.places);
+    if is_cut && !is_zero(got.whole) {
         return Some(NO_FRACTION.to_owned());
     }
     let (wanted, printed) = (want.places.len(), got.places.len());
@@ -50,6 +54,10 @@ fn form(want: &Decimal, got: &Decimal) -> Option<String> {
     })
 }
 
+fn is_zero(digits: &str) -> bool {
+    digits.bytes().all(|digit| digit == b'0')
+}
+
 struct Decimal<'a> {
     is_negative: bool,
     whole: &'a str,
@@ -59,7 +67,9 @@ struct Decimal<'a> {
 
 impl<'a> Decimal<'a> {
     fn read(number: &'a [u8]) -> Option<Self> {
-        let number = str::from_utf8(number).ok()?;
+        // The remarks on places and zeros are about plain decimals.
+        let is_plain = |text: &&str| !text.contains(['e', 'E']);
+        let number = str::from_utf8(number).ok().filter(is_plain)?;
         let digits = number.trim_start_matches('-');
         let (whole, places) = digits.split_once('.').unwrap_or((digits, ""));
         Some(Self { is_negative: digits != number, whole, places, value: number.parse().ok()? })

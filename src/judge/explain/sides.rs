@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use bstr::ByteSlice;
 
-use crate::judge::matcher;
+use crate::judge::matcher::{self, number::NumberStyle};
 use crate::model::Leniency;
 
 /// A longer line is not cut into tokens all at once, which would take many times its size.
@@ -115,14 +115,14 @@ impl PartialEq for Token<'_> {
 
 /// The numbers, words and marks of a text, without the whitespace between them.
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> + Clone {
-    let mut start = 0;
+    let (mut start, style) = (0, NumberStyle::of(text));
     std::iter::from_fn(move || {
         start += text[start..].iter().position(|byte| !byte.is_ascii_whitespace())?;
         let rest = &text[start..];
         // In 2024-01-31 the dashes are not signs.
         let may_be_signed = start == 0 || !text[start - 1].is_ascii_alphanumeric();
         let letters = rest.char_indices().take_while(|(.., c)| c.is_alphabetic());
-        let (kind, len) = match (number_len(rest, may_be_signed), letters.last()) {
+        let (kind, len) = match (number_len(&style, rest, may_be_signed), letters.last()) {
             _ if let Some(len) = item_len(&text[..start], rest) => (TokenKind::Word, len),
             (0, Some((_, end, _))) => (TokenKind::Word, end),
             (0, None) => (TokenKind::Mark, first_char(rest).len()),
@@ -141,10 +141,12 @@ fn item_len(before: &[u8], text: &[u8]) -> Option<usize> {
     (opens && text[len - 1] == mark && b"])},:".contains(text.get(len)?)).then_some(len)
 }
 
-fn number_len(text: &[u8], may_be_signed: bool) -> usize {
-    let digits_at = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
-    let mut len = usize::from(may_be_signed && text.starts_with(b"-") && digits_at(1));
-    while digits_at(len) || (len > 0 && text.get(len) == Some(&b'.') && digits_at(len + 1)) {
+fn number_len(style: &NumberStyle, text: &[u8], may_be_signed: bool) -> usize {
+    let digit_at = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
+    let starts = digit_at(0) || (may_be_signed && text.starts_with(b"-") && digit_at(1));
+    let mut len = starts.then(|| style.number(text)).flatten().map_or(0, <[u8]>::len);
+    // A version such as 1.2.3 is named whole.
+    while len > 0 && (digit_at(len) || (text.get(len) == Some(&b'.') && digit_at(len + 1))) {
         len += 1;
     }
     len

@@ -9,6 +9,7 @@ use super::sides::{
     LONGEST_LINE, Sides, Token, TokenKind, first_char, is_shuffled, parting, span, tokens,
 };
 use crate::base::text::{self, quote, quote_end};
+use crate::judge::matcher::without_case;
 
 pub const ONLY_WHAT_IS_ASKED: &str =
     "Print only what the exercise asks for: all other text counts as output too.";
@@ -125,7 +126,7 @@ impl Change<'_> {
 
     fn letter_case(&self) -> Option<Flaw> {
         let (want, got) = (self.want.first()?.text, self.got.first()?.text);
-        (want.to_lowercase() == got.to_lowercase()).then(|| {
+        (without_case(want) == without_case(got)).then(|| {
             Flaw::line("has the wrong letter case").detail(format!(": {}", contrast(want, got)))
         })
     }

@@ -1,10 +1,9 @@
 //! Steps through recorded text and printed text together, passing over what the flags tolerate.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use caseless::Caseless;
 
+use super::number::{self, NumberStyle};
 use crate::model::Leniency;
 
 /// An offset in each text.
@@ -26,11 +25,18 @@ pub struct Printed<'a> {
     leniency: &'a Leniency,
     /// For each byte, whether it may be passed over.
     spare: Vec<bool>,
+    /// The recording decides how numbers are read in both texts.
+    style: NumberStyle<'a>,
 }
 
 impl<'a> Printed<'a> {
-    pub fn new(bytes: &'a [u8], leniency: &'a Leniency) -> Self {
-        Self { bytes, leniency, spare: spare_bytes(bytes, leniency) }
+    pub fn new(bytes: &'a [u8], recorded: &'a [u8], leniency: &'a Leniency) -> Self {
+        Self {
+            bytes,
+            leniency,
+            spare: spare_bytes(bytes, leniency),
+            style: NumberStyle::of(recorded),
+        }
     }
 
     /// The first offset from `at` on that cannot be passed over.
@@ -59,14 +65,20 @@ impl<'a> Printed<'a> {
     fn agree(&self, recorded: &[u8], at: Offsets) -> Option<Offsets> {
         let step = |a, b| Offsets { recorded: at.recorded + a, printed: at.printed + b };
         let (wanted, got) = (&recorded[at.recorded..], &self.bytes[at.printed..]);
-        if let Some((number, len)) = self.number_at(recorded, at.recorded) {
-            let (other, other_len) = self.number_at(self.bytes, at.printed)?;
-            return self.is_near(number, other).then(|| step(len, other_len));
+        if let Some(own) = self.number_at(recorded, at.recorded) {
+            let other = self.number_at(self.bytes, at.printed)?;
+            return number::is_near(own, other, self.leniency)
+                .then(|| step(own.len(), other.len()));
         }
         let ((a, a_len), (b, b_len)) = (bstr::decode_utf8(wanted), bstr::decode_utf8(got));
         let same = wanted[..a_len] == got[..b_len]
             || a.zip(b).is_some_and(|(a, b)| plain(a, self.leniency) == plain(b, self.leniency));
-        same.then(|| step(a_len, b_len))
+        if same {
+            return Some(step(a_len, b_len));
+        }
+        let (a_len, b_len) =
+            self.leniency.ignore_case.then(|| same_but_for_case(wanted, got))??;
+        Some(step(a_len, b_len))
     }
 
     /// Whether the first byte of `wanted` need not be printed at this offset.
@@ -86,27 +98,14 @@ impl<'a> Printed<'a> {
         }
     }
 
-    /// The value and length of a number that starts here, where a tolerance is declared. Digits
-    /// in a name, as in `x1`, are text.
-    fn number_at(&self, text: &[u8], at: usize) -> Option<(f64, usize)> {
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)\A[-+]?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d+)?").expect("it is valid")
-        });
+    /// The number that starts here, where a tolerance is declared. Digits in a name, as in `x1`,
+    /// are text.
+    fn number_at<'t>(&self, text: &'t [u8], at: usize) -> Option<&'t [u8]> {
         self.leniency.tolerance.or(self.leniency.relative_tolerance)?;
         if text[..at].last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
             return None;
         }
-        let digits = NUMBER.find(&text[at..])?.as_bytes();
-        let value: f64 = digits.to_str().ok()?.parse().ok()?;
-        value.is_finite().then_some((value, digits.len()))
-    }
-
-    fn is_near(&self, wanted: f64, got: f64) -> bool {
-        let relative = self.leniency.relative_tolerance.unwrap_or(0.0) * wanted.abs();
-        let allowed = self.leniency.tolerance.unwrap_or(0.0).max(relative);
-        // In binary, 0.51 - 0.5 is a hair over 0.01.
-        let rounding = 2.0 * f64::EPSILON * wanted.abs().max(got.abs());
-        (wanted - got).abs() <= allowed + rounding.min(allowed)
+        self.style.number(&text[at..])
     }
 }
 
@@ -140,8 +139,36 @@ fn plain(c: char, leniency: &Leniency) -> char {
         '\u{2018}'..='\u{201b}' if leniency.ignore_quote_style => '\'',
         '\u{201c}'..='\u{201f}' if leniency.ignore_quote_style => '"',
         _ if leniency.tokens && c.is_ascii_whitespace() => ' ',
-        _ if leniency.ignore_case => c.to_lowercase().next().unwrap_or(c),
+        _ if leniency.ignore_case => c.to_ascii_lowercase(),
         _ => c,
+    }
+}
+
+fn case_folded(c: char) -> impl Iterator<Item = char> {
+    std::iter::once(c).default_case_fold()
+}
+
+/// The lengths of the shortest starts of two texts that fold alike. `ß` folds to `ss`, so they
+/// need not have the same number of characters.
+fn same_but_for_case(a: &[u8], b: &[u8]) -> Option<(usize, usize)> {
+    let (texts, mut lengths) = ([a, b], [0, 0]);
+    // The letters that one side has given, and the other has yet to match.
+    let (mut owed, mut behind) = (Vec::new(), 0);
+    loop {
+        let (c, len) = bstr::decode_utf8(&texts[behind][lengths[behind]..]);
+        lengths[behind] += len;
+        let letters: Vec<_> = case_folded(c?).collect();
+        let shared = letters.len().min(owed.len());
+        if letters[..shared] != owed[..shared] {
+            return None;
+        }
+        owed.drain(..shared);
+        if letters.len() > shared {
+            (owed, behind) = (letters[shared..].to_vec(), 1 - behind);
+        }
+        if owed.is_empty() {
+            return Some((lengths[0], lengths[1]));
+        }
     }
 }
 
@@ -151,6 +178,9 @@ pub fn fold(text: &[u8], leniency: &Leniency) -> Vec<u8> {
     let mut folded = Vec::with_capacity(text.len());
     for (start, end, c) in text.char_indices().filter(|(start, ..)| !spare[*start]) {
         match plain(c, leniency) {
+            other if leniency.ignore_case && other.is_alphabetic() && !other.is_ascii() => {
+                folded.extend(case_folded(other).collect::<String>().bytes());
+            }
             same if same == c => folded.extend(&text[start..end]),
             other => folded.extend(other.encode_utf8(&mut [0; 4]).bytes()),
         }

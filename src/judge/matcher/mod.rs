@@ -4,6 +4,7 @@
 //! acceptable text that is nearest to what was printed, so a tolerated difference is never blamed.
 
 mod literal;
+pub mod number;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -49,10 +50,15 @@ pub fn is_near_miss(expected: &[u8], actual: &[u8], leniency: &Leniency) -> bool
     accepts(expected, actual, &loose) || squeezed(expected) == squeezed(actual)
 }
 
+/// The text with its letter case folded away, as Unicode defines that.
+pub fn without_case(text: &[u8]) -> Vec<u8> {
+    fold(text, &Leniency { ignore_case: true, ..Leniency::default() })
+}
+
 /// Lower case with no whitespace, except between digits: `1 23` is not nearly `12 3`.
 fn squeezed(text: &[u8]) -> Vec<u8> {
     let mut squeezed = Vec::new();
-    for word in text.to_lowercase().fields() {
+    for word in without_case(text).fields() {
         if squeezed.last().is_some_and(u8::is_ascii_digit) && word[0].is_ascii_digit() {
             squeezed.push(b' ');
         }

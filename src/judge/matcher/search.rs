@@ -70,7 +70,7 @@ struct Search<'a> {
 
 pub fn search(expected: &[u8], actual: &[u8], leniency: &Leniency) -> SearchResult {
     let mut search = Search {
-        printed: Printed::new(actual, leniency),
+        printed: Printed::new(actual, expected, leniency),
         leniency,
         paths: Vec::new(),
         detours: HashMap::new(),

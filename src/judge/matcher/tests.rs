@@ -59,6 +59,37 @@ fn a_tolerance_takes_near_numbers_and_nothing_else() {
 }
 
 #[test]
+fn a_tolerance_holds_for_numbers_of_any_size() {
+    let (right, wrong) = (["9007199254740993.0004", "9007199254740992.999"], ["9007199254740992"]);
+    check("tolerance = 0.001", "9007199254740993", &right, &wrong);
+    let huge = |last: &str| format!("1{}{last}", "0".repeat(400));
+    check("tolerance = 2", &huge("0"), &[&huge("2"), "1e401"], &[&huge("3"), "1e999999999999"]);
+    check("relative_tolerance = 1e-3", "2e-400", &["2.002e-400"], &["2.003e-400", "0"]);
+    check("tolerance = 1e-30", "0.1", &["0.10", "1.e-1", "+.1"], &["0.10000000000000000001"]);
+}
+
+#[test]
+fn thousands_marks_make_one_number_except_in_a_list() {
+    check(
+        "tolerance = 1",
+        "$1,000.00, paid",
+        &["$999.5, paid", "$1,001, paid"],
+        &["$2,000.00, paid"],
+    );
+    check("relative_tolerance = 0.01", "1'234'567", &["1'240'001", "1234567"], &["1'334'567"]);
+    check("tolerance = 0.01", "n,t\n5,100.0", &["n,t\n5,99.999"], &["n,t\n5100"]);
+    check("relative_tolerance = 0.01", "[100,200]", &["[101,199]"], &["[100,900]"]);
+    check("relative_tolerance = 0.01", "0.5,100,200", &["0.5,99.5,201"], &["0.5,100,900"]);
+}
+
+#[test]
+fn letter_case_is_folded_as_unicode_does() {
+    check("ignore_case = true", "οδός", &["ΟΔΌΣ", "οδόσ"], &["ΟΔΟΣ"]);
+    check("ignore_case = true", "Straße ﬁn", &["STRASSE FIN", "STRAẞE fin"], &["STRASE FIN"]);
+    check("ignore_case = true", "sß", &["ßS"], &["ß", "ßß"]);
+}
+
+#[test]
 fn a_rule_replaces_or_inserts_once() {
     let any_line = "also = [{ find = '^Error.*$', pattern = '.*\\S.*', except = 'Done' }]";
     let wrong = ["\nDone\n", "Done\n", "a\nb\nDone\n", "Done!\nDone\n"];
