@@ -26,9 +26,12 @@ pub fn absent(sides: &Sides) -> Option<Flaw> {
             Some(Flaw::output(fault).detail(detail).of_form())
         }
         (true, false) => Some(
-            Flaw::output("should be empty")
-                .detail(format!(", but has {}", opening(sides.got)))
-                .about_text(first_line(sides.got.trim_ascii_start())),
+            Flaw::output(match sides.want {
+                [] => "should be empty".to_owned(),
+                blanks => format!("should be nothing but {}", naming::whitespace(blanks)),
+            })
+            .detail(format!(", but has {}", opening(sides.got)))
+            .about_text(first_line(sides.got.trim_ascii_start())),
         ),
         _ => None,
     }

@@ -1,6 +1,7 @@
 //! A run that was stopped at a limit, and the endless loops that lead there.
 
 use super::naming::is_prompt;
+use super::past_end::CHECK_EACH_READ;
 use super::progress::OutputProgress;
 use super::repetition::Repetition;
 use super::transcript::Transcript;
@@ -33,9 +34,13 @@ pub fn exceeded(
     match limit {
         Limit::Time => timeout(
             format!("{stopped} after {} of computing", text::seconds(limits.time)),
-            match progress {
-                Some(OutputProgress::Whole { .. }) => "Look for a loop that never ends.",
-                _ => "Look for a loop that never ends, or that does far more work than is needed.",
+            &match run.actual.read_past_end {
+                true => format!(
+                    "It had reached the end of its input. Either it is too slow, or a loop \
+                     goes on reading there. {CHECK_EACH_READ}"
+                ),
+                false => "Either a loop never ends, or the work takes longer than the case allows."
+                    .into(),
             },
         ),
         Limit::Wall => timeout(
@@ -86,7 +91,7 @@ fn flooded(run: &Run, progress: Option<&OutputProgress>) -> Judgement {
         return Judgement::advised(
             Verdict::OutputLimit,
             message,
-            "Look for a loop that never ends.",
+            "Look for a loop that never ends, or for a print that is not needed.",
         );
     };
     let has_input = is_prompt(found.unit(text)) || !run.case.input.stdin.bytes().is_empty();
@@ -95,10 +100,7 @@ fn flooded(run: &Run, progress: Option<&OutputProgress>) -> Judgement {
     let (unit, (fault, advice)) = (
         found.quoted(text),
         match (has_input, has_read_all) {
-            (true, true) => (
-                "does not stop at the end of its input",
-                "Check whether each read succeeded, and stop at the end of input (EOF).",
-            ),
+            (true, true) => ("does not stop at the end of its input", CHECK_EACH_READ),
             (true, false) => (
                 "is stuck in a loop",
                 "Check that each round changes what the loop tests. If it reads, check that it stops at \

@@ -18,6 +18,7 @@ mod mistake;
 mod naming;
 mod number;
 mod output;
+mod past_end;
 mod progress;
 mod reconcile;
 mod refusal;
@@ -74,6 +75,12 @@ pub fn ending(run: &Run) -> Judgement {
             show(run, &transcript, transcript.end(), judgement)
         }
     }
+}
+
+/// Whether what a run has printed so far can no longer become a right output.
+pub fn has_gone_astray(run: &Run) -> bool {
+    use OutputProgress::{Astray, Whole};
+    matches!(OutputProgress::of(run), Some(Astray { .. } | Whole { has_more: true }))
 }
 
 /// The name of the exception that ended a run, and where on stderr its report starts.

@@ -14,7 +14,8 @@ use super::source::{self, Code};
 use super::traceback::{ON_ITS_OWN, lacks_file};
 use super::transcript::{DialogueTurn, Transcript};
 use super::{
-    character, difference, echo, extra, layout, misplaced, reconcile, refusal, spacing, wording,
+    character, difference, echo, extra, layout, misplaced, past_end, reconcile, refusal, spacing,
+    wording,
 };
 use crate::base::text::{self, quote};
 use crate::judge::matcher::{self, Comparison};
@@ -32,12 +33,19 @@ pub fn explain(run: &Run, Mismatch { stream, closest: mut want }: Mismatch) -> (
     let resumes_at = turn.as_ref().map_or(0, |turn| turn.resumes_at);
     let is_misplaced = misplaced::find(run, &stream, &nearest.starting_at(resumes_at)).is_some();
     let is_a_program = matches!(run.case.action, Action::Run) && !is_misplaced;
+    let is_stdout = stream == Stream::Stdout;
+    let ran_on = past_end::prompts_again(run, &nearest).filter(|_| is_a_program && is_stdout);
+    let may_be_extra = is_a_program && ran_on.is_none();
     if let Some(found) =
-        is_a_program.then(|| extra::find(&nearest, stream.text(run.expected))).flatten()
+        may_be_extra.then(|| extra::find(&nearest, stream.text(run.expected))).flatten()
     {
         let sides = Sides::new(&found.rest, got, leniency).starting_at(found.start);
         let drawn = difference::draw_extra(stream.name(), &sides, found.together, found.count);
-        let flaw = Flawed { flaw: found.flaw(&sides), drawn, typed: None, is_extra: true };
+        let mut flaw = found.flaw(&sides);
+        if is_stdout && past_end::repeats_last_answer(run, &found.rest) {
+            flaw = flaw.advice(past_end::REPEATED).blaming(Blame::Known);
+        }
+        let flaw = Flawed { flaw, drawn, typed: None, is_extra: true };
         return (flaw.judgement(run, &stream, &sides), sides.at);
     }
     let nearest = nearest.starting_at(resumes_at);
@@ -48,7 +56,8 @@ pub fn explain(run: &Run, Mismatch { stream, closest: mut want }: Mismatch) -> (
     let on_stdout = |flaw: Option<Flaw>| flaw.filter(|_| stream == Stream::Stdout);
     let prompt = turn.as_ref().and_then(|turn| wrong_prompt(&sides, turn));
     let shift = if prompt.is_some() { (0, 0) } else { layout::shift(&sides) };
-    let flaw = misplaced::find(run, &stream, &sides)
+    let flaw = ran_on
+        .or_else(|| misplaced::find(run, &stream, &sides))
         .or_else(|| on_stdout(gave_up(run, &sides).or_else(|| echo::returned_answer(run, &sides))))
         .or_else(|| on_stdout(refusal::find(run, &sides, turn.as_ref().map(|turn| turn.typed))))
         .or_else(|| ended_too_soon(run, &sides, turn.as_ref()?))

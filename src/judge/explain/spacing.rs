@@ -24,13 +24,18 @@ pub fn alone(sides: &Sides) -> Option<Flaw> {
         false => leads(want, got) && (!ends_line(got) || leads(got, want)),
     };
     let has_lines = |text: &[u8]| text.trim_ascii_end().lines().count();
+    // The rows of a board are so alike that the next one may fit by chance. Lines that were really
+    // joined or split also change in number.
+    let is_by_chance = ends_line(want) != ends_line(got)
+        && has_lines(want) == has_lines(got)
+        && !ink(want).eq(ink(got));
     let is_extra_blank = is_blank(sides.lines().1) && has_lines(got) > has_lines(want);
     let is_trailing = ends_line(want) && ends_line(got) && first_line(want) != first_line(got);
     // Prompts share one long line, and what is wrong far along it does not undo this fault.
     let is_split = ends_line(got)
         && naming::has_words(first_line(want))
         && ink(want).take(SAME_WORDS).eq(ink(got).take(SAME_WORDS));
-    let is_spacing = goes_on_right || is_trailing || is_extra_blank || is_split;
+    let is_spacing = (goes_on_right && !is_by_chance) || is_trailing || is_extra_blank || is_split;
     is_spacing.then(|| at_parting(sides))?.map(|flaw| match graver(sides) {
         Some((line, later)) => flaw.and(line, later),
         None => flaw,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::binomial::Binomial;
 use super::readings::Readings;
-use super::wording::grouped;
+use super::wording::{counted, grouped};
 use super::{StatisticalFlaw, Tested};
 use crate::base::text::{capitalised, quote};
 
@@ -17,10 +17,8 @@ pub fn distribution(sample: &Readings, chances: &Chances, draws: Option<u64>) ->
     let total = counts.values().fold(0, |total: u64, count| total.saturating_add(*count));
     sample.require(usize::try_from(total).unwrap_or(usize::MAX))?;
     if let Some(draws) = draws.filter(|draws| *draws != total) {
-        let (did, total, draws) = (sample.source.did(), grouped(total), grouped(draws));
-        return Err(StatisticalFlaw::certain(capitalised(&format!(
-            "{did} {total} draws, not {draws}."
-        ))));
+        let (did, total, draws) = (sample.source.did(), counted(total, "draw"), grouped(draws));
+        return Err(StatisticalFlaw::certain(capitalised(&format!("{did} {total}, not {draws}."))));
     }
     let risk = sample.statistics.false_failure_rate / chances.len() as f64;
     let outcomes = chances.iter().map(|(name, &chance)| {
@@ -35,12 +33,12 @@ pub fn distribution(sample: &Readings, chances: &Chances, draws: Option<u64>) ->
     let Some((name, count, law)) = wrong.max_by(|a, b| clarity(a).total_cmp(&clarity(b))) else {
         return Ok(());
     };
-    let (name, total) = (outcome(name), grouped(total));
+    let (name, total) = (outcome(name), counted(total, "draw"));
     Err(StatisticalFlaw::improbable(match count {
-        0 => format!("{name} never appeared in {total} draws; expected about {}.", about(law)),
+        0 => format!("{name} never appeared in {total}; expected about {}.", about(law)),
         _ => {
             let [count, low, high] = [count, law.band(risk)[0], law.band(risk)[1]].map(grouped);
-            format!("{name} came up in {count} of {total} draws; expected {low} to {high}.")
+            format!("{name} came up in {count} of {total}; expected {low} to {high}.")
         }
     }))
 }

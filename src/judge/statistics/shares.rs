@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use super::binomial::Binomial;
 use super::readings::{PrintedValue, Readings};
-use super::wording::{band, grouped};
+use super::wording::{band, counted, grouped};
 use super::{StatisticalFlaw, Tested};
 use crate::model::statistics::{Chance, Shares};
 
@@ -111,9 +111,9 @@ fn whole(sample: &Readings, row: &KeyedShare) -> Tested {
         return Ok(());
     }
     Err(StatisticalFlaw::certain(format!(
-        "{}, but no whole number of successes in {} trials gives that.",
+        "{}, but no whole number of successes in {} gives that.",
         sample.cite(row.reading),
-        grouped(row.law.trials)
+        counted(row.law.trials, "trial")
     )))
 }
 
@@ -146,8 +146,8 @@ fn scattered(rows: &[KeyedShare], trials: u64, risk: f64) -> Tested {
         return Ok(());
     }
     Err(StatisticalFlaw::improbable(format!(
-        "Your results match the exact probabilities too closely to come from {} random trials.",
-        grouped(trials)
+        "Your results match the exact probabilities too closely to come from {}.",
+        counted(trials, "random trial")
     )))
 }
 

@@ -45,6 +45,11 @@ pub fn band(low: f64, high: f64, outside: f64) -> String {
     if from == to { from } else { format!("{from} to {to}") }
 }
 
+/// "1 trial", "5,000 trials"
+pub fn counted(number: u64, noun: &str) -> String {
+    crate::base::text::count(number as usize, noun)
+}
+
 pub fn grouped(number: u64) -> String {
     crate::base::text::grouped(number as usize)
 }

@@ -114,7 +114,8 @@ type ClaimCheck = fn(&Texts, &Captures) -> bool;
 const MAIN_CLAIMS: &[(&str, ClaimCheck)] = &[
     ("is empty: nothing was printed", |t, _| t.got.is_empty()),
     ("is nothing but", |t, _| ink(t.got).is_empty()),
-    ("should be empty", |t, _| ink(t.want).is_empty()),
+    ("should be empty", |t, _| t.want.is_empty()),
+    ("should be nothing but", |t, _| ink(t.want).is_empty() && !t.want.is_empty()),
     ("more than once", |t, _| {
         ink(t.got) == ink(t.want).repeat(ink(t.got).len() / ink(t.want).len())
     }),
