@@ -144,6 +144,14 @@ impl<'a> Haul<'a> {
             }
             Err(problem) => return Err(problem.work(&entry.path)),
         };
+        if let Some(kind) = source::wrong_kind(&file).filter(|_| language::of(name).is_some()) {
+            let sentence = format!("{} is {kind}, and not source code.", entry.path);
+            if self.exercise.required_files.iter().any(|required| required == name) {
+                return Err(Work::Missing(sentence));
+            }
+            self.repairs.push(format!("{sentence} It was left out."));
+            return Ok(());
+        }
         // `make` would take a compiled file that only `*` asks for to be up to date, and an earlier
         // version of the work would be graded.
         if source::is_binary(&file) && !may_be_binary {

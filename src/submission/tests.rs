@@ -111,6 +111,46 @@ fn each_limit_is_named() {
     }
 }
 
+#[test]
+fn an_archive_gives_what_the_same_tree_does_as_a_folder() {
+    let names = |folder: &'static str| (0..10_050).map(move |n| format!("{folder}/{}/{n}", n / 99));
+    let crowd: Vec<_> = names(".venv").chain(names("hw/deep/data")).collect();
+    let mut files: Vec<(&str, &[u8])> = crowd.iter().map(|name| (&**name, &b""[..])).collect();
+    files.push(("hw/example.c", b"x"));
+    assert_eq!(found(&[("a.zip", &zipped(&files))]), "example.c=x");
+
+    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), Default::default()));
+    for (name, kind, target) in [
+        ("./v2.txt", tar::EntryType::Regular, ""),
+        ("./hw/example.c", tar::EntryType::Symlink, "../v2.txt"),
+        ("./hw/list.h", tar::EntryType::Link, "./v2.txt"),
+        ("./hw/out.h", tar::EntryType::Symlink, "/v2.txt"),
+    ] {
+        let mut header = tar::Header::new_gnu();
+        header.set_entry_type(kind);
+        header.set_size(u64::from(kind.is_file()));
+        match kind.is_file() {
+            true => tar.append_data(&mut header, name, &b"y"[..]).unwrap(),
+            false => tar.append_link(&mut header, name, target).unwrap(),
+        }
+    }
+    let tar = tar.into_inner().unwrap().finish().unwrap();
+    for name in ["work.tar.gz", "work.tar-1.gz", "Work.TAR (2).gz", "work-1.tgz"] {
+        assert_eq!(found(&[(name, &tar)]), "example.c=y list.h=y", "{name}");
+    }
+}
+
+#[test]
+fn bytecode_under_a_source_files_name_is_told_what_it_is() {
+    for (bytes, kind) in [
+        (&b"\xca\xfe\xba\xbe\0\0\0\x3d\0\x1d"[..], "a compiled Java class file"),
+        (b"\xa7\x0d\r\n\0\0\0\0\x10", "compiled Python bytecode"),
+    ] {
+        let found = found(&[("example.c", bytes)]);
+        assert!(found.starts_with(&format!("Missing(\"example.c is {kind}.")), "{found}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn links_out_and_fifos_are_never_opened() {

@@ -35,7 +35,7 @@ impl Tree {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let file = Entry::new(&name, Source::Disk(path.to_owned()));
         Ok(Self::new(match archive::list(&file, &mut Budget::submission()) {
-            Ok(entries) => entries,
+            Ok(entries) => archive::shallowest(entries),
             Err(problem) => vec![Entry { source: Source::Unusable(problem), ..file }],
         }))
     }
@@ -58,8 +58,7 @@ pub fn walk(root: &Path) -> Vec<Entry> {
     let mut folders = VecDeque::from([(root.to_owned(), String::new())]);
     while let Some((folder, prefix)) = folders.pop_front() {
         if seen > MOST_FILES {
-            let reason = format!("was not searched, being past the limit of {MOST_FILES} files");
-            entries.push(unusable(&prefix, Problem::Refused(reason)));
+            entries.push(unsearched(&prefix));
             break;
         }
         let children = children(&folder).unwrap_or_else(|error| {
@@ -77,6 +76,12 @@ pub fn walk(root: &Path) -> Vec<Entry> {
         }
     }
     entries
+}
+
+/// Stands for the first folder that the limit on files leaves out.
+pub(super) fn unsearched(folder: &str) -> Entry {
+    let reason = format!("was not searched, being past the limit of {MOST_FILES} files");
+    Entry::new(folder, Source::Unusable(Problem::Refused(reason)))
 }
 
 /// What a folder holds, but for clutter, by name.

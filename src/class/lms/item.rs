@@ -11,9 +11,6 @@ use crate::base::fault::{Context, Fault, Result};
 use crate::submission::archive::{self, Budget};
 use crate::submission::tree::{self, Entry, Source};
 
-/// Each student's own limits apply inside this.
-const WHOLE_CLASS: Budget = Budget { bytes: 8 << 30, files: 1_000_000 };
-
 #[derive(Clone)]
 pub struct Item {
     pub name: String,
@@ -50,7 +47,7 @@ impl Item {
             Body::ArchivedFolder(entries) => Ok(by_first_name(entries.clone())),
             Body::File(source) => {
                 let file = Entry { path: self.name.clone(), source: source.clone() };
-                let members = archive::list(&file, &mut { WHOLE_CLASS }).map_err(|problem| {
+                let members = archive::list(&file, &mut Budget::whole_class()).map_err(|problem| {
                     Fault::new(problem.sentence(&self.name).trim_end_matches('.'))
                         .help("name the zip as it was downloaded, or the folder that it unpacks to")
                 });
