@@ -1,7 +1,7 @@
 //! The one place where the bytes of a file that a person saved become text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
 /// What is known of a file that turns out not to be Unicode.
 #[derive(Clone, Copy)]
@@ -20,14 +20,7 @@ pub fn decode(bytes: &[u8], provenance: Provenance) -> (String, &'static Encodin
     // The detector is slow, so it gets a sample: all up to the first unusual byte, and 64 KB more.
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (64 << 10))];
     detector.feed(sample, sample.len() == bytes.len());
-    // chardetng knows UTF-16 only by its byte-order mark, and the detectors that need none take no
-    // hint of the region. Without the mark, the first two letters show it.
-    let guess = match bytes {
-        [9..=126, 0, 9..=126, 0, ..] => UTF_16LE,
-        [0, 9..=126, 0, 9..=126, ..] => UTF_16BE,
-        _ => detector.guess(domain, Utf8Detection::Allow),
-    };
-    let (text, encoding, _) = guess.decode(bytes);
+    let (text, encoding, _) = detector.guess(domain, Utf8Detection::Allow).decode(bytes);
     (text.into_owned(), encoding)
 }
 

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use bstr::ByteSlice;
 use csv_core::ReadFieldResult;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::disk;
 use crate::base::encoding::{self, Provenance};
 use crate::base::fault::{Context, Fault, Result};
-use crate::base::text::clip;
 
 /// Titles and blank rows may stand above the header.
 const HEADER_WITHIN: usize = 20;
@@ -24,7 +24,8 @@ pub struct Spreadsheet {
     /// Those below the header that hold anything, each at least as wide as the header.
     pub rows: Vec<SheetRow>,
     /// The header as it is written back, with any byte-order mark, and the end of each line.
-    written_header: String,
+    written_header: Vec<u8>,
+    separator: u8,
     line_end: &'static str,
     encoding: &'static Encoding,
 }
@@ -35,8 +36,8 @@ pub struct SheetRow {
     pub index: usize,
     pub line: usize,
     pub cells: Vec<String>,
-    /// The cells as a file with commas has them, with their quotes.
-    written: Vec<String>,
+    /// The bytes of each cell as it is written back, with its quotes.
+    written: Vec<Vec<u8>>,
     /// A quotation mark that was never closed took the lines after it into one of its cells.
     is_runaway: bool,
 }
@@ -48,18 +49,25 @@ impl Spreadsheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Fault::new(format!("{path} is a workbook")).help("save it as CSV"));
         }
-        let (mut text, encoding) = encoding::decode(&bytes, Provenance::Anywhere);
-        if !text.contains('\n') {
-            text = text.replace('\r', "\n");
+        let (decoded, encoding) = encoding::decode(&bytes, Provenance::Anywhere);
+        if decoded.contains('\0') {
+            return Err(Fault::new(format!("{path} holds NUL bytes, so it is not plain text"))
+                .help("save it as CSV UTF-8"));
         }
-        text.push('\n');
+        // An older encoding is only a guess, so cells are cut from the bytes and decoded one by one.
+        let (mark, rest) = bytes.split_at(Encoding::for_bom(&bytes).map_or(0, |(_, len)| len));
+        let mut text = if is_utf16(encoding) { decoded.into_bytes() } else { rest.to_vec() };
+        if !text.contains(&b'\n') {
+            text = text.replace("\r", "\n");
+        }
+        text.push(b'\n');
         let is_header = |row: &SheetRow| {
             let known = |cell: &String| headings.iter().any(|heading| same_heading(cell, heading));
             let is_wide = row.cells.iter().filter(|cell| !cell.is_empty()).count() >= WIDE;
             row.cells.len() > 1 && (is_wide || row.cells.iter().any(known))
         };
         let reading = |delimiter| {
-            let mut rows = rows(&text, delimiter);
+            let mut rows = rows(&text, delimiter, encoding);
             let header = rows.by_ref().take(HEADER_WITHIN).find(is_header)?;
             Some((header, rows, delimiter))
         };
@@ -81,40 +89,34 @@ impl Spreadsheet {
             row.cells.resize(header.cells.len().max(row.cells.len()), String::new());
         }
         // A file that an LMS can take as it is keeps its byte-order mark and its line ends.
-        let has_mark = delimiter == b',' && bytes.starts_with("\u{feff}".as_bytes());
-        let has_returns =
-            delimiter == b',' && text.split('\n').next().is_some_and(|it| it.ends_with('\r'));
-        let written_header =
-            [if has_mark { "\u{feff}" } else { "" }, &header.written.join(",")].concat();
+        let separator = separator_for(delimiter, encoding);
+        let has_mark = !mark.is_empty() && (delimiter == separator || is_utf16(encoding));
+        let has_returns = delimiter == separator
+            && text.lines_with_terminator().next().is_some_and(|line| line.ends_with(b"\r\n"));
+        let mut written_header = Vec::from(if has_mark { "\u{feff}" } else { "" });
+        written_header.extend(header.written.join(&separator));
         let line_end = if has_returns { "\r\n" } else { "\n" };
-        Ok(Self { path, header: header.cells, rows, written_header, line_end, encoding })
+        Ok(Self { path, header: header.cells, rows, written_header, separator, line_end, encoding })
     }
 
-    /// What to tell staff of a file that is not Unicode. A few accents can fit several encodings:
-    /// `Hélène` in Windows-1252 has the bytes of `Hélčne` in Windows-1250.
-    pub fn guess(&self) -> Option<String> {
-        let encoding = Some(self.encoding).filter(|it| it.output_encoding() != UTF_8)?.name();
-        let mut cells = self.rows.iter().flat_map(|row| &row.cells).chain(&self.header);
-        let example = clip(cells.find(|cell| !cell.is_ascii())?, 60);
-        Some(format!(
-            "{} is not Unicode, and was read as {encoding}. If `{example}` is misspelled, save it as CSV UTF-8.",
-            self.path
-        ))
-    }
-
-    /// The sheet in UTF-8 with commas, with these cells, by row and column, put in. Every other
-    /// cell stays as it was written.
+    /// The sheet in its own encoding, with these cells, by row and column, put in. Every other
+    /// cell keeps its bytes.
     pub fn with(&self, cells: &BTreeMap<(usize, usize), String>) -> Vec<u8> {
-        let mut csv = self.written_header.clone() + self.line_end;
+        let mut csv = [&self.written_header, self.line_end.as_bytes()].concat();
         for row in &self.rows {
             let mut written = row.written.clone();
             for ((_, column), cell) in cells.range((row.index, 0)..(row.index + 1, 0)) {
-                written.resize(written.len().max(self.header.len()), String::new());
-                written[*column] = quoted(&inert(cell));
+                written.resize(written.len().max(self.header.len()), Vec::new());
+                written[*column] = quoted(&self.encoding.encode(&inert(cell)).0, self.separator);
             }
-            csv += &(written.join(",") + self.line_end);
+            csv.extend(written.join(&self.separator));
+            csv.extend(self.line_end.bytes());
         }
-        csv.into()
+        if !is_utf16(self.encoding) {
+            return csv;
+        }
+        let bytes_of = if self.encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        csv.to_str_lossy().encode_utf16().flat_map(bytes_of).collect()
     }
 
     /// The column of the first of these headings that is there.
@@ -151,25 +153,40 @@ impl SheetRow {
     }
 }
 
-/// The rows that hold anything. The text must end in a newline.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
+fn is_utf16(encoding: &Encoding) -> bool {
+    encoding == UTF_16LE || encoding == UTF_16BE
+}
+
+/// What a sheet is written back with. Every LMS takes commas, but UTF-16 with tabs is a format of
+/// its own, which Blackboard exports.
+fn separator_for(delimiter: u8, encoding: &Encoding) -> u8 {
+    if is_utf16(encoding) && delimiter == b'\t' { delimiter } else { b',' }
+}
+
+/// The rows that hold anything. The text must end in a newline, and UTF-16 must have become UTF-8.
+fn rows(text: &[u8], delimiter: u8, encoding: &'static Encoding) -> impl Iterator<Item = SheetRow> {
+    let separator = separator_for(delimiter, encoding);
+    let encoding = if is_utf16(encoding) { UTF_8 } else { encoding };
     // Unlike `csv`, the crate beneath it says which bytes each cell was read from.
     let mut reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
     let (mut rest, mut buffer, mut line) = (text, vec![0; text.len()], 1);
     let rows = std::iter::from_fn(move || {
         let mut row = SheetRow::default();
         while !rest.is_empty() {
-            let (result, read, wrote) = reader.read_field(rest.as_bytes(), &mut buffer);
-            let (mut written, lines) = (&rest[..read], rest[..read].matches('\n').count());
+            let (result, read, wrote) = reader.read_field(rest, &mut buffer);
+            let (mut written, lines) = (&rest[..read], rest[..read].find_iter("\n").count());
             if row.cells.is_empty() {
-                written = written.trim_start_matches(['\r', '\n']);
-                row.line = line + lines - written.matches('\n').count();
+                written = written.trim_start_with(|c| matches!(c, '\r' | '\n'));
+                row.line = line + lines - written.find_iter("\n").count();
             }
             (rest, line) = (&rest[read..], line + lines);
-            let cell = String::from_utf8_lossy(&buffer[..wrote]).into_owned();
-            let written = &written[..written.len().saturating_sub(1)];
+            let (bytes, written) = (&buffer[..wrote], &written[..written.len().saturating_sub(1)]);
+            let cell = encoding.decode_without_bom_handling(bytes).0.into_owned();
             row.is_runaway |= cell.trim().contains('\n') && !is_well_quoted(written);
-            row.written.push(if delimiter == b',' { written.into() } else { quoted(&cell) });
+            row.written.push(match delimiter == separator {
+                true => written.into(),
+                false => quoted(bytes, separator),
+            });
             row.cells.push(cell);
             if result != (ReadFieldResult::Field { record_end: false }) {
                 return Some(row);
@@ -180,15 +197,16 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
 }
 
-fn is_well_quoted(written: &str) -> bool {
-    let inside = written.trim_end().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inside.is_some_and(|inside| !inside.replace("\"\"", "").contains('"'))
+fn is_well_quoted(written: &[u8]) -> bool {
+    let inside =
+        written.trim_ascii_end().strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+    inside.is_some_and(|inside| !inside.replace("\"\"", "").contains(&b'"'))
 }
 
-fn quoted(cell: &str) -> String {
-    match cell.contains([',', '"', '\r', '\n']) {
-        true => format!("\"{}\"", cell.replace('"', "\"\"")),
-        false => cell.into(),
+fn quoted(cell: &[u8], separator: u8) -> Vec<u8> {
+    match cell.find_byteset([separator, b'"', b'\r', b'\n']) {
+        Some(_) => [&b"\""[..], &cell.replace("\"", "\"\""), b"\""].concat(),
+        None => cell.into(),
     }
 }
 
@@ -266,6 +284,24 @@ mod tests {
         assert_eq!(sheet.with(&BTreeMap::new()), text.as_bytes());
         let filled = sheet.with(&BTreeMap::from([((1, 1), "=a,b".into())]));
         assert_eq!(filled, text.replace("\n2\r", "\n2,\"'=a,b\",\r").as_bytes());
+    }
+
+    #[test]
+    fn other_cells_keep_their_bytes_in_any_encoding() {
+        let wide = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>();
+        let sheets = |mark: &str| {
+            let around = |start: &[u8]| [start, b",", mark.as_bytes(), b"\r\n"].concat();
+            [
+                around(b"id,name,x\r\n1,H\xe9l\xe8ne \x81"),
+                around(&encoding_rs::SHIFT_JIS.encode("id,name,x\r\n1,表示の例").0),
+                around(b"\xef\xbb\xbfid,name,x\r\n1,Zo\xc3\xab and Zo\xeb"),
+                wide(&format!("\u{feff}id\tname\tx\r\n1\t\"Zoë, A\"\t{mark}\r\n")),
+            ]
+        };
+        for (blank, filled) in sheets("").into_iter().zip(sheets("7.5")) {
+            let sheet = Spreadsheet::read(example(blank).path(), &["id"]).unwrap();
+            assert_eq!(sheet.with(&BTreeMap::from([((0, 2), "7.5".into())])), filled);
+        }
     }
 
     #[test]

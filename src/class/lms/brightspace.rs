@@ -146,6 +146,12 @@ fn split(item: &Item) -> Option<DropboxName<'_>> {
     let [first, second, person, prefix, file, date, hour, minute, half] =
         ["first", "second", "person", "prefix", "file", "date", "hour", "minute", "half"]
             .map(|name| parts.name(name).map_or("", |part| part.as_str()));
+    if date.is_empty() && item.is_folder() {
+        // No file's name follows a folder's, so all the rest is the person.
+        let (_, person) = item.name.split_once(" - ")?;
+        let (numbers, prefix) = ([first, second], item.name.as_str());
+        return Some(DropboxName { numbers, person, time: None, prefix, file: "" });
+    }
     let time = (!date.is_empty()).then(|| format!("{date} {hour}:{minute}{half}"));
     Some(DropboxName { numbers: [first, second], person, time, prefix, file })
 }
@@ -164,9 +170,17 @@ fn name_and_aliases(person: &str) -> (String, Vec<String>) {
         }
         _ => person.split(" - ").collect(),
     };
+    // In `Anne - Marie Example`, the first word is part of the name.
+    let is_name = |part: &str| {
+        let is_capitalised =
+            part.starts_with(char::is_uppercase) && part.contains(char::is_lowercase);
+        (is_capitalised || !part.is_ascii()) && !part.contains(|c: char| c.is_numeric() || c == '@')
+    };
     let is_alias = |part: &&str| {
-        !part.contains(' ') && parts.iter().any(|it| it.contains([' ', '_']) && it != part)
+        !part.contains(' ')
+            && !is_name(part)
+            && parts.iter().any(|it| it.contains([' ', '_']) && it != part)
     };
     let (aliases, name): (Vec<&str>, Vec<&str>) = parts.iter().copied().partition(is_alias);
-    (name.join(" ").replace('_', " "), aliases.into_iter().map(String::from).collect())
+    (name.join(" - ").replace('_', " "), aliases.into_iter().map(String::from).collect())
 }

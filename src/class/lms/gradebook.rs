@@ -10,12 +10,13 @@ use super::roster::{self, Basis, Roster};
 use super::service::{Listing, LmsSheet};
 use super::student::Person;
 use crate::base::fault::{Fault, Result};
-use crate::base::text::{list, points, suggestion};
+use crate::base::text::{list, points, quote, rounded, some_of, suggestion};
 use crate::class::sheet::{self, SheetRow, Spreadsheet, same_heading};
 
 /// The first cells of rows that are not people.
-const NOT_PEOPLE: [&str; 5] =
-    ["points possible", "out of", "muted", "manual posting", "student, test"];
+const NOT_PEOPLE: [&str; 4] = ["points possible", "out of", "muted", "manual posting"];
+/// Canvas adds this student when staff try a course out. It gets its mark, but is never missed.
+const TEST_STUDENT: [&str; 2] = ["student, test", "test student"];
 /// What a cell says of a student who need not do the work.
 const EXCUSED: [&str; 3] = ["ex", "excused", "exempt"];
 /// Ends our comment to a student, so that a later run knows it from one that staff wrote.
@@ -52,8 +53,6 @@ pub struct Filled {
     pub doubts: Vec<Fault>,
     /// What the gradebook says the column is out of.
     pub full_mark: Option<f64>,
-    /// See [`Spreadsheet::guess`].
-    pub guess: Option<String>,
 }
 
 impl Gradebook {
@@ -61,7 +60,16 @@ impl Gradebook {
         let sheet = Spreadsheet::read(path, &[&roster::headings()[..], &[title]].concat())?;
         let column = find_column(&sheet, title.trim())?;
         let (_, listed) = Layout::of_sheet(&sheet).unzip();
-        Ok(Self { sheet, column, listed: listed.unwrap_or_default() })
+        let listed = listed.unwrap_or_default();
+        if !listed.scale.is_empty() {
+            let steps = some_of(listed.scale.iter().map(quote), 50);
+            return Err(sheet
+                .fault(&format!("is graded on a scale ({steps}), so it cannot take marks"))
+                .help(
+                    "set the assignment's grade type to points, and download the worksheet again",
+                ));
+        }
+        Ok(Self { sheet, column, listed })
     }
 
     pub fn listings(&self) -> &[Listing] {
@@ -75,13 +83,15 @@ impl Gradebook {
     pub fn fill(&self, layout: Layout, marks: &[StudentMark]) -> Filled {
         let people: Vec<_> = marks.iter().map(|mark| mark.person).collect();
         let roster = Roster::new(&self.sheet, layout, &people);
-        let mut filled =
-            Filled { full_mark: self.full_mark(), guess: self.sheet.guess(), ..Filled::default() };
+        let mut filled = Filled { full_mark: self.full_mark(), ..Filled::default() };
         let owners = self.owners(&roster, &people, &mut filled);
         let (mut cells, unknown) = (BTreeMap::new(), Listing::default());
+        let mut out_of_bounds = Vec::new();
         for row in self.sheet.rows.iter().filter(|row| is_person(row)) {
             let Some((owner, basis)) = owners.get(&row.index) else {
-                filled.absent.push(roster.label(row));
+                if !starts_with_any(row, &TEST_STUDENT) {
+                    filled.absent.push(roster.label(row));
+                }
                 continue;
             };
             let StudentMark { person, total, comment } = &marks[*owner];
@@ -91,6 +101,9 @@ impl Gradebook {
             } else if listing.is_locked {
                 filled.locked.push(roster.label(row));
             } else if let Some(total) = total {
+                if !self.can_take(*total) {
+                    out_of_bounds.push(format!("{} for {}", points(*total), roster.label(row)));
+                }
                 cells.insert((row.index, self.column), points(*total));
                 cells.extend(
                     self.room_for_comment(row)
@@ -122,7 +135,22 @@ impl Gradebook {
         } else if roster.is_exact() {
             filled.doubts.extend(self.clashes(unlisted));
         }
+        if !out_of_bounds.is_empty() {
+            // The marks that do fit are most likely out of another total, so none is given.
+            (cells, filled.count) = (BTreeMap::new(), 0);
+            let most = points(filled.full_mark.unwrap_or_default());
+            let marks = some_of(out_of_bounds.into_iter(), 60);
+            filled.doubts.push(
+                Fault::new(format!("the worksheet's maximum grade is {most}, so it cannot take {marks}"))
+                    .help("no mark was filled in; change the assignment's maximum grade and download the worksheet again, or change those marks"),
+            );
+        }
         Filled { csv: self.sheet.with(&cells), ..filled }
+    }
+
+    fn can_take(&self, mark: f64) -> bool {
+        let most = self.listed.full_mark.filter(|_| self.listed.has_bounds);
+        most.is_none_or(|most| (0.0..=most).contains(&rounded(mark)))
     }
 
     /// The person that each row belongs to. Of two rows with one name, neither is taken.
@@ -191,10 +219,15 @@ impl Gradebook {
 
 /// MarkUs's row of maxima starts with empty cells.
 fn is_person(row: &SheetRow) -> bool {
+    let has_start = [0, 1].iter().any(|column| !row.cell(Some(*column)).is_empty());
+    has_start && !starts_with_any(row, &NOT_PEOPLE)
+}
+
+/// Whether the first cell of a row, or the first two together, are one of these.
+fn starts_with_any(row: &SheetRow, words: &[&str]) -> bool {
     let [first, second] = [0, 1].map(|column| row.cell(Some(column)));
     let starts = [first.to_owned(), format!("{first}{second}")];
-    let is_other = |words: &&str| starts.iter().any(|start| same_heading(start, words));
-    !starts[1].is_empty() && !NOT_PEOPLE.iter().any(is_other)
+    words.iter().any(|words| starts.iter().any(|start| same_heading(start, words)))
 }
 
 /// The column with this title: as typed if there is one, or else spelled another way.

@@ -17,6 +17,9 @@ use crate::base::patterns::pattern;
 use crate::class::sheet::{self, SheetRow, Spreadsheet, squash};
 use crate::class::{time, words};
 
+/// Where work is graded on a scale, this column has its steps and stands in place of the maximum.
+const SCALE: &str = "scale";
+
 pub struct Moodle;
 
 impl Lms for Moodle {
@@ -63,9 +66,13 @@ impl Lms for Moodle {
                 own_dates: extensions.chain(own_due).map(String::from).collect(),
             }
         };
+        let maximum = sheet.rows.first().map_or("", |row| row.cell(columns.max));
+        let is_scale = maximum.contains('\n') || columns.max == sheet.column(&[SCALE]);
         Some(LmsSheet {
             rows: sheet.rows.iter().map(listing).collect(),
-            full_mark: sheet.rows.first().and_then(|row| sheet::number(row.cell(columns.max))),
+            full_mark: sheet::number(maximum),
+            has_bounds: true,
+            scale: maximum.lines().filter(|_| is_scale).map(String::from).collect(),
             has_times: columns.submitted.is_some(),
             comments: columns.comments,
             may_have_other_ids: false,
@@ -144,7 +151,7 @@ impl Worksheet {
             remarks: column("status").into_iter().collect(),
             groups: column("group").into_iter().collect(),
             due: column("due date"),
-            max: column("maximum grade"),
+            max: column("maximum grade").or(column(SCALE)),
             can_change: column("grade can be changed"),
             submitted: column("last modified (submission)"),
             comments: column("feedback comments"),
@@ -154,7 +161,7 @@ impl Worksheet {
     /// Moodle translates every heading, but the order stays. Columns in brackets may be absent:
     ///
     /// identifier, \[name, email, …\], status, \[opens, due, closes\], \[group\], \[marker\], grade,
-    /// maximum, \[workflow\], can be changed, \[submitted, text\], graded, \[comments\].
+    /// maximum or scale, \[workflow\], can be changed, \[submitted, text\], graded, \[comments\].
     fn translated(sheet: &Spreadsheet) -> Option<Self> {
         let (first, width) = (sheet.rows.first()?, sheet.header.len());
         let word = participant(first.cell(Some(0))).0;
@@ -174,7 +181,10 @@ impl Worksheet {
         let times: Vec<_> = (1..width).filter(|at| cells(*at).all(is_time)).collect();
         let is_maximum = |at: &usize| {
             let number = sheet::number(first.cell(Some(*at)));
-            number.is_some() && cells(*at).all(|cell| sheet::number(cell) == number)
+            let steps = Some(first.cell(Some(*at))).filter(|cell| cell.contains('\n'));
+            // What a student typed can have several lines too, but it follows a time.
+            let is_scale = !times.contains(&(at - 1)) && cells(*at).all(|cell| Some(cell) == steps);
+            is_scale || (number.is_some() && cells(*at).all(|cell| sheet::number(cell) == number))
         };
         let max = (3..*times.last()?).rfind(is_maximum)?;
         let (before, after) = times.split_at(times.partition_point(|at| *at < max));

@@ -92,6 +92,10 @@ pub struct LmsSheet {
     /// in the download is among them.
     pub may_have_other_ids: bool,
     pub full_mark: Option<f64>,
+    /// The service refuses a mark above `full_mark`, or below zero.
+    pub has_bounds: bool,
+    /// The steps of the scale, if the service takes only those in place of numbers.
+    pub scale: Vec<String>,
     pub has_times: bool,
     /// The column for a comment to the student.
     pub comments: Option<usize>,

@@ -149,7 +149,6 @@ fn files(outcome: &Published, out: &Path) -> Vec<String> {
                 "Warning: that column is out of {theirs}, and these marks of {ours}."
             ));
         }
-        lines.extend(filled.guess.iter().map(|guess| format!("Warning: {guess}")));
     }
     lines
 }

@@ -23,9 +23,9 @@ fn a_canvas_export_saved_by_a_spreadsheet_comes_back_ready_to_upload() {
         .stdout(contains("not in the gradebook: 1\n  stranger (9)"))
         .stdout(contains("not in the download: 1\n  Example, Four (4)"));
     assert_eq!(
-        project.read("out/gradebook.csv"),
-        "Student,ID,SIS User ID,Section,Quiz (7),Sums (8)\n  Points Possible,,,,\"5,00\",\"10,00\"\n\
-         \"Example, Zoë\",1,00123,A,\"4,5\",10\n=1+1,2,9,A,,4\n\"Example, Three\",3,,A,,EX\n\
+        std::fs::read(project.path("out/gradebook.csv")).unwrap(),
+        b"Student,ID,SIS User ID,Section,Quiz (7),Sums (8)\n  Points Possible,,,,\"5,00\",\"10,00\"\n\
+         \"Example, Zo\xeb\",1,00123,A,\"4,5\",10\n=1+1,2,9,A,,4\n\"Example, Three\",3,,A,,EX\n\
          \"Example, Four\",4,,A,,\n"
     );
     grade(&project, &format!("{BOOK} Summs")).code(2).stderr(contains("Quiz (7), Sums (8)"));
@@ -97,13 +97,26 @@ fn a_column_of_groups_fills_every_member_in_brightspace_and_blackboard() {
 }
 
 #[test]
-fn staff_are_told_of_a_guessed_encoding_and_of_a_total_above_the_full_mark() {
+fn canvass_test_student_gets_its_mark_and_is_never_missed() {
     let project = course();
-    project.write("class/a/ex.sh", RIGHT).write("book.csv", b"id,Name,Sums\na,Dvo\xf8\xe1k,\n");
+    project.write(
+        "book.csv",
+        "Student,ID,Section,Sums (8)\n\"One, Example\",1,A,\n\"Student, Test\",9,A,\n",
+    );
+    project.write("class/oneexample_1_91_ex.sh", RIGHT);
+    grade(&project, &format!("{BOOK} Sums")).success().stdout(contains("Student, Test").not());
+    project.write("class/studenttest_9_92_ex.sh", PARTLY);
+    grade(&project, &format!("{BOOK} Sums")).success();
+    assert_eq!(column(&project, "Sums (8)"), "10 4");
+}
+
+#[test]
+fn staff_are_told_of_a_total_above_the_full_mark() {
+    let project = course();
+    project.write("class/a/ex.sh", RIGHT).write("book.csv", "id,Name,Sums\na,Example,\n");
     project.write("out/adjustments.csv", "student,points,reason\na,15,Meant as 1.5\n");
     grade(&project, &format!("{BOOK} Sums"))
         .success()
-        .stdout(contains("was read as windows-1250. If `Dvořák` is misspelled"))
         .stdout(contains("Above the full mark: 1\n  a\n"));
 
     project

@@ -55,6 +55,18 @@ fn brightspace_is_matched_by_name_and_two_alike_are_not_guessed() {
 }
 
 #[test]
+fn a_dash_in_a_brightspace_name_is_part_of_it() {
+    let project = course();
+    for person in ["1-77 - Anne - Marie Example", "2-77 - n02 - Bo Example - Sample"] {
+        project.write(&format!("class/{person} - Mar 1, 2026 926 PM/ex.sh"), RIGHT);
+    }
+    project.write("class/3-77 - Cy Example - Sample/ex.sh", RIGHT);
+    grade(&project, "").success();
+    let names = "1=Anne - Marie Example 2=Bo Example - Sample 3=Cy Example - Sample";
+    assert_eq!(marks(&project, "name"), names);
+}
+
+#[test]
 fn a_column_of_ids_tells_two_alike_apart() {
     let project = course();
     project.write("class/502-77 - Example Twin - Mar 1, 2026 926 PM/ex.sh", RIGHT);
@@ -230,5 +242,6 @@ fn a_gradebook_from_a_czech_windows_machine_comes_through() {
     project.write("class/Example Dvořák/ex.sh", RIGHT);
     project.write("book.csv", b"Student;Sums\r\nDvo\xf8\xe1k, Example;\r\n");
     grade(&project, BOOK).success();
-    assert_eq!(project.read("out/gradebook.csv"), "Student,Sums\n\"Dvořák, Example\",10\n");
+    let filled = std::fs::read(project.path("out/gradebook.csv")).unwrap();
+    assert_eq!(filled, b"Student,Sums\n\"Dvo\xf8\xe1k, Example\",10\n");
 }

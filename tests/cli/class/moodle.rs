@@ -40,6 +40,8 @@ fn a_translated_worksheet_gives_times_extensions_overrides_drafts_and_locks() {
         .stdout(contains("Locked in the gradebook, and left so: 1\n  Ukázka Dvořák (6)"));
     let expected = "1=10/ 2=8/ 3=10/ 4=10/ 5=10/draft 6=10/";
     assert_eq!(marks(&project, "total flags"), expected);
+    let filled = std::fs::read(project.path("out/gradebook.csv")).unwrap();
+    project.write("out/gradebook.csv", &*encoding_rs::WINDOWS_1250.decode(&filled).0);
     assert_eq!(column(&project, "Známka"), "10 8 10 10 10 ");
     let late = &table(&project, "out/gradebook.csv")["Účastník 2"];
     assert_eq!(late["Celý název"], "Ukázka Dvořák");
@@ -114,4 +116,25 @@ fn online_text_is_flagged_unless_the_file_is_there_too() {
     }
     grade(&project, "").code(2).stdout(contains("Two_2_assign").and(contains("One_1").not()));
     assert_eq!(marks(&project, "total flags"), "1=10/ 2=/not-a-file");
+}
+
+#[test]
+fn a_worksheet_that_cannot_take_the_marks_is_refused() {
+    let project = course();
+    hand_in(&project, "Example One_11", RIGHT);
+    hand_in(&project, "Example Two_12", PARTLY);
+    let refusal = |header: &str, maximum: &str| {
+        let row =
+            |id, name| format!("Participant {id},Example {name},Done,,\"{maximum}\",Yes,-,-\n");
+        project.write("book.csv", format!("{header}\n{}{}", row(11, "One"), row(12, "Two")));
+        let run = grade(&project, "--gradebook book.csv --column Grade").code(2);
+        String::from_utf8(run.get_output().stderr.clone()).unwrap()
+    };
+    let english = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,\
+                   Last modified (submission),Last modified (grade)";
+    let translated = "ID,Nom,Statut,Grade,Barème,Modifiable,Remis,Noté";
+    let on_a_scale = refusal(&english.replace("Maximum grade", "Scale"), "Not yet\nDone");
+    assert_eq!(refusal(translated, "Not yet\nDone"), on_a_scale);
+    insta::assert_snapshot!(on_a_scale + &refusal(english, "5.00"));
+    assert_eq!(project.read("out/gradebook.csv"), project.read("book.csv"));
 }
