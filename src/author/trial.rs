@@ -1,28 +1,26 @@
 //! Runs the reference on a case that is being written, to learn what it reads and writes.
 
-use std::thread;
-use std::time::{Duration, SystemTime};
-
 use super::Draft;
 use crate::base::fault::{Fault, Result};
 use crate::build::Subject;
-use crate::engine::Engine;
-use crate::judge::{self, Run};
-use crate::model::{Case, Collect, End, Exercise, Job, Outcome, Stdin, Verdict};
+use crate::engine::{self, Engine};
+use crate::judge;
+use crate::model::{Case, Collect, End, Exercise, Job, Outcome, Stdin};
 
 /// The inputs that a beginner's program most often reads, the shortest first.
 const LIKELY_INPUTS: [&str; 5] = ["", "3\n", "3 4\n", "3\n4\n", "3\n4\n5\n6\n"];
 
 pub struct DraftTrial<'a> {
     engine: &'a Engine,
+    exercise: &'a Exercise,
     reference: Subject,
     /// The case that is being written. It lacks only its stdin.
     case: Case,
 }
 
 impl<'a> DraftTrial<'a> {
-    pub fn new(engine: &'a Engine, exercise: &Exercise, case: Case) -> Result<Self> {
-        Ok(Self { engine, reference: engine.reference(exercise)?, case })
+    pub fn new(engine: &'a Engine, exercise: &'a Exercise, case: Case) -> Result<Self> {
+        Ok(Self { engine, exercise, reference: engine.reference(exercise)?, case })
     }
 
     /// Types some lines on a terminal, and stops the reference if it asks for another.
@@ -52,12 +50,12 @@ impl<'a> DraftTrial<'a> {
 
     /// Refuses a case that the reference itself would fail, as a program that rolls dice does.
     pub fn repeat(&self, Draft { case, outcome }: &Draft) -> Result<()> {
-        // C programs seed from the clock, which counts whole seconds.
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        thread::sleep(Duration::from_millis(1020 - u64::from(now.subsec_millis())));
-        let actual = &self.engine.run(&self.reference, case, Some(outcome))?;
-        let again = judge::judge(&Run { case, expected: outcome, actual, sources: &[] });
-        if again.verdict == Verdict::Pass { Ok(()) } else { Err(unsteady(&again.message)) }
+        self.engine.confirm(self.exercise, &self.reference, case, outcome)
+    }
+
+    /// The fault of a reference that is seen to vary while someone types at it.
+    pub fn unsteady(&self, difference: &str) -> Fault {
+        engine::unsteady(self.exercise, &self.case, difference)
     }
 
     /// Guesses an input on which the reference ends with status 0. One that satisfies every read
@@ -80,11 +78,6 @@ impl<'a> DraftTrial<'a> {
             best_last.into_iter().rev().filter_map(|text| self.record(text.into()).ok());
         Ok(drafts.find(|draft| draft.outcome.end == End::Exit(0)))
     }
-}
-
-pub fn unsteady(difference: &str) -> Fault {
-    Fault::new(format!("no case was added, since the reference fails a second run. {difference}"))
-        .help("a snapshot cannot hold random output; docs/writing/statistics.md has cases that can")
 }
 
 fn on_terminal(text: &str) -> Stdin {

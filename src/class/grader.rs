@@ -1,32 +1,29 @@
 //! Grades each student, and runs only the cases whose stored judgement no longer holds.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::collect;
+use super::exercise::ClassExercise;
 use super::inputs::Policy;
 use super::lms::{Download, Person, Student};
 use super::output::{Publisher, StudentRow};
-use super::policy::{
-    Adjustments, Circumstances, Flag, FlagKind, Mark, Timing, adjustments, is_settled,
-};
-use super::store::{CaseInfo, Class, Keys, Record, Shard, Sources};
+use super::policy::{Adjustments, Circumstances, Flag, FlagKind, Mark, Timing, adjustments};
+use super::store::{CaseInfo, Class, Keys, Record, ResultStore, Shard, Sources};
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
 use crate::base::parallel;
 use crate::base::text::rounded;
-use crate::engine::{Engine, Grading, Plan};
-use crate::judge::library;
-use crate::model::{Case, Exercise, ExerciseResult, Judgement, Results};
+use crate::engine::Engine;
+use crate::model::{Exercise, ExerciseResult, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
 
 pub struct Grader<'a> {
     engine: &'a Engine,
-    /// Each with the fingerprints of its cases.
-    plans: Vec<(Vec<String>, Plan)>,
+    graded: Vec<ClassExercise<'a>>,
     download: Download,
     policy: Policy,
     adjustments: Adjustments,
@@ -51,13 +48,24 @@ impl<'a> Grader<'a> {
             adjustments::read(path, &exercises.iter().collect::<Vec<_>>(), download.layout, &people)
         };
         let adjustments = policy.adjustments.as_ref().map(read).transpose()?.unwrap_or_default();
-        let plan = |exercise| engine.plan(exercise).map(|plan| (plan.fingerprints(), plan));
-        let plans = exercises.into_iter().map(plan).collect::<Result<_>>()?;
+        let graded = exercises.into_iter().map(|exercise| ClassExercise::new(engine, exercise));
+        let graded = graded.collect::<Result<_>>()?;
         // A fault in another exercise's case file is no reason to stop this one.
         let others = engine.suite.ids().into_iter().flat_map(|id| engine.suite.exercise(&id));
         let suite_files = others.map(|exercise| exercise.file).collect();
         let judged = AtomicUsize::new(0);
-        Ok(Self { engine, plans, download, policy, adjustments, suite_files, judged })
+        Ok(Self { engine, graded, download, policy, adjustments, suite_files, judged })
+    }
+
+    /// Tries the machine on each exercise's reference. This comes before any student.
+    pub fn try_references(&mut self, store: &ResultStore) -> Result<()> {
+        let mut passed = store.passed_by_references()?;
+        for graded in &mut self.graded {
+            let id = graded.plan.exercise.id.clone();
+            let stored = passed.remove(&id).filter(|_| !self.policy.rerun);
+            passed.extend(graded.try_reference(stored.as_ref()).map(|keys| (id, keys)));
+        }
+        store.save_passed_by_references(&passed)
     }
 
     pub fn class(&self, target: &str, shard: Shard) -> Class {
@@ -77,7 +85,7 @@ impl<'a> Grader<'a> {
             with_rubric.map(|it| (it.id.clone(), it.rubric.clone())).collect();
         let Policy { late, keep_higher, .. } = &self.policy;
         let digest = Digest::default()
-            .parts(self.plans.iter().flat_map(|(fingerprints, _)| fingerprints))
+            .parts(self.graded.iter().flat_map(|graded| &graded.fingerprints))
             .parts(cases.iter().map(|case| format!("{} {}", case.label(), case.points)))
             .parts(self.download.students.iter().map(|student| &student.person.id))
             .part(format!("{:?}", (target, late, keep_higher, &self.adjustments, &rubric)));
@@ -93,6 +101,11 @@ impl<'a> Grader<'a> {
             strays: self.download.strays.clone(),
             strangers: late.times.strangers.clone(),
             unclaimed: self.download.unclaimed.clone(),
+            reference_failures: self
+                .graded
+                .iter()
+                .flat_map(ClassExercise::reference_failures)
+                .collect(),
         }
     }
 
@@ -141,7 +154,7 @@ impl<'a> Grader<'a> {
     }
 
     fn exercises(&self) -> impl Iterator<Item = &Exercise> {
-        self.plans.iter().map(|(_, plan)| &plan.exercise)
+        self.graded.iter().map(|graded| &graded.plan.exercise)
     }
 
     fn full_mark(&self) -> f64 {
@@ -202,28 +215,11 @@ impl<'a> Grader<'a> {
         found: &[Submission],
         stored: Option<Record>,
     ) -> (Vec<ExerciseResult>, Vec<Keys>) {
-        let remembered = stored.iter().flat_map(Record::judgements).collect::<HashMap<_, _>>();
-        let count = |_, _: &Judgement| _ = self.judged.fetch_add(1, Ordering::Relaxed);
-        let one = |((fingerprints, plan), submission): (&(Vec<String>, Plan), &Submission)| {
-            let isolation = self.engine.runner.isolation();
-            let keys = Keys::new(&submission.work, &plan.exercise, isolation, fingerprints);
-            let recall = |(key, case): (&String, &Case)| {
-                let judgement = *remembered.get(&(&keys.work, key))?;
-                // A missing library may have been installed since.
-                (is_settled(judgement.verdict, case.points)
-                    && library::missing(judgement).is_none())
-                .then(|| judgement.clone())
-            };
-            let known: Vec<_> = keys.cases.iter().zip(&plan.exercise.cases).map(recall).collect();
-            let grading = Grading {
-                known: &known,
-                on_case: Some(&count),
-                serial: true,
-                ..Grading::default()
-            };
-            (self.engine.grade(plan, submission, grading), keys)
-        };
-        self.plans.iter().zip(found).map(one).unzip()
+        let remembered = stored.iter().flat_map(Record::judgements).collect();
+        let pairs = self.graded.iter().zip(found);
+        pairs
+            .map(|(graded, submission)| graded.grade(submission, &remembered, &self.judged))
+            .unzip()
     }
 }
 

@@ -6,6 +6,7 @@
 //! file, in a spreadsheet or on the [`marking`] page.
 
 mod collect;
+mod exercise;
 mod grader;
 mod inputs;
 pub mod lms;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::global::Global;
 use super::output::{Status, print, print_json, remark};
-use crate::author::trial::{DraftTrial, unsteady};
+use crate::author::trial::DraftTrial;
 use crate::author::{self, Draft, pairs};
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::{count, list, on_terminal, some_of, visible};
@@ -44,8 +44,13 @@ pub fn run(args: &AddArgs, global: &Global) -> Result<Status> {
         imported(folder, &blank, &suite, &exercise)?
     } else {
         (blank.name, blank.input.args) = (free_name(args, &exercise)?, args.args.clone());
-        let engine = global.engine(global.suite()?, Vec::new())?;
-        vec![typed(&DraftTrial::new(&engine, &exercise, blank)?)?]
+        let engine = global.engine(global.suite()?, Vec::new())?.for_recording();
+        let draft = typed(&DraftTrial::new(&engine, &exercise, blank)?)?;
+        // Earlier snapshots may be from another toolchain, and only `record` would show that.
+        if exercise.recorded_cases().next().is_none() {
+            engine.note_versions(&exercise, false)?;
+        }
+        vec![draft]
     };
     let longer =
         if drafts.is_empty() { exercise } else { author::add(&suite, &exercise, &drafts)? };
@@ -136,7 +141,7 @@ fn converse(trial: &DraftTrial, seen: &mut Outcome) -> Result<String> {
         // prints then is no answer to what is still to be typed.
         if is_waiting || !outcome.read_past_end {
             if !show_after(seen, &outcome) {
-                return Err(unsteady("It started in another way."));
+                return Err(trial.unsteady("It started in another way."));
             }
             *seen = outcome;
             if !is_waiting {

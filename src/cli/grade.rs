@@ -109,7 +109,8 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let secrets = [&*args.submissions, out].into_iter().chain(staff_files).map(absolute);
     let engine = global.engine(suite, secrets.collect())?;
     args.require_isolation(&engine)?;
-    let grader = Grader::new(&engine, exercises.clone(), download, policy)?;
+    let mut grader = Grader::new(&engine, exercises.clone(), download, policy)?;
+    grader.try_references(&store)?;
     let shard = options.text(Setting::Shard).map(str::parse).transpose().map_err(Fault::new)?;
     let class = grader.class(&args.target, shard.unwrap_or(Shard::WHOLE));
     let mut publisher =
@@ -124,7 +125,8 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let (rows, judged) = (rows?, grader.judged());
     before.warn(&options, || {
         let Inputs { download, policy, .. } = read(&restored)?;
-        let as_before = Grader::new(&engine, exercises, download, policy)?;
+        let mut as_before = Grader::new(&engine, exercises, download, policy)?;
+        as_before.try_references(&publisher.store)?;
         Ok([grader.totals(&publisher)?, as_before.totals(&publisher)?])
     });
     let outcome = publisher.finish(rows, &options)?;

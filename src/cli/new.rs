@@ -78,12 +78,13 @@ fn nearest_suite() -> Result<PathBuf> {
 
 /// Returns what to tell the author.
 fn record_tests(global: &Global, root: &Path, id: &str) -> Result<String> {
-    let engine = global.engine(Suite::open(root)?, Vec::new())?;
-    let unlisted = engine.suite.exercise(id)?;
-    for (case, outcome) in engine.record(&unlisted, &engine.reference(&unlisted)?)? {
+    let engine = global.engine(Suite::open(root)?, Vec::new())?.for_recording();
+    let unlisted = [engine.suite.exercise(id)?];
+    for (case, outcome) in engine.record(&unlisted)?.into_iter().flatten() {
         engine.suite.propose(id, case, &outcome)?.iter().try_for_each(Pending::accept)?;
     }
     let exercise = engine.suite.exercise(id)?;
+    engine.note_versions(&exercise, false)?;
     let (tests, worth) = (count(exercise.cases.len(), "test"), points(exercise.points()));
     Ok(format!(
         "\ncases/{id}.toml has {tests}, worth {worth} points. The reference passes them all. Next:\n  \
@@ -93,12 +94,13 @@ fn record_tests(global: &Global, root: &Path, id: &str) -> Result<String> {
 }
 
 fn add_first_case(global: &Global, root: &Path, id: &str) -> Result<bool> {
-    let engine = global.engine(Suite::open(root)?, Vec::new())?;
+    let engine = global.engine(Suite::open(root)?, Vec::new())?.for_recording();
     let exercise = engine.suite.exercise(id)?;
     let blank = Case { name: "first-try".into(), ..exercise.blank_case.clone() };
     let trial = DraftTrial::new(&engine, &exercise, blank)?;
     let Some(draft) = trial.guess()? else { return Ok(false) };
     trial.repeat(&draft)?;
+    engine.note_versions(&exercise, false)?;
     engine.suite.append(id, &draft.case.to_toml()?).map(|_| true)
 }
 

@@ -1,4 +1,6 @@
-//! `fairmark record`: runs the reference, and writes the snapshots that differ.
+//! `fairmark record`: runs the reference twice, and writes the snapshots that differ.
+
+use std::iter;
 
 use serde_json::json;
 
@@ -7,6 +9,7 @@ use super::output::{Status, print, print_json, remark};
 use crate::base::fault::Result;
 use crate::base::text::{count, visible};
 use crate::judge::never_written;
+use crate::model::Exercise;
 use crate::report::json::FORMAT;
 use crate::snapshot::Pending;
 
@@ -24,7 +27,8 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
     let suite = global.suite()?;
     suite.folder()?;
     let mut exercises = global.pick_cases(suite.select(args.target.as_deref())?)?;
-    exercises.retain(|exercise| exercise.recorded_cases().next().is_some());
+    let has_no_snapshots = |exercise: &mut Exercise| exercise.recorded_cases().next().is_none();
+    let written_out: Vec<_> = exercises.extract_if(.., has_no_snapshots).collect();
     // Among others, an exercise with imported outputs and no reference has nothing to record.
     if exercises.iter().any(|exercise| exercise.reference.is_some()) {
         for imported in exercises.extract_if(.., |exercise| exercise.reference.is_none()) {
@@ -34,10 +38,11 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
             ));
         }
     }
-    let engine = global.engine(suite, Vec::new())?;
+    let engine = global.engine(suite, Vec::new())?.for_recording();
     let (mut changed, mut unchanged) = (Vec::new(), 0);
-    for exercise in &exercises {
-        let recorded = engine.record(exercise, &engine.reference(exercise)?)?;
+    let recordings = engine.record(&exercises)?.into_iter().chain(iter::repeat_with(Vec::new));
+    for (exercise, recorded) in exercises.iter().chain(&written_out).zip(recordings) {
+        let changed_before = changed.len();
         let warning = never_written(recorded.iter().map(|(case, outcome)| (*case, outcome)));
         if let Some(warning) = warning.filter(|_| global.cases.is_empty()) {
             remark(format_args!("warning: {}: {warning}", visible(&exercise.id)));
@@ -47,6 +52,10 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
                 Some(pending) => changed.push(pending),
                 None => unchanged += 1,
             }
+        }
+        // The note speaks for all of an exercise's snapshots.
+        if global.cases.is_empty() {
+            engine.note_versions(exercise, changed.len() > changed_before)?;
         }
     }
     if args.accept {

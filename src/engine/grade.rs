@@ -8,7 +8,7 @@ use super::evaluate::{Candidate, Evaluation};
 use super::judgements::{Grading, Judgements};
 use super::memory::MemoryChecker;
 use super::shortlist::{Effort, Shortlist, Shortlisted};
-use super::{Engine, Plan};
+use super::{Engine, Plan, machine};
 use crate::base::parallel;
 use crate::base::text::visible;
 use crate::build::Subject;
@@ -37,7 +37,7 @@ impl Engine {
             {
                 Ok(subject) => self.run_cases(plan, &subject, &mut ledger),
                 Err(refusal) => {
-                    let refusal = self.unless_library_is_needed(plan, None, *refusal);
+                    let refusal = self.unless_toolchains_fault(plan, &submission.work, *refusal);
                     for index in ledger.open() {
                         ledger.enter(index, refusal.clone());
                     }
@@ -46,17 +46,18 @@ impl Engine {
         });
         let findings = memory::notes(ledger.judgements.iter().filter_map(OnceLock::get));
         let judgements = ledger.judgements.into_iter().filter_map(OnceLock::into_inner);
-        let cases =
-            cases.iter().zip(judgements).map(|(case, judgement)| CaseResult::new(case, judgement));
-        ExerciseResult::new(
-            &plan.exercise,
-            [notes(&plan.exercise, submission), findings].concat(),
-            cases.collect(),
-        )
+        let cases: Vec<_> = cases
+            .iter()
+            .zip(judgements)
+            .map(|(case, judgement)| CaseResult::new(case, judgement))
+            .collect();
+        let mut notes = [notes(&plan.exercise, submission), findings].concat();
+        notes.extend(self.note_on_version(plan, &submission.work, &cases));
+        ExerciseResult::new(&plan.exercise, notes, cases)
     }
 
     /// Goes in rounds, so that a case runs only after those that it needs.
-    fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &mut Judgements) {
+    pub(super) fn run_cases(&self, plan: &Plan, subject: &Subject, ledger: &mut Judgements) {
         let (candidate, fresh) = (self.candidate(plan, subject), ledger.open().collect::<Vec<_>>());
         for index in ledger.open() {
             if let Some(reason) = subject.cannot_take(&plan.exercise, &ledger.cases[index]) {
@@ -111,6 +112,10 @@ impl Engine {
                 (index, self.assess(candidate, &cases[index], &expected[index], &actual))
             });
             for (index, judgement) in [(first, judgement)].into_iter().chain(others) {
+                if actual.was_busy && judgement.verdict.is_failure() {
+                    enter(index, machine::while_busy(judgement, ledger.grading.is_stored));
+                    continue;
+                }
                 if let Some(listener) = ledger.grading.on_first_look {
                     listener(index, &as_shown(index, judgement.clone()));
                 }

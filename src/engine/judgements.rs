@@ -20,6 +20,8 @@ pub struct Grading<'a> {
     pub on_first_look: Option<CaseListener<'a>>,
     /// Run one case at a time, because the caller has other submissions running.
     pub serial: bool,
+    /// The judgements are kept as marks, so none may rest on how busy the machine is.
+    pub is_stored: bool,
     /// The user picked the cases, and is shown all of each.
     pub in_full: bool,
     /// No case starts after this.

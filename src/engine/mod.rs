@@ -9,16 +9,19 @@ mod machine;
 mod memory;
 mod plan;
 mod record;
+mod reference;
 mod second_look;
 mod shortlist;
 mod stored_key;
 mod subjects;
+mod versions;
 
 use std::path::PathBuf;
 
 pub use evaluate::{Candidate, Evaluation};
 pub use judgements::Grading;
 pub use plan::Plan;
+pub use record::unsteady;
 pub use stored_key::judging;
 
 use crate::base::fault::Result;

@@ -6,11 +6,14 @@ use super::Engine;
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
 use crate::model::{Action, Case, Exercise, Outcome, Program, Runnable};
+use crate::run::ToolVersion;
 
 pub struct Plan {
     pub exercise: Exercise,
     /// What a right program does, for each case in order.
     pub expected: Vec<Outcome>,
+    /// The toolchain that those were recorded with, if the suite notes it.
+    pub recorded_with: Vec<ToolVersion>,
     pub(super) checkers: HashMap<Runnable, Program>,
     /// A digest of each checker's code.
     pub(super) checker_stamps: HashMap<Runnable, String>,
@@ -30,6 +33,16 @@ impl Engine {
         let load = |case: &Case| self.suite.expected(&exercise.id, case);
         let expected = crate::base::parallel::map(&exercise.cases, self.jobs, load);
         let expected = expected.into_iter().collect::<Result<_>>()?;
+        let recorded_with = self.suite.recorded_with(&exercise.id)?;
+        Ok(Plan { recorded_with, ..self.plan_expecting(exercise, expected)? })
+    }
+
+    /// A plan that reads no snapshot.
+    pub(super) fn plan_expecting(
+        &self,
+        exercise: Exercise,
+        expected: Vec<Outcome>,
+    ) -> Result<Plan> {
         let mut checkers = HashMap::new();
         for checker in exercise.cases.iter().chain([&exercise.blank_case]).flat_map(Case::checker) {
             if !checkers.contains_key(checker) {
@@ -38,7 +51,7 @@ impl Engine {
         }
         let stamp = |(name, program): (&Runnable, _)| (name.clone(), self.stamp(name, program));
         let checker_stamps = checkers.iter().map(stamp).collect();
-        Ok(Plan { exercise, expected, checkers, checker_stamps })
+        Ok(Plan { exercise, expected, recorded_with: Vec::new(), checkers, checker_stamps })
     }
 
     /// A digest of a checker's code. For a command, that is the suite's files that it names.

@@ -68,6 +68,9 @@ impl Copy<'_> {
                 self.file(&snapshot::path(&exercise.id, &case.name))?;
             }
         }
+        if !self.suite.recorded_with(&exercise.id)?.is_empty() {
+            self.file(&snapshot::versions_path(&exercise.id))?;
+        }
         let tests = match cases {
             Cases::Public => unit_tests::public_part(exercise, &mut table)?,
             Cases::All => exercise.test_sets().flat_map(|set| set.files.clone()).collect(),

@@ -15,6 +15,11 @@ pub fn path(exercise: &str, case: &str) -> String {
     format!("snapshots/{exercise}/{case}.snap")
 }
 
+/// The note of the toolchain that an exercise's snapshots were recorded with.
+pub fn versions_path(exercise: &str) -> String {
+    format!("snapshots/{exercise}/recorded-with.toml")
+}
+
 /// The input's stamp and the outcome that a `.snap` file holds, or what is wrong with the file.
 pub fn parse(file: &[u8]) -> Result<(String, Outcome), String> {
     body::decode(body_of(&disk::decode(file))).map(|(stamp, outcome)| (stamp.to_owned(), outcome))

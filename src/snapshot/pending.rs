@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{body_of, file_text, path};
+use super::{body_of, file_text, path, versions_path};
 use crate::base::disk;
 use crate::base::fault::{Context, Result};
 use crate::model::{Case, Outcome};
@@ -12,12 +12,15 @@ pub struct Pending {
     pub exercise: String,
     pub case: String,
     accepted: PathBuf,
+    /// A change of this note is accepted or rejected with the first of its snapshots.
+    versions: PathBuf,
 }
 
 impl Pending {
     pub fn new(suite_folder: &Path, exercise: &str, case: &str) -> Self {
         let accepted = suite_folder.join(path(exercise, case));
-        Self { exercise: exercise.to_owned(), case: case.to_owned(), accepted }
+        let versions = suite_folder.join(versions_path(exercise));
+        Self { exercise: exercise.to_owned(), case: case.to_owned(), accepted, versions }
     }
 
     /// Writes the outcome for review. Nothing is pending if the accepted snapshot says the same.
@@ -45,11 +48,13 @@ impl Pending {
     }
 
     pub fn accept(&self) -> Result<()> {
+        let _ = fs::rename(self.versions.with_added_extension("new"), &self.versions);
         fs::rename(self.draft(), &self.accepted)
             .context(|| format!("cannot write {}", self.accepted.display()))
     }
 
     pub fn reject(&self) -> Result<()> {
+        let _ = fs::remove_file(self.versions.with_added_extension("new"));
         fs::remove_file(self.draft())
             .context(|| format!("cannot remove {}", self.draft().display()))
     }

@@ -1,9 +1,21 @@
-//! The expected outcomes that a suite holds, and those that wait for review.
+//! The expected outcomes that a suite holds, those that wait for review, and the note of the
+//! toolchain that they were recorded with.
+
+use serde::Deserialize;
 
 use super::Suite;
+use crate::base::diagnose::parse_toml;
+use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::model::{Case, End, Expect, Outcome};
+use crate::run::ToolVersion;
 use crate::snapshot::{self, Pending};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct VersionsNote {
+    versions: Vec<ToolVersion>,
+}
 
 impl Suite {
     /// What a right program does on a case. A missing or stale snapshot is the suite's fault.
@@ -63,5 +75,38 @@ impl Suite {
             all.extend(cases.map(|case| Pending::new(root, &exercise, case)));
         }
         Ok(all)
+    }
+
+    /// There are none if the suite has no note.
+    pub fn recorded_with(&self, exercise: &str) -> Result<Vec<ToolVersion>> {
+        let path = snapshot::versions_path(exercise);
+        let Ok(bytes) = self.read(&path) else { return Ok(Vec::new()) };
+        let cure =
+            |fault: Fault| fault.help(format!("mend it, or run `fairmark record {exercise}`"));
+        let note: VersionsNote = parse_toml(&path, &disk::decode(&bytes)).map_err(cure)?;
+        Ok(note.versions)
+    }
+
+    /// While snapshots await review, so does the note: it takes effect when one is accepted.
+    pub fn note_versions(
+        &self,
+        exercise: &str,
+        versions: &[ToolVersion],
+        awaits_review: bool,
+    ) -> Result<()> {
+        let path = self.folder()?.join(snapshot::versions_path(exercise));
+        let draft = path.with_added_extension("new");
+        let _ = std::fs::remove_file(&draft);
+        // Authors whose patch releases differ would otherwise rewrite each other's note.
+        let noted = self.recorded_with(exercise).ok();
+        if noted.is_some_and(|noted| ToolVersion::are_alike(&noted, versions)) {
+            return Ok(());
+        }
+        let names: Vec<_> = versions.iter().map(ToString::to_string).collect();
+        let text = format!(
+            "# `fairmark record` notes here the toolchain that it was run with.\nversions = {}\n",
+            toml::Value::from(names)
+        );
+        disk::write(if awaits_review { &draft } else { &path }, text)
     }
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use super::{Check, Finding, Level, doubtful, names};
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
-use crate::base::text::{count, points, seconds};
+use crate::base::text::{capitalised, count, points, seconds};
 use crate::build::Subject;
 use crate::engine::{Engine, Evaluation, Grading, Plan};
 use crate::fuzz::{DEFAULT_SECONDS, FuzzBudget, Fuzzer};
 use crate::judge;
-use crate::model::{Action, Case, File, Judgement, Verdict, total};
+use crate::model::{Action, Case, End, File, Judgement, Verdict, total};
 use crate::submission::Work;
 
 const ROUNDS: usize = 5;
@@ -20,11 +20,14 @@ const HEADROOM: u32 = 4;
 /// Doing nothing may rightly earn a little, as on an empty input.
 const MOST_FOR_NOTHING: f64 = 0.25;
 const GENERATED_INPUTS: u32 = 30;
+const LOST_STATUS: &str = "Its snapshot has status 0, which Fairmark 0.2.0 wrongly stored for every \
+    `sys.exit` on Python 3.13.16, 3.14.8 and later. Record again, and regrade.";
 
 struct ReferenceRun {
     judgement: Judgement,
     /// A snapshot of a call does not say which line raised an exception, so only a run shows this.
     doubt: Option<Fault>,
+    has_lost_status: bool,
     cpu: Duration,
     wall: Duration,
 }
@@ -45,14 +48,18 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
             let is_test = matches!(case.action, Action::Test(_));
             let wall = if is_test { actual.cpu } else { wall };
             let doubt = case.call().and_then(|_| judge::doubt(case, &actual, &reference.sources));
-            Ok(ReferenceRun { judgement, doubt, cpu: actual.cpu, wall })
+            // Releases that note the toolchain never lost a status.
+            let has_lost_status = plan.recorded_with.is_empty()
+                && reference.program.forkable_python
+                && matches!((expected.end, actual.end), (End::Exit(0), End::Exit(1..)));
+            Ok(ReferenceRun { judgement, doubt, has_lost_status, cpu: actual.cpu, wall })
         };
         (0..ROUNDS).map(attempt).collect::<Result<Vec<_>>>()
     });
     let (mut findings, mut doubts, mut tight) = (Vec::new(), Vec::new(), Vec::new());
     for ((case, _), attempts) in cases.iter().zip(rounds) {
         let attempts = attempts?;
-        findings.extend(failure(&plan.exercise.id, case, &attempts));
+        findings.extend(failure(engine, plan, case, &attempts));
         doubts.extend(attempts[0].doubt.clone().map(|doubt| doubtful(&case.name, doubt)));
         tight.extend(tight_limit(case, &attempts));
     }
@@ -72,7 +79,13 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
     Ok(findings)
 }
 
-fn failure(id: &str, Case { name, .. }: &Case, attempts: &[ReferenceRun]) -> Option<Finding> {
+fn failure(
+    engine: &Engine,
+    plan: &Plan,
+    case: &Case,
+    attempts: &[ReferenceRun],
+) -> Option<Finding> {
+    let (id, name) = (&plan.exercise.id, &case.name);
     let failures: Vec<_> = attempts
         .iter()
         .filter(|a| !matches!(a.judgement.verdict, Verdict::Pass | Verdict::Skipped))
@@ -89,7 +102,14 @@ fn failure(id: &str, Case { name, .. }: &Case, attempts: &[ReferenceRun]) -> Opt
     let times = failures.len();
     let summary =
         format!("The reference fails `{name}` in {times} of {ROUNDS} runs: {message} {meaning}");
-    Some(Check::Reference.finds(Level::Error, summary))
+    let cause = match engine.other_toolchain(plan) {
+        Some(other) => Some(format!("{}.", capitalised(&other.to_string()))),
+        None => (is_steady && attempts[0].has_lost_status).then(|| LOST_STATUS.to_owned()),
+    };
+    Some(Finding {
+        details: cause.into_iter().collect(),
+        ..Check::Reference.finds(Level::Error, summary)
+    })
 }
 
 /// The quickest run counts, since a busy machine only ever adds time.

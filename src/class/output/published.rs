@@ -1,9 +1,11 @@
 //! What a run leaves in memory, for the tables, the report and the summary.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::dossier::PackedDossier;
 use super::mistakes::FirstFailure;
 use crate::base::fault::Fault;
-use crate::base::text::{count, some_of, visible};
+use crate::base::text::{count, list, some_of, visible};
 use crate::class::lms::{Filled, Person};
 use crate::class::policy::Mark;
 use crate::class::store::{Class, MarkSummary, Move};
@@ -64,14 +66,32 @@ impl Published {
         lost.into_iter().chain(doubts).chain(pending).collect()
     }
 
+    /// Each toolchain and its share of the class, if there are several, as there can be in a merge.
+    fn mixed_toolchains(&self) -> Vec<String> {
+        let mut users = BTreeMap::<_, usize>::new();
+        for row in self.rows.iter().filter(|row| row.mark.total.is_some()) {
+            *users.entry(&row.summary.versions).or_default() += 1;
+        }
+        users.retain(|versions, _| !versions.is_empty());
+        let line = |(versions, students): (&&BTreeSet<String>, &usize)| {
+            format!("{}: {}", list(versions.iter().cloned()), count(*students, "student"))
+        };
+        users.iter().filter(|_| users.len() > 1).map(line).collect()
+    }
+
     /// Everyone and everything that could not be paired off or looks amiss, under a heading for each kind.
     pub fn lists(&self) -> Vec<(&str, Vec<String>)> {
-        let Class { strays, strangers, layout, .. } = &self.class;
+        let Class { strays, strangers, layout, reference_failures, .. } = &self.class;
         let unsent =
             self.rows.iter().filter(|row| row.mark.total.is_some() && row.reply_to.is_empty());
         let unsent = unsent.filter(|_| layout.about().takes_feedback).map(|row| row.person.label());
         let above = self.rows.iter().filter(|row| row.mark.total > Some(row.mark.max));
         let mut lists = vec![
+            (
+                "The reference fails on this machine, so these cases give no marks",
+                reference_failures.clone(),
+            ),
+            ("Marked with different toolchains", self.mixed_toolchains()),
             ("Above the full mark", above.map(|row| row.person.label()).collect()),
             ("In the download, but no student's work", strays.clone()),
             ("Given a time, but not in the download", strangers.clone()),

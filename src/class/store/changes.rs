@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
-use crate::base::text::{points, rounded};
+use crate::base::text::{list, points, rounded};
 use crate::class::lms::Person;
 use crate::class::policy::{Assessment, FlagKind, signed};
 
@@ -31,6 +31,9 @@ pub struct MarkSummary {
     /// The digest of each exercise's files.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
+    /// The toolchains with which the mark was earned.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub versions: BTreeSet<String>,
     /// What was written to the student's folder in `sources/`.
     #[serde(default)]
     pub sources: Vec<String>,
@@ -52,7 +55,7 @@ pub struct Move {
 
 impl MarkSummary {
     pub fn of(record: &Record, earlier: Option<&Self>) -> Self {
-        let Record { person, mark, results, .. } = record;
+        let Record { person, mark, results, keys, .. } = record;
         let cases = results.exercises.iter().flat_map(|exercise| {
             let graded = exercise.cases.iter().filter(|case| case.judgement.verdict.is_graded());
             let lost = graded.filter(|case| case.score() < case.max);
@@ -74,6 +77,10 @@ impl MarkSummary {
                 _ => cases.chain(criteria).chain(rules).collect(),
             },
             files: record.digests(),
+            versions: match carried {
+                Some(old) if mark.total.is_some() => old.versions.clone(),
+                _ => keys.iter().flat_map(|keys| keys.versions.clone()).collect(),
+            },
             sources: record.source_paths().into_keys().collect(),
             is_empty: mark.is_empty(),
             is_unmarked: mark.has(FlagKind::Unmarked),
@@ -119,6 +126,15 @@ impl MarkSummary {
         names.into_iter().map(shift).filter(|(size, _)| rounded(*size) != 0.0).collect()
     }
 
+    /// Nothing is said of a run that did not note its toolchain.
+    fn change_of_toolchain(&self, old: &Self) -> Option<String> {
+        let only_in =
+            |one: &Self, other: &Self| list(one.versions.difference(&other.versions).cloned());
+        let (was, is) = (only_in(old, self), only_in(self, old));
+        (!was.is_empty() && !is.is_empty())
+            .then(|| format!("the toolchain changed from {was} to {is}"))
+    }
+
     fn reasons(&self, old: &Self, worth: &[CasePoints; 2]) -> String {
         let mut shifts = self.shifts(old, worth);
         shifts.sort_by(|a, b| rounded(b.0).total_cmp(&rounded(a.0)));
@@ -157,6 +173,8 @@ pub fn between(
             _ if after.is_none() => "can no longer be graded".into(),
             _ => "can now be graded".into(),
         };
+        let toolchain = old.zip(new).and_then(|(old, new)| new.change_of_toolchain(old));
+        let why = toolchain.into_iter().chain([why]).collect::<Vec<_>>().join("; ");
         Some(Move { person: new.or(old)?.person.clone(), before, after, why })
     };
     let mut moves: Vec<_> = ids.into_iter().filter_map(change).collect();

@@ -5,6 +5,7 @@ mod folder;
 mod migration;
 mod options;
 mod record;
+mod references;
 mod run;
 mod shard;
 mod sources;

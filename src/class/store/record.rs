@@ -36,6 +36,9 @@ pub struct Record {
 pub struct Keys {
     pub work: String,
     pub cases: Vec<String>,
+    /// The toolchain, as people know it. It is only to explain a mark that moves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<String>,
 }
 
 impl Record {
@@ -93,6 +96,6 @@ impl Keys {
             Work::Command(words) => digest.parts(words.iter().map(|word| word.as_encoded_bytes())),
             Work::Missing(why) | Work::Ambiguous(why) => digest.part(why),
         };
-        Self { work: digest.finish(), cases: cases.to_vec() }
+        Self { work: digest.finish(), cases: cases.to_vec(), versions: Vec::new() }
     }
 }

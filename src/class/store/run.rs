@@ -43,6 +43,9 @@ pub struct Class {
     pub unclaimed: Vec<String>,
     /// People with a time or an extension, and no work.
     pub strangers: Vec<String>,
+    /// How the references failed on the machine that graded. These are for staff alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reference_failures: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

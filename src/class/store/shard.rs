@@ -50,7 +50,13 @@ impl Shards {
     }
 
     pub fn class(&self) -> Class {
-        Class { shard: Shard::WHOLE, ..self.0[0].1.class.clone() }
+        let mut reference_failures = Vec::new();
+        for Class { shard, reference_failures: own, .. } in self.0.iter().map(|(_, run)| &run.class)
+        {
+            reference_failures
+                .extend(own.iter().map(|failure| format!("shard {shard}, {failure}")));
+        }
+        Class { shard: Shard::WHOLE, reference_failures, ..self.0[0].1.class.clone() }
     }
 
     /// The options that every shard was graded with.
