@@ -11,7 +11,6 @@ use std::time::SystemTime;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::migration;
 use super::record::Record;
 use super::run::LastRun;
 use crate::base::digest::Digest;
@@ -37,22 +36,14 @@ struct Versioned<T> {
 }
 
 impl ResultStore {
-    /// Waits for any other run on this folder, after calling `waiting`.
-    pub fn open(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
-        let _lock = disk::lock(&folder.join("store/lock"), waiting)
+    pub(super) fn locked(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
+        let lock = disk::lock(&folder.join("store/lock"), waiting)
             .context(|| format!("cannot use {} for results", folder.display()))?;
-        let store = Self { folder: folder.into(), _lock: Some(_lock) };
-        migration::migrate(&store)?;
-        Ok(store)
+        Ok(Self { folder: folder.into(), _lock: Some(lock) })
     }
 
-    /// For reading while another run may be writing. Each file is whole, but they may disagree.
-    pub fn peek(folder: &Path) -> Result<Self> {
-        let store = Self { folder: folder.into(), _lock: None };
-        if migration::is_needed(&store) {
-            Self::open(folder, || {})?;
-        }
-        Ok(store)
+    pub(super) fn unlocked(folder: &Path) -> Self {
+        Self { folder: folder.into(), _lock: None }
     }
 
     pub fn is_in(folder: &Path) -> bool {

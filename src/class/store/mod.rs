@@ -3,6 +3,7 @@
 pub mod changes;
 mod folder;
 mod migration;
+mod opening;
 mod options;
 mod record;
 mod references;
