@@ -5,12 +5,13 @@
 use std::collections::BTreeSet;
 
 use super::Run;
-use crate::base::patterns::pattern;
 use crate::base::text::{clip, name_likeness};
-use crate::language::compiled::code::{self, LineKind};
+use crate::language::compiled::line::{Line, LineKind};
+use crate::language::compiled::names;
 use crate::language::compiled::notation::to_python;
 use crate::language::{self, Notation};
 use crate::model::{Blame, Call, Judgement, Misfit, Value, Verdict};
+use crate::syntax::{Node, Role};
 
 /// `None` for Python, whose functions declare no types.
 pub fn notation(run: &Run) -> Option<&'static dyn Notation> {
@@ -29,7 +30,7 @@ pub fn of_call(
     let Some(notation) = notation(run) else {
         return missing(&call.name, why, defined, &call.exercise_names);
     };
-    let mut defined = code::defined_in(run.sources);
+    let mut defined = names::defined_in(run.sources);
     defined.retain(|_| why.contains(" has no ") && (call.arguments.is_some() || call.defines));
     let mut judgement = missing(&call.name, why, &defined, &call.exercise_names);
     if let Some(arguments) = &call.arguments {
@@ -73,26 +74,36 @@ pub fn of_line(
     misfit: &Misfit,
     result: Option<&Value>,
 ) -> Judgement {
-    let line = code::blanked(lines.last().map_or("", String::as_str));
-    let used: BTreeSet<_> =
-        lines.iter().flat_map(|line| code::words(line)).map(str::to_owned).collect();
-    let defined = code::defined_in(run.sources);
+    let notation = notation(run);
+    let parse =
+        |notation: &dyn Notation| lines.iter().map(|line| Line::new(notation, line)).collect();
+    let lines: Vec<_> = notation.map_or_else(Vec::new, parse);
+    let calls: Vec<_> = lines.last().into_iter().flat_map(Line::calls).collect();
+    let used: BTreeSet<_> = lines.iter().flat_map(Line::words).map(str::to_owned).collect();
+    let defined = names::defined_in(run.sources);
     // A name that only the student's own code uses is an error inside it, as in a template.
-    let absent = misfit.absent.as_deref().filter(|name| code::words(&line).any(|w| w == *name));
-    let is_blamed = |name: &&str| code::words(&misfit.reason).any(|word| word == *name);
-    let is_students = |name: &&str| defined.iter().any(|(other, _)| other == name);
-    let name = absent.or_else(|| code::called(&line).find(is_blamed));
-    let name = name.or_else(|| code::called(&line).filter(is_students).last());
-    let signature = notation(run).zip(name).and_then(|(notation, name)| {
-        CallSite { notation, lines, line: line.trim_end(), name }.signature(result)
+    let absent = lines.last().and_then(|line| {
+        line.tokens().find(|token| Some(token.text()) == misfit.absent.as_deref())
+    });
+    let reason_words = || misfit.reason.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let call =
+        match absent {
+            Some(name) => calls.iter().find(|call| call.name == name.text()),
+            None => calls.iter().find(|call| reason_words().any(|word| word == call.name)).or_else(
+                || calls.iter().rfind(|call| defined.iter().any(|(name, _)| name == call.name)),
+            ),
+        };
+    let signature = notation.zip(call).and_then(|(notation, call)| {
+        CallSite { notation, lines: &lines, call: call.node }.signature(call.name, result)
     });
     let mut judgement = match absent {
-        Some(name) => {
+        Some(token) => {
+            let name = token.text();
             let owner =
                 if let [only] = run.sources { clip(&only.path, 80) } else { "Your code".into() };
             let why = match misfit.reason.contains("undefined reference") {
                 true => format!("{name} is declared, but {owner} never defines it."),
-                false => format!("{owner} has no {} named {name}.", kind_of(name, &line)),
+                false => format!("{owner} has no {} named {name}.", kind_of(token, call.is_some())),
             };
             missing(name, &why, &defined, &used)
         }
@@ -108,20 +119,16 @@ pub fn of_line(
     judgement.blaming(Blame::Known)
 }
 
-fn kind_of(name: &str, line: &str) -> &'static str {
-    let before = place_of(name, line).map_or("", |at| line[..at].trim_end());
-    let is_member = [".", "->", "::"].iter().any(|sign| before.ends_with(sign));
-    match (is_member, code::called(line).any(|called| called == name)) {
+fn kind_of(token: Node, is_called: bool) -> &'static str {
+    let mut named = token.ancestors().take(2).filter(|node| node.name() == Some(token));
+    let (name, is_member) = (token.text(), named.any(|node| node.qualifier().is_some()));
+    match (is_member, is_called) {
         (true, true) => "method",
         (true, false) => "member",
         _ if name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) => "class",
         (false, true) => "function",
         (false, false) => "type, constant or variable",
     }
-}
-
-fn place_of(word: &str, code: &str) -> Option<usize> {
-    pattern(&format!(r"\b{}\b", regex::escape(word))).find(code).map(|found| found.start())
 }
 
 fn sentence(returns: Option<String>, name: &str, parameters: Vec<String>) -> String {
@@ -133,39 +140,30 @@ fn sentence(returns: Option<String>, name: &str, parameters: Vec<String>) -> Str
 /// One call in the last of some lines.
 struct CallSite<'a> {
     notation: &'a dyn Notation,
-    lines: &'a [String],
-    /// The last line, blanked.
-    line: &'a str,
-    name: &'a str,
+    lines: &'a [Line],
+    call: Node<'a>,
 }
 
 impl CallSite<'_> {
-    fn signature(&self, result: Option<&Value>) -> Option<String> {
-        let call = pattern(&format!(r"\b{}\s*(?:<[^()]*>)?\(", regex::escape(self.name)));
-        let found = call.find(self.line)?;
-        let (before, inside) = (&self.line[..found.start()], &self.line[found.end()..]);
-        let ends = code::split_points(inside, ',')?;
-        let starts = [0].into_iter().chain(ends.iter().map(|end| end + 1));
-        let text = self.lines.last()?.get(found.end()..)?;
-        let arguments =
-            starts.zip(&ends).filter_map(|(start, &end)| Some(text.get(start..end)?.trim()));
-        let parameters = arguments.filter(|text| !text.is_empty()).map(|text| self.type_of(text));
-        let is_outermost = inside.get(ends.last()? + 1..)?.trim_matches([' ', ';']).is_empty();
-        let returns = self.returns(before, result).filter(|_| is_outermost);
-        Some(sentence(returns, self.name, parameters.collect()))
+    fn signature(&self, name: &str, result: Option<&Value>) -> Option<String> {
+        let arguments = self.call.field("arguments")?.parts();
+        let parameters = arguments.map(|argument| self.type_of(argument.text())).collect();
+        Some(sentence(self.returns(result), name, parameters))
     }
 
-    /// `before` is what stands before the name.
-    fn returns(&self, before: &str, result: Option<&Value>) -> Option<String> {
-        let is_receiver =
-            |text: &str| text.trim().chars().all(|c| c.is_alphanumeric() || "_.:->".contains(c));
-        match (LineKind::of(self.line)?, before.split_once('=')) {
-            _ if before.trim_end().ends_with("new") => None,
-            (LineKind::Declaration, Some((_, receiver))) if is_receiver(receiver) => {
-                self.declared(code::declaration(self.line)?.1)
+    /// The type is known where the call is all that the line does, or gives a variable its value.
+    fn returns(&self, result: Option<&Value>) -> Option<String> {
+        let line = self.lines.last()?;
+        let holder = self.call.parent().filter(|_| !self.call.text().starts_with("new "))?;
+        let is_whole = line.statements().take(2).eq([holder])
+            && holder.parts().count() == 1
+            && holder.text().starts_with(self.call.text());
+        match line.kind()? {
+            LineKind::Declaration if holder.is(Role::Variable) => {
+                self.declared(holder.name()?.text())
             }
-            (LineKind::Expression, None) if is_receiver(before) => self.notation.type_of(result?),
-            (LineKind::Statement, None) if is_receiver(before) => Some("void".into()),
+            LineKind::Expression if is_whole => self.notation.type_of(result?),
+            LineKind::Statement if is_whole => Some("void".into()),
             _ => None,
         }
     }
@@ -183,9 +181,13 @@ impl CallSite<'_> {
     }
 
     fn declared(&self, variable: &str) -> Option<String> {
-        self.lines.iter().find_map(|line| {
-            let (kind, _) = code::declaration(line).filter(|(_, name)| *name == variable)?;
-            let brackets = if line.contains(&format!("{variable}[")) { "[]" } else { "" };
+        self.lines.iter().flat_map(Line::statements).find_map(|statement| {
+            let name =
+                statement.child(Role::Variable)?.name().filter(|it| it.text() == variable)?;
+            let (before, after) =
+                statement.text().split_at(name.range().start - statement.range().start);
+            let kind = before.trim();
+            let brackets = if after[variable.len()..].starts_with('[') { "[]" } else { "" };
             (!["auto", "var"].contains(&kind)).then(|| format!("{kind}{brackets}"))
         })
     }

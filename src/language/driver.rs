@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::ToolCommand;
+use super::{Language, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{Action, BuildError, File, Misfit, Program, Value};
 use crate::run::Runner;
@@ -45,7 +45,7 @@ pub trait Driver: Sync {
     }
 }
 
-pub trait Notation {
+pub trait Notation: Language {
     /// The type that a parameter or a result with this value usually has.
     fn type_of(&self, value: &Value) -> Option<String>;
 

@@ -32,7 +32,7 @@ use crate::base::fault::Result;
 use crate::base::paths;
 use crate::model::{Exercise, File, Program};
 use crate::run::{Probe, Tool};
-use crate::syntax::{Grammar, Tree};
+use crate::syntax::{Grammar, Import, Tree};
 
 pub static ALL: [&dyn Language; 6] =
     [&C, &cpp::Cpp, &Python, &rust::Rust, &Java, &javascript::JavaScript];
@@ -142,10 +142,10 @@ pub trait Language: Sync {
         ""
     }
 
+    fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>>;
+
     /// The paths of the files that a source file's imports may lead to.
-    fn imports(&self, _source: &str) -> Vec<String> {
-        Vec::new()
-    }
+    fn files_used(&self, tree: &Tree) -> Vec<String>;
 
     /// The folders that a source file says it lies in, such as `app/` for `package app;`.
     fn package_folder(&self, _source: &File) -> String {

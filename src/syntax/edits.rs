@@ -55,9 +55,8 @@ impl Edit {
 impl Tree {
     /// Every small edit, in the order of the text. Each changes one token, or removes a statement.
     pub fn edits(&self) -> Vec<Edit> {
-        let is_left_alone = |node: Node| {
-            [Role::Comment, Role::Unedited, Role::Import].iter().any(|role| node.is(*role))
-        };
+        let is_left_alone =
+            |node: Node| node.is_any(&[Role::Comment, Role::Unedited, Role::Import]);
         let mut edits = Vec::new();
         for node in self.root().walk(is_left_alone).filter(|node| !is_left_alone(*node)) {
             for new in self.replacements(node) {
@@ -106,10 +105,9 @@ impl Tree {
             let mut above = statement.ancestors().skip(1);
             above.next().is_none_or(|owner| owner.name().is_some_and(|name| name.text() == "main"))
         };
-        later.all(|node| node.is(Role::Comment) || node.text() == "}") && is_outermost() && {
-            let text: String = statement.tokens().map(Node::text).collect();
-            self.grammar.facts.needless_endings.contains(&text)
-        }
+        later.all(|node| node.is(Role::Comment) || node.text() == "}")
+            && is_outermost()
+            && self.grammar.facts.needless_endings.contains(&statement.compact())
     }
 }
 

@@ -20,6 +20,8 @@ struct Table {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Facts {
+    /// The text before and after some statements that makes a function of them.
+    pub function_around: [String; 2],
     /// What stands in the place of a statement that is removed.
     pub empty_statement: String,
     /// Statements, without their spaces, that change nothing at the end of a program.
@@ -67,6 +69,10 @@ impl Grammar {
             }
         }
         Self { language, facts: facts.unwrap_or_default(), queries, by_kind }
+    }
+
+    pub fn function_around(&self) -> &[String; 2] {
+        &self.facts.function_around
     }
 
     pub(super) fn roles_of(&self, node: impl Candidate) -> Roles {

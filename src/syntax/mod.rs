@@ -5,14 +5,17 @@
 
 mod edits;
 mod grammar;
+mod import;
 mod node;
 mod outline;
 mod parse;
 mod query;
 mod role;
+mod tokens;
 
 pub use edits::Edit;
 pub use grammar::Grammar;
+pub use import::{Binding, Import};
 pub use node::{Node, Tree};
 pub use outline::{Call, Definition};
 pub use role::Role;

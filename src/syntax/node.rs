@@ -39,7 +39,12 @@ impl Tree {
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self, index: 0 }
+        self.node(0)
+    }
+
+    /// The node with this [`Node::id`].
+    pub fn node(&self, id: usize) -> Node<'_> {
+        Node { tree: self, index: id as u32 }
     }
 
     /// It is false for a text that was too large or too tangled, whose tree is empty.
@@ -54,7 +59,7 @@ impl Tree {
 
     /// The first place that the grammar does not explain. The parser reads on after it.
     pub fn first_error(&self) -> Option<Node<'_>> {
-        self.root().descendants().find(|node| node.is_error())
+        self.root().walk(|node| node.is(Role::Comment)).find(|node| node.is_error())
     }
 }
 
@@ -78,8 +83,16 @@ impl<'a> Node<'a> {
         self.index as usize
     }
 
+    pub fn tree(self) -> &'a Tree {
+        self.tree
+    }
+
     pub fn is(self, role: Role) -> bool {
         self.entry().roles.has(role)
+    }
+
+    pub fn is_any(self, roles: &[Role]) -> bool {
+        roles.iter().any(|role| self.is(*role))
     }
 
     pub fn is_error(self) -> bool {
@@ -163,15 +176,6 @@ impl<'a> Node<'a> {
     pub fn is_leaf(self) -> bool {
         self.entry().after == self.index + 1
     }
-
-    /// Its words and signs, without comments. A literal is one token.
-    pub fn tokens(self) -> impl Iterator<Item = Self> {
-        let is_whole = |node: Self| {
-            [Role::Comment, Role::Text, Role::Character].iter().any(|role| node.is(*role))
-        };
-        let tokens = self.walk(is_whole).filter(move |node| node.is_leaf() || is_whole(*node));
-        tokens.filter(|node| !node.is(Role::Comment) && !node.text().trim().is_empty())
-    }
 }
 
 impl Candidate for Node<'_> {
@@ -185,6 +189,14 @@ impl Candidate for Node<'_> {
 
     fn is_named(self) -> bool {
         self.entry().is_named
+    }
+
+    fn is_first(self) -> bool {
+        self.entry().parent + 1 == self.index
+    }
+
+    fn is_last(self) -> bool {
+        self.next_sibling().is_none()
     }
 
     fn has_text(self, text: &str) -> bool {

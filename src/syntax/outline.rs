@@ -21,10 +21,32 @@ pub struct Call<'a> {
     pub node: Node<'a>,
 }
 
+/// A name with its qualifiers, such as `os.path.join` or `std::max`.
+#[derive(Clone, Debug)]
+pub struct Path<'a> {
+    /// The value that it starts from, if that is no plain name: `f()` in `f().sort`.
+    pub base: Option<Node<'a>>,
+    pub names: Vec<&'a str>,
+}
+
+/// A longer path is cut, so that a chain of any length is read in a fixed time.
+const MOST_NAMES: usize = 12;
+
+impl<'a> Definition<'a> {
+    /// The name of the class that it is a member of.
+    pub fn owner(&self) -> Option<&'a str> {
+        let is_scope = |node: &Node| node.is_any(&[Role::Class, Role::Function, Role::Friend]);
+        let class = || self.node.ancestors().find(is_scope).filter(|node| node.is(Role::Class));
+        Some(self.node.qualifier().or_else(class)?.name()?.text())
+    }
+}
+
 impl<'a> Node<'a> {
     /// Itself, its child with the role `Name`, that one's child with the role, and so on.
     fn way_to_name(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |node| node.child(Role::Name))
+        // In `f()()`, the function that is called second has no name.
+        let next = |node: &Self| node.child(Role::Name).filter(|name| !name.is(Role::Call));
+        std::iter::successors(Some(self), next)
     }
 
     /// The word that names a definition, a call or a member. A word names itself.
@@ -35,6 +57,25 @@ impl<'a> Node<'a> {
     /// What stands right before its name: `a.b` in `a.b.f()`.
     pub fn qualifier(self) -> Option<Self> {
         self.way_to_name().filter_map(|node| node.child(Role::Qualifier)).last()
+    }
+
+    pub fn path(self) -> Path<'a> {
+        let (mut names, mut unread, mut base) = (Vec::new(), vec![self], None);
+        while let Some(node) = unread.pop() {
+            let is_value = names.len() == MOST_NAMES || (node != self && node.is(Role::Call));
+            match node.child(Role::Name) {
+                Some(name) if !is_value => {
+                    unread.extend(node.child(Role::Qualifier).into_iter().chain([name]));
+                }
+                None if !is_value && node.is(Role::Identifier) => names.push(node.text()),
+                _ => {
+                    base = Some(node);
+                    break;
+                }
+            }
+        }
+        names.reverse();
+        Path { base, names }
     }
 
     pub fn calls(self) -> impl Iterator<Item = Call<'a>> {
@@ -51,7 +92,7 @@ impl Tree {
         let mut last_name = None;
         for node in self.root().descendants() {
             let roles = [Role::Function, Role::Prototype, Role::Class];
-            let name = roles.iter().any(|role| node.is(*role)).then(|| node.name()).flatten();
+            let name = node.is_any(&roles).then(|| node.name()).flatten();
             // The heading of a function with a body is no second definition.
             if let Some(name) = name.filter(|name| last_name != Some(*name)) {
                 found.push(Definition { name: name.text(), line: name.line(), node });

@@ -9,6 +9,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use super::grammar::Grammar;
 use super::node::{Entry, Tree};
+use super::role::Role;
 
 /// A longer text is not read. Its tree would take about a hundred times its size in memory.
 const LONGEST_TEXT: usize = 2 << 20;
@@ -52,9 +53,12 @@ impl Tree {
         let empty = || vec![Entry { line: 1, after: 1, ..Entry::default() }];
         let entries = parsed.as_ref().map_or_else(empty, flatten);
         let mut tree = Self { grammar, text: text.to_owned(), entries, is_read: parsed.is_some() };
-        let roles: Vec<_> = tree.root().descendants().map(|node| grammar.roles_of(node)).collect();
-        for (entry, roles) in tree.entries.iter_mut().zip(roles) {
-            entry.roles = roles;
+        let mut index = 0;
+        while let Some(entry) = tree.entries.get(index) {
+            let roles = grammar.roles_of(tree.node(index));
+            let next = if roles.has(Role::Comment) { entry.after as usize } else { index + 1 };
+            tree.entries[index].roles = roles;
+            index = next;
         }
         tree
     }

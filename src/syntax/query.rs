@@ -8,6 +8,8 @@
 //! | `call` | A node of that kind. `a\|b` is either kind, `_` any named node, and `*` any node |
 //! | `'while'` | That keyword or sign |
 //! | `call > function:_` | The child in the field `function` of a `call` |
+//! | `call > !function:_` | A child that is not in that field |
+//! | `pair > first:_` | The first child. `last:` is the last one |
 //! | `identifier=eval` | A node with that text |
 //! | `pair[value:lambda]` | A node with such a child. `[!value:_]` asks that it has none |
 
@@ -18,6 +20,8 @@ pub(super) trait Candidate: Copy {
     fn kind_id(self) -> u16;
     fn field_id(self) -> u16;
     fn is_named(self) -> bool;
+    fn is_first(self) -> bool;
+    fn is_last(self) -> bool;
     fn has_text(self, text: &str) -> bool;
     fn above(self) -> Option<Self>;
     fn below(self) -> impl Iterator<Item = Self>;
@@ -27,11 +31,21 @@ pub(super) trait Candidate: Copy {
 pub(super) struct Query(Vec<Step>);
 
 struct Step {
-    field: Option<u16>,
+    place: Place,
     kinds: Kinds,
     texts: Vec<String>,
     /// Each child that is asked about, and whether it must be there.
     children: Vec<(Step, bool)>,
+}
+
+/// Where a node stands among its parent's children.
+#[derive(Clone, Copy)]
+enum Place {
+    Any,
+    First,
+    Last,
+    In(u16),
+    NotIn(u16),
 }
 
 enum Kinds {
@@ -74,9 +88,16 @@ impl Step {
             let step = Self::new(language, child.trim_start_matches('!'))?;
             children.push((step, !child.starts_with('!')));
         }
-        let (field, own) = match split_outside_quotes(own, ':')[..] {
-            [field, rest] => (Some(language.field_id_for_name(field).ok_or(field)?.get()), rest),
-            _ => (None, own),
+        let field = |name: &str| match language.field_id_for_name(name) {
+            Some(id) => Ok(id.get()),
+            None => Err(name.to_owned()),
+        };
+        let (place, own) = match split_outside_quotes(own, ':')[..] {
+            ["first", rest] => (Place::First, rest),
+            ["last", rest] => (Place::Last, rest),
+            [name, rest] if name.starts_with('!') => (Place::NotIn(field(&name[1..])?), rest),
+            [name, rest] => (Place::In(field(name)?), rest),
+            _ => (Place::Any, own),
         };
         let (kinds, texts) = match split_outside_quotes(own, '=')[..] {
             [kinds, texts] => (kinds, texts.split('|').map(str::to_owned).collect()),
@@ -97,7 +118,7 @@ impl Step {
                 Kinds::OneOf(ids.collect::<Result<_, _>>()?)
             }
         };
-        Ok(Self { field, kinds, texts, children })
+        Ok(Self { place, kinds, texts, children })
     }
 
     fn fits(&self, node: impl Candidate) -> bool {
@@ -106,11 +127,27 @@ impl Step {
             Kinds::Named => node.is_named(),
             Kinds::OneOf(kinds) => kinds.contains(&node.kind_id()),
         };
-        let has = |step: &Self| node.below().any(|child| step.fits(child));
+        // Only the first child in a place is asked, so that a long list is not searched each time.
+        let has = |step: &Self| match step.place {
+            Place::Any => node.below().any(|child| step.fits(child)),
+            place => node.below().find(|child| place.holds(*child)).is_some_and(|it| step.fits(it)),
+        };
         is_kind
-            && self.field.is_none_or(|field| field == node.field_id())
+            && self.place.holds(node)
             && (self.texts.is_empty() || self.texts.iter().any(|text| node.has_text(text)))
             && self.children.iter().all(|(step, is_wanted)| has(step) == *is_wanted)
+    }
+}
+
+impl Place {
+    fn holds(self, node: impl Candidate) -> bool {
+        match self {
+            Self::Any => true,
+            Self::First => node.is_first(),
+            Self::Last => node.is_last(),
+            Self::In(field) => node.field_id() == field,
+            Self::NotIn(field) => node.field_id() != field,
+        }
     }
 }
 

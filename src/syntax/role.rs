@@ -6,6 +6,7 @@ use serde::Deserialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
+    /// What the compiler skips. Nothing inside it has a role.
     Comment,
     /// A whole string literal, with its quotes.
     Text,
@@ -28,6 +29,14 @@ pub enum Role {
     Prototype,
     /// A class, or any other type that the program defines.
     Class,
+    /// A package, a module or a namespace that the program defines.
+    Namespace,
+    /// What introduces one variable, parameter or field.
+    Variable,
+    /// A statement that introduces names for the statements after it.
+    Declaration,
+    /// A function that stands inside a class and is no member of it.
+    Friend,
     Call,
     Import,
 }

@@ -4,7 +4,7 @@ use crate::base::fault::Result;
 use crate::base::text::{clip, count};
 use crate::build::Subject;
 use crate::engine::Engine;
-use crate::language::compiled::code;
+use crate::language::compiled::names;
 use crate::model::{Call, Case, Collect, File, Job, Misfit, Outcome, protocol};
 
 impl Engine {
@@ -28,7 +28,7 @@ impl Engine {
 fn uncallable(subject: &Subject, call: &Call, misfit: &Misfit) -> Outcome {
     let (file, name) = (&subject.sources[0].path, &call.name);
     let is_about = |signs: &[&str]| signs.iter().any(|sign| misfit.reason.contains(sign));
-    let is_defined = || code::defined_names(&subject.program.files).contains(name);
+    let is_defined = || names::defines(&subject.program.files, name);
     let is_absent = || misfit.absent.as_ref() == Some(name) || !is_defined();
     protocol::missing(match &call.arguments {
         None if !call.defines => format!("{file} has no constant named {name}."),

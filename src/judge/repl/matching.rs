@@ -10,7 +10,7 @@ use regex::Regex;
 use crate::base::patterns::pattern;
 use crate::judge::{matcher, values};
 use crate::language::Notation;
-use crate::language::compiled::code::LineKind;
+use crate::language::compiled::line::{Line, LineKind};
 use crate::language::compiled::notation;
 use crate::model::replies::LineReply;
 use crate::model::{Exchange, Leniency, PRINTED, Value};
@@ -69,7 +69,9 @@ impl LineJudge<'_> {
     /// not look meant to print. A doctest would pass a method that prints what it should return.
     fn is_printed_value(&self, exchange: &Exchange, reply: &LineReply, reading: &Wanted) -> bool {
         let is_expression = match self.notation {
-            Some(_) => LineKind::of(&exchange.code) == Some(LineKind::Expression),
+            Some(notation) => {
+                Line::new(notation, &exchange.code).kind() == Some(LineKind::Expression)
+            }
             None => reply.text.is_some(),
         };
         let is_value = matches!(&exchange.shown[..], [only] if self.plain_value(only).is_some());

@@ -1,13 +1,16 @@
 //! Writes the C that carries out a `call` or a `repl`.
 
+use std::collections::BTreeSet;
+
 use super::link::{self, Surroundings};
 use super::{C, library};
 use crate::base::fault::{Fault, Result};
+use crate::language::compiled::line::Line;
 use crate::language::compiled::notation::widest;
 use crate::language::compiled::unit::{Unit, Wrapping};
-use crate::language::compiled::{Compiled, Linked, Rejection, code};
+use crate::language::compiled::{Compiled, Linked, Rejection, names};
 use crate::language::{Host, Notation};
-use crate::model::{Action, BuildError, Call, Misfit, Repl, Value};
+use crate::model::{BuildError, Call, Misfit, Program, Value};
 
 const SURROUNDINGS: Surroundings = Surroundings {
     before: "",
@@ -23,16 +26,16 @@ const WRAPPING: Wrapping = Wrapping {
 
 /// What lines may use, whatever the student has included. A whole header could clash with a name
 /// of the student's, so only the functions that a case calls are declared, inside that case.
-const LIBRARY: [&str; 9] = [
-    "int printf(const char *, ...);",
-    "int puts(const char *);",
-    "void *malloc(__SIZE_TYPE__);",
-    "void *calloc(__SIZE_TYPE__, __SIZE_TYPE__);",
-    "void free(void *);",
-    "__SIZE_TYPE__ strlen(const char *);",
-    "int strcmp(const char *, const char *);",
-    "char *strcpy(char *, const char *);",
-    "void *memcpy(void *, const void *, __SIZE_TYPE__);",
+const LIBRARY: [(&str, &str); 9] = [
+    ("printf", "int printf(const char *, ...);"),
+    ("puts", "int puts(const char *);"),
+    ("malloc", "void *malloc(__SIZE_TYPE__);"),
+    ("calloc", "void *calloc(__SIZE_TYPE__, __SIZE_TYPE__);"),
+    ("free", "void free(void *);"),
+    ("strlen", "__SIZE_TYPE__ strlen(const char *);"),
+    ("strcmp", "int strcmp(const char *, const char *);"),
+    ("strcpy", "char *strcpy(char *, const char *);"),
+    ("memcpy", "void *memcpy(void *, const void *, __SIZE_TYPE__);"),
 ];
 const HEADERS: [(&str, &[&str]); 3] = [
     ("<stddef.h>", &["NULL", "size_t"]),
@@ -61,8 +64,8 @@ impl Notation for C {
 }
 
 impl Compiled for C {
-    fn stand_in(&self, host: &Host, action: &Action) -> Option<Misfit> {
-        library::stand_in(host, action)
+    fn stand_ins(&self, host: &Host, linked: &Program, units: &[Unit]) -> Vec<Option<Misfit>> {
+        library::stand_ins(host, linked, units)
     }
 
     fn check_call(&self, call: &Call) -> Result<()> {
@@ -118,7 +121,8 @@ impl Compiled for C {
             "FAIRMARK_WRITE(fairmark_result)"
         };
         let (function, writes) = (unit.name(), writes.join(r#" fairmark_write(","); "#));
-        link::push_includes(unit, host, None, &format!("{}()", call.name));
+        unit.asked = library::asked_by_call(call);
+        link::push_definers(unit, host, [&*call.name].into());
         unit.push(
             0,
             &format!("void {function}(void) {{\n{reads}__auto_type fairmark_result = {result};"),
@@ -133,31 +137,41 @@ impl Compiled for C {
         &self,
         unit: &mut Unit,
         host: &Host,
-        repl: &Repl,
+        lines: &[Line],
         earlier: &[Rejection],
     ) -> bool {
-        let code = code::blanked(&repl.lines.join("\n"));
-        link::push_includes(unit, host, Some(repl), &code);
+        let is_given = |name: &str| {
+            let is_listed = LIBRARY.iter().any(|(other, _)| *other == name);
+            (is_listed && !names::defines_such(host.sources, name, library::is_callable_alone))
+                || name == "assert"
+        };
+        unit.asked = library::asked_by(lines, is_given);
+        link::push_includes(unit, host, lines);
         for (header, names) in HEADERS {
-            if code::words(&code).any(|word| names.contains(&word)) {
+            if lines.iter().flat_map(Line::words).any(|word| names.contains(&word)) {
                 link::push_include(unit, 0, header);
             }
         }
         unit.push(0, &format!("void {}(void) {{", unit.name()));
-        let own = code::defined_names(host.sources);
-        for declaration in LIBRARY {
-            let name = code::called(declaration).next().unwrap_or_default();
-            if code::called(&code).any(|called| called == name) && !own.contains(name) {
+        for (name, declaration) in LIBRARY {
+            let is_called = lines.iter().flat_map(Line::calls).any(|call| call.name == name);
+            if is_called && !names::defines(host.sources, name) {
                 unit.push(0, &format!("#ifndef {name}\n{declaration}\n#endif"));
             }
         }
-        unit.push_body(repl, &WRAPPING, |_| false);
-        unit.push(repl.lines.len() - 1, "}");
+        unit.push_body(lines, &WRAPPING, |_| false);
+        unit.push(lines.len() - 1, "}");
         earlier.is_empty()
     }
 
     fn link(&self, host: &Host, units: &[&Unit]) -> Result<Result<Linked, BuildError>> {
-        link::link(self, &SURROUNDINGS, host, units)
+        // GCC would work out `abs(-2)` by itself, and never run the student's `abs`. With
+        // optimisation, glibc's headers would supply an `atoi` that leaves no symbol.
+        let asked: BTreeSet<_> =
+            units.iter().flat_map(|unit| &unit.asked).map(|it| &it.name).collect();
+        let flags = asked.iter().map(|name| format!("-fno-builtin-{name}"));
+        let flags = flags.chain(["-D__NO_INLINE__".to_owned()]).collect();
+        link::link(self, &SURROUNDINGS, host, units, flags)
     }
 }
 

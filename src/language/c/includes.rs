@@ -1,34 +1,36 @@
 //! What the `#include "…"` lines of C and C++ files mean for a build.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use bstr::ByteSlice;
 
 use crate::base::paths;
-use crate::base::patterns::pattern;
-use crate::language::Language;
-use crate::language::uses::groups;
+use crate::language::{Language, parse};
 use crate::model::File;
+use crate::syntax::{Binding, Import, Node, Role, Tree};
 
 pub const HEADERS: &[&str] = &[".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp"];
 
-/// The names between the quotes, but for those in comments and under `#if 0`.
-fn included(text: &str) -> impl Iterator<Item = &str> {
-    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r#"(?m)^[ \t]*#[ \t]*include[ \t]*"(.+?)"|"(?:\\.|[^"\\\n])*"|//.*|(?s:/\*.*?\*/|^#if 0\b.*?^#e)"#,
-        )
-    });
-    groups(&INCLUDE, text)
+/// Each `#include`, by the name between its quotes or its angle brackets.
+pub fn imports(tree: &Tree) -> Vec<Import<'_>> {
+    let import = |node| {
+        let name = Node::field(node, "path")?.text().trim_matches(['"', '<', '>']);
+        Some(Import::new(node, name, Binding::Unchanged))
+    };
+    tree.all(Role::Import).filter_map(import).collect()
+}
+
+/// The names between quotes, which are looked for among the program's own files.
+fn included(tree: &Tree) -> impl Iterator<Item = &str> {
+    tree.all(Role::Import).filter_map(|node| node.field("path")?.plain_text())
 }
 
 /// Each included file, and the source file that goes with it: `list.c` for `list.h`.
-pub fn with_sources(text: &str) -> Vec<String> {
+pub fn with_sources(tree: &Tree) -> Vec<String> {
     let all = |name| {
         [paths::split(name).1, ".c", ".cpp"].map(|end| format!("{}{end}", paths::split(name).0))
     };
-    included(text).flat_map(all).collect()
+    included(tree).flat_map(all).collect()
 }
 
 /// The files to name to the compiler. One that another of them includes, even by way of a header,
@@ -50,9 +52,17 @@ pub fn reach<'a>(first: &'a File, files: &'a [File]) -> BTreeSet<&'a str> {
     let by_path: HashMap<_, _> = files.iter().map(|file| (file.path.as_str(), file)).collect();
     let (mut found, mut unread) = (BTreeSet::from([first.path.as_str()]), vec![first]);
     while let Some(file) = unread.pop() {
-        for name in included(&String::from_utf8_lossy(&file.bytes)) {
-            let next = by_path.get(paths::join(paths::folder(&file.path), name).as_str());
-            unread.extend(next.filter(|next| found.insert(&next.path)));
+        let beside =
+            |name: &str| by_path.get(paths::join(paths::folder(&file.path), name).as_str());
+        // A file is parsed only if it may lead somewhere new, which a large library never does.
+        let lines = file.bytes.lines().filter(|line| line.contains_str("include"));
+        let mut quoted = lines.flat_map(|line| line.split_str("\"").skip(1));
+        let is_new = |name: &[u8]| {
+            beside(&name.to_str_lossy()).is_some_and(|next| !found.contains(next.path.as_str()))
+        };
+        let Some(tree) = quoted.any(is_new).then(|| parse(file)).flatten() else { continue };
+        for name in included(&tree) {
+            unread.extend(beside(name).filter(|next| found.insert(&next.path)));
         }
     }
     found

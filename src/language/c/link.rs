@@ -4,15 +4,15 @@
 
 use std::collections::BTreeSet;
 
-use bstr::ByteSlice;
-
 use super::includes;
 use crate::base::fault::Result;
 use crate::base::paths;
+use crate::language::compiled::line::Line;
 use crate::language::compiled::unit::{self, Unit};
-use crate::language::compiled::{Linked, code};
+use crate::language::compiled::{Linked, names};
 use crate::language::{Host, Language, is_header, of_any};
-use crate::model::{BuildError, File, Program, Repl};
+use crate::model::{BuildError, File, Program};
+use crate::syntax::Node;
 
 /// The student's own code has kept the rules that these flags set. Ours need not.
 const STRICT: &str = "-Werror -Wfatal -pedantic -ansi -std=c89 -std=c90 -std=gnu89 -std=c++98 \
@@ -34,6 +34,7 @@ pub fn link(
     around: &Surroundings,
     host: &Host,
     units: &[&Unit],
+    own_flags: Vec<String>,
 ) -> Result<Result<Linked, BuildError>> {
     let extension = language.profile().extensions[0];
     let built = host.program.command[0].to_string_lossy();
@@ -49,7 +50,8 @@ pub fn link(
     let headers = around.headers.iter().map(|(name, text)| File::new(*name, *text));
     files.extend(headers.chain([File::new("fairmark-runtime.h", include_str!("runtime.h"))]));
     let name = format!("fairmark-cases{}", std::env::consts::EXE_SUFFIX);
-    let products = (host.compile)(language.build(&files, &name, &flags(host, &given))?, &files)?;
+    let flags = [flags(host, &given), own_flags].concat();
+    let products = (host.compile)(language.build(&files, &name, &flags)?, &files)?;
     Ok(products.map(|products| {
         let command = vec![format!("./{name}").into()];
         let files = given.iter().cloned().chain(products).collect();
@@ -76,6 +78,8 @@ fn source(around: &Surroundings, root: &File, host: &Host, units: &[&Unit]) -> S
 fn flags(host: &Host, files: &[File]) -> Vec<String> {
     let lenient =
         host.flags.iter().filter(|flag| !STRICT.split_whitespace().any(|s| flag.starts_with(s)));
+    // Linked in, the library's functions could not be told from the student's.
+    let lenient = lenient.filter(|flag| *flag != "-static" || cfg!(windows));
     let headers = files.iter().filter(|file| is_header(&file.path));
     let folders: BTreeSet<_> = headers.map(|file| paths::folder(&file.path)).collect();
     let has_subfolders = folders.iter().any(|folder| !folder.is_empty());
@@ -93,21 +97,32 @@ fn with_weak_main(language: &dyn Language, file: &File) -> File {
 }
 
 /// Adds the `#include` lines of a case, and those for the student's other files that it uses.
-pub fn push_includes(unit: &mut Unit, host: &Host, repl: Option<&Repl>, code: &str) {
-    for (index, line) in repl.into_iter().flat_map(unit::imports) {
-        push_include(unit, index, line.trim_start_matches("#include").trim());
+pub fn push_includes(unit: &mut Unit, host: &Host, lines: &[Line]) {
+    for (index, line) in unit::imports(lines) {
+        let header = line.statements().find_map(|include| include.field("path"));
+        push_include(unit, index, header.map_or("", Node::text));
     }
-    let defined_in = |file: &File| code::definitions(&file.bytes.to_str_lossy());
+    let called = lines.iter().flat_map(Line::calls).map(|call| call.name);
+    let declarations = lines.iter().flat_map(Line::statements).filter_map(|it| it.field("type"));
+    let types = declarations.flat_map(Node::tokens).flat_map(Node::words);
+    push_definers(unit, host, called.chain(types).collect());
+}
+
+/// Includes those of the student's files that define these names and are not included yet.
+pub fn push_definers(unit: &mut Unit, host: &Host, mut wanted: BTreeSet<&str>) {
     let (main, files) = (&host.sources[0], &host.program.files);
     let seen = includes::reach(main, files);
     let is_code = |file: &&File| of_any(&file.path).is_some();
     let mut candidates: Vec<_> = files.iter().filter(is_code).collect();
+    if candidates.iter().all(|file| seen.contains(&*file.path)) {
+        return;
+    }
     // A source file is included only if no header declares what is wanted.
     candidates.sort_by_key(|file| (!seen.contains(&*file.path), !is_header(&file.path)));
-    let mut wanted: BTreeSet<_> = code::called(code).chain(code::types_named(code)).collect();
     for file in candidates {
-        let used = defined_in(file).into_iter().filter(|(name, _)| wanted.remove(&**name));
-        if used.count() > 0 && !seen.contains(&*file.path) {
+        let before = wanted.len();
+        wanted.retain(|name| !names::defines(std::slice::from_ref(file), name));
+        if wanted.len() < before && !seen.contains(&*file.path) {
             push_include(unit, 0, &format!("\"{}\"", file.path));
         }
     }

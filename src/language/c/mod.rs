@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use super::{Driver, Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::File;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Import, Tree};
 
 /// Some checks of `-fsanitize=undefined` are left out, because programs that work with every
 /// compiler fail them, as with `1 << 31` or an array of no elements.
@@ -53,8 +53,12 @@ impl Language for C {
         "int main(void) { return 0; }"
     }
 
-    fn imports(&self, source: &str) -> Vec<String> {
-        includes::with_sources(source)
+    fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
+        includes::imports(tree)
+    }
+
+    fn files_used(&self, tree: &Tree) -> Vec<String> {
+        includes::with_sources(tree)
     }
 
     fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {

@@ -144,6 +144,8 @@ fn errors(said: &str) -> Vec<RawError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::c::C;
+    use crate::language::compiled::line::Line;
 
     /// The tests of the command line meet only the compilers that are installed.
     #[test]
@@ -161,8 +163,10 @@ a.cpp:(.text+0x1f): undefined reference to `Stack<int>::peek() const'
 a.cpp:(.text+0x2f): undefined reference to `Stack<int>::other()'";
         let unit = |number| {
             let mut unit = Unit::new(number);
-            for (i, line) in (0..).zip(["s.pop()", "s.push(1)", "s.peek()"]) {
-                unit.push(i, line);
+            let lines = ["s.pop()", "s.push(1)", "s.peek()"].map(|line| Line::new(&C, line));
+            for (index, line) in lines.iter().enumerate() {
+                unit.note_words(index, line);
+                unit.push(index, line.text());
             }
             unit
         };

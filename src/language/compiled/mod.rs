@@ -4,8 +4,9 @@
 //! If that build fails, the units that the compiler blames are taken out and the rest are built
 //! again. So a missing method costs only the cases that use it.
 
-pub mod code;
 mod diagnostics;
+pub mod line;
+pub mod names;
 pub mod notation;
 mod request;
 pub(super) mod unit;
@@ -14,11 +15,12 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 pub(super) use diagnostics::Diagnostic;
+use line::Line;
 use unit::Unit;
 
 use super::{Driven, Driver, Host, Notation};
 use crate::base::fault::{Fault, Result};
-use crate::model::{Action, BuildError, Call, File, Misfit, Program, Repl};
+use crate::model::{Action, BuildError, Call, File, Misfit, Program};
 
 /// The errors of one unit in one build.
 pub(super) type Rejection = Vec<Diagnostic>;
@@ -29,9 +31,10 @@ pub(super) trait Compiled: Notation + Sync {
         Ok(())
     }
 
-    /// A function that the submission lacks, and for which the language's library would answer.
-    fn stand_in(&self, _host: &Host, _action: &Action) -> Option<Misfit> {
-        None
+    /// For each unit of a linked program, a function that the submission lacks and for which the
+    /// language's library would answer.
+    fn stand_ins(&self, _host: &Host, _linked: &Program, units: &[Unit]) -> Vec<Option<Misfit>> {
+        units.iter().map(|_| None).collect()
     }
 
     /// Writes the code that makes a call. Each failed attempt may be followed by another way to
@@ -39,8 +42,13 @@ pub(super) trait Compiled: Notation + Sync {
     fn write_call(&self, unit: &mut Unit, host: &Host, call: &Call, attempt: usize) -> bool;
 
     /// As [`Self::write_call`], for lines at a prompt.
-    fn write_lines(&self, unit: &mut Unit, host: &Host, repl: &Repl, earlier: &[Rejection])
-    -> bool;
+    fn write_lines(
+        &self,
+        unit: &mut Unit,
+        host: &Host,
+        lines: &[Line],
+        earlier: &[Rejection],
+    ) -> bool;
 
     /// Builds the units with the submission. Returns the program, and the value of `FAIRMARK_CASE`
     /// that makes it run each unit.
@@ -62,7 +70,7 @@ impl<T: Compiled> Driver for T {
         }
         let Action::Repl(repl) = action else { return Ok(String::new()) };
         // Such a line would break the cases that follow it in the shared file.
-        match repl.lines.iter().find(|line| code::LineKind::of(line).is_none()) {
+        match repl.lines.iter().find(|line| Line::new(self, line).kind().is_none()) {
             Some(line) => Err(Fault::new(format!("the brackets of `{line}` do not pair up"))
                 .help("if the statement goes on, start each further line with `... `")),
             None => Ok(repl.text()),
@@ -109,10 +117,11 @@ impl SharedBuild<'_> {
             }
             let said = match self.language.link(self.host, &units.iter().collect::<Vec<_>>())? {
                 Ok((program, selectors)) => {
-                    for (unit, selector) in units.iter().zip(selectors) {
+                    let stand_ins = self.language.stand_ins(self.host, &program, &units);
+                    for ((unit, selector), stand_in) in units.iter().zip(selectors).zip(stand_ins) {
                         let mut program = program.clone();
                         program.env.push(("FAIRMARK_CASE".into(), selector.into()));
-                        self.attempts[unit.number].result = Some(Ok(program));
+                        self.attempts[unit.number].result = Some(stand_in.map_or(Ok(program), Err));
                     }
                     return Ok(());
                 }
@@ -159,13 +168,9 @@ impl SharedBuild<'_> {
         let Attempts { action, rejections, result: result @ None } = &mut attempts[number] else {
             return None;
         };
-        if let Some(misfit) = language.stand_in(host, action) {
-            *result = Some(Err(misfit));
-            return None;
-        }
         let mut unit = Unit::new(number);
         let is_written = match action {
-            // A function of that name in the standard library must not answer for the student.
+            // No build is needed to see that it is missing.
             Action::Call(call) if !is_mentioned(&call.name, host) => {
                 *result =
                     Some(Err(Misfit { absent: Some(call.name.clone()), ..Misfit::default() }));
@@ -175,7 +180,9 @@ impl SharedBuild<'_> {
                 let is_absent = rejections.iter().flatten().any(|error| error.absent().is_some());
                 !is_absent && language.write_call(&mut unit, host, call, rejections.len())
             }
-            Action::Repl(repl) => language.write_lines(&mut unit, host, repl, rejections),
+            Action::Repl(repl) => {
+                language.write_lines(&mut unit, host, &Line::all(*language, repl), rejections)
+            }
             _ => false,
         };
         if !is_written {
@@ -190,6 +197,5 @@ impl SharedBuild<'_> {
 
 fn is_mentioned(name: &str, host: &Host) -> bool {
     let texts = host.program.files.iter().filter(|file| !file.executable);
-    let mut texts = host.sources.iter().chain(texts).filter(|file| file.bytes.contains_str(name));
-    texts.any(|file| code::words(&code::blanked(&file.bytes.to_str_lossy())).any(|w| w == name))
+    host.sources.iter().chain(texts).any(|file| names::mentions(file, name))
 }

@@ -1,13 +1,24 @@
 //! The source code that is generated for one case.
 
-use super::code::{self, LineKind};
-use crate::model::Repl;
+use super::line::{Line, LineKind};
 
+#[derive(Default)]
 pub struct Unit {
     pub number: usize,
     pub text: String,
     /// For each line of the text, the index of the case's line that it stands for.
     indexes: Vec<usize>,
+    /// The words in each of the case's lines, with its index.
+    words: Vec<(usize, String)>,
+    /// The functions that it calls and that must be the student's own.
+    pub asked: Vec<Asked>,
+}
+
+#[derive(Clone)]
+pub struct Asked {
+    /// Which of the case's lines calls it.
+    pub index: usize,
+    pub name: String,
 }
 
 /// The code that a language puts before and after each kind of line.
@@ -20,7 +31,7 @@ pub struct Wrapping {
 
 impl Unit {
     pub fn new(number: usize) -> Self {
-        Self { number, text: String::new(), indexes: Vec::new() }
+        Self { number, ..Self::default() }
     }
 
     /// It names the unit's function or class, and is the file's name in the compiler's messages.
@@ -33,18 +44,30 @@ impl Unit {
         self.indexes.extend(code.split('\n').map(|_| index));
     }
 
+    /// Lets [`Self::index_of`] find this line.
+    pub fn note_words(&mut self, index: usize, line: &Line) {
+        self.words.extend(line.words().map(|word| (index, word.to_owned())));
+    }
+
     /// Adds the lines that belong inside a function. `is_void` picks expressions with no value.
-    pub fn push_body(&mut self, repl: &Repl, wrapping: &Wrapping, is_void: impl Fn(usize) -> bool) {
-        for (index, line) in repl.lines.iter().enumerate() {
+    pub fn push_body(
+        &mut self,
+        lines: &[Line],
+        wrapping: &Wrapping,
+        is_void: impl Fn(usize) -> bool,
+    ) {
+        for (index, parsed) in lines.iter().enumerate() {
+            self.note_words(index, parsed);
+            let line = parsed.text().to_owned();
             // The newline keeps a comment at the end of the line from hiding what follows.
-            let (line, [before, after]) = match LineKind::of(line) {
+            let (line, [before, after]) = match parsed.kind() {
                 Some(LineKind::Import) => (String::new(), ["", ""]),
-                Some(LineKind::Declaration) => (line.clone(), ["", ""]),
+                Some(LineKind::Declaration) => (line, ["", ""]),
                 Some(LineKind::Expression) if is_void(index) => {
                     (format!("{line}\n;"), wrapping.statement)
                 }
-                Some(LineKind::Expression) => (line.clone(), wrapping.expression),
-                _ => (line.clone(), wrapping.statement),
+                Some(LineKind::Expression) => (line, wrapping.expression),
+                _ => (line, wrapping.statement),
             };
             self.push(index, &format!("{before}{line}\n{after} {}", wrapping.send));
         }
@@ -57,13 +80,11 @@ impl Unit {
 
     /// The first of the case's lines that has this word.
     pub fn index_of(&self, word: &str) -> Option<usize> {
-        let has_word = |line: &str| code::words(line).any(|other| other == word);
-        code::blanked(&self.text).lines().position(has_word).map(|line| self.index_at(line + 1))
+        self.words.iter().find(|(_, other)| other == word).map(|(index, _)| *index)
     }
 }
 
 /// Each `#include` or `import` among the lines, with its index.
-pub fn imports(repl: &Repl) -> impl Iterator<Item = (usize, &str)> {
-    let lines = repl.lines.iter().map(String::as_str).enumerate();
-    lines.filter(|(_, line)| LineKind::of(line) == Some(LineKind::Import))
+pub fn imports(lines: &[Line]) -> impl Iterator<Item = (usize, &Line)> {
+    lines.iter().enumerate().filter(|(_, line)| line.kind() == Some(LineKind::Import))
 }

@@ -7,11 +7,13 @@ use crate::base::fault::Result;
 use crate::base::paths;
 use crate::language::c::library;
 use crate::language::c::link::{self, Surroundings};
+use crate::language::compiled::line::Line;
 use crate::language::compiled::notation::widest;
 use crate::language::compiled::unit::{Unit, Wrapping};
-use crate::language::compiled::{Compiled, Linked, Rejection, code};
+use crate::language::compiled::{Compiled, Linked, Rejection, names};
 use crate::language::{Host, Notation};
-use crate::model::{Action, BuildError, Call, Misfit, Repl, Value};
+use crate::model::{BuildError, Call, Misfit, Program, Value};
+use crate::syntax::Node;
 
 /// These headers come first, so that no macro of the student's can change them. Opening with
 /// `<iostream>` lets the build use its precompiled form.
@@ -48,6 +50,16 @@ const HEADERS: [(&str, &[&str]); 12] = [
 /// Lines may leave out `std::` before these, whether or not the student's file does.
 const UNQUALIFIED: [&str; 8] =
     ["string", "vector", "map", "pair", "cout", "endl", "ostringstream", "to_string"];
+/// These are written as calls are.
+const NO_FUNCTIONS: [&str; 7] = [
+    "static_cast",
+    "dynamic_cast",
+    "const_cast",
+    "reinterpret_cast",
+    "typeid",
+    "noexcept",
+    "assert",
+];
 
 impl Notation for Cpp {
     fn type_of(&self, value: &Value) -> Option<String> {
@@ -75,8 +87,8 @@ impl Notation for Cpp {
 }
 
 impl Compiled for Cpp {
-    fn stand_in(&self, host: &Host, action: &Action) -> Option<Misfit> {
-        library::stand_in(host, action)
+    fn stand_ins(&self, host: &Host, linked: &Program, units: &[Unit]) -> Vec<Option<Misfit>> {
+        library::stand_ins(host, linked, units)
     }
 
     /// The first attempt takes the types from the function. A template, an overload or a default
@@ -84,7 +96,7 @@ impl Compiled for Cpp {
     fn write_call(&self, unit: &mut Unit, host: &Host, call: &Call, attempt: usize) -> bool {
         let name = &call.name;
         // Under `using namespace std`, the library's `max` could stand in for the student's.
-        let is_own = || code::defined_names(&host.program.files).contains(name);
+        let is_own = || names::defines(&host.program.files, name);
         let misfit = format!("\"The parameters of {name} do not fit.\"");
         let body = match (&call.arguments, attempt) {
             (_, 0) if call.defines && is_own() => {
@@ -104,8 +116,11 @@ impl Compiled for Cpp {
             }
             _ => return false,
         };
-        link::push_includes(unit, host, None, &format!("{name}()"));
-        push_headers(unit, &code::blanked(&body), &[]);
+        unit.asked = library::asked_by_call(call);
+        link::push_definers(unit, host, [name.as_str()].into());
+        if attempt > 0 {
+            push_headers(unit, &[Line::new(self, &body)], &[]);
+        }
         unit.push(0, &format!("extern \"C\" void {}() {{ {body} }}", unit.name()));
         true
     }
@@ -114,33 +129,33 @@ impl Compiled for Cpp {
         &self,
         unit: &mut Unit,
         host: &Host,
-        repl: &Repl,
+        lines: &[Line],
         earlier: &[Rejection],
     ) -> bool {
-        let code = code::blanked(&repl.lines.join("\n"));
-        let mut own = code::defined_names(&host.program.files);
-        own.insert(paths::split(paths::name(host.wanted_name)).0.to_lowercase());
-        let declared = repl.lines.iter().filter_map(|line| Some(code::declaration(line)?.1));
-        let (used, declared) =
-            (code::words(&code).collect::<BTreeSet<_>>(), declared.into_iter().collect::<Vec<_>>());
-        let is_library =
-            |name: &&str| used.contains(name) && !own.contains(*name) && !declared.contains(name);
+        let stem = paths::split(paths::name(host.wanted_name)).0.to_lowercase();
+        let declared: Vec<_> =
+            lines.iter().flat_map(Line::declared_names).map(Node::text).collect();
+        let is_library = |name: &&str| {
+            lines.iter().any(|line| line.has_word(name))
+                && *name != stem
+                && !declared.contains(name)
+                && !names::defines(&host.program.files, name)
+        };
         let unqualified: Vec<_> = UNQUALIFIED.into_iter().filter(is_library).collect();
-        link::push_includes(unit, host, Some(repl), &code);
-        push_headers(unit, &code, &unqualified);
+        let is_given = |name: &str| unqualified.contains(&name) || NO_FUNCTIONS.contains(&name);
+        unit.asked = library::asked_by(lines, is_given);
+        link::push_includes(unit, host, lines);
+        push_headers(unit, lines, &unqualified);
         let usings: String =
             unqualified.iter().map(|name| format!(" using std::{name};")).collect();
         unit.push(0, &format!("extern \"C\" void {}() try {{{usings} {{", unit.name()));
-        unit.push_body(repl, &WRAPPING, |_| false);
-        unit.push(
-            repl.lines.len() - 1,
-            "} } catch (...) { fairmark::raised(); fairmark::send(); }",
-        );
+        unit.push_body(lines, &WRAPPING, |_| false);
+        unit.push(lines.len() - 1, "} } catch (...) { fairmark::raised(); fairmark::send(); }");
         earlier.is_empty()
     }
 
     fn link(&self, host: &Host, units: &[&Unit]) -> Result<Result<Linked, BuildError>> {
-        link::link(self, &SURROUNDINGS, host, units)
+        link::link(self, &SURROUNDINGS, host, units, Vec::new())
     }
 }
 
@@ -164,8 +179,9 @@ impl Cpp {
     }
 }
 
-fn push_headers(unit: &mut Unit, code: &str, unqualified: &[&str]) {
-    let qualified = code.split("std::").skip(1).filter_map(|rest| code::words(rest).next());
+fn push_headers(unit: &mut Unit, lines: &[Line], unqualified: &[&str]) {
+    let tokens: Vec<_> = lines.iter().flat_map(Line::tokens).map(Node::text).collect();
+    let qualified = tokens.windows(3).filter(|it| it[..2] == ["std", "::"]).map(|it| it[2]);
     let used: BTreeSet<_> = qualified.chain(unqualified.iter().copied()).collect();
     for (header, names) in HEADERS {
         if names.iter().any(|name| used.contains(name)) {

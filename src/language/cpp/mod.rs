@@ -10,7 +10,7 @@ use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
 use crate::run::Probe;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Import, Tree};
 
 pub struct Cpp;
 
@@ -53,8 +53,12 @@ impl Language for Cpp {
         "int main(void) { return 0; }"
     }
 
-    fn imports(&self, source: &str) -> Vec<String> {
-        includes::with_sources(source)
+    fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
+        includes::imports(tree)
+    }
+
+    fn files_used(&self, tree: &Tree) -> Vec<String> {
+        includes::with_sources(tree)
     }
 
     fn spare_main(&self) -> Option<File> {

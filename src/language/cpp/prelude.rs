@@ -5,17 +5,14 @@
 //! an `#include` gains nothing.
 
 use std::ffi::OsString;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::Cpp;
 use crate::base::paths;
-use crate::base::patterns::pattern;
 use crate::language::shortcut::build_example;
 use crate::language::{Language, Prelude};
 use crate::model::{File, Isolation, Program};
 use crate::run::Probe;
+use crate::syntax::Role;
 
 pub static PROBE: Probe = Probe {
     shortcut: "precompiled header",
@@ -64,21 +61,23 @@ pub fn of(build: &Program) -> Option<Prelude> {
 
 /// The standard headers that a file includes before anything but comments.
 fn opening_includes(file: &File) -> Vec<String> {
-    // A backslash or a trigraph could join two lines, so either one ends the search.
-    static NEXT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"\A(?:\s|//(?:[^\\\n\r?]|\?[^?\\\n\r])*\n|/\*(?:[^*\\]|\*+[^*/\\])*\*+/)*#[ \t]*include[ \t]*<([\w/+.]+)>[ \t]*(?://[^\\\n\r?]*)?\n",
-        )
-    });
-    let text = String::from_utf8_lossy(&file.bytes);
-    let (mut rest, mut names) = (&*text, Vec::new());
-    while let Some(found) = NEXT.captures(rest) {
-        let (stem, extension) = paths::split(&found[1]);
-        if !(extension.is_empty() || FROM_C.contains(&stem) || WORTHWHILE.contains(&&found[1])) {
+    let tree = Cpp.parse(&String::from_utf8_lossy(&file.bytes));
+    let mut names = Vec::new();
+    for node in tree.root().children() {
+        // A backslash or a trigraph could join two lines, so either one ends the search.
+        if node.text().contains('\\') || node.text().contains("??/") {
             break;
+        } else if node.is(Role::Comment) {
+            continue;
         }
-        names.push(found[1].to_owned());
-        rest = &rest[found[0].len()..];
+        let path = node.field("path").filter(|_| node.is(Role::Import));
+        let name = path.and_then(|path| path.text().strip_prefix('<')?.strip_suffix('>'));
+        let is_standard = |name: &&str| {
+            let (stem, extension) = paths::split(name);
+            extension.is_empty() || FROM_C.contains(&stem) || WORTHWHILE.contains(name)
+        };
+        let Some(name) = name.filter(is_standard) else { break };
+        names.push(name.to_owned());
     }
     names
 }

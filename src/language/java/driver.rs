@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use super::{Java, junit, outline};
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
+use crate::language::compiled::line::Line;
 use crate::language::compiled::notation::widest;
 use crate::language::compiled::unit::{self, Unit, Wrapping};
-use crate::language::compiled::{Compiled, Linked, Rejection, code};
+use crate::language::compiled::{Compiled, Linked, Rejection};
 use crate::language::{Host, Language, Notation};
-use crate::model::{BuildError, Call, File, Program, Repl, Value};
+use crate::model::{BuildError, Call, File, Program, Value};
+use crate::syntax::Node;
 
 /// These do not depend on the submission, so the cache lets one build serve a whole class.
 const RUNTIME: [(&str, &str); 5] = [
@@ -95,22 +97,22 @@ impl Compiled for Java {
         &self,
         unit: &mut Unit,
         host: &Host,
-        repl: &Repl,
+        lines: &[Line],
         earlier: &[Rejection],
     ) -> bool {
         let errors = || earlier.iter().flatten();
         if let Some(package) = package(host).strip_suffix('.') {
             unit.push(0, &format!("package {package};"));
         }
-        for (index, line) in unit::imports(repl) {
-            unit.push(index, &format!("{};", code::blanked(line).trim().trim_end_matches(';')));
+        for (index, line) in unit::imports(lines) {
+            let tokens: Vec<_> = line.tokens().map(Node::text).collect();
+            unit.push(index, &format!("{};", tokens.join(" ").trim_end_matches(';')));
         }
         let stem = |path| paths::split(paths::name(path)).0;
         let files = host.program.files.iter().map(|file| file.path.as_str());
         let own: BTreeSet<_> = files.chain([host.wanted_name]).map(stem).collect();
         let is_free = |name: &&str| {
-            !own.contains(name)
-                && unit::imports(repl).all(|(_, line)| !code::words(line).any(|w| w == *name))
+            !own.contains(name) && unit::imports(lines).all(|(_, line)| !line.has_word(name))
         };
         let imports =
             IMPORTED.into_iter().filter(is_free).map(|name| format!("import java.util.{name}; "));
@@ -122,8 +124,8 @@ impl Compiled for Java {
                 "public class {name} {{ public static void run() throws java.lang.Throwable {{"
             ),
         );
-        unit.push_body(repl, &WRAPPING, |index| errors().any(|error| error.index == index));
-        unit.push(repl.lines.len() - 1, "} }");
+        unit.push_body(lines, &WRAPPING, |index| errors().any(|error| error.index == index));
+        unit.push(lines.len() - 1, "} }");
         earlier.len() <= 1 && errors().all(|error| error.is_about_void())
     }
 

@@ -12,7 +12,7 @@ use crate::base::fault::{Context, Result};
 use crate::base::paths;
 use crate::model::{File, Program};
 use crate::run::Probe;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Import, Tree};
 
 /// Most cases end before compiling Java's own start-up code would pay. With these, a method is
 /// compiled after a few thousand calls, and not a few hundred.
@@ -76,8 +76,12 @@ impl Language for Java {
         Some(&Self)
     }
 
-    fn imports(&self, source: &str) -> Vec<String> {
-        outline::classes_named(source)
+    fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
+        outline::imports(tree)
+    }
+
+    fn files_used(&self, tree: &Tree) -> Vec<String> {
+        outline::classes_named(tree)
     }
 
     fn package_folder(&self, source: &File) -> String {

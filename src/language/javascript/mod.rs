@@ -1,16 +1,14 @@
 //! JavaScript, run by Node.
 
+mod imports;
+
 use std::sync::LazyLock;
 
-use regex::Regex;
-
 use super::command::as_argument;
-use super::uses::groups;
 use super::{Language, Profile, ToolCommand};
 use crate::base::fault::Result;
-use crate::base::patterns::pattern;
 use crate::model::File;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Import, Tree};
 
 pub struct JavaScript;
 
@@ -44,9 +42,11 @@ impl Language for JavaScript {
         Ok(ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]))
     }
 
-    fn imports(&self, source: &str) -> Vec<String> {
-        static RELATIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'](\.\.?/[\w./-]+)["']"#));
-        let files = |name| [format!("{name}.js"), format!("{name}/index.js")];
-        groups(&RELATIVE, source).flat_map(files).collect()
+    fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
+        imports::of(tree)
+    }
+
+    fn files_used(&self, tree: &Tree) -> Vec<String> {
+        imports::files(tree)
     }
 }

@@ -1,37 +1,43 @@
-//! The files that a Python file's `import` lines may lead to.
+//! A Python file's imports, and the files that they may lead to.
 
-use std::sync::LazyLock;
+use crate::syntax::{Binding, Import, Node, Role, Tree};
 
-use regex::Regex;
-
-use crate::base::patterns::pattern;
-use crate::language::uses::groups;
-
-pub fn of(text: &str) -> Vec<String> {
-    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*|[^\n#;]*)",
-        )
-    });
-    // A quoted word may be a folder, as in `sys.path.append("lib")` or `join("data", name)`.
-    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([\w-]+)["']"#));
-    let mut modules: Vec<_> = groups(&WORD, text).map(|word| format!("{word}/")).collect();
-    for line in IMPORT.captures_iter(text) {
-        let part = |nth| line.get(nth).map_or("", |found| found.as_str());
-        let above = "../".repeat(part(1).len().saturating_sub(1));
-        let names = part(3).trim_start_matches('(').split(',');
-        for name in names.filter_map(|name| name.split_whitespace().next()) {
-            // Importing `a.b.c` runs `a` and `a.b` too.
-            let mut path = above.clone();
-            for step in
-                part(2).split('.').chain(name.split('.')).filter(|step| !step.is_empty()).take(20)
-            {
-                path += step;
-                modules.push(format!("{path}.py"));
-                path += "/";
-                modules.push(format!("{path}__init__.py"));
-            }
+pub fn of(tree: &Tree) -> Vec<Import<'_>> {
+    let mut imports = Vec::new();
+    for node in tree.all(Role::Import) {
+        let from = node.field("module_name");
+        for part in node.parts().filter(|part| Some(*part) != from) {
+            let name = part.field("name").unwrap_or(part);
+            let alias = part.field("alias").map(|alias| Binding::Name(alias.text()));
+            imports.push(match from.map(Node::compact) {
+                None => Import::new(node, name.compact(), alias.unwrap_or(Binding::Unchanged)),
+                Some(module) if name.text() == "*" => Import::new(node, module, Binding::Wildcard),
+                Some(module) => {
+                    let binding = alias.unwrap_or(Binding::Name(name.text()));
+                    Import { node, module, member: Some(name.text()), binding }
+                }
+            });
         }
     }
-    modules
+    imports
+}
+
+pub fn files(tree: &Tree) -> Vec<String> {
+    // A quoted word may be a folder, as in `sys.path.append("lib")` or `join("data", name)`.
+    let is_word = |text: &&str| text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let words = tree.all(Role::Text).filter_map(Node::plain_text).filter(is_word);
+    let mut files: Vec<_> = words.map(|word| format!("{word}/")).collect();
+    for import in of(tree) {
+        let module = import.module.trim_start_matches('.');
+        let mut path = "../".repeat((import.module.len() - module.len()).saturating_sub(1));
+        // Importing `a.b.c` runs `a` and `a.b` too.
+        let steps = module.split('.').chain(import.member).filter(|step| !step.is_empty());
+        for step in steps.take(20) {
+            path += step;
+            files.push(format!("{path}.py"));
+            path += "/";
+            files.push(format!("{path}__init__.py"));
+        }
+    }
+    files
 }

@@ -20,7 +20,7 @@ use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
 use crate::run::{FORKING, Probe};
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Import, Tree};
 
 /// The script that checks a case's `source` rules.
 pub const RULES_CHECKER: &str = include_str!("source.py");
@@ -69,8 +69,12 @@ impl Language for Python {
         vec![&FORKING, &bytecode::PROBE, &syntax_check::PROBE]
     }
 
-    fn imports(&self, source: &str) -> Vec<String> {
-        imports::of(source)
+    fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
+        imports::of(tree)
+    }
+
+    fn files_used(&self, tree: &Tree) -> Vec<String> {
+        imports::files(tree)
     }
 
     /// A package `util/` is found before `util.py`, and `util.py` before a plain folder `util/`.

@@ -1,16 +1,14 @@
 //! Rust, built by `rustc` alone.
 
+mod imports;
+
 use std::sync::LazyLock;
 
-use regex::Regex;
-
 use super::command::as_argument;
-use super::uses::groups;
 use super::{Language, Profile, ToolCommand};
 use crate::base::fault::Result;
-use crate::base::patterns::pattern;
 use crate::model::File;
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Import, Tree};
 
 pub struct Rust;
 
@@ -42,9 +40,11 @@ impl Language for Rust {
         "fn main() {}"
     }
 
-    fn imports(&self, source: &str) -> Vec<String> {
-        static MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmod\s+(\w+)\s*;"));
-        let files = |name| [format!("{name}.rs"), format!("{name}/mod.rs")];
-        groups(&MODULE, source).flat_map(files).collect()
+    fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
+        imports::of(tree)
+    }
+
+    fn files_used(&self, tree: &Tree) -> Vec<String> {
+        imports::files(tree)
     }
 }

@@ -304,6 +304,35 @@ fn the_library_never_answers_for_a_function_that_was_set() {
 }
 
 #[test]
+fn the_linker_says_whose_function_was_called() {
+    if !has("cc") {
+        return;
+    }
+    let own = "int ffs(int n) { return n & 1; }\nint abs(int n) { return n < 0 ? -n : n; }";
+    let texts = [">>> ffs(1)\n1", "ffs(1)", ">>> abs(-2)\n2", "abs(-2)"];
+    for flags in ["", "flags = ['-O2', '-s', '-static']"] {
+        let exercise = Objects::new("ex.c", own, flags, &texts).recorded();
+        for right in [
+            own.replace("int ffs", "static inline int ffs"),
+            format!(
+                "#define MAKE(name) int name(int n)\n{}",
+                own.replace("int ffs(int n)", "MAKE(ffs)")
+            ),
+        ] {
+            assert_eq!(exercise.check(&right), ["pass"; 4], "{right}");
+        }
+        for borrowed in [
+            "int ffs(int);\nint abs(int);".to_owned(),
+            format!("#include <stdlib.h>\n#include <strings.h>\n#ifdef NEVER\n{own}\n#endif"),
+        ] {
+            assert_contains(&exercise.check(&borrowed), &["has no function named"; 4]);
+        }
+        let wrong = exercise.check(&own.replace("-n :", "7 :"));
+        assert_contains(&wrong, &["pass", "pass", "wrong-output", "wrong-output"]);
+    }
+}
+
+#[test]
 fn a_library_without_its_header_is_told_what_is_there() {
     let keys = "file = ['ex.c', 'ex.h']\n[[case]]\nname = 'a'\nrepl = \">>> f()\\n1\"";
     let project = crate::support::Project::new();
