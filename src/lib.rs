@@ -10,6 +10,7 @@ mod class;
 mod cli;
 mod engine;
 mod export;
+mod framework;
 mod fuzz;
 mod generate;
 mod judge;

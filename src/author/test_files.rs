@@ -6,53 +6,49 @@ use toml_edit::{Array, DocumentMut, value};
 
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
-use crate::model::Framework;
+use crate::framework::{self, Profile};
+use crate::model::File;
 
 /// How test files give their own points.
 const WEIGHTS: [&str; 5] = ["@weight", "@partial_credit", "mark.weight", "@Graded", "@Weight"];
 
 pub struct TestFiles {
     pub paths: Vec<PathBuf>,
-    framework: Framework,
+    framework: &'static str,
     has_weights: bool,
 }
 
 impl TestFiles {
     /// Tells the framework from the files' contents.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let texts = paths.iter().map(|path| Ok(disk::decode(&disk::read(path)?)));
-        let text = texts.collect::<Result<Vec<_>>>()?.join("\n");
-        let has_kind =
-            |kind: &str| paths.iter().any(|path| path.extension() == Some(kind.as_ref()));
-        let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
-        let is_for_pytest = ["import pytest", "from pytest", "def test"].into_iter().any(has_line);
-        let framework = match (has_kind("java"), has_kind("py")) {
-            (true, _) => Framework::Junit,
-            (_, true) if text.contains("TestCase") && !is_for_pytest => Framework::Unittest,
-            (_, true) if is_for_pytest || text.contains("def test") => Framework::Pytest,
-            _ if text.contains(">>> ") => Framework::Doctest,
-            _ => {
-                return Err(Fault::new(format!(
-                    "{} has no tests for pytest, unittest, doctest or JUnit",
-                    paths[0].display()
-                ))
-                .help(
-                    "for another framework, leave out --tests and see docs/writing/unit-tests.md",
-                ));
-            }
+        let file = |path: &PathBuf| Ok(File::new(path.to_string_lossy(), disk::read(path)?));
+        let files = paths.iter().map(file).collect::<Result<Vec<_>>>()?;
+        let Some(framework) = framework::ALL.iter().find(|it| it.recognises(&files)) else {
+            let known = framework::ALL.iter().map(|framework| framework.profile());
+            let names: Vec<_> = known.filter(|it| !it.takes_command).map(|it| it.name).collect();
+            let (path, names) = (paths[0].display(), names.join(", "));
+            return Err(Fault::new(format!("{path} has no tests for any of {names}")).help(
+                "for another framework, leave out --tests and see docs/writing/unit-tests.md",
+            ));
         };
-        let conftests = paths.iter().map(|path| path.with_file_name("conftest.py"));
-        let mut paths = paths.to_vec();
-        for conftest in conftests.filter(|_| framework == Framework::Pytest).collect::<Vec<_>>() {
-            paths.extend((conftest.is_file() && !paths.contains(&conftest)).then_some(conftest));
+        let Profile { name, finds, .. } = framework.profile();
+        let mut all = paths.to_vec();
+        for path in paths {
+            for beside in finds.iter().map(|name| path.with_file_name(name)) {
+                all.extend((beside.is_file() && !all.contains(&beside)).then_some(beside));
+            }
         }
-        Ok(Self { paths, framework, has_weights: WEIGHTS.iter().any(|sign| text.contains(sign)) })
+        let has_weights = files.iter().any(|file| {
+            let text = disk::decode(&file.bytes);
+            WEIGHTS.iter().any(|sign| text.contains(sign))
+        });
+        Ok(Self { paths: all, framework: name, has_weights })
     }
 
     /// `place` gives the path that a file has in the suite.
     pub fn table(&self, mut place: impl FnMut(&Path) -> Result<String>) -> Result<String> {
         let mut keys = DocumentMut::new();
-        keys["framework"] = value(self.framework.name());
+        keys["framework"] = value(self.framework);
         keys["files"] =
             value(self.paths.iter().map(|path| place(path)).collect::<Result<Array>>()?);
         let points = match self.has_weights {

@@ -56,6 +56,9 @@ impl Builder<'_> {
         let rebuilt = rebuilt.map(|mut rebuilt| {
             rebuilt.program.readable.extend_from_slice(self.grants);
             rebuilt.calls.speaks = subject.calls.speaks;
+            if cfg!(unix) && !exercise.test_lists.is_empty() {
+                rebuilt.compilers = compiler::NAMES.iter().flat_map(wrapper(flags)).collect();
+            }
             rebuilt
         });
         (rebuilt, checking.printed.into_inner().unwrap_or_else(PoisonError::into_inner))
@@ -71,8 +74,7 @@ impl CheckingBuild {
         files: &[File],
     ) -> Result<Result<Vec<File>, BuildError>> {
         if !self.wrappers.is_empty() {
-            let script = format!(r#"PATH="$PWD/{WRAPPERS}:$PATH" exec "$@""#);
-            command.program.command.splice(..0, ["/bin/sh", "-c", &script, "sh"].map(Into::into));
+            command.program.put_first_on_path(WRAPPERS);
         }
         let mut products = builder.products_of(command, &[files, &self.wrappers].concat())?;
         let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);

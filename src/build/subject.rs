@@ -2,16 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use super::batch::Batches;
 use crate::base::fault::Result;
+use crate::framework;
 use crate::language::python::Survey;
-use crate::language::{self, Driver, Java, Language, Python};
+use crate::language::{self, Driver, Language, Python};
 use crate::model::{
-    Action, Case, Exercise, File, Framework, Inspection, Judgement, Program, TestProgress, TestSet,
-    protocol,
+    Action, Case, Exercise, File, Inspection, Judgement, Program, TestProgress, TestSet, protocol,
 };
 
+/// The name of a set of tests, whether these are its hidden ones, and their limit on computing.
+type TestRound = (String, bool, Duration);
 type SharedProgress = Arc<Mutex<TestProgress>>;
 
 /// Something ready to be run on cases.
@@ -24,8 +27,9 @@ pub struct Subject {
     /// What the user called the main file, if it was built under another name.
     pub own_name: Option<String>,
     pub calls: Calls,
-    /// For each set of tests, by its name and by whether these are its hidden ones.
-    pub tests: Arc<Mutex<HashMap<(String, bool), SharedProgress>>>,
+    pub tests: Arc<Mutex<HashMap<TestRound, SharedProgress>>>,
+    /// In a checking build, the scripts that give its flags to the compilers that tests start.
+    pub compilers: Vec<File>,
     /// Where a Python script sets its variables.
     pub(super) survey: Arc<OnceLock<Result<Survey>>>,
 }
@@ -36,7 +40,7 @@ pub struct Calls {
     /// The program itself speaks the call protocol, and needs no driver.
     pub speaks: bool,
     /// The suite's flags for the compiler.
-    pub(super) flags: Vec<String>,
+    pub flags: Vec<String>,
     /// The name that the exercise asks the main file to have.
     pub(super) wanted_name: String,
     pub(super) batches: Arc<Batches>,
@@ -85,14 +89,10 @@ impl Subject {
 
     /// Why a set of tests cannot be run on this kind of submission, if it cannot.
     pub fn cannot_run(&self, set: &TestSet) -> Option<String> {
-        let needed: &dyn Language = match set.framework {
-            Framework::Command => return None,
-            Framework::Junit => &Java,
-            Framework::Pytest | Framework::Unittest | Framework::Doctest => &Python,
-        };
-        let (framework, language) = (set.framework.name(), needed.profile().name);
-        (self.language != Some(needed))
-            .then(|| format!("Tests for {framework} need {language} source."))
+        let framework::Profile { name, languages, .. } = framework::of(set).profile();
+        let is_fit = self.language.is_some_and(|own| languages.contains(&own.profile().name));
+        (!is_fit && !languages.is_empty())
+            .then(|| format!("Tests for {name} need {} source.", languages.join(" or ")))
     }
 
     /// Only C and C++ have these. The main file may be a Makefile, which has no language.

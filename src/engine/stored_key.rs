@@ -147,6 +147,8 @@ fn action(action: &Action) -> Json {
             json!({
                 "tests": set.stamp(), "id": listed.id, "one_test": set.one_test,
                 "uses": set.list.uses, "required": set.required,
+                "status": set.list.status, "found_one_test": set.list.one_test,
+                "position": listed.position, "has_wildcard": listed.has_wildcard,
             })
         }
         Action::ListTests(set) => json!({ "tests": set.stamp() }),

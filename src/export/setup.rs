@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::language::{self, junit};
-use crate::model::{Action, Case, Exercise, Framework, Inspection, Runnable, TestSet};
+use crate::model::{Action, Case, Exercise, Inspection, Runnable, TestSet};
+use crate::{framework, language};
 
 /// Lines of Gradescope's setup.sh, which defines `need`.
 pub fn commands(exercises: &[Exercise]) -> Vec<String> {
@@ -45,17 +45,5 @@ pub fn installers(exercises: &[Exercise]) -> Vec<String> {
 }
 
 fn installer(set: &TestSet) -> Option<String> {
-    let mut packages: Vec<_> = set.list.needs.iter().map(|library| &*library.package).collect();
-    packages.extend(set.command.iter().any(|word| word.contains("pytest")).then_some("pytest"));
-    let junit = junit::JUnit::of(&set.files);
-    set.install.clone().or_else(|| match set.framework {
-        Framework::Junit if !junit.is_among(&set.files) => {
-            let (apt, package) = ("$(command -v sudo) apt-get", junit.package);
-            let install =
-                format!("{apt} update; {apt} install -y --no-install-recommends {package}");
-            Some(format!("if ! dpkg -s {package} >/dev/null 2>&1; then {install}; fi"))
-        }
-        _ if packages.is_empty() => None,
-        _ => Some(format!("python3 -m pip install {}", shlex::try_join(packages).ok()?)),
-    })
+    set.install.clone().or_else(|| framework::of(set).installer(set))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use crate::base::fault::{Context, Result};
-use crate::base::paths;
+use crate::framework;
 use crate::model::{Action, Case, Exercise, File, ListedTest, Outcome, TestList, TestSet};
 use crate::snapshot;
 use crate::suite::{list_name, unique_name};
@@ -23,7 +23,7 @@ pub fn public_part(public: &Exercise, table: &mut Table) -> Result<Vec<File>> {
         let Some(table) = keys.as_table_mut().filter(|_| !copy.list.tests.is_empty()) else {
             continue;
         };
-        table.retain(|key, _| !["points", "exclude"].contains(&key));
+        table.retain(|key, _| key != "points");
         table.insert(
             "files".into(),
             copy.files.iter().map(|file| &*file.path).collect::<Vec<_>>().into(),
@@ -55,13 +55,10 @@ fn without_hidden_tests(set: &TestSet, public: &Exercise) -> TestSet {
         _ => None,
     });
     let list = TestList { tests: tests.collect(), cuts: Vec::new(), ..set.list.clone() };
-    // The file that gives the doctests may also be the starter, which must stay whole.
-    let moved = |file: File| match set.is_twin(&file) {
-        true => {
-            File { path: format!("doctests/{}/{}", public.id, paths::name(&file.path)), ..file }
-        }
-        false => file,
+    let moved = |file: File| File {
+        path: framework::of(set).exported_path(&file, set, &public.id),
+        ..file
     };
     let files = set.files_for(false).into_iter().map(moved).collect();
-    TestSet { files, list, exclude: Vec::new(), ..set.clone() }
+    TestSet { files, list, ..set.clone() }
 }

@@ -46,6 +46,12 @@ impl Program {
         self.command.first().map_or(Path::new(""), Path::new)
     }
 
+    /// Has a shell start the command, with one of the job's folders first on its PATH.
+    pub fn put_first_on_path(&mut self, folder: &str) {
+        let script = format!(r#"PATH="$PWD/{folder}:$PATH" exec "$@""#);
+        self.command.splice(..0, ["/bin/sh", "-c", &script, "sh"].map(Into::into));
+    }
+
     /// The whole command, with its launcher.
     pub fn words(&self) -> Vec<OsString> {
         let launcher = self.launcher.iter().filter(|_| self.name().is_relative());

@@ -62,6 +62,6 @@ pub use results::{CaseResult, ExerciseResult, Results, Tally, total};
 pub use rubric::{Criterion, RubricLevel};
 pub use student_view::StudentView;
 pub use test_events::{Definition, FoundTest, Milestone, TestEvent, TestProgram, TestProgress};
-pub use test_report::{FailureKind, TestFailure, TestReport};
-pub use unit_test::{Cut, Framework, ListedTest, TestList, TestSet, UnitTest};
+pub use test_report::{FailureKind, Lack, Stage, TestFailure, TestReport};
+pub use unit_test::{Cut, ListedTest, TestList, TestSet, UnitTest};
 pub use value::{Instance, Value};

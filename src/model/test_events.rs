@@ -7,6 +7,8 @@
 //! | `secret` | random text that starts each event, so that the submission cannot print one |
 //! | `file`, `course`, `source` | a test file, any file of the course, a submitted file |
 //! | `want`, `skip` | the id of a test to run, or not to run |
+//! | `listed` | a recorded test's position among its function's cases, or `-`, and then its id |
+//! | `unlisted` | also run the cases of a wanted function that are not recorded |
 //! | `survey` | run every test, and describe it |
 //! | `uses`, `needs` | a module or class of the submission, a library |
 //! | `time`, `loading`, `wall`, `output` | limits, in seconds and bytes |
@@ -14,6 +16,7 @@
 //! Each [`TestEvent`] is a [record](super::wire) whose marker is the secret.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -33,10 +36,15 @@ pub enum TestEvent {
     Reached(Milestone),
     Start(FoundTest),
     End(TestReport),
-    /// No test whose id starts with `scope` can run.
+    /// Something that the tests whose ids start with `scope` share has failed.
     Broken {
         scope: String,
         failure: TestFailure,
+    },
+    /// This test compared an object of this class, which equals anything.
+    Equal {
+        test: String,
+        class: String,
     },
     /// The driver is about to end the process, as when a test passes a limit.
     Stop(TestFailure),
@@ -54,6 +62,8 @@ pub enum Milestone {
     Ready,
     /// The test files, and so the submission, have been imported.
     Loaded,
+    /// The driver has ended the process between two tests, so that the rest get a fresh one.
+    Paused,
     Finished,
 }
 
@@ -80,9 +90,10 @@ pub struct Definition {
 
 impl TestReport {
     /// A test's outcome is its report.
-    pub fn to_outcome(&self) -> Outcome {
+    pub fn into_outcome(self) -> Outcome {
         let cpu = Duration::try_from_secs_f64(self.seconds).unwrap_or_default();
-        Outcome { cpu, ..DriverResult::Test(self.clone()).into() }
+        let (unjudged_stderr, was_busy) = (self.stderr.clone(), self.was_busy);
+        Outcome { cpu, unjudged_stderr, was_busy, ..DriverResult::Test(self).into() }
     }
 
     /// An outcome that holds no report is that of a test that never ran.
@@ -94,8 +105,8 @@ impl TestReport {
     }
 }
 
-/// A driver that is ready to run one submission's tests.
-#[derive(Clone, Debug)]
+/// The tests, built with one submission.
+#[derive(Clone, Debug, Default)]
 pub struct TestProgram {
     pub program: Program,
     /// Its own lines of the request.
@@ -107,9 +118,15 @@ pub struct TestProgram {
 /// How far one submission has got through tests that run in one process.
 #[derive(Debug, Default)]
 pub struct TestProgress {
-    pub program: Option<TestProgram>,
+    pub program: Option<Result<Arc<TestProgram>>>,
     /// The tests of the current round that have not run yet, by their place in the list.
     pub waiting: Vec<usize>,
     /// The reports that no case has asked for yet.
     pub unread: HashMap<usize, VecDeque<Result<TestReport>>>,
+}
+
+impl TestProgress {
+    pub fn take(&mut self, index: usize) -> Option<Result<TestReport>> {
+        self.unread.get_mut(&index)?.pop_front()
+    }
 }

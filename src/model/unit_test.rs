@@ -4,46 +4,19 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::file::File;
 use super::job::Limits;
 use crate::base::digest::Digest;
-use crate::base::paths;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Framework {
-    Pytest,
-    Unittest,
-    Doctest,
-    /// JUnit 4 or 5, whichever the files import.
-    #[serde(alias = "junit4", alias = "junit5")]
-    Junit,
-    /// Any command that writes JUnit XML.
-    Command,
-}
-
-impl Framework {
-    /// As a case file spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pytest => "pytest",
-            Self::Unittest => "unittest",
-            Self::Doctest => "doctest",
-            Self::Junit => "junit",
-            Self::Command => "command",
-        }
-    }
-}
 
 /// The tests of one `[[tests]]` table.
 #[derive(Clone, Debug)]
 pub struct TestSet {
     /// Names its snapshot.
     pub name: String,
-    pub framework: Framework,
+    /// Its name in the registry of frameworks.
+    pub framework: &'static str,
     /// Each has its path in the suite.
     pub files: Vec<File>,
     pub command: Vec<String>,
@@ -68,7 +41,7 @@ impl TestSet {
     pub fn stamp(&self) -> String {
         let files = self.files.iter();
         let files = files.flat_map(|file| [file.path.clone().into(), file.bytes.replace("\r", "")]);
-        let digest = Digest::default().part(self.framework.name()).parts(files);
+        let digest = Digest::default().part(self.framework).parts(files);
         digest.parts(&self.command).parts(&self.report).parts(&self.exclude).finish()
     }
 
@@ -88,12 +61,6 @@ impl TestSet {
         };
         self.files.iter().filter_map(without_cuts).collect()
     }
-
-    /// Whether a file is the course's copy of a submitted module, and gives its doctests.
-    pub fn is_twin(&self, file: &File) -> bool {
-        self.framework == Framework::Doctest
-            && self.required.iter().any(|name| name == paths::name(&file.path))
-    }
 }
 
 /// What running the tests on the reference showed.
@@ -105,6 +72,11 @@ pub struct TestList {
     pub uses: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<Library>,
+    /// A command's exit status.
+    pub status: Option<i32>,
+    /// The words that were found to run one of a command's tests, where the table gives none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub one_test: Vec<String>,
     #[serde(rename = "test")]
     pub tests: Vec<ListedTest>,
     #[serde(rename = "cut", skip_serializing_if = "Vec::is_empty")]
@@ -123,6 +95,12 @@ pub struct ListedTest {
     pub visibility: Option<String>,
     /// What a student is told in place of the reason for a failure.
     pub message: Option<String>,
+    /// Its place among the cases of its function, or in a command's report. It is kept only where
+    /// tests are excluded, since otherwise the list's order tells.
+    pub position: Option<usize>,
+    /// With the reference too, it compares an object that equals anything.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_wildcard: bool,
 }
 
 impl ListedTest {

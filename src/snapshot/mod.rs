@@ -39,7 +39,7 @@ pub fn file_text(exercise: &str, case: &Case, outcome: &Outcome) -> String {
 pub fn description(case: &Case) -> String {
     const LONGEST: usize = 200;
     if let Action::ListTests(set) = &case.action {
-        return format!("the tests that {} finds", set.framework.name());
+        return format!("the tests that {} finds", set.framework);
     }
     if let Some(call) = case.call() {
         return call.to_string().chars().take(LONGEST).collect();

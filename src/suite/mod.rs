@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 
 pub use store::LARGEST_FILE;
 use store::SuiteFiles;
-pub use test_names::{case_name, list_name, unique_name};
+pub use test_names::{list_name, unique_name};
 
 use crate::base::diagnose::parse_toml;
 use crate::base::disk;

@@ -11,7 +11,7 @@ use super::tables::{CaseTable, ExerciseTable};
 use super::{Suite, building, unit_tests};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::suggestion;
-use crate::model::{Action, Case, Compare, Exercise, Generator, MemoryCheck};
+use crate::model::{Action, Case, Compare, Exercise, Generator};
 
 const MOST_CASES: usize = 20_000;
 
@@ -105,15 +105,6 @@ fn check_shared_keys(table: &ExerciseTable, cases: &[Case], blank: &Case) -> Res
     // A student's copy lacks the hidden cases, in which a key of the exercise may well count.
     if table.hidden_points.is_some() {
         return Ok(());
-    }
-    let is_demanded = |level: &&toml::Spanned<MemoryCheck>| *level.get_ref() >= MemoryCheck::Faults;
-    let has_only_tests = !table.tests.is_empty()
-        && cases.iter().all(|case| matches!(case.action, Action::Inspect(_)));
-    if let Some(level) = table.memory_check.as_ref().filter(is_demanded).filter(|_| has_only_tests)
-    {
-        let fault = Fault::new("`memory_check` would check nothing: it does not reach `[[tests]]`")
-            .help("remove it, and give the tests' command sanitizer flags; or add a `[[case]]`");
-        return Err(Mistake { span: level.span(), ..fault.into() });
     }
     if check_compare(&table.compare, cases).is_err() {
         check_compare(&table.compare, std::slice::from_ref(blank))?;

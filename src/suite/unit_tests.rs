@@ -2,25 +2,19 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Suite;
 use super::mistake::Mistake;
 use super::tables::ExerciseTable;
-use super::test_names::{case_name, list_name, unique_name};
+use super::test_names::{list_name, unique_name};
 use super::tests_table::TestsTable;
-use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
-use crate::language;
+use crate::framework::case_name;
 use crate::model::{
-    Action, Amount, Case, Expect, File, Framework, Limits, RelativePath, TestList, TestSet,
-    UnitTest, Words,
+    Action, Amount, Case, Expect, File, RelativePath, TestList, TestSet, UnitTest, Words,
 };
 use crate::submission::repair_source;
-
-/// A command's limits are for all its tests, and often for compiling them too.
-const COMMAND_LIMITS: Limits = Limits { time: Duration::from_secs(10), ..Limits::TOOL };
 
 /// What a test is worth, before the exercise's total is shared out.
 #[derive(Clone, Copy)]
@@ -124,7 +118,7 @@ impl TestsReader<'_> {
         })?;
         let set = Arc::new(set);
         let cases = set.list.tests.iter().enumerate().map(|(index, test)| Case {
-            name: unique_name(&case_name(&test.id, set.framework), &mut self.taken),
+            name: unique_name(&case_name(&set, &test.id), &mut self.taken),
             title: test.title.as_ref().map(visible),
             hidden: table.hidden || test.is_secret(),
             action: Action::Test(UnitTest { set: Arc::clone(&set), index }),
@@ -138,7 +132,8 @@ impl TestsReader<'_> {
     }
 
     fn set(&mut self, table: &TestsTable) -> Result<TestSet> {
-        let is_command = table.framework == Framework::Command;
+        let profile = table.framework.0.profile();
+        let is_command = profile.takes_command;
         if is_command && table.command.is_none() {
             return Err(Fault::new("`framework = \"command\"` needs a `command`")
                 .help("for example, command = \"node --test --test-reporter=junit\""));
@@ -160,16 +155,14 @@ impl TestsReader<'_> {
         let words = |words: &Option<Words>| words.clone().map(|words| words.0).unwrap_or_default();
         Ok(TestSet {
             name: unique_name(&list_name(&files), &mut self.taken),
-            framework: table.framework,
+            framework: profile.name,
             files,
             command: words(&table.command),
             one_test: words(&table.one_test),
             report: table.report.clone(),
             exclude: table.exclude.clone(),
             install: table.install.clone(),
-            limits: table
-                .limits
-                .over(self.exercise.limits, if is_command { COMMAND_LIMITS } else { Limits::CASE }),
+            limits: table.limits.over(self.exercise.limits, profile.limits),
             required: [&file.main].into_iter().chain(&file.others).chain(named).cloned().collect(),
             support: self.support.iter().map(|file| file.path.clone()).collect(),
             list: TestList::default(),
@@ -178,11 +171,8 @@ impl TestsReader<'_> {
 
     /// The files that the table names, and then those that the framework finds by itself.
     fn files(&self, table: &TestsTable) -> Result<Vec<File>> {
-        let found_by_itself: &[&str] = match table.framework {
-            Framework::Pytest => &["conftest.py", "__init__.py", "pytest.ini"],
-            Framework::Unittest => &["__init__.py"],
-            _ => &[],
-        };
+        let framework = table.framework.0;
+        let found_by_itself = framework.profile().finds;
         let named = table.files.iter().map(|path| {
             let plain =
                 path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned();
@@ -201,13 +191,7 @@ impl TestsReader<'_> {
         let files = named.iter().cloned().chain(beside).map(|path| self.suite.files(&path));
         let (mut files, mut seen) = (files.collect::<Result<Vec<_>>>()?.concat(), HashSet::new());
         files.retain(|file| seen.insert(file.path.clone()));
-        // Data must stay as it is. Source is read however it was saved, as a student's is.
-        let is_source = |file: &&mut File| {
-            let is_doctest = || disk::decode(&file.bytes).contains(">>> ");
-            language::of(&file.path).is_some()
-                || (table.framework == Framework::Doctest && is_doctest())
-        };
-        for source in files.iter_mut().filter(is_source) {
+        for source in files.iter_mut().filter(|file| framework.is_source(file)) {
             repair_source(source);
         }
         Ok(files)

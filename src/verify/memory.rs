@@ -10,14 +10,6 @@ use crate::engine::{Engine, Grading};
 use crate::judge::memory;
 use crate::model::{Blame, Exercise, MemoryCheck, Runnable, Verdict};
 
-/// The marks of `[[tests]]` do not depend on the check that the suite demands.
-pub fn unchecked_tests(exercise: &Exercise) -> Option<Finding> {
-    let message = "`memory_check` covers each `[[case]]`, but not `[[tests]]`. Give the tests' \
-                   command sanitizer flags of its own.";
-    (exercise.memory_check >= Some(MemoryCheck::Faults) && !exercise.test_lists.is_empty())
-        .then(|| Check::CaseFile.finds(Level::Warning, message))
-}
-
 pub fn reference(engine: &Engine, exercise: &Exercise, built: &Subject) -> Result<Vec<Finding>> {
     let level = exercise.memory_check.unwrap_or(MemoryCheck::Note);
     let is_checked = level > MemoryCheck::Off && built.sanitizer_flags().is_some();

@@ -98,7 +98,6 @@ pub fn exercise(
     let plan = engine.plan(exercise)?;
     findings.extend(files::expected_text(&plan));
     findings.extend(files::doubtful_snapshots(&plan));
-    findings.extend(memory::unchecked_tests(&plan.exercise));
     findings.push(runs::doing_nothing(engine, &plan));
     findings.extend(samples::starter(engine, &plan));
     findings.extend(samples::check(engine, &plan));

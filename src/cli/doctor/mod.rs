@@ -6,7 +6,6 @@ mod shortcuts;
 use std::fmt::Write;
 
 use clap::ValueEnum;
-use frameworks::FrameworkState;
 use serde_json::{Value, json};
 use shortcuts::ShortcutState;
 
@@ -15,6 +14,7 @@ use super::output::{Status, print, print_json};
 use crate::base::fault::Result;
 use crate::base::text::{clip, visible};
 use crate::build::{Builder, Cache};
+use crate::framework::Requirement;
 use crate::language::{self, Language};
 use crate::model::{Isolation, Job, Limits, Program};
 use crate::run::{Runner, Tool, Trial, try_all};
@@ -22,7 +22,7 @@ use crate::run::{Runner, Tool, Trial, try_all};
 struct Diagnosis {
     toolchains: Vec<(&'static dyn Language, Option<Toolchain>)>,
     shortcuts: Vec<ShortcutState>,
-    frameworks: Vec<FrameworkState>,
+    frameworks: Vec<Requirement>,
     /// Each level, and why it does not work if it does not.
     levels: Vec<(Isolation, Option<String>)>,
     in_use: Isolation,
@@ -128,7 +128,7 @@ impl Diagnosis {
             text.extend(self.shortcuts.iter().map(ShortcutState::line));
         }
         let _ = writeln!(text, "\n{bold}For a course's own tests{bold:#}");
-        text.extend(self.frameworks.iter().map(FrameworkState::line));
+        text.extend(self.frameworks.iter().map(frameworks::line));
         let _ = writeln!(text, "\n{bold}Isolation{bold:#}");
         for (level, problem) in &self.levels {
             let state = match problem {

@@ -34,8 +34,8 @@ impl Engine {
             Action::Run => self.run_program(subject, case, expected),
             Action::Call(call) => self.call(subject, case, call),
             Action::Repl(repl) => self.repl(subject, case, repl),
-            Action::Test(test) => self.run_test(subject, test),
-            Action::ListTests(set) => self.list_tests(subject, set),
+            Action::Test(test) => self.run_test(subject, case, test),
+            Action::ListTests(set) => self.list_tests(subject, case, set),
             Action::Inspect(inspection) => self.inspect(subject, case, inspection),
         };
         Ok(judge::as_declared(case, outcome?))

@@ -177,9 +177,9 @@ impl<'a> MemoryChecker<'a> {
 
 const NEEDS_CHECK: &str = "This exercise checks how memory is used, and that needs";
 
-/// Linters never run the program, and a suite's own tests build it in their own way.
+/// Linters never run the program.
 fn runs_own_code(case: &Case) -> bool {
-    !matches!(case.action, Action::Inspect(_) | Action::Test(_) | Action::ListTests(_))
+    !matches!(case.action, Action::Inspect(_) | Action::ListTests(_))
 }
 
 /// Whether a run that did this is wrong, whatever it printed.

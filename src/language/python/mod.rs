@@ -2,7 +2,6 @@
 
 mod bytecode;
 pub mod driver;
-pub mod frameworks;
 mod imports;
 mod magics;
 pub mod notebook;

@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["model"],
     &["run", "generate", "snapshot"],
     &["language"],
-    &["submission"],
+    &["submission", "framework"],
     &["suite", "build", "judge"],
     &["engine"],
     &["report"],

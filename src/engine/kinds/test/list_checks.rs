@@ -6,7 +6,8 @@ use super::cuts;
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
 use crate::base::text::visible;
-use crate::model::{Definition, File, FoundTest, Framework, TestSet};
+use crate::framework::{self, Profile};
+use crate::model::{Definition, File, FoundTest, TestSet};
 
 const MOST_TESTS: usize = 20_000;
 const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
@@ -17,12 +18,13 @@ pub fn check_collected(
     tests: &[FoundTest],
     definitions: &[Definition],
 ) -> Result<()> {
+    let Profile { name, collects, takes_command, .. } = framework::of(set).profile();
     let stem = |file: &File| paths::split(paths::name(&file.path)).0.to_owned();
     let holds_tests = |file: &File| {
         let defines = |test| {
             cuts::definition_of(test, definitions).is_some_and(|it| it.place.file == file.path)
         };
-        let class = |test: &FoundTest| test.owners.first().is_some_and(|it| *it == stem(file));
+        let class = |test: &FoundTest| test.owners.contains(&stem(file));
         tests.iter().any(|test| test.file == file.path || class(test) || defines(test))
     };
     let is_helper = |file: &File| {
@@ -33,30 +35,13 @@ pub fn check_collected(
                     || (holds_tests(other) && file.bytes.contains_str(stem(other)))
             })
     };
-    let is_code = |file: &&File| {
-        set.framework != Framework::Command && crate::language::of(&file.path).is_some()
-    };
+    let is_code = |file: &&File| !takes_command && crate::language::of(&file.path).is_some();
     let empty =
         set.files.iter().filter(is_code).find(|file| !holds_tests(file) && !is_helper(file));
     let Some(file) = empty.or(set.files.first().filter(|_| tests.is_empty())) else {
         return Ok(());
     };
-    let rule = match set.framework {
-        Framework::Pytest => {
-            "pytest collects functions named test_…, alone or in classes named Test…"
-        }
-        Framework::Unittest => {
-            "unittest collects methods named test… in subclasses of unittest.TestCase; for plain functions, use pytest"
-        }
-        Framework::Doctest => {
-            "doctest collects examples that start with >>>, in docstrings and in .txt, .rst and .md files"
-        }
-        Framework::Junit | Framework::Command => {
-            "JUnit collects methods marked @Test; in JUnit 4, they and their class must be public"
-        }
-    };
-    Err(Fault::new(format!("{} collects no tests from {}", set.framework.name(), file.path))
-        .help(rule))
+    Err(Fault::new(format!("{name} collects no tests from {}", file.path)).help(collects))
 }
 
 pub fn check_listed(set: &TestSet) -> Result<()> {

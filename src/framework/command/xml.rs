@@ -6,9 +6,8 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
+use super::LONGEST_TEXT;
 use crate::model::{FailureKind, FoundTest, TestReport};
-
-const LONGEST_TEXT: usize = 1500;
 
 /// The tests that are whole in a report, and what is wrong with it, if anything is.
 pub fn read(xml: &str) -> (Vec<(FoundTest, TestReport)>, Option<String>) {
@@ -19,11 +18,6 @@ pub fn read(xml: &str) -> (Vec<(FoundTest, TestReport)>, Option<String>) {
         let line = xml.bytes().take(place).filter(|&byte| byte == b'\n').count() + 1;
         format!("on line {line}, {problem}")
     });
-    let mut seen = HashMap::<String, usize>::new();
-    for (test, _) in &mut tests {
-        let times = seen.entry(test.listed.id.clone()).and_modify(|times| *times += 1).or_insert(1);
-        test.listed.id.extend((*times > 1).then(|| format!(" #{times}")));
-    }
     (tests, problem)
 }
 
@@ -50,8 +44,14 @@ fn read_into(
                         "visibility" => test.listed.visibility = Some(value("value").to_owned()),
                         _ => {}
                     },
+                    (b"system-out" | b"system-err", Some((_, report)), _) => {
+                        let printed = text_of(&reader.read_text(tag.name())?.decode()?);
+                        report.printed.extend(printed.trim().chars().take(LONGEST_TEXT));
+                        report.printed.extend((!printed.trim().is_empty()).then_some('\n'));
+                        continue;
+                    }
                     (_, Some((_, report)), Some(kind)) => {
-                        let body = reader.read_text(tag.name())?.decode()?;
+                        let body = text_of(&reader.read_text(tag.name())?.decode()?);
                         let text = explanation(value("message"), &body);
                         report.failure.get_or_insert(kind.with(text));
                         continue;
@@ -88,6 +88,18 @@ fn unescaped(text: &str) -> String {
     unescape(text).unwrap_or(text.into()).into_owned()
 }
 
+/// An element's text, which may go in and out of CDATA sections.
+fn text_of(content: &str) -> String {
+    let mut parts = content.split("<![CDATA[");
+    let mut text = unescaped(parts.next().unwrap_or_default());
+    for part in parts {
+        let (data, rest) = part.split_once("]]>").unwrap_or((part, ""));
+        text += data;
+        text += &unescaped(rest);
+    }
+    text
+}
+
 fn test_case<'a>(value: impl Fn(&str) -> &'a str) -> (FoundTest, TestReport) {
     let mut test = FoundTest::default();
     test.listed.id = format!("{}::{}", value("classname"), value("name"));
@@ -102,10 +114,6 @@ fn test_case<'a>(value: impl Fn(&str) -> &'a str) -> (FoundTest, TestReport) {
 
 /// The message, and then the element's text where that says more.
 fn explanation(message: &str, body: &str) -> String {
-    let body = match body.trim().strip_prefix("<![CDATA[") {
-        Some(data) => data.trim_end_matches("]]>").to_owned(),
-        None => unescaped(body),
-    };
     let (message, body) = (message.trim(), body.trim());
     let parts = if body.starts_with(message) { [body, ""] } else { [message, body] };
     let text: String = parts.join("\n").trim().chars().take(LONGEST_TEXT).collect();
@@ -132,7 +140,7 @@ mod tests {
         let (tests, problem) = read(REPORT);
         assert_eq!(problem, None);
         let ids: Vec<_> = tests.iter().map(|(test, _)| &test.listed.id).collect();
-        assert_eq!(ids, ["a.B::x < y", "a.B::x < y #2", "::off"]);
+        assert_eq!(ids, ["a.B::x < y", "a.B::x < y", "::off"]);
         assert!(tests[0].1.failure.is_none());
         assert_eq!(tests[1].1.failure.as_ref().unwrap().text, "1 != 2\nat &p");
         assert_eq!(tests[2].1.failure.as_ref().unwrap().kind, FailureKind::Skipped);

@@ -14,23 +14,29 @@ from .session import Session, about, failure, failure_from
 
 def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) -> None:
     admit_submission()
-    wanted: dict[str, unittest.TestCase] = {}
-    home: dict[type, str] = {}
+    found: list[tuple[str, unittest.TestCase]] = []
+    home: dict[tuple[type, str], str] = {}
     for path in session.request.all("file"):
         if not path.endswith(".py") or path.endswith("__init__.py"):
             continue
         try:
-            found = unittest.TestLoader().loadTestsFromModule(imports.load(path))
+            suite = unittest.TestLoader().loadTestsFromModule(imports.load(path))
         except BaseException as error:
             session.broken(path, failure_from(error))
             continue
-        for test in _flattened(found):
-            # A class that one test file imports from another is run only once.
-            if home.setdefault(type(test), path) != path:
-                continue
-            name = f"{path}::{type(test).__name__}::{_method_name(test)}"
-            while name in wanted:
-                name += "+"
+        # A class that one test file imports from another is run only once.
+        found += [
+            (f"{path}::{type(test).__name__}::{_method_name(test)}", test)
+            for test in _flattened(suite)
+            if home.setdefault((type(test), test.id()), path) == path
+        ]
+    # `import *` may bring in classes of the submission's, which must not take a test's name.
+    found.sort(key=lambda pair: session.defines(type(pair[1])))
+    wanted: dict[str, unittest.TestCase] = {}
+    for name, test in found:
+        while name in wanted:
+            name += "+"
+        if not (session.request.is_survey and session.defines(type(test))):
             wanted[name] = test
     wanted = {name: test for name, test in wanted.items() if session.request.wants(name)}
     guard.loaded()
@@ -50,7 +56,9 @@ class Reporter(unittest.TestResult):
     def __init__(self, session: Session, guard: Guard, tests: dict[str, unittest.TestCase]) -> None:
         super().__init__()
         self._session, self._guard, self._tests = session, guard, tests
-        self._names = {id(test): name for name, test in tests.items()}
+        self._names: dict[int, list[str]] = {}
+        for name, test in tests.items():
+            self._names.setdefault(id(test), []).append(name)
         self._method: object = None
         self._failure: dict[str, Any] | None = None
         self._has_passed = False
@@ -58,7 +66,8 @@ class Reporter(unittest.TestResult):
     def startTest(self, test: unittest.TestCase) -> None:
         self._method = getattr(test, _method_name(test), None)
         self._failure, self._has_passed = None, False
-        described = about(self._names[id(test)], self._method, _method_name(test), type(test))
+        identity = {"id": self._names[id(test)].pop(0)}
+        described = about(identity, self._method, _method_name(test), type(test))
         self._guard.start(described, self._method)
 
     def stopTest(self, test: unittest.TestCase) -> None:
@@ -88,12 +97,18 @@ class Reporter(unittest.TestResult):
     def addExpectedFailure(self, test: unittest.TestCase, err: Any) -> None:
         self._fail(test, failure("skipped", "it is expected to fail"))
 
+    def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
+        self._fail(test, failure("asserted", "it passed, but it is expected to fail"))
+
     def _fail(self, test: Any, found: dict[str, Any]) -> None:
         if isinstance(test, unittest.TestCase):
             self._failure = self._failure or found
             return
-        # What failed is a shared fixture, whose id reads "setUpClass (module.Class)".
+        # What failed is a shared fixture, whose id reads "tearDownClass (module.Class)".
         owner = test.id().partition("(")[2].rstrip(")")
         for name, other in self._tests.items():
-            if test.id().startswith("setUp") and other.id().startswith(owner + "."):
+            if owner in (
+                type(other).__module__,
+                f"{type(other).__module__}.{type(other).__qualname__}",
+            ):
                 self._session.broken(name, found)

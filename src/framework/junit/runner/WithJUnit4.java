@@ -1,20 +1,28 @@
 package fairmark.junit;
 
 import fairmark.junit.Events.Json;
+import fairmark.junit.Request.Identity;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
-import org.junit.runner.Request;
 import org.junit.runner.RunWith;
+import org.junit.runner.Runner;
 import org.junit.runner.manipulation.Filter;
+import org.junit.runner.manipulation.NoTestsRemainException;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runners.Suite;
 
 /** Runs tests that are written for JUnit 4, or for JUnit 3. */
 final class WithJUnit4 extends RunListener implements Session.Framework {
+    /** Two descriptions with one name are equal, so they are told apart as objects. */
+    private final Map<Description, Identity> identities = new IdentityHashMap<>();
     private Session session;
     private Json failure;
     private boolean isInTest;
@@ -27,9 +35,35 @@ final class WithJUnit4 extends RunListener implements Session.Framework {
         session.loaded();
         for (Class<?> type : classes) {
             if (holdsTests(type)) {
-                core.run(Request.aClass(type).filterWith(new Wanted()));
+                Runner runner = org.junit.runner.Request.aClass(type).getRunner();
+                identify(leaves(runner.getDescription()));
+                try {
+                    new Wanted().apply(runner);
+                    core.run(runner);
+                } catch (NoTestsRemainException unwanted) {
+                    // None of this class's tests was asked for.
+                }
             }
         }
+    }
+
+    private void identify(List<Description> tests) {
+        List<String> names = tests.stream().map(WithJUnit4::name).collect(Collectors.toList());
+        List<Identity> found = session.request.identify(names);
+        for (int index = 0; index < tests.size(); index++) {
+            identities.put(tests.get(index), found.get(index));
+        }
+    }
+
+    private static List<Description> leaves(Description test) {
+        List<Description> leaves = new ArrayList<>();
+        test.getChildren().forEach(child -> leaves.addAll(leaves(child)));
+        return test.isTest() ? List.of(test) : leaves;
+    }
+
+    /** A runner may make its descriptions afresh each time, as that of JUnit 3 does. */
+    private Identity identity(Description test) {
+        return identities.getOrDefault(test, new Identity(name(test), null));
     }
 
     /** A suite is passed over, since the classes that it lists are run by themselves. */
@@ -46,11 +80,11 @@ final class WithJUnit4 extends RunListener implements Session.Framework {
         return type.isAnnotationPresent(RunWith.class) || junit.framework.Test.class.isAssignableFrom(type);
     }
 
-    private static String id(Description test) {
-        return Session.id(test.getClassName(), test.getMethodName() == null ? "" : test.getMethodName());
+    private static String name(Description test) {
+        return Request.id(test.getClassName(), test.getMethodName() == null ? "" : test.getMethodName());
     }
 
-    /** JUnit reports a class that it cannot run, or that the filter left empty, as such a test. */
+    /** JUnit reports a class that it cannot run as such a test. */
     private static boolean isStandIn(Description test) {
         return test.getMethodName() == null || test.getMethodName().equals("initializationError");
     }
@@ -60,7 +94,7 @@ final class WithJUnit4 extends RunListener implements Session.Framework {
         isInTest = !isStandIn(test);
         failure = null;
         if (isInTest) {
-            session.start(id(test), test.getTestClass(), method(test), null);
+            session.start(identity(test), test.getTestClass(), method(test), null);
         }
     }
 
@@ -94,8 +128,10 @@ final class WithJUnit4 extends RunListener implements Session.Framework {
     private void fail(Description test, Json found) {
         if (isInTest) {
             failure = failure == null ? found : failure;
-        } else if (test.getTestClass() != Filter.class) {
-            session.broken(Session.id(test.getClassName(), ""), found);
+            return;
+        }
+        for (Description held : leaves(test)) {
+            session.broken(isStandIn(held) ? Request.id(held.getClassName(), "") : identity(held).id, found);
         }
     }
 
@@ -113,7 +149,7 @@ final class WithJUnit4 extends RunListener implements Session.Framework {
                     return true;
                 }
             }
-            return test.isTest() && (isStandIn(test) || session.wants(id(test)));
+            return test.isTest() && (isStandIn(test) || session.request.wants(identity(test).id));
         }
 
         @Override

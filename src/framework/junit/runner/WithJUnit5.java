@@ -3,6 +3,7 @@ package fairmark.junit;
 import fairmark.junit.Events.Json;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -39,7 +40,7 @@ public final class WithJUnit5
         // A test that is only skipped would still have its instance made, which may hang.
         PostDiscoveryFilter wanted = test -> {
             String id = id(test.getUniqueId().toString());
-            return FilterResult.includedIf(!id.contains("::") || session.wantsAnyOf(id));
+            return FilterResult.includedIf(!id.contains("::") || session.request.wantsAnyOf(id));
         };
         request.filters(wanted);
         for (Class<?> type : classes) {
@@ -51,28 +52,31 @@ public final class WithJUnit5
         launcher.execute(plan, this);
     }
 
-    /** For example, "StackTest$WhenEmpty::refuses(int)[2]". A class's id ends with its name. */
+    /**
+     * For example, "StackTest$WhenEmpty::refuses(int)[2]". A class's id ends with its name. The
+     * numbers of a parameterized class's runs come before those of its method's.
+     */
     private static String id(String uniqueId) {
-        String owner = "", test = "";
+        String owner = "", test = "", numbers = "";
         for (UniqueId.Segment part : UniqueId.parse(uniqueId).getSegments()) {
             String value = part.getValue();
-            if (part.getType().matches("class|runner")) {
+            if (part.getType().matches("class|class-template|runner")) {
                 owner = value;
-            } else if (part.getType().equals("nested-class")) {
+            } else if (part.getType().matches("nested-class|nested-class-template")) {
                 owner += "$" + value;
             } else if (value.startsWith("#")) {
-                test += "[" + value.substring(1) + "]";
+                numbers += "[" + value.substring(1) + "]";
             } else if (!part.getType().equals("engine")) {
                 test = value.replace("()", "").replace("(" + owner + ")", "");
             }
         }
-        return test.isEmpty() ? owner : Session.id(owner, test);
+        return test.isEmpty() ? owner : Request.id(owner, test + numbers);
     }
 
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
         boolean isClass = !context.getTestMethod().isPresent();
-        return isClass || session.wantsAnyOf(id(context.getUniqueId()))
+        return isClass || session.request.wantsAnyOf(id(context.getUniqueId()))
                 ? ConditionEvaluationResult.enabled(null)
                 : ConditionEvaluationResult.disabled(null);
     }
@@ -91,7 +95,7 @@ public final class WithJUnit5
     @Override
     public void executionStarted(TestIdentifier test) {
         String id = id(test.getUniqueId());
-        isWanted = session.wants(id);
+        isWanted = session.request.wants(id);
         if (test.isTest()) {
             MethodSource source = source(test);
             Method method = source == null ? null : source.getJavaMethod();
@@ -100,7 +104,8 @@ public final class WithJUnit5
             if (method != null && title.startsWith("[")) {
                 title = plan.getParent(test).get().getDisplayName().replaceAll("\\(.*\\)$", "") + " " + title;
             }
-            session.start(id, method == null ? null : source.getJavaClass(), method, isPlain ? null : title);
+            Class<?> owner = method == null ? null : source.getJavaClass();
+            session.start(new Request.Identity(id, null), owner, method, isPlain ? null : title);
         }
     }
 
@@ -114,7 +119,7 @@ public final class WithJUnit5
     @Override
     public void executionSkipped(TestIdentifier test, String reason) {
         String id = id(test.getUniqueId());
-        if (!id.contains("::") || session.wantsAnyOf(id)) {
+        if (!id.contains("::") || session.request.wantsAnyOf(id)) {
             executionStarted(test);
             finish(test, Session.skipped(reason));
         }
@@ -134,7 +139,19 @@ public final class WithJUnit5
         if (test.isTest()) {
             session.end(failure);
         } else if (failure != null) {
-            session.broken(id(test.getUniqueId()), failure);
+            // The tests in one run of a parameterized class, or in one row of JUnit 4's parameters,
+            // have no start of an id in common that others lack.
+            String id = id(test.getUniqueId());
+            boolean isRow = test.getUniqueId().contains("[test:")
+                    || (!id.contains("::") && test.getUniqueId().contains("[class-template-invocation:"));
+            if (!isRow) {
+                session.broken(id, failure);
+            }
+            for (TestIdentifier held : isRow ? plan.getDescendants(test) : Set.<TestIdentifier>of()) {
+                if (id(held.getUniqueId()).contains("::")) {
+                    session.broken(id(held.getUniqueId()), failure);
+                }
+            }
         }
     }
 }

@@ -27,24 +27,24 @@ def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) ->
         except BaseException as error:
             session.broken(_label(path, session), failure_from(error))
     guard.loaded()
-    for path, test in tests:
-        name = f"{_label(path, session)}::{test.name}"
-        if session.request.wants(name):
-            guard.start({"id": name, "file": path}, None)
+    names = [f"{_label(path, session)}::{test.name}" for path, test in tests]
+    for (path, test), identity in zip(tests, session.request.identify(names)):
+        if session.request.wants(identity["id"]):
+            guard.start({**identity, "file": path}, None)
             guard.end(_first_failure(test))
 
 
 def _label(path: str, session: Session) -> str:
     """An export moves the course's copy of a submitted file, so ids leave its folder out."""
-    return os.path.basename(path) if path in session.request.all("twin") else path
+    return os.path.basename(path) if path in session.request.all("copy") else path
 
 
 def _tests_in(path: str, session: Session) -> Iterator[doctest.DocTest]:
     stem, extension = os.path.splitext(os.path.basename(path))
     parser = doctest.DocTestParser()
-    if path in session.request.all("twin"):
+    if path in session.request.all("copy"):
         # The course's copy of the submitted file gives the examples, and is never run.
-        tree = ast.parse(_read(f".fairmark/twins/{path}"))
+        tree = ast.parse(_read(f".fairmark/copies/{path}"))
         names = vars(importlib.import_module(stem))
         for name, docstring in _docstrings(tree, stem):
             yield parser.get_doctest(docstring, names, name, path, None)

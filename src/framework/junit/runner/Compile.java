@@ -33,10 +33,7 @@ import javax.tools.ToolProvider;
  */
 public final class Compile {
     static final String CLASS_LIST = ".fairmark/classes.txt";
-    private static final String SUBMISSION = ".fairmark/submission", TESTS = ".fairmark/tests";
-    private static final Pattern ALWAYS_EQUAL = Pattern.compile(
-            "(boolean\\s+equals\\s*\\(\\s*(?:final\\s+)?Object\\s+\\w+\\s*\\)\\s*\\{\\s*)"
-                    + "return\\s+true\\s*;");
+    static final String SUBMISSION = ".fairmark/submission", TESTS = ".fairmark/tests";
 
     private final Map<String, List<String>> request = new HashMap<>();
     private final List<String> events = new ArrayList<>();
@@ -69,8 +66,10 @@ public final class Compile {
         List<TestSource> sources = new ArrayList<>();
         for (String path : all("source")) {
             TestSource source = new TestSource(path);
-            String rejection = "$1throw new fairmark.junit.Rejected(\"always-equal\", getClass().getName());";
-            source.text = ALWAYS_EQUAL.matcher(source.text).replaceAll(rejection);
+            if (source.text.contains("equals")) {
+                JavacTask parser = task(List.of(source), SUBMISSION, new DiagnosticCollector<>());
+                parser.parse().forEach(unit -> source.watchEquals(unit, parser));
+            }
             sources.add(source);
         }
         DiagnosticCollector<JavaFileObject> said = new DiagnosticCollector<>();

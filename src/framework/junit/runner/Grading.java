@@ -16,7 +16,7 @@ final class Grading {
 
     private Grading() {}
 
-    static Json about(String id, Class<?> owner, Method method, String title) {
+    static Json about(Request.Identity test, Class<?> owner, Method method, String title) {
         Object weight = first(
                 read(method, SEVERAL_KEYS, "max_score", "maxScore", "points", "weight", "value"),
                 read(method, "Weight|Points|Score", "value"));
@@ -30,8 +30,12 @@ final class Grading {
         if (method != null) {
             owners.add(method.getDeclaringClass().getSimpleName());
         }
+        for (Class<?> holder = owner; holder != null; holder = holder.getEnclosingClass()) {
+            owners.add(holder.getSimpleName());
+        }
         return Events.object(
-                "id", id,
+                "id", test.id,
+                "position", test.position,
                 "title", isNamed ? name.toString() : title,
                 "weight", weight instanceof Number ? weight : null,
                 "visibility", visibility == null ? null : visibility.toString(),

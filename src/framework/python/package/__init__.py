@@ -39,4 +39,4 @@ def main() -> None:
         session.begin()
 
     runner.run(session, guard, admit_submission)
-    session.finish()
+    session.leave(reached="finished")

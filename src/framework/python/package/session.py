@@ -10,7 +10,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from json import dumps
 from os import _exit, close, fstat, ftruncate, getpid, lseek, read, write
 from os import open as open_file
@@ -23,7 +23,10 @@ ROOT = os.getcwd()
 LONGEST_TEXT = 1500
 MOST_FRAMES = 12
 TICK = 0.1
+LAST_WORDS_TIME = 3
 ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
+# The exceptions that tell of a timeout, when a library or an alarm raises them.
+TIMEOUTS = ("TimeoutError", "TimeoutExpired", "FunctionTimedOut")
 
 
 class Request:
@@ -34,6 +37,13 @@ class Request:
             self._values.setdefault(key, []).append(value)
         self.is_survey = "survey" in self._values
         self._wanted, self._skipped = set(self.all("want")), set(self.all("skip"))
+        self._listed: dict[str, dict[int, str]] = {}
+        for line in self.all("listed"):
+            position, _, test = line.partition(" ")
+            cases = self._listed.setdefault(_family(test), {})
+            cases[len(cases) if position == "-" else int(position)] = test
+        self._known = {test for cases in self._listed.values() for test in cases.values()}
+        self._open_families = {_family(test) for test in self._wanted if self.all("unlisted")}
 
     def all(self, key: str) -> list[str]:
         return self._values.get(key, [])
@@ -42,7 +52,36 @@ class Request:
         return self._values[key][0]
 
     def wants(self, test: str) -> bool:
-        return (self.is_survey or test in self._wanted) and test not in self._skipped
+        is_new_case = test not in self._known and _family(test) in self._open_families
+        return (self.is_survey or test in self._wanted or is_new_case) and test not in self._skipped
+
+    def identify(self, names: Sequence[str]) -> list[dict[str, Any]]:
+        """Gives each test an id of its own, from the names that the framework gives them in order.
+
+        A parameter's name may come from the submission. So where a function's cases are not named
+        as they were for the reference, they are known by their positions.
+        """
+        times: dict[str, int] = {}
+        families: dict[str, list[dict[str, Any]]] = {}
+        tests = []
+        for name in names:
+            times[name] = times.get(name, 0) + 1
+            cases = families.setdefault(_family(name), [])
+            number = f" #{times[name]}" if times[name] > 1 else ""
+            cases.append({"id": name + number, "position": len(cases)})
+            tests.append(cases[-1])
+        for family, cases in families.items():
+            listed = self._listed.get(family, {})
+            if not set(listed.values()) <= {case["id"] for case in cases}:
+                for position, case in enumerate(cases):
+                    case["id"] = listed.get(position, f"{case['id']} #{position + 1}")
+        return tests
+
+
+def _family(test: str) -> str:
+    """A test's id without its parameters or its number."""
+    file, _, name = test.partition("::")
+    return file + "::" + name.partition("[")[0].partition(" #")[0]
 
 
 class Session:
@@ -55,11 +94,17 @@ class Session:
         self._printed = os.open(".fairmark/printed", os.O_RDWR | os.O_CREAT | os.O_APPEND)
         self._streams = (sys.stdout, sys.stderr)
         self._stage, self._limit, self._started = 0, 0.0, 0.0
+        self._is_loaded = self._is_leaving = False
+        self._leaving = _thread.allocate_lock()
+        self.last_words: Callable[[], None] = lambda: None
 
     def send(self, **event: object) -> None:
         # A child that the submission forks must not report.
         if getpid() != self._process:
             _exit(0)
+        # A test that was stopped for passing a limit may yet go on, but it has had its turn.
+        if self._is_leaving and "equal" not in event:
+            return
         line = f"\n{self.request.one('secret')}{dumps(event, default=repr)}\n".encode()
         while line:
             line = line[write(self._channel, line) :]
@@ -72,8 +117,18 @@ class Session:
         self._restart_clock("loading")
         _thread.start_new_thread(self._watch, (_thread.get_ident(),))
 
+    def is_submitted(self, path: str) -> bool:
+        return path.startswith(ROOT) and path not in self.course and ".fairmark" not in path
+
+    def defines(self, value: object) -> bool:
+        """Whether the submission defines this function or class."""
+        module = sys.modules.get(getattr(value, "__module__", None) or "")
+        is_bound_there = getattr(module, getattr(value, "__name__", ""), None) is value
+        return is_bound_there and self.is_submitted(getattr(module, "__file__", None) or "")
+
     def loaded(self) -> None:
         self.send(reached="loaded")
+        self._is_loaded = True
         self._restart_clock("time")
 
     def start(self, test: dict[str, Any]) -> None:
@@ -94,18 +149,33 @@ class Session:
         self._restart_clock("time")
 
     def broken(self, scope: str, failure: dict[str, Any]) -> None:
-        """No test whose id starts with `scope` can run."""
-        self.send(broken={"scope": scope, "failure": failure})
+        """Something that the tests whose ids start with `scope` share has failed."""
+        self.send(broken={"scope": scope, "failure": self._staged(failure)})
 
-    def finish(self) -> NoReturn:
-        self.send(reached="finished")
-        # The submission's threads and exit handlers get no turn.
-        _exit(0)
+    def _staged(self, failure: dict[str, Any]) -> dict[str, Any]:
+        return failure if self._is_loaded else {"stage": "importing", **failure}
+
+    def leave(self, **event: object) -> NoReturn:
+        """Ends the process. The submission's threads and exit handlers get no turn."""
+        self._leaving.acquire()
+        self.send(**event)
+        self._is_leaving = True
+        busy = _thread.allocate_lock()
+
+        def speak() -> None:
+            self.last_words()
+            busy.release()
+
+        try:
+            busy.acquire()
+            _thread.start_new_thread(speak, ())
+            busy.acquire(timeout=LAST_WORDS_TIME)
+        finally:
+            _exit(0)
 
     def give_up(self) -> NoReturn:
         """The framework has stopped by itself, and has printed why."""
-        self.send(stop=failure("raised", self._take_printed().strip()))
-        _exit(1)
+        self.leave(stop=failure("raised", self._take_printed().strip()))
 
     def _take_printed(self) -> str:
         try:
@@ -151,8 +221,7 @@ class Session:
             else:
                 continue
             stack = reversed(list(walk_stack(sys._current_frames()[main_thread])))
-            self.send(stop={"kind": kind, "frames": _frames(stack)})
-            _exit(0)
+            self.leave(stop=self._staged({"kind": kind, "frames": _frames(stack)}))
 
 
 def _children_time() -> float:
@@ -177,32 +246,56 @@ def failure(kind: str, text: str = "") -> dict[str, Any]:
 
 
 def failure_from(error: BaseException) -> dict[str, Any]:
-    name = type(error).__name__
     try:
         text = str(error)
     except Exception:
         text = ""
-    kind = "raised"
+    if isinstance(error, AssertionError):
+        # pytest's advice on its own options is of no use here.
+        text = "\n".join(line for line in text.split("\n") if "Use -v" not in line)
+    return {
+        **failure(_kind(error), text),
+        "name": type(error).__name__,
+        "frames": _frames(walk_tb(error.__traceback__)),
+        "missing_module": error.name if isinstance(error, ModuleNotFoundError) else None,
+    }
+
+
+def _kind(error: BaseException) -> str:
+    name, calls = type(error).__name__, [frame for frame, _ in walk_tb(error.__traceback__)]
+    raiser = calls[-1].f_code.co_filename if calls else ""
+    if (name in TIMEOUTS and not raiser.startswith(ROOT)) or any(map(_handles_an_alarm, calls)):
+        return "overdue"
     if isinstance(error, AssertionError) or name == "Failed":
-        kind = "asserted"
-    elif name in ("SkipTest", "Skipped", "XFailed"):
-        kind = "skipped"
-    return {**failure(kind, text), "name": name, "frames": _frames(walk_tb(error.__traceback__))}
+        return "asserted"
+    if name in ("SkipTest", "Skipped", "XFailed"):
+        return "skipped"
+    if isinstance(error, MemoryError):
+        return "out-of-memory"
+    return "exited" if isinstance(error, SystemExit) else "raised"
 
 
-def about(test_id: str, function: object, name: str, owner: type | None) -> dict[str, Any]:
+def _handles_an_alarm(call: FrameType) -> bool:
+    """Python gives a handler the number of its signal, and the frame that it interrupted."""
+    code = call.f_code
+    arguments = [call.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
+    is_alarm = any(type(it) is int and it == getattr(signal, "SIGALRM", None) for it in arguments)
+    return is_alarm and any(type(it) is FrameType for it in arguments)
+
+
+def about(test: dict[str, Any], function: object, name: str, owner: type | None) -> dict[str, Any]:
     """What a test says of itself, through its docstring and the decorators of gradescope-utils."""
 
     def decoration(key: str) -> object:
         return getattr(function, key, getattr(owner, key, None))
 
     return {
-        "id": test_id,
+        **test,
         "title": (function.__doc__ or "").strip().partition("\n")[0] or None,
         "weight": decoration("__weight__"),
         "visibility": decoration("__visibility__"),
         "message": decoration("__hide_errors__"),
-        "file": test_id.partition("::")[0],
+        "file": test["id"].partition("::")[0],
         "function": name,
         "owners": [kind.__name__ for kind in owner.__mro__] if owner else [""],
     }

@@ -12,6 +12,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.SourcePositions;
+import com.sun.source.util.TreeScanner;
 import com.sun.source.util.Trees;
 import fairmark.junit.Events.Json;
 import java.io.IOException;
@@ -21,9 +22,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.lang.model.element.Modifier;
 import javax.tools.SimpleJavaFileObject;
 
 /** A source file in memory, from which the parts that do not compile can be taken out. */
@@ -94,6 +97,28 @@ final class TestSource extends SimpleJavaFileObject {
         String instead = namesake == null ? "" : "\nnamesake: " + namesake;
         REMOVED.put(lacking, "cannot find symbol\nsymbol: class " + className + instead);
         text = text.replaceAll("\\b" + Pattern.quote(name) + "\\b", Matcher.quoteReplacement(lacking));
+    }
+
+    /** Starts each equals method with a call that notes its object. No line changes its number. */
+    void watchEquals(CompilationUnitTree unit, JavacTask task) {
+        SourcePositions places = Trees.instance(task).getSourcePositions();
+        TreeSet<Integer> bodies = new TreeSet<>();
+        new TreeScanner<Void, Void>() {
+            @Override
+            public Void visitMethod(MethodTree method, Void nothing) {
+                List<? extends VariableTree> parameters = method.getParameters();
+                if (method.getName().contentEquals("equals") && method.getBody() != null
+                        && !method.getModifiers().getFlags().contains(Modifier.STATIC)
+                        && parameters.size() == 1
+                        && parameters.get(0).getType().toString().matches("(java\\.lang\\.)?Object")) {
+                    bodies.add((int) places.getStartPosition(unit, method.getBody()) + 1);
+                }
+                return super.visitMethod(method, nothing);
+            }
+        }.scan(unit, null);
+        for (int start : bodies.descendingSet()) {
+            text = text.substring(0, start) + "fairmark.junit.Equality.note(this);" + text.substring(start);
+        }
     }
 
     void outline(CompilationUnitTree unit, JavacTask task) {
@@ -178,7 +203,7 @@ final class TestSource extends SimpleJavaFileObject {
             if (part.tree instanceof BlockTree) {
                 String quoted = part.error.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
                 quoted = quoted.replace("\r", "");
-                standIn = "{throw new fairmark.junit.Rejected(\"not-built\", \"" + quoted + "\");}";
+                standIn = "{throw new fairmark.junit.Rejected(\"" + quoted + "\");}";
             } else if (part.tree instanceof ImportTree) {
                 String imported = part.name.replaceAll("\\*$|\\$lacking", "");
                 if (submitted.stream().noneMatch(it -> it.startsWith(imported) || imported.startsWith(it))) {
@@ -191,7 +216,7 @@ final class TestSource extends SimpleJavaFileObject {
                 boolean isFixture = part.tree instanceof MethodTree
                         && FIXTURE.matcher(((MethodTree) part.tree).getModifiers().toString()).find();
                 String scope = isFixture ? part.parent.scope() : part.scope();
-                Json failure = object("kind", "not-built", "text", part.error);
+                Json failure = Rejected.failure(part.error);
                 send.accept("broken", object("scope", scope, "failure", failure));
             }
             String lineEnds = text.substring(part.start, part.end).replaceAll("[^\n]", "");

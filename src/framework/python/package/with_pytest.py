@@ -43,13 +43,21 @@ def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) ->
         # The guard goes second, so that pytest's explanations do not mention it.
         explain_assertions(tree, source, path, *rest)
         if os.path.normpath(path) in session.course:
-            guard.rewrite(tree)
+            guard.rewrite(tree, path)
 
     vars(rewrite)["rewrite_asserts"] = rewrite_asserts
     plugin = Reporter(session, guard, admit_submission)
-    status = pytest.main([*options, *(f"./{path}" for path in tests)], plugins=[plugin])
+    try:
+        status = pytest.main([*options, *(f"./{path}" for path in tests)], plugins=[plugin])
+    except Exception as error:
+        # pytest lets through what a hook raises at the end of the session.
+        session.broken("", failure_from(error))
+        return
     if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
         session.give_up()
+    if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+        if not plugin.has_seen_failure:
+            session.broken("", failure("asserted", f"pytest ended with status {int(status)}"))
 
 
 def _plugins_of(modules: list[str]) -> set[str]:
@@ -65,7 +73,8 @@ class Reporter:
         self._session, self._guard, self._admit = session, guard, admit
         self._stdout = sys.stdout
         self._failure: dict[str, Any] | None = None
-        self._has_passed = False
+        self._has_passed = self.has_seen_failure = False
+        self._identities: dict[int, dict[str, Any]] = {}
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
@@ -82,6 +91,7 @@ class Reporter:
         sys.stdout = self._stdout
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        self.has_seen_failure = True
         if not isinstance(node, pytest.Item):
             error = call.excinfo.value
             is_wrapped = isinstance(error, pytest.Collector.CollectError) and error.__cause__
@@ -98,31 +108,38 @@ class Reporter:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        items[:] = [item for item in items if self._session.request.wants(item.nodeid)]
+        request = self._session.request
+        if request.is_survey:
+            items[:] = [item for item in items if not self._is_submitted(item)]
+        identities = request.identify([item.nodeid for item in items])
+        self._identities = dict(zip(map(id, items), identities))
+        items[:] = [item for item, it in zip(items, identities) if request.wants(it["id"])]
         self._guard.loaded()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
         function = getattr(item, "function", None)
         name = getattr(item, "originalname", item.name)
-        test = about(item.nodeid, function, name, getattr(item, "cls", None))
+        test = about(self._identities[id(item)], function, name, getattr(item, "cls", None))
         for key, mark in (("weight", "weight"), ("weight", "points"), ("visibility", "visibility")):
             test[key] = next((m.args[0] for m in item.iter_markers(mark) if m.args), test[key])
         if self._session.request.is_survey:
             self._note_plugins(item)
         self._failure, self._has_passed = None, False
-        self._guard.start(test, function)
+        parameters = getattr(getattr(item, "callspec", None), "params", {}).values()
+        self._guard.start(test, function, getattr(item, "fixturenames", ()), parameters)
         outcome = yield
         if outcome.excinfo:
             self._session.end(failure_from(outcome.excinfo[1]))
             # pytest gives up after an interrupt, so the other tests need a new process.
-            os._exit(0)
+            self._session.leave(reached="paused")
         found = self._failure or (None if self._has_passed else failure("skipped"))
         self._guard.end(found, getattr(function, "__score__", None))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
         report = (yield).get_result()
+        self.has_seen_failure |= report.failed
         if call.excinfo:
             found = failure_from(call.excinfo.value)
             if report.skipped:
@@ -132,6 +149,10 @@ class Reporter:
             self._failure = self._failure or failure("asserted", str(report.longrepr))
         elif call.when == "call":
             self._has_passed = True
+
+    def _is_submitted(self, item: Any) -> bool:
+        """A test that `import *` has brought in from the reference is none of the course's."""
+        return self._session.defines(getattr(item, "cls", None) or getattr(item, "function", None))
 
     def _note_plugins(self, item: Any) -> None:
         """A test needs the plugins whose fixtures or marks it uses, though it imports none."""

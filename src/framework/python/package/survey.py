@@ -16,8 +16,8 @@ IMPORT = re.compile(r"(?m)^\s*(?:>>> *)?(?:from +(\w+)[\w.]* +import|import +([\
 
 def describe(session: Session) -> None:
     request = session.request
-    twins = [f".fairmark/twins/{path}" for path in request.all("twin")]
-    tests = "\n".join(map(_text, request.all("course") + twins))
+    copies = [f".fairmark/copies/{path}" for path in request.all("copy")]
+    tests = "\n".join(map(_text, request.all("course") + copies))
     own = imports.submitted(session)
     session.uses |= own & _imported(tests)
     for name in sorted(session.uses):

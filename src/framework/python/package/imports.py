@@ -34,7 +34,7 @@ def arrange(session: Session, guard: Guard) -> None:
     class Rewriter(SourceFileLoader):
         def get_code(self, fullname: str) -> CodeType:
             tree = ast.parse(self.get_data(self.path), self.path)
-            guard.rewrite(tree)
+            guard.rewrite(tree, self.path)
             return compile(tree, self.path, "exec", dont_inherit=True)
 
     class Finder:

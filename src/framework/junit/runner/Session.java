@@ -30,7 +30,7 @@ public final class Session {
     private final Events events = new Events();
     private final Thread main = Thread.currentThread();
     private final Printed printed = new Printed();
-    private final boolean isSurvey = !events.all("survey").isEmpty();
+    final Request request = new Request(events);
     /** It changes when a test starts or ends, which restarts the clock. */
     private volatile int stage;
     private volatile boolean isLoaded;
@@ -58,34 +58,28 @@ public final class Session {
         Thread watcher = new Thread(this::watch);
         watcher.setDaemon(true);
         watcher.start();
+        // The submission may call System.exit.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Equality.report(events)));
         try {
             framework.run(classes, this);
-            events.send("reached", "finished");
+            leave("reached", "finished");
         } catch (Throwable fatal) {
             // JUnit 5 gives up when memory runs out.
-            events.send("stop", failure(fatal));
+            leave("stop", failure(fatal));
         }
-        // The submission's threads and shutdown hooks get no turn.
-        Runtime.getRuntime().halt(0);
     }
 
-    /** A test's id is one line, whatever its parameters hold. */
-    static String id(String className, String test) {
-        return (className + "::" + test).replaceAll("\\p{Cntrl}", " ");
-    }
-
-    boolean wants(String id) {
-        return (isSurvey || events.all("want").contains(id)) && !events.all("skip").contains(id);
-    }
-
-    /** Whether it wants any of the tests that a parameterized test or a factory will make. */
-    boolean wantsAnyOf(String id) {
-        for (String wanted : events.all("want")) {
-            if (wanted.startsWith(id + "[")) {
-                return true;
-            }
+    /**
+     * Ends the process. It keeps the lock, so a test that was stopped for passing a limit cannot go
+     * on to report. The submission's threads and shutdown hooks get no turn.
+     */
+    private synchronized void leave(String event, Object value) {
+        try {
+            events.send(event, value);
+            Equality.report(events);
+        } finally {
+            Runtime.getRuntime().halt(0);
         }
-        return wants(id);
     }
 
     void loaded() {
@@ -94,24 +88,27 @@ public final class Session {
         stage++;
     }
 
-    void start(String id, Class<?> owner, Method method, String title) {
-        if (wants(id)) {
-            running = id;
+    synchronized void start(Request.Identity test, Class<?> owner, Method method, String title) {
+        if (request.wants(test.id)) {
+            running = test.id;
+            Equality.enter(test.id);
             Rejected.latest = null;
             printed.reset();
             earlierThreads = Thread.getAllStackTraces().keySet();
-            events.send("start", isSurvey ? Grading.about(id, owner, method, title) : object("id", id));
+            Json id = object("id", test.id);
+            events.send("start", request.isSurvey ? Grading.about(test, owner, method, title) : id);
             used = 0;
             stage++;
         }
     }
 
     /** `failure` is null for a test that passed. */
-    void end(Json failure) {
+    synchronized void end(Json failure) {
         if (running == null) {
             return;
         }
         running = null;
+        Equality.enter(null);
         failure = Rejected.latest != null ? failure(Rejected.latest) : failure;
         String output = failure == null ? "" : printed.toString(UTF_8);
         events.send("end", object("failure", failure, "printed", output, "seconds", used));
@@ -119,13 +116,13 @@ public final class Session {
         // JUnit's own timeout leaves the test's thread running, at the next tests' expense.
         for (Thread thread : failure == null ? Set.<Thread>of() : Thread.getAllStackTraces().keySet()) {
             if (!earlierThreads.contains(thread) && thread.getState() == Thread.State.RUNNABLE) {
-                Runtime.getRuntime().halt(0);
+                leave("reached", "paused");
             }
         }
     }
 
-    /** No test whose id starts with `scope` can run. */
-    void broken(String scope, Json failure) {
+    /** Something that the tests whose ids start with `scope` share has failed. */
+    synchronized void broken(String scope, Json failure) {
         events.send("broken", object("scope", scope, "failure", failure));
     }
 
@@ -140,16 +137,28 @@ public final class Session {
                         || error.getClass() == Exception.class)) {
             error = error.getCause();
         }
-        String name = error.getClass().getSimpleName();
-        String kind = error instanceof AssertionError ? "asserted" : "raised";
-        if (error instanceof Rejected) {
-            kind = ((Rejected) error).kind;
-        } else if (name.equals("TestTimedOutException") || name.equals("TimeoutException")) {
-            kind = "overdue";
-        }
         String text = error.getMessage() == null ? "" : error.getMessage();
-        List<Json> frames = kind.equals("not-built") ? List.of() : frames(error.getStackTrace());
-        return object("kind", kind, "name", name, "text", text, "frames", frames);
+        if (error instanceof Rejected) {
+            return Rejected.failure(text);
+        }
+        String name = error.getClass().getSimpleName();
+        String kind = isTimeout(error) ? "overdue"
+                : error instanceof AssertionError ? "asserted"
+                : error instanceof OutOfMemoryError ? "out-of-memory" : "raised";
+        return object("kind", kind, "name", name, "text", text, "frames", frames(error.getStackTrace()));
+    }
+
+    /** An assertion on time fails as any other does, and only the class that made it tells. */
+    private static boolean isTimeout(Throwable error) {
+        for (StackTraceElement call : error.getStackTrace()) {
+            if (!call.getClassName().startsWith("org.junit.")) {
+                break;
+            }
+            if (error instanceof AssertionError && call.getClassName().contains(".AssertTimeout")) {
+                return true;
+            }
+        }
+        return error.getClass().getSimpleName().matches("TestTimedOutException|TimeoutException");
     }
 
     /** The calls in the tests' and the submission's files, the outermost first. */
@@ -190,8 +199,7 @@ public final class Session {
                         : used > limit ? "computed"
                         : asleep > wall || elapsed > 10 * Math.max(wall, limit) ? "slept" : null;
                 if (kind != null) {
-                    events.send("stop", object("kind", kind, "frames", frames(main.getStackTrace())));
-                    Runtime.getRuntime().halt(0);
+                    leave("stop", object("kind", kind, "frames", frames(main.getStackTrace())));
                 }
             } catch (InterruptedException | OutOfMemoryError passing) {
                 // A test caused it, and is still to be watched.

@@ -1,0 +1,84 @@
+//! JUnit 4 and later. The driver is the Java package in `runner/`.
+
+mod build;
+
+use bstr::ByteSlice;
+
+use super::driver::Driver;
+use super::{Context, Framework, Profile, Reports, Requirement, Survey, names};
+use crate::base::fault::Result;
+use crate::base::paths;
+use crate::language::junit::{VERSIONS, Version};
+use crate::language::{Java, Language};
+use crate::model::{File, TestProgram, TestSet};
+use crate::run::Runner;
+
+pub const SETTINGS: &str = "junit-platform.properties";
+
+pub struct JUnit;
+
+impl Framework for JUnit {
+    fn profile(&self) -> Profile {
+        Profile {
+            name: "junit",
+            aliases: &["junit4", "junit5"],
+            languages: &["Java"],
+            collects: "JUnit collects methods marked @Test; in JUnit 4, they and their class must \
+                       be public",
+            ..Profile::USUAL
+        }
+    }
+
+    fn recognises(&self, files: &[File]) -> bool {
+        files.iter().any(|file| Java.owns(&file.path))
+    }
+
+    fn survey(&self, context: &Context) -> Result<Survey> {
+        let program = &build::program(context, vec!["survey".to_owned()])?;
+        Driver { context, program, how_to_install }.survey()
+    }
+
+    fn prepare(&self, context: &Context) -> Result<TestProgram> {
+        let uses = context.set.list.uses.iter();
+        build::program(context, uses.map(|name| format!("uses {name}")).collect())
+    }
+
+    fn run(&self, context: &Context, program: &TestProgram, waiting: &[usize]) -> Result<Reports> {
+        Driver { context, program, how_to_install }.run(waiting)
+    }
+
+    fn requirements(&self, _runner: &Runner, _sets: &[&TestSet]) -> Vec<Requirement> {
+        let requirement = |version: &Version| Requirement {
+            name: version.name.to_owned(),
+            found: version.installed().is_ok(),
+            install: version.how_to_install(),
+        };
+        VERSIONS.iter().map(requirement).collect()
+    }
+
+    fn installer(&self, set: &TestSet) -> Option<String> {
+        let version = Version::of(&set.files);
+        let (apt, package) = ("$(command -v sudo) apt-get", version.package);
+        let install = format!("{apt} update; {apt} install -y --no-install-recommends {package}");
+        (!version.is_among(&set.files))
+            .then(|| format!("if ! dpkg -s {package} >/dev/null 2>&1; then {install}; fi"))
+    }
+
+    /// `cs1.StackTest::pops(int)[2]` gives `StackTest.pops[2]`.
+    fn case_name(&self, id: &str) -> String {
+        let name = names::with_class(id);
+        match name.split_once('(').zip(name.split_once(')')) {
+            Some(((method, _), (_, rest))) => format!("{method}{rest}"),
+            None => name,
+        }
+    }
+
+    /// A student's own tests are not run, and must not keep the course's from being built.
+    fn keeps_out(&self, File { path, bytes, .. }: &File, _all: &[File], _set: &TestSet) -> bool {
+        paths::name(path) == SETTINGS || (Java.owns(path) && bytes.contains_str("org.junit"))
+    }
+}
+
+fn how_to_install(_library: &str) -> String {
+    "put its jar in the tests' `files`, or on CLASSPATH".to_owned()
+}
