@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bstr::ByteSlice;
 
-use super::matcher;
+use super::{any_order, matcher};
 use crate::base::text::{clip, count};
 use crate::model::{Instance, Leniency, Value};
 
@@ -18,6 +18,8 @@ const EXACT: [&str; 9] =
 const NUMERIC: [&str; 3] = ["array", "Series", "DataFrame"];
 /// The most characters of a key or a value that a sentence shows.
 const LONGEST: usize = 60;
+/// Fewer items than this never stand for an endless iterator.
+const FEWEST_ITEMS: usize = 20;
 
 /// The first place where two values differ.
 #[derive(Debug)]
@@ -41,10 +43,10 @@ pub fn difference(expected: &[u8], actual: &[u8], leniency: &Leniency) -> Option
     }
     let leniency = &Leniency { also: Vec::new(), ..leniency.clone() };
     match (parse(expected), parse(actual)) {
-        (Some(want), Some(got)) => Comparer { leniency, is_numeric: false }
-            .values(&want, &got)
-            .err()
-            .map(Divergence::shortened),
+        (Some(want), Some(got)) => {
+            let comparer = Comparer { leniency, is_numeric: false };
+            comparer.whole(&want, &got).err().map(Divergence::shortened)
+        }
         _ => (!is_accepted()).then(|| unequal(expected, actual)),
     }
 }
@@ -58,6 +60,28 @@ struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
+    /// `any_order` frees the items of the value itself, or its lines, and nothing inside them.
+    fn whole(self, want: &Value, got: &Value) -> Compared {
+        if !self.leniency.any_order || want.kind() != got.kind() {
+            return self.values(want, got);
+        }
+        if let (Value::Str(want), Value::Str(got)) = (want, got) {
+            let [want, got] = [want, got].map(|text| text.trim_end_matches('\n').to_owned() + "\n");
+            let fault = any_order::mismatch(want.as_bytes(), got.as_bytes(), self.leniency);
+            return fault.map_or(Ok(()), |fault| Err(here(fault.trim_end_matches('.').into())));
+        }
+        match sequence(want).zip(sequence(got)) {
+            Some((wants, gots)) => self.as_bags(wants, gots),
+            None => self.values(want, got),
+        }
+    }
+
+    fn as_bags(self, wants: &[Value], gots: &[Value]) -> Compared {
+        let [wants, gots] =
+            [wants, gots].map(|items| items.iter().map(|item| (item, &Value::None)).collect());
+        self.unordered(wants, gots, "item")
+    }
+
     fn values(self, want: &Value, got: &Value) -> Compared {
         let is_plain_dict = |value| matches!(value, &Value::Dict(_));
         // As in Python, order counts only between two OrderedDicts.
@@ -70,11 +94,7 @@ impl Comparer<'_> {
             (Value::List(wants), Value::List(gots)) | (Value::Tuple(wants), Value::Tuple(gots)) => {
                 self.in_order(wants, gots, |index| format!("[{index}]"))
             }
-            (Value::Set(wants), Value::Set(gots)) => {
-                let [wants, gots] = [wants, gots]
-                    .map(|items| items.iter().map(|item| (item, &Value::None)).collect());
-                self.unordered(wants, gots, "item")
-            }
+            (Value::Set(wants), Value::Set(gots)) => self.as_bags(wants, gots),
             (Value::Instance(want), Value::Instance(got)) if want.class == got.class => {
                 self.instances(want, got)
             }
@@ -140,24 +160,40 @@ impl Comparer<'_> {
         if EXACT.contains(&class) && is_library(want) {
             return if whole_want() == whole_got() { Ok(()) } else { Err(as_a_whole()) };
         }
+        if let Some((wants, gots)) = pulled(want).zip(pulled(got)) {
+            return self.iterators(wants, gots);
+        }
         let inner = Self { is_numeric: self.is_numeric || NUMERIC.contains(&class), ..self };
         // A table's labels come first: if they differ, its cells are not the same cells.
         for (name, field) in &want.fields {
             let step = clip(name, LONGEST);
-            let other = got.fields.get(name).ok_or_else(|| lacks(class, &step))?;
+            let other = got.fields.get(name).ok_or_else(|| here(format!("has no field {step}")))?;
             inner.values(field, other).map_err(|d| d.at(&format!(".{step}")))?;
         }
         if let Some(extra) = got.fields.keys().find(|name| !want.fields.contains_key(*name)) {
-            return Err(here(match class {
-                "iter" => "goes on, where it should end".into(),
-                _ => format!("has the extra field {}", clip(extra, LONGEST)),
-            }));
+            return Err(here(format!("has the extra field {}", clip(extra, LONGEST))));
         }
         match (&want.items[..], &got.items[..]) {
             ([Value::List(wants)], [Value::List(gots)]) => inner.cells(want, wants, gots),
             (wants, gots) => {
                 inner.in_order(wants, gots, |_| String::new()).map_err(|_| as_a_whole())
             }
+        }
+    }
+
+    /// Of two that go on, one may have been too slow to give as many items as the other.
+    fn iterators(self, want: Pulled, got: Pulled) -> Compared {
+        let place = |index| format!("[{index}]");
+        let shared = want.items.len().min(got.items.len());
+        self.in_order(&want.items[..shared], &got.items[..shared], place)?;
+        match (want.goes_on, got.goes_on) {
+            (false, false) => self.in_order(want.items, got.items, place),
+            (true, false) => Err(here("ends too early".into())),
+            (true, true) if shared >= FEWEST_ITEMS => Ok(()),
+            (false, true) if shared == want.items.len() => {
+                Err(here("goes on, where it should end".into()))
+            }
+            (_, true) => Err(here(format!("could not get past {}", count(shared, "item")))),
         }
     }
 
@@ -202,6 +238,32 @@ impl Divergence {
     }
 }
 
+/// What a driver read from an iterator.
+#[derive(Clone, Copy)]
+struct Pulled<'a> {
+    items: &'a [Value],
+    goes_on: bool,
+}
+
+fn pulled(instance: &Instance) -> Option<Pulled<'_>> {
+    let ("iter", [Value::List(items)]) = (&*instance.class, &instance.items[..]) else {
+        return None;
+    };
+    Some(Pulled { items, goes_on: instance.fields.contains_key("goes_on") })
+}
+
+/// The items of a list, a tuple, a deque, an array or an iterator that ends.
+fn sequence(value: &Value) -> Option<&[Value]> {
+    match value {
+        Value::List(items) | Value::Tuple(items) => Some(items),
+        Value::Instance(of) if of.fields.is_empty() => match &of.items[..] {
+            [Value::List(items)] => Some(items),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 /// A student's own class may be called `Fraction` or `Path` too. It has only named fields.
 fn is_library(instance: &Instance) -> bool {
     !instance.items.is_empty() || instance.class == "timedelta"
@@ -217,10 +279,6 @@ fn is_same_number(a: &Value, b: &Value) -> bool {
         _ => None,
     };
     whole(a).is_some_and(|a| Some(a) == whole(b))
-}
-
-fn lacks(class: &str, field: &str) -> Divergence {
-    here(if class == "iter" { "ends too early".into() } else { format!("has no field {field}") })
 }
 
 fn unequal(want: &[u8], got: &[u8]) -> Divergence {

@@ -36,6 +36,8 @@ pub struct CallContext {
     pub line: Option<usize>,
     pub printed: String,
     pub notes: Vec<String>,
+    /// The driver stopped some slow work, which it would have waited for in a patient run.
+    pub was_cut_short: bool,
     /// The function's text has no `return` with a value.
     pub has_no_return: bool,
     /// With `missing`: the names that the student did define, each with its line.

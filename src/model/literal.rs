@@ -3,6 +3,9 @@
 
 use std::str::FromStr;
 
+use bigdecimal::Num;
+use bigdecimal::num_bigint::BigUint;
+
 use super::value::{Instance, Value, is_in_name};
 use super::value_json::DEEPEST_RESULT;
 
@@ -151,6 +154,7 @@ impl Reader<'_> {
             "True" => Some(Value::Bool(true)),
             "False" => Some(Value::Bool(false)),
             number => Value::integer(number.strip_prefix('+').unwrap_or(number))
+                .or_else(|| in_other_base(number))
                 .or_else(|| number.parse().ok().map(Value::Float)),
         };
         let value = value.ok_or_else(|| self.expected("a value such as 4, 'text', True or [1]"))?;
@@ -174,6 +178,20 @@ impl Reader<'_> {
             rest => format!("expected {what} at `{:.20}`", rest.lines().next().unwrap_or(rest)),
         }
     }
+}
+
+/// An integer in hexadecimal, octal or binary, such as `-0x1F`.
+fn in_other_base(text: &str) -> Option<Value> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (prefix, digits) = unsigned.split_at_checked(2)?;
+    let base = match prefix {
+        "0x" | "0X" => 16,
+        "0o" | "0O" => 8,
+        "0b" | "0B" => 2,
+        _ => return None,
+    };
+    let number = BigUint::from_str_radix(digits, base).ok().filter(|_| !digits.starts_with('+'))?;
+    Value::integer(&format!("{}{number}", if text.starts_with('-') { "-" } else { "" }))
 }
 
 /// The character that follows a backslash stands for.
@@ -201,12 +219,21 @@ mod tests {
     }
 
     #[test]
+    fn an_integer_may_be_in_any_of_four_bases() {
+        let read =
+            arguments("0x1fF, -0X10, 0o17, +0b1010_1010, 0xffffffffffffffff, 0x1e5)").unwrap();
+        assert_eq!(Value::List(read).to_string(), "[511, -16, 15, 170, 18446744073709551615, 485]");
+    }
+
+    #[test]
     fn a_mistake_is_named() {
         let deep = "[".repeat(100_000);
         for (text, reason) in [
             ("1 2)", "expected `,` or `)` at `2)`"),
             ("1", "expected `,` or `)` at the end"),
             ("true)", "True or [1] at `true)`"),
+            ("0b12)", "at `0b12)`"),
+            ("0x)", "at `0x)`"),
             ("'a)", "closing '"),
             ("{1: 2, 3})", "has no value"),
             ("1) + 2", "nothing more"),

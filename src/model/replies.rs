@@ -48,6 +48,8 @@ pub struct Replies {
     /// What was printed after the last of them.
     pub unfinished: String,
     pub has_ended: bool,
+    /// As [`CallContext::was_cut_short`].
+    pub was_cut_short: bool,
 }
 
 fn even_if_null<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Value>, D::Error> {
@@ -60,9 +62,10 @@ impl Replies {
         let with_printed =
             |Record { printed, content }| LineReply { printed: printed.into(), ..content };
         let mut all: Vec<_> = records.all.into_iter().map(with_printed).collect();
+        let was_cut_short = all.iter().any(|reply| reply.context.was_cut_short);
         let has_ended = all.pop_if(|last| last.is_end).is_some();
         let (mut all, unfinished) = (all.into_iter(), records.rest.into());
-        Self { opening: all.next(), lines: all.collect(), unfinished, has_ended }
+        Self { opening: all.next(), lines: all.collect(), unfinished, has_ended, was_cut_short }
     }
 }
 

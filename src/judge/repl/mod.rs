@@ -120,6 +120,9 @@ impl ReplRun<'_> {
             (None, None) if wanted.printed.is_empty() => {
                 format!("{code} {gave}; it should give no value")
             }
+            (None, None) if self.lines.accepts_printed(wanted, reply) => {
+                format!("{code} printed the right text, but also {gave}; it should give no value")
+            }
             (None, None) => {
                 format!("{code} {gave}; it should print {}", quote(wanted.printed.trim_end()))
             }
@@ -127,7 +130,10 @@ impl ReplRun<'_> {
         let mut judgement = Judgement::new(Verdict::WrongOutput, fault + ".");
         judgement.evidence.advice = match &reply.returned {
             None if want.is_some_and(|want| !want.starts_with("raised ")) => {
-                Some("Give the value back with `return`. Printing is not returning.".into())
+                let has_printed =
+                    !self.lines.accepts_printed(wanted, reply) && !reply.printed.is_empty();
+                let mix_up = if has_printed { " Printing is not returning." } else { "" };
+                Some(format!("Give the value back with `return`.{mix_up}"))
             }
             Some(value) if value.opaque().is_some() => {
                 Some("Such a value has no text of its own that could be compared.".into())

@@ -8,12 +8,16 @@ use crate::language::{Driven, Driver, Host, Language, ToolCommand};
 use crate::model::{Action, File, Program, protocol};
 
 /// What a driver's script may import. The last three are imported only when they are needed.
-const MODULES: [(&str, &str); 5] = [
+const MODULES: [(&str, &str); 9] = [
     ("loader.py", include_str!("loader.py")),
     ("values.py", include_str!("values.py")),
+    ("repl.py", include_str!("repl.py")),
+    ("own_modules.py", include_str!("own_modules.py")),
+    ("patience.py", include_str!("patience.py")),
+    ("streams.py", include_str!("streams.py")),
+    ("leftovers.py", include_str!("leftovers.py")),
     ("rich_values.py", include_str!("rich_values.py")),
     ("misfit.py", include_str!("misfit.py")),
-    ("repl.py", include_str!("repl.py")),
 ];
 
 /// The program that runs one of our scripts beside a submission.
@@ -24,6 +28,7 @@ pub fn program(host: &Host, script: (&str, &str)) -> Result<Program> {
     let (ours, suffix) = bytecode::prepare(host, Python.tool()?, scripts)?;
     let start = format!(".fairmark/{}{suffix}", script.0);
     let mut program = ToolCommand::new(Some(Python.tool()?), [start]).program;
+    program.env.extend(host.program.env.iter().cloned());
     program.readable.extend(host.program.readable.iter().cloned());
     // Importing these takes longer than the rest of a call, so a warm interpreter does it once.
     let preloaded =

@@ -8,39 +8,27 @@ from __future__ import annotations
 
 import ast
 import builtins
-import io
 import json
 import os
-import signal
 import sys
-import time
-from types import CodeType, ModuleType
+from types import ModuleType
 
+from own_modules import own_modules
+from patience import patience
+from streams import Captured, KeptOpen, NoInput, flush_files
 from values import decode, valid
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than most calls.
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-MOMENT = 0.01
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+READERS = {"input", "stdin", "open"}
+# The driver's own calls must not count against the depth to which the student's may go.
+OWN_DEPTH = 10
 # The student's code may change the working folder.
 ANSWER = os.path.abspath(os.environ["FAIRMARK_ANSWER"])
-
-
-class Overrun(BaseException):
-    """Leftover code has used its share of the time."""
-
-
-class Sink(io.BytesIO):
-    """Keeps the start of what is printed, so that no flood can fail a call."""
-
-    def write(self, data: Any) -> int:
-        super().write(data[: max(0, 2000 - self.tell())])
-        return len(data)
-
-    def close(self) -> None:
-        pass
 
 
 class Loaded:
@@ -48,24 +36,68 @@ class Loaded:
 
     def __init__(self, path: str, names: dict[str, Any]) -> None:
         self.path, self.names = path, names
-        self.tree = ast.parse(read_source(path), path)
+        notebook = sys.modules.get("fairmark_notebook")
+        self.tree: ast.Module = (
+            notebook.statements(path, names) if notebook else ast.parse(read_source(path), path)
+        )
         self.failures: list[str] = []  # A sentence on each statement that failed.
+        self.defined: dict[str, Any] = {}  # What each `def` and `class` made.
 
-    def run_statements(self, time_limit: float) -> None:
+    def run_statements(self, is_main: bool) -> None:
         futures = [s for s in self.tree.body if getattr(s, "module", "") == "__future__"]
-        patience = time_limit / 3
+        self.names["__doc__"] = ast.get_docstring(self.tree, clean=False)
         for statement in self.tree.body:
-            if is_only_a_test(statement):
+            if is_text(statement) or (is_only_a_test(statement) and not is_main):
                 continue
             code = compile(ast.Module([*futures, statement], []), self.path, "exec", 0, True)
-            try:
-                run(code, self.names, 0 if isinstance(statement, DEFINITIONS) else patience)
-            except Overrun:
-                patience = MOMENT
+            if is_main or (not READERS.isdisjoint(code.co_names) and self.is_needed(statement)):
+                self.run(statement, code)
+            else:
+                with NoInput():
+                    self.run(statement, code)
+
+    def run(self, statement: ast.stmt, code: Any) -> None:
+        try:
+            if isinstance(statement, DEFINITIONS + IMPORTS):
+                exec(code, self.names)
+            elif not patience.run(lambda: exec(code, self.names)):
                 self.failures.append(f"Line {statement.lineno} ran too long, and was stopped.")
-            except BaseException as error:
-                reason = f"{type(error).__name__}: {describe(error)}"
-                self.failures.append(f"Line {statement.lineno} stopped with {reason}")
+        except BaseException as error:
+            reason = f"{type(error).__name__}: {describe(error)}"
+            self.failures.append(f"Line {statement.lineno} stopped with {reason}")
+        if isinstance(statement, DEFINITIONS) and statement.name in self.names:
+            self.defined[statement.name] = self.names[statement.name]
+
+    def is_needed(self, statement: ast.stmt) -> bool:
+        """Whether it sets a variable that a function uses, as `words = sys.stdin.read()` may."""
+        if not isinstance(statement, (ast.Assign, ast.AnnAssign)):
+            return False
+        with own_modules:
+            import leftovers
+
+            return leftovers.assigns_what_is_needed(statement, self.tree)
+
+    def take_back_leftovers(self, request: Any) -> None:
+        variables = (name for name, value in self.names.items() if not callable(value))
+        own = (name for name in variables if not name.startswith("_"))
+        if not any(name in self.defined or hasattr(builtins, name) for name in own):
+            return
+        lines = request.get("lines") or [request["name"] + "()" * is_function(request)]
+        with own_modules:
+            import leftovers
+
+            try:
+                asked = [ast.parse(line) for line in lines]
+            except SyntaxError:
+                return  # The line is reported when its turn comes.
+            leftovers.take_back(self.names, self.defined, self.tree, asked)
+
+    def report(self) -> dict[str, object]:
+        return {"notes": self.failures[:3], "was_cut_short": patience.has_run_out}
+
+
+def is_function(request: Any) -> bool:
+    return request["arguments"] is not None or bool(request["defines"])
 
 
 def read_request() -> Any:
@@ -78,21 +110,23 @@ def open_module(request: Any) -> Loaded:
     """Loads the file as an import would, or as the main program with `after_main`."""
     sys.argv = [request["file"]]
     path = os.path.abspath(request["file"])
-    # A student's own `values.py` must be what the student's code imports.
-    sys.path[:] = [os.path.dirname(path), *sys.path[1:], os.path.dirname(__file__)]
-    for ours in ("values", "loader", "repl"):
-        sys.modules.pop(ours, None)
-    stem = os.path.splitext(os.path.basename(path))[0]
-    module = ModuleType("__main__" if request.get("after_main") else stem)
+    own_modules.give_way_to(os.path.dirname(path))
+    sys.setrecursionlimit(sys.getrecursionlimit() + OWN_DEPTH)
+    # `pickle` looks for a class in the module that it names, and `multiprocessing` runs the file
+    # of `__main__` in each new process. Neither may find the driver there.
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    is_main = bool(request.get("after_main"))
+    if not is_main:
+        module = ModuleType(os.path.splitext(os.path.basename(path))[0])
+        sys.modules.setdefault(module.__name__, module)
     module.__file__ = path
-    sys.modules.setdefault(module.__name__, module)
-    vars(time)["sleep"] = lambda seconds: None  # Nobody is watching this run.
 
-    stdin, sys.stdin = sys.stdin, io.StringIO()
-    capture_output()
-    loaded = Loaded(path, vars(module))
-    loaded.run_statements(request["time_limit"])
-    sys.stdin = stdin
+    patience.start(request)
+    with Captured(), KeptOpen():
+        loaded = Loaded(path, vars(module))
+        loaded.run_statements(is_main)
+    patience.sleep_left = request["time_limit"]
+    loaded.take_back_leftovers(request)
     return loaded
 
 
@@ -106,29 +140,9 @@ def read_source(path: str) -> bytes:
     return b"".join(line[3:] for line in source.splitlines(True) if line.startswith(b"#| "))
 
 
-def capture_output() -> Sink:
-    sink = Sink()
-    text = io.TextIOWrapper(sink, "utf-8", "backslashreplace", write_through=True)
-    sys.stdout = sys.stderr = text
-    return sink
-
-
-def interrupt(_signal: int, frame: Any) -> None:
-    if frame.f_globals is not globals():
-        raise Overrun
-
-
-def run(code: CodeType, names: dict[str, Any], seconds: float) -> None:
-    """Raises Overrun after that much CPU time, and again if it is caught. 0 is no limit."""
-    if sys.platform == "win32" or not seconds:
-        exec(code, names)
-    else:
-        signal.signal(signal.SIGPROF, interrupt)
-        signal.setitimer(signal.ITIMER_PROF, seconds, MOMENT / 10)
-        try:
-            exec(code, names)
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
+def is_text(statement: ast.stmt) -> bool:
+    """Compiled by itself, any string would pass for the file's docstring."""
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def is_only_a_test(statement: ast.stmt) -> bool:
@@ -160,6 +174,8 @@ def write_answer(text: str) -> None:
         file.write(text)
 
 
-def finish(answer: object) -> NoReturn:
-    write_answer(json.dumps(answer))
+def finish(request: Any) -> NoReturn:
+    if request.get("writes_files"):
+        with own_modules:
+            flush_files()
     os._exit(0)  # Neither the student's threads nor their exit handlers matter now.

@@ -8,7 +8,9 @@ import os
 from typing import Any
 
 
-def absent(request: Any, tree: ast.Module, names: dict[str, Any]) -> dict[str, object]:
+def absent(
+    request: Any, is_function: bool, tree: ast.Module, names: dict[str, Any]
+) -> dict[str, object]:
     name = request["name"]
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and node.name == name:
@@ -17,7 +19,6 @@ def absent(request: Any, tree: ast.Module, names: dict[str, Any]) -> dict[str, o
     for statement in tree.body:
         if name in defined_by(statement) and name not in names:
             return {"missing": f"{name} has no value: line {statement.lineno} did not give it one."}
-    is_function = request["arguments"] is not None or request["defines"]
     kind = "function" if is_function else "constant"
     sentence = f"{os.path.basename(request['file'])} has no {kind} named {name}."
     # What the student only imported is no misspelling of the name.

@@ -11,7 +11,8 @@ import json
 import os
 import sys
 
-from loader import capture_output, describe, open_module, raised
+from loader import describe, finish, open_module, raised
+from streams import Captured, flush_output
 from values import encode, valid
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than most cases.
@@ -28,18 +29,20 @@ LONGEST_TEXT = 10_000
 ARGUMENT_FAULTS = ("positional argument", "keyword argument", "takes no arguments")
 
 
-class Scope(Names):
-    """The lines see the student's names, but their own variables replace none of them."""
+class Surroundings(Names):
+    """The built-ins of the lines. So they see the student's names, but replace none of them."""
 
     def __init__(self, students: Names) -> None:
-        super().__init__(__name__="__main__")
+        # Python takes some of these, such as `__import__`, straight from the dict.
+        shared = vars(builtins).keys() - students.keys()
+        super().__init__({name: vars(builtins)[name] for name in shared})
         self.students = students
 
     def __missing__(self, name: str) -> Any:
-        return self.students[name]
+        return self.students[name] if name in self.students else vars(builtins)[name]
 
 
-def evaluate(code: str, scope: Scope) -> dict[str, object]:
+def evaluate(code: str, scope: Names, is_recorded: bool) -> dict[str, object]:
     """A last expression gives the line's value. Any other is printed, as at Python's own prompt."""
     statements = ast.parse(code, PROMPT).body
     last = statements[-1] if statements else None
@@ -53,19 +56,19 @@ def evaluate(code: str, scope: Scope) -> dict[str, object]:
     if value is None:
         return {"text": "None"}
     scope["_"] = value
-    return {"text": text_of(value), "returned": encode(value)}
+    text = text_of(value)
+    # Reading an iterator uses it up, which a prompt does not. It is spared if its text can serve.
+    has_own_text = not is_recorded and text is not None and " at 0x" not in text
+    return {"text": text, "returned": encode(value, reads_iterators=not has_own_text)}
 
 
 def text_of(value: object) -> str | None:
     """A case that is written as a doctest expects this text. A broken `__repr__` fails no other."""
-    stdout = sys.stdout
-    capture_output()
     try:
-        text = valid(repr(value))
+        with Captured():
+            text = valid(repr(value))
     except Exception:
         return None
-    finally:
-        sys.stdout, sys.stderr = stdout, sys.__stderr__
     return text if len(text) <= LONGEST_TEXT else None
 
 
@@ -89,9 +92,9 @@ def misfit(error: BaseException) -> dict[str, object] | None:
     return None
 
 
-def reply_to(index: int, code: str, scope: Scope, path: str) -> dict[str, object]:
+def reply_to(index: int, request: Any, scope: Names, path: str) -> dict[str, object]:
     try:
-        return evaluate(code, scope)
+        return evaluate(request["lines"][index], scope, request.get("is_recorded", True))
     except MemoryError:
         raise
     except BaseException as error:
@@ -101,23 +104,19 @@ def reply_to(index: int, code: str, scope: Scope, path: str) -> dict[str, object
 
 
 def run_lines(request: Any) -> None:
-    stdout, stderr = sys.stdout, sys.stderr
     channel = open(os.dup(1), "wb")
 
     def send(reply: object) -> None:
-        if not stdout.closed:
-            stdout.flush()
+        flush_output()
         channel.write(b"\x1efairmark\x1e%s\n" % json.dumps(reply).encode())
         channel.flush()
 
     loaded = open_module(request)
-    # A default argument such as `file=sys.stdout` still holds the stream that loading printed to.
-    getattr(sys.stdout, "__dict__", {})["write"] = stdout.write
-    sys.stdout, sys.stderr = stdout, stderr
-    getattr(stdout, "reconfigure", dict)(line_buffering=True)
-    send({"notes": loaded.failures[:3]})
-    scope = Scope(loaded.names)
-    for index, code in enumerate(request["lines"]):
-        send(reply_to(index, code, scope, loaded.path))
-    send({"is_end": True})
-    os._exit(0)  # Neither the student's threads nor their exit handlers matter now.
+    getattr(sys.stdout, "reconfigure", dict)(line_buffering=True)
+    send(loaded.report())
+    scope = vars(sys.modules["__main__"])
+    scope["__builtins__"] = Surroundings(loaded.names)
+    for index in range(len(request["lines"])):
+        send(reply_to(index, request, scope, loaded.path))
+    send({"is_end": True, **loaded.report()})
+    finish(request)

@@ -9,8 +9,9 @@ from __future__ import annotations
 import os
 import sys
 from collections import OrderedDict, UserList, UserString, abc, deque
-from itertools import islice
 from types import SimpleNamespace
+
+from patience import patience
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than most calls.
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Members:
         self.items = items
 
 
-def describe(value: Any) -> Instance | Same | Members | None:
+def describe(value: Any, reads_iterators: bool) -> Instance | Same | Members | None:
     """Returns None for what has no value to compare, such as a function or an open file."""
     return (
         from_pandas(value)
@@ -52,6 +53,7 @@ def describe(value: Any) -> Instance | Same | Members | None:
         or moment(value)
         or named(value)
         or collection(value)
+        or (by_items(value) if reads_iterators else None)
         or by_fields(value)
     )
 
@@ -130,11 +132,16 @@ def collection(value: Any) -> Instance | Same | Members | None:
         return Instance("deque", list(value))
     if is_a(value, "array", "array"):
         return Instance("array", value.tolist())
-    if isinstance(value, (abc.Iterator, abc.ValuesView)) and not is_a(value, "io", "IOBase"):
-        items = list(islice(value, LONGEST_ITERATOR + 1))
-        more = {"goes_on": True} if len(items) > LONGEST_ITERATOR else {}
-        return Instance("iter", items[:LONGEST_ITERATOR], **more)
+    if isinstance(value, abc.ValuesView):
+        return by_items(iter(value))
     return None
+
+
+def by_items(value: Any) -> Instance | None:
+    if not isinstance(value, abc.Iterator) or is_a(value, "io", "IOBase"):
+        return None
+    items, goes_on = patience.pull(value, LONGEST_ITERATOR)
+    return Instance("iter", items, **({"goes_on": True} if goes_on else {}))
 
 
 def by_fields(value: Any) -> Instance | None:
@@ -163,7 +170,7 @@ def by_fields(value: Any) -> Instance | None:
 
 def keeps_state_in_fields(kind: type) -> bool:
     """A library's class may hide its state, or lay it out differently in its next version."""
-    if kind is SimpleNamespace or kind.__module__ in STATELESS_MODULES:
+    if kind is SimpleNamespace or kind.__module__ in (*STATELESS_MODULES, "__main__"):
         return True
     file = getattr(sys.modules.get(kind.__module__), "__file__", None)
     return file is not None and os.path.realpath(file).startswith(WORKING_FOLDER + os.sep)

@@ -1,10 +1,12 @@
-"""Turns Python values into the call protocol's JSON and back, as docs/writing/functions.md describes.
+"""Turns Python values into the call protocol's JSON and back.
 
 A value is only described here. It is compared outside the student's process, so an `__eq__` or a
 `__repr__` of the student's has no say in the mark.
 """
 
 from __future__ import annotations
+
+from own_modules import own_modules
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than most calls.
 if TYPE_CHECKING:
@@ -25,9 +27,9 @@ def decode(tagged: dict[str, Any]) -> Any:
     return kinds[tag](tagged[tag]) if tag in kinds else tagged
 
 
-def encode(value: object) -> object:
+def encode(value: object, reads_iterators: bool = True) -> object:
     """Reading an iterator runs the student's code, so this can raise whatever that code raises."""
-    encoder = Encoder()
+    encoder = Encoder(reads_iterators)
     parts = [encoder.encode(value)]
     for item, enclosing in encoder.put_off:  # The list grows while it is read.
         encoder.enclosing, encoder.top = enclosing, len(enclosing)
@@ -41,7 +43,9 @@ def valid(text: str) -> str:
 
 
 class Encoder:
-    def __init__(self) -> None:
+    def __init__(self, reads_iterators: bool) -> None:
+        self.reads_iterators = reads_iterators
+        self.rich_values: Any = None
         # Holding each object keeps its id from passing to another.
         self.enclosing: dict[int, object] = {}
         self.put_off: list[tuple[object, dict[int, object]]] = []
@@ -86,13 +90,16 @@ class Encoder:
         return self.other(value)
 
     def other(self, value: object) -> object:
-        # Most calls return plain values, and are spared the time that this import takes.
-        import rich_values
+        if self.rich_values is None:
+            # Most calls return plain values, and are spared the time that this import takes.
+            with own_modules:
+                self.rich_values = __import__("rich_values")
+        rich_values = self.rich_values
 
         self.objects += 1
         if self.objects > MOST_OBJECTS:
             return {"object": "too large"}
-        described = rich_values.describe(value)
+        described = rich_values.describe(value, self.reads_iterators)
         if described is None:
             return {"object": type(value).__name__}
         if isinstance(described, rich_values.Same):
