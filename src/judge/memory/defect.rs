@@ -46,6 +46,12 @@ impl Defect {
         Self { kind, place, act: act.into(), remedy: "" }
     }
 
+    /// A block with no place was allocated by the case or by the suite's code, and handed over.
+    pub fn leak(place: Option<Location>) -> Self {
+        let act = if place.is_some() { NEVER_FREED } else { "leaves memory that is never freed" };
+        Self::new(DefectKind::Leak, place, act)
+    }
+
     pub fn is_unset_value(&self) -> bool {
         self.act.starts_with(NEVER_SET) || self.act.ends_with("before it is set")
     }
@@ -127,11 +133,4 @@ pub fn locate(found: &regex::bytes::Captures, sources: &[File]) -> Option<Locati
     };
     let place = source::locate(sources, &found["file"], line).or_else(in_folder)?;
     source::line(sources, &place).map(|_| place)
-}
-
-/// Whether a stack is that of the code which Fairmark adds to call a student's functions.
-pub fn is_drivers_own(stack: &[u8]) -> bool {
-    stack.lines().any(|frame| {
-        frame.rsplit_str("/").next().is_some_and(|file| file.starts_with(b"fairmark-"))
-    })
 }

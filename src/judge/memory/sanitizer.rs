@@ -6,14 +6,14 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::defect::DefectKind::{HugeRequest, Leak, Misuse, Overflow, Stop};
-use super::defect::{Defect, DefectKind, NEVER_FREED, NEVER_SET, is_drivers_own, locate};
-use crate::base::text;
+use super::defect::{Defect, DefectKind, NEVER_FREED, NEVER_SET, locate};
+use crate::base::{paths, text};
 use crate::judge::explain::source::pattern;
 use crate::model::{File, Location};
 
 static START: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?<file>[^\s:]+):(?<line>\d+):\d+: runtime error: |==\d+==ERROR: AddressSanitizer|^Direct leak of ",
+        r"(?<file>[^\s:]+):(?<line>\d+):\d+: runtime error: |==\d+==ERROR: AddressSanitizer|^(?:Direct|Indirect) leak of ",
     )
 });
 static FRAME: LazyLock<Regex> =
@@ -24,12 +24,14 @@ static INDEX: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"index (\S+) out of bounds for type '.*?\[(\d+)\]"));
 
 /// Words in the heading of a report, and what the line does. `{access}` and `{array}` are filled in.
-const MEANINGS: [(&str, DefectKind, &str); 31] = [
+const MEANINGS: [(&str, DefectKind, &str); 34] = [
     // These are the patterns with which gcc, clang and `malloc` fill what is unset.
     ("-16843010", Misuse, NEVER_SET),
     ("-1431655766", Misuse, NEVER_SET),
     ("-1094795586", Misuse, NEVER_SET),
     ("Direct leak", Leak, NEVER_FREED),
+    // Blocks that point at each other, as in a doubly linked list, are all leaked indirectly.
+    ("Indirect leak", Leak, NEVER_FREED),
     ("requested allocation size", HugeRequest, "asks for a huge or negative amount of memory"),
     ("out of memory", HugeRequest, "asks for a huge amount of memory"),
     ("parameters overflow", HugeRequest, "asks for a huge or negative amount of memory"),
@@ -61,12 +63,15 @@ const MEANINGS: [(&str, DefectKind, &str); 31] = [
     ("value-returning function", Misuse, "starts a function that ends without returning a value"),
     ("stack-overflow", Stop, "runs out of stack, through endless recursion or a huge local array"),
     ("ABRT", Stop, ""),
+    ("AddressSanitizer: FPE", Stop, ""),
+    ("AddressSanitizer: ILL", Stop, ""),
     ("signed integer overflow", Overflow, TOO_LARGE),
     ("cannot be represented", Overflow, TOO_LARGE),
     ("shift exponent", Overflow, "shifts by a negative amount, or by more bits than its type has"),
     ("unknown-crash", Misuse, "{access} outside {array}"),
 ];
 const OUT_OF_BOUNDS: &str = "uses an index outside the bounds of its array";
+const UNDEFINED: &str = "does something whose result the language does not define";
 const TOO_LARGE: &str = "makes a number too large for its type (signed overflow)";
 
 /// What the reports in a run's stderr say, in the order in which it happened.
@@ -76,7 +81,9 @@ pub fn read(stderr: &[u8], sources: &[File]) -> Vec<Defect> {
     let defect = |(start, end): (&regex::bytes::Captures, usize)| {
         let (before, report) = stderr[..end].split_at(start.get_match().start());
         match start.name("file") {
-            Some(_) => undefined(report.lines().next()?, locate(start, sources)),
+            Some(file) => {
+                Some(undefined(report.lines().next()?, file.as_bytes(), locate(start, sources)))
+            }
             None => with_stack(report, before, sources),
         }
     };
@@ -99,29 +106,34 @@ pub fn has_given_up(stderr: &[u8]) -> bool {
     signs.iter().chain(&more).any(|sign| stderr.contains_str(sign))
 }
 
-fn meaning(heading: &[u8]) -> Option<(DefectKind, &'static str)> {
-    let row = MEANINGS.iter().find(|(sign, ..)| heading.contains_str(sign))?;
-    Some((row.1, row.2))
+/// A report of a kind that has no words here still counts.
+fn meaning(heading: &[u8]) -> (DefectKind, &'static str) {
+    let row = MEANINGS.iter().find(|(sign, ..)| heading.contains_str(sign));
+    row.map_or((Misuse, UNDEFINED), |row| (row.1, row.2))
 }
 
-/// UndefinedBehaviorSanitizer names one line, with no stack. Any but the student's is passed over.
-fn undefined(heading: &[u8], place: Option<Location>) -> Option<Defect> {
-    let (kind, act) = meaning(heading)?;
-    let act = INDEX.captures(heading).filter(|_| act != NEVER_SET).map_or_else(
+/// UndefinedBehaviorSanitizer names one line, with no stack. If that line is in a library or in the
+/// suite's own code, it may still have been given the student's value.
+fn undefined(heading: &[u8], file: &[u8], place: Option<Location>) -> Defect {
+    let (kind, act) = meaning(heading);
+    let mut act = INDEX.captures(heading).filter(|_| act != NEVER_SET).map_or_else(
         || act.to_owned(),
         |found| {
             let [index, len] = [&found[1], &found[2]].map(|number| text::clip(number, 20));
             format!("uses index {index} in an array of {len}")
         },
     );
-    Some(Defect::new(kind, Some(place?), act))
+    if place.is_none() {
+        act += &format!(", inside {}", text::clip(paths::name(&file.to_str_lossy()), 40));
+    }
+    Defect::new(kind, place, act)
 }
 
 fn with_stack(report: &[u8], before: &[u8], sources: &[File]) -> Option<Defect> {
     // The first stack is that of the fault. Later ones say where its memory came from.
     let (first, later) = report.split_once_str("\n\n").unwrap_or((report, b""));
     let heading = first.split_str("    #0").next()?;
-    let (kind, act) = meaning(heading)?;
+    let (kind, act) = meaning(heading);
     let own_line = |stack| FRAME.captures_iter(stack).find_map(|frame| locate(&frame, sources));
     let place = own_line(first);
     let last_words = before.lines().rev().take(3).find(|line| line.contains_str("Assertion '"));
@@ -129,8 +141,8 @@ fn with_stack(report: &[u8], before: &[u8], sources: &[File]) -> Option<Defect> 
         let act = "uses an element that its vector, string or other container does not have";
         return Some(Defect::new(Misuse, place, act));
     }
-    if place.is_none() && kind == Leak && is_drivers_own(first) {
-        return None;
+    if kind == Leak {
+        return Some(Defect::leak(place));
     }
     // The suite's own code can be the first to touch memory that the student's has spoilt.
     if let Some(origin) = own_line(later).filter(|_| place.is_none() && kind == Misuse) {

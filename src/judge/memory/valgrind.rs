@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::defect::DefectKind::{Leak, Misuse};
-use super::defect::{Defect, NEVER_FREED, NEVER_SET, is_drivers_own, locate};
+use super::defect::DefectKind::Misuse;
+use super::defect::{Defect, NEVER_SET, locate};
 use crate::base::text;
 use crate::judge::explain::source::pattern;
 use crate::model::File;
@@ -50,10 +50,7 @@ fn defect(heading: &[u8], stack: &[u8], memory: &[u8], sources: &[File]) -> Opti
     let says = |words| heading.contains_str(words);
     let access = if says("write") { "writes" } else { "reads" };
     let act = match own_frame(memory) {
-        _ if says("definitely lost") => {
-            let is_students = place.is_some() || !is_drivers_own(stack);
-            return is_students.then(|| Defect::new(Leak, place, NEVER_FREED));
-        }
+        _ if says("definitely lost") => return Some(Defect::leak(place)),
         // A right program can write a struct to a file, with its padding unset.
         _ if says("Syscall param") => return None,
         Some((origin, _)) if says("uninitialised") && memory.contains_str("heap allocation") => {
@@ -66,6 +63,9 @@ fn defect(heading: &[u8], stack: &[u8], memory: &[u8], sources: &[File]) -> Opti
         _ if says("Invalid free") => "frees memory twice, or memory that was not allocated".into(),
         _ if says("Mismatched free") => {
             "frees memory with the wrong one of free, delete and delete[]".into()
+        }
+        _ if says("Source and destination overlap") => {
+            "copies between two places that overlap".into()
         }
         _ if !says("Invalid read") && !says("Invalid write") => return None,
         _ if memory.contains_str("inside a block of size") && memory.contains_str("free'd\n") => {

@@ -344,3 +344,25 @@ fn an_unset_variable_does_not_hide_the_read_that_left_it_so() {
         );
     }
 }
+
+#[test]
+fn a_block_counts_whoever_allocated_it() {
+    let project = Project::new();
+    project.write("given.c", "#include <stdlib.h>\nint *make(void) { return calloc(9, 4); }\n");
+    project.write(
+        "right.c",
+        "#include <stdlib.h>\nint *make(void);\nvoid drop(int *p) { free(p); }\n",
+    );
+    project.write("ex.c", "int *make(void);\nvoid drop(int *p) {}\n").write(
+        "cases/ex.toml",
+        "file = 'ex.c'\nsupport = ['given.c']\nmemory_check = 'leaks'
+        [[case]]\nname = 'by-the-case'\nrepl = \">>> drop(malloc(36))\\n>>> 1\\n1\"
+        [[case]]\nname = 'by-the-suite'\nrepl = \">>> drop(make())\\n>>> 1\\n1\"",
+    );
+    if has_tools() {
+        assert_eq!(verdicts(&cases(&project.json("check ex right.c").1)), ["pass"; 2]);
+        let leaked =
+            "crash: The output is right, but your program leaves memory that is never freed.";
+        assert_eq!(crate::support::judgements(&project.json("check ex ex.c").1), [leaked; 2]);
+    }
+}
