@@ -1,9 +1,10 @@
 //! A reference that fails by accident never becomes the right answer in silence.
 #![cfg(unix)]
 
+use insta::assert_snapshot;
 use predicates::str::contains;
 
-use crate::support::{Project, cases, has, verdicts};
+use crate::support::{Project, cases, has, judgements, verdicts};
 
 fn suite(reference: &str, keys: &str) -> Project {
     let project = Project::new();
@@ -25,36 +26,24 @@ fn record_refuses_each_kind_of_accident_and_says_how_to_declare_it() {
         return;
     }
     let failing_test = "import unittest\nclass T(unittest.TestCase):\n    def test(self): self.fail()\nunittest.main(exit=True)";
-    for (reference, keys, cause, cure) in [
-        ("input()", "", "uncaught EOFError", "`status = 1`"),
-        ("import os\nos.abort()", "", "signal 6", "`status = 134`"),
-        (failing_test, "", "reference", "`status = 1`"),
-        ("raise SystemExit(1)", "compare.ignore = true", "any crash would pass", "`status = 1`"),
-        ("raise SystemExit(2)", "status = 3", "says `status = 3`", "mend"),
-        ("", "[[case.step]]\n[[case.step]]\nrun = './absent'", "(in step 2)", "`status = 127`"),
-        (
-            "def f(n):\n    return 1 / n",
-            "call = 'f(0)'",
-            "ZeroDivisionError",
-            r#"raises = "ZeroDivisionError""#,
-        ),
-        (
-            "def f():\n    return 1",
-            "call = 'f()'\nraises = 'KeyError'",
-            "did not raise KeyError",
-            "mend",
-        ),
-        ("open('a.csv', 'w')", "writes = ['*.txt']", "no file that fits `*.txt`", "mend"),
-    ] {
+    let refusals = [
+        ("input()", ""),
+        ("import os\nos.abort()", ""),
+        (failing_test, ""),
+        ("raise SystemExit(1)", "compare.ignore = true"),
+        ("raise SystemExit(2)", "status = 3"),
+        ("raise SystemExit(127)", "[[case.step]]\nrun = 'true'\n[[case.step]]"),
+        ("def f(n):\n    return {}[n]", "call = 'f(0)'"),
+        ("def f():\n    return 1", "call = 'f()'\nraises = 'KeyError'"),
+        ("open('a.csv', 'w')", "writes = ['*.txt']"),
+    ]
+    .map(|(reference, keys)| {
         let project = suite(reference, keys);
-        project
-            .fairmark("record --accept")
-            .assert()
-            .code(2)
-            .stderr(contains(cause))
-            .stderr(contains(cure));
+        let screen = project.screen("record --accept");
         assert!(!project.path("snapshots").exists());
-    }
+        screen
+    });
+    assert_snapshot!(refusals.join("\n"));
 }
 
 #[test]
@@ -97,18 +86,13 @@ fn a_pattern_under_writes_demands_the_files_that_the_reference_wrote() {
         "echo a > a.txt; echo b > b.txt; date > log",
         "[[case]]\nname = 'a'\nwrites = ['*.txt']",
     );
-    for (script, words) in [
-        ("echo a > a.txt; echo b > b.txt; echo > other", ""),
-        ("true", "did not write the file a.txt"),
-        ("echo a > a.txt; echo b > b.txt; echo > c.txt", "wrote c.txt"),
-    ] {
-        let case = &project.check_script(script)[0];
-        assert!(
-            case["message"].as_str().unwrap().contains(words)
-                && (case["verdict"] == "pass") == words.is_empty(),
-            "{case}"
-        );
-    }
+    let judged = [
+        "echo a > a.txt; echo b > b.txt; echo > other",
+        "true",
+        "echo a > a.txt; echo b > b.txt; echo > c.txt",
+    ]
+    .map(|script| judgements(&project.write("ex.sh", script).json("check ex").1).concat());
+    assert_snapshot!(judged.join("\n"));
     let snapshot = project.read("snapshots/ex/a.snap");
     project.write("snapshots/ex/a.snap", snapshot.split("file a.txt").next().unwrap());
     project.fairmark("check ex ex.sh").assert().code(2).stderr(contains("no file that fits"));

@@ -1,6 +1,7 @@
 //! What a suite of one's own can declare: written files, dependent cases, checkers, builds from
 //! several files; and case files as other editors save them.
 
+use insta::assert_snapshot;
 use predicates::str::contains;
 
 use crate::support::{Project, cases, has, verdicts};
@@ -12,13 +13,9 @@ fn a_written_file_is_compared_like_a_stream() {
     let right = "mkdir out; cat in.txt > out/a.txt";
     let project = Project::recorded(right, WRITES);
     assert_eq!(verdicts(&project.check_script(right)), ["pass"]);
-    let shown = "  Given file in.txt:\n    7\n  Written file out/a.txt:\n    7\n";
-    project.fairmark("show ex").assert().stdout(contains(shown));
-    for wrong in ["", "mkdir out; echo 8 > out/a.txt", "mkdir out; : > out/a.txt"] {
-        let case = &project.check_script(wrong)[0];
-        assert_eq!(case["verdict"], "wrong-output", "{wrong}");
-        assert!(case["message"].as_str().unwrap().contains("out/a.txt"), "{case}");
-    }
+    let check = |wrong| project.write("ex.sh", wrong).screen("check ex");
+    let failures = ["", "mkdir out; echo 8 > out/a.txt", "mkdir out; : > out/a.txt"].map(check);
+    assert_snapshot!([project.screen("show ex"), failures.join("\n")].join("\n"));
 }
 
 #[cfg(unix)]
@@ -164,22 +161,16 @@ fn a_case_file_saved_on_windows_means_the_same() {
 
 #[test]
 fn a_case_file_from_a_word_processor_is_refused_with_the_cause() {
-    for (text, cause) in [
-        ("file = \u{201c}ex.sh\u{201d}", "curly quotes"),
-        ("file = \"ex.sh\u{201d}\ntitle = \"A\"", "curly quotes"),
-        ("file\u{a0}= 'ex.sh'", "non-breaking"),
-        ("File = 'ex.sh'", "did you mean `file`"),
-        ("```toml\nfile = 'ex.sh'\n```", "Markdown"),
-        ("{\\rtf1 file = 'ex.sh'}", "word processor"),
-    ] {
-        let project = Project::new();
-        project
-            .write("cases/ex.toml", text)
-            .fairmark("list")
-            .assert()
-            .code(2)
-            .stderr(contains(cause));
-    }
+    let refusals = [
+        "file = \u{201c}ex.sh\u{201d}",
+        "file = \"ex.sh\u{201d}\ntitle = \"A\"",
+        "file\u{a0}= 'ex.sh'",
+        "File = 'ex.sh'",
+        "```toml\nfile = 'ex.sh'\n```",
+        "{\\rtf1 file = 'ex.sh'}",
+    ]
+    .map(|text| Project::new().write("cases/ex.toml", text).screen("list"));
+    assert_snapshot!(refusals.join("\n"));
 }
 
 #[test]

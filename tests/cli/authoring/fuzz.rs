@@ -62,8 +62,6 @@ fn what_is_also_right_is_no_difference() {
 
 #[cfg(unix)]
 mod own_suite {
-    use predicates::prelude::*;
-
     use super::*;
 
     const SUM: &str = "read a b; echo $((a + b))";
@@ -105,14 +103,8 @@ mod own_suite {
     fn a_student_can_compare_with_a_sample_program() {
         let project = project(SUM, NUMBERS);
         project.write("sample.sh", SUM).fairmark("export student ex --out kit").assert().success();
-        let alone = project.fairmark("fuzz ex --suite kit").assert();
-        alone.code(2).stderr(contains("--reference FILE"));
-        let repeat = "fairmark fuzz ex --seed 1 --reference sample.sh --suite kit";
-        project
-            .fairmark(&repeat[9..])
-            .assert()
-            .code(1)
-            .stdout(contains("50 0").and(contains(repeat)));
+        let with_sample = "fuzz ex --seed 1 --reference sample.sh --suite kit";
+        insta::assert_snapshot!(project.screens(["fuzz ex --suite kit", with_sample]));
     }
 
     #[test]
@@ -132,11 +124,7 @@ mod own_suite {
         let (_, result) = project.json("fuzz ex --seed 1");
         assert_eq!(result["stdin"].as_str().unwrap().len(), "50 1\n".len(), "{result}");
         project.write("make-input.sh", "echo no idea >&2; exit 3");
-        project
-            .fairmark("fuzz ex")
-            .assert()
-            .code(2)
-            .stderr(contains("generator").and(contains("no idea")));
+        insta::assert_snapshot!(project.screen("fuzz ex --seed 1"));
     }
 
     #[test]
@@ -152,7 +140,8 @@ mod own_suite {
 
     #[test]
     fn a_random_reference_is_a_fault_and_no_find() {
-        let project = project("od -An -N8 -tx8 /dev/urandom", NUMBERS);
+        let project = project(SUM, NUMBERS);
+        project.write("reference.sh", "od -An -N8 -tx8 /dev/urandom");
         project.fairmark("fuzz ex").assert().code(2).stderr(contains("two different answers"));
     }
 }

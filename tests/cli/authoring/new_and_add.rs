@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use insta::assert_snapshot;
 use predicates::str::contains;
 
 use crate::support::{Project, cases, has, verdicts};
@@ -81,12 +82,7 @@ fn bad_arguments_to_new_leave_nothing_behind() {
 fn a_solution_that_no_guess_suits_starts_with_no_case() {
     let project = Project::new();
     project.write("ex.sh", "test \"$1\" = -n && echo yes");
-    project
-        .fairmark("new ex --reference ex.sh")
-        .assert()
-        .success()
-        .stdout(contains("no cases yet"));
-    project.fairmark("add ex flag -- -n").assert().success().stderr(contains("yes"));
+    assert_snapshot!(project.screens(["new ex --reference ex.sh", "add ex flag -- -n"]));
     assert_eq!(verdicts(&project.check_script("echo yes")), ["pass"]);
 }
 
@@ -124,7 +120,7 @@ fn add_records_piped_input_and_the_files_that_the_reference_writes() {
 fn a_run_that_does_not_end_by_itself_adds_no_case() {
     let project = Project::recorded("kill -SEGV $$", "");
     let before = project.read("cases/ex.toml");
-    project.fairmark("add ex").assert().code(2).stderr(contains("none was added"));
+    assert_snapshot!(project.screen("add ex"));
     assert_eq!(project.read("cases/ex.toml"), before);
 }
 
@@ -187,9 +183,7 @@ fn an_import_needs_no_reference_and_loses_no_byte() {
         project.write(&format!("t/{number}.in"), bytes).write(&format!("t/{number}.out"), bytes);
     }
     let warned = project.fairmark("add ex --import t").assert().success();
-    warned
-        .stderr(contains("in 2, the output has Windows line ends"))
-        .stderr(contains("byte-order"));
+    assert_snapshot!(String::from_utf8_lossy(&warned.get_output().stderr));
     fs::remove_dir_all(project.path("t")).unwrap();
     assert_eq!(verdicts(&project.check_script("cat")), ["pass"; 6]);
     assert_eq!(verdicts(&project.check_script("cat; echo")), ["wrong-output"; 6]);
@@ -217,7 +211,7 @@ fn a_file_without_its_partner_stops_the_import() {
     let project = without_reference();
     let before = project.read("cases/ex.toml");
     project.write("t/a.in", "").write("t/a.out", "").write("t/b.in", "");
-    project.fairmark("add ex --import t").assert().code(2).stderr(contains("`b`"));
+    assert_snapshot!(project.screen("add ex --import t"));
     assert_eq!(project.read("cases/ex.toml"), before);
 }
 

@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use predicates::prelude::*;
-use predicates::str::contains;
+use insta::assert_snapshot;
 
 use crate::support::{Project, cases, repository, verdicts};
 
@@ -13,38 +12,33 @@ const CASES: &str = "[[case]]\nname = 'a'\nstdin = 'x'\n[[case]]\nname = 'b'\nst
 fn a_change_is_pending_until_it_is_accepted() {
     let project = Project::recorded("cat", CASES);
     let before = project.read("snapshots/ex/b.snap");
-    project.fairmark("record").assert().stdout(contains("0 snapshots pending, 2 unchanged"));
-    project
-        .write("reference.sh", "cat; echo !")
-        .fairmark("record")
-        .assert()
-        .stdout(contains("2 snapshots pending"));
+    let mut screens = vec![project.screen("record")];
+    screens.push(project.write("reference.sh", "cat; echo !").screen("record"));
     assert_eq!(verdicts(&project.check_script("cat")), ["pass", "pass"]);
 
-    let shown = contains("+|x!|").and(contains("1 accepted, 1 rejected, 0 still pending"));
-    project.fairmark("review").write_stdin("a\nwhat?\nr\n").assert().success().stdout(shown);
+    screens
+        .push(project.screen_of("review", project.fairmark("review").write_stdin("a\nwhat?\nr\n")));
     assert_eq!(verdicts(&project.check_script("cat")), ["wrong-output", "pass"]);
     assert_eq!(project.read("snapshots/ex/b.snap"), before);
-    project.fairmark("review").assert().stdout(contains("No snapshot is pending"));
+    screens.push(project.screen("review"));
+    assert_snapshot!(screens.join("\n"));
 }
 
 #[test]
 fn with_no_one_to_answer_nothing_is_decided() {
     let project = Project::recorded("cat", CASES);
     project.write("reference.sh", "echo").fairmark("record").assert().success();
-    project.fairmark("review").assert().stdout(contains("2 still pending"));
-    project.fairmark("review --accept").assert().stdout(contains("2 accepted"));
+    assert_snapshot!(project.screens(["review", "review --accept"]));
 }
 
 #[test]
 fn a_missing_or_stale_snapshot_is_a_fault_of_the_suite() {
     let project = Project::recorded("cat", CASES);
     project.write("ex.sh", "cat");
-    let cure = || contains("fairmark record ex");
     project.write("cases/ex.toml", project.read("cases/ex.toml").replace("'y'", "'z'"));
-    project.fairmark("check ex").assert().code(2).stderr(contains("another input").and(cure()));
+    let stale = project.screen("check ex");
     fs::remove_file(project.path("snapshots/ex/a.snap")).unwrap();
-    project.fairmark("check ex").assert().code(2).stderr(contains("a.snap is missing").and(cure()));
+    assert_snapshot!([stale, project.screen("check ex")].join("\n"));
 }
 
 #[test]
@@ -61,9 +55,11 @@ fn a_crlf_checkout_changes_no_verdict() {
 fn a_reference_that_crashes_or_is_absent_records_nothing() {
     let project = Project::recorded("cat", CASES);
     project.write("reference.sh", "kill -SEGV $$");
-    project.fairmark("record --accept").assert().code(2).stderr(contains("signal 11 on ex/a"));
+    let crashed = project.screen("record --accept");
     fs::remove_file(project.path("reference.sh")).unwrap();
-    project.fairmark("record").assert().code(2).stderr(contains("the reference cannot be used"));
+    let absent = project.screen("record");
+    assert!(absent.contains("the reference cannot be used"), "{absent}");
+    assert_snapshot!(crashed);
     assert_eq!(verdicts(&project.check_script("cat")), ["pass", "pass"]);
 }
 

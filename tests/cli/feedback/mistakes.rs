@@ -1,5 +1,6 @@
 //! Ordinary first-month mistakes are named, and nothing is said that the run does not show.
 
+use insta::assert_snapshot;
 use serde_json::Value;
 
 use super::report;
@@ -129,8 +130,7 @@ fn a_forgotten_f_and_the_rest_of_a_line_get_advice() {
 fn a_number_in_quotes_is_refused_in_an_authors_words() {
     let project = Project::new();
     project.write("cases/ex.toml", "file = 'a.c'\npoints = '10'");
-    let said = project.fairmark("list").output().unwrap().stderr;
-    assert!(String::from_utf8_lossy(&said).contains("expected a number"));
+    assert_snapshot!(project.screen("list"));
 }
 
 #[test]
@@ -139,9 +139,7 @@ fn a_mistake_that_did_not_cause_the_failure_is_not_named() {
         let project = Project::recorded(ADD, CASES);
         let source = "def add(a, b):\n    return a * b\nadd(1, 2)\n\
                       print('Sum:', add(*map(int, input().split())))\n";
-        let text = unwrapped(project.write("mine.py", source), "check ex mine.py");
-        assert!(text.contains("12 where 7 belongs") && text.contains("HINT one"), "{text}");
-        assert!(!text.contains("test call") && !text.contains("never printed"), "{text}");
+        assert_snapshot!(project.write("mine.py", source).screen("check ex mine.py"));
     }
 }
 
@@ -153,10 +151,11 @@ fn message(project: &Project, script: &str) -> String {
 fn a_prompt_after_a_complaint_is_a_refusal_and_not_an_unwanted_prompt() {
     let reference = "while printf 'n: '; read n; do echo $((n * 2)); done";
     let project = Project::recorded(reference, "[[case]]\nname = 'a'\nstdin = ['4']");
-    let said = message(&project, "while printf 'n: '; read n; do echo 'Two, please' >&2; done");
-    assert!(said.contains("refused good input") && said.contains("Two, please"), "{said}");
-    let said = message(&project, "while printf 'n: '; read n; do echo 9; done");
-    assert!(said.contains("9 where 8 belongs"), "{said}");
+    let check = |answer: &str| {
+        let script = format!("while printf 'n: '; read n; do echo {answer}; done");
+        message(&project, &script)
+    };
+    assert_snapshot!(["'Two, please' >&2", "9"].map(check).join("\n"));
 }
 
 #[test]
@@ -172,15 +171,8 @@ fn debugging_lines_are_found_after_prompts_but_not_in_wrong_output() {
 #[test]
 fn a_timeout_says_how_the_output_stood() {
     let project = Project::recorded("echo 1; echo 2", "limits.time = '0.1s'\n[[case]]\nname = 'a'");
-    for (start, words) in [
-        ("echo 1; echo 2", "Its output was right, but it did not end."),
-        ("echo 1", "right so far, for 1 line; \"2\" should come next."),
-        ("echo 1; echo 3", "had already gone wrong: line 2 has 3 where 2 belongs."),
-        (":", "No output had arrived"),
-    ] {
-        let said = message(&project, &format!("{start}; while :; do :; done"));
-        assert!(said.contains(words), "{said}");
-    }
+    let check = |start| message(&project, &format!("{start}; while :; do :; done"));
+    assert_snapshot!(["echo 1; echo 2", "echo 1", "echo 1; echo 3", ":"].map(check).join("\n"));
 }
 
 #[test]
@@ -189,8 +181,8 @@ fn a_case_held_back_by_a_hidden_one_says_so_without_its_name() {
         [[case]]\nname = 'later'\nstdin = ['2 2']\nhidden = true\nneeds = ['SECRET']";
     let project = Project::recorded(ADD, held);
     let text = report(project.write("ex.sh", "echo no"), "check ex --format markdown");
-    assert!(text.contains("not run, because it needs `hidden-1`"), "{text}");
-    assert!(!text.contains("SECRET") && text.matches("wrong answer").count() == 1, "{text}");
+    assert!(!text.contains("SECRET"), "{text}");
+    assert_snapshot!(text);
 }
 
 #[test]

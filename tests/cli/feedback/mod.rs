@@ -1,11 +1,13 @@
 //! What a student reads when a case fails.
 
+mod certainty;
 mod mistakes;
 mod student_loop;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use insta::assert_snapshot;
 use predicates::str::contains;
 
 use crate::support::{Project, cases, has, repository};
@@ -33,14 +35,7 @@ fn a_wrong_cell_is_named_with_its_line_its_column_and_the_move() {
     }
     let project = Project::new();
     project.copy("samples/ttt4a/wrong/swaps-row-and-column.c", "ttt4a.c");
-    let message = &cases(&project.json("check ttt4a --case two-moves").1)[0]["message"];
-    assert_eq!(
-        message,
-        "Line 25 has a wrong character: a space in column 10, where \"O\" belongs, after the input \"1 2\"."
-    );
-    let whole = report(&project, "check ttt4a --case two-moves");
-    assert!(whole.contains("X's turn > «1 1»") && !whole.contains("left out"), "{whole}");
-    assert!(whole.contains("All that was expected in stdout:"), "{whole}");
+    assert_snapshot!(project.screen("check ttt4a --case two-moves"));
 }
 
 #[test]
@@ -54,9 +49,7 @@ fn a_crash_in_c_gets_its_line_and_keeps_what_was_printed() {
         "mine.c",
         "#include <stdio.h>\nint main(void) {\n  puts(\"reached\");\n  *(int *)0 = 1;\n}\n",
     );
-    let text = report(&project, "check ex mine.c");
-    assert!(text.contains("a segmentation fault: line 4 uses a null pointer."), "{text}");
-    assert!(text.contains("│ reached\n") && text.contains("mine.c, line 4:"), "{text}");
+    assert_snapshot!(project.screen("check ex mine.c"));
     assert!(message_for_c("char *p = malloc(n); free(p); free(p);").contains("line 4 frees"));
 }
 
@@ -107,11 +100,8 @@ fn a_report_fits_two_screens_and_holds_no_escape_code_whatever_was_printed() {
     let text = report(project.write("ex.sh", noise), "check ex");
     assert!(text.lines().count() <= 48, "{text}");
     assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
-    assert!(
-        !text.contains(|c: char| c.is_control() && c != '\n') && text.contains("\\x1b[2J\\r\\x85")
-    );
-    assert!(!text.contains("##[") && !text.lines().any(|line| line.trim().starts_with("::")));
-    assert!(text.contains("Also failing:") && text.contains("0 of 40 cases pass"));
+    assert!(!text.contains(|c: char| c.is_control() && c != '\n'));
+    assert_snapshot!(text);
 }
 
 #[test]
@@ -122,10 +112,7 @@ fn one_cause_is_explained_once_and_its_command_repeats_it() {
     let project = Project::recorded(DOUBLE, &three);
     project.write("my work.sh", "printf 'n: '; read n; echo \"$((n * 2)) \"");
     let text = report(&project, "check ex 'my work.sh'");
-    assert_eq!(text.matches("Line 1 has one extra space at the end.").count(), 1, "{text}");
-    assert!(
-        text.contains("8·↵") && text.contains("Hint: Mind the end.") && text.contains(": b and c.")
-    );
+    assert_snapshot!(text);
     let command = text.lines().find_map(|line| line.trim().strip_prefix("fairmark ")).unwrap();
     project.fairmark(command).assert().code(1).stdout(contains("0 of 1 case passes"));
 }
@@ -154,8 +141,7 @@ fn the_summary_never_implies_full_marks() {
             "points = 100\n{FOUR}points = 40\n[[case]]\nname = 'h'\nstdin = ['1']\nhidden = true"
         ),
     );
-    let text = report(project.write("ex.sh", DOUBLE), "check ex --public").replace('\n', " ");
-    assert!(text.contains("(40 of 100 points); 60 points are in hidden cases"), "{text}");
+    assert_snapshot!(project.write("ex.sh", DOUBLE).screen("check ex --public"));
 }
 
 #[test]
@@ -165,8 +151,8 @@ fn an_untouched_starter_and_a_misnamed_file_get_advice() {
     }
     let starter = std::fs::read_to_string(repository("starters/a5p2v1.py")).unwrap();
     let project = Project::new();
-    let text = report(project.write("A5P2V1.py.txt", starter.replace('\n', "\r\n")), "check");
-    assert!(text.contains("still the starter") && text.contains("A5P2V1.py.txt"), "{text}");
+    project.write("A5P2V1.py.txt", starter.replace('\n', "\r\n"));
+    assert_snapshot!(project.screen("check"));
 }
 
 #[test]
@@ -226,9 +212,8 @@ fn a_line_broken_in_two_is_not_said_to_lack_words() {
 fn an_uncalled_main_and_an_absent_module_get_advice() {
     if has("python3") {
         let project = Project::recorded(DOUBLE, FOUR);
-        project.write("mine.py", "def main():\n    print(8)\n");
-        assert!(report(&project, "check ex mine.py").contains("defines main, but never calls it"));
-        project.write("mine.py", "import my_other_file\n");
-        assert!(report(&project, "check ex mine.py").contains("Each case runs in a new folder"));
+        project.write("uncalled.py", "def main():\n    print(8)\n");
+        project.write("imports.py", "import my_other_file\n");
+        assert_snapshot!(project.screens(["check ex uncalled.py", "check ex imports.py"]));
     }
 }

@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use insta::assert_snapshot;
+
 use super::{DOUBLE, FOUR, report};
 use crate::support::{Project, has};
 
@@ -19,12 +21,10 @@ fn report_at(columns: usize, project: &Project, args: &str) -> String {
 #[test]
 fn a_second_check_says_what_changed() {
     let project = three_cases();
-    let check = |script| report(project.write("ex.sh", script), "check ex");
-    assert!(!check("echo 'n: 8'").contains("Since"));
-    assert!(!check("echo 'n: 8'").contains("Since"));
-    let text = check("echo 'n: 10'");
-    assert!(text.contains("Since the last check, 1 more passes, and 1 no longer passes (four)."));
-    assert!(check(DOUBLE).contains("Since the last check, 2 more pass.\n3 of 3 cases pass"));
+    let check = |script| project.write("ex.sh", script).screen("check ex");
+    let first = check("echo 'n: 8'");
+    assert_eq!(check("echo 'n: 8'"), first);
+    assert_snapshot!([first, check("echo 'n: 10'"), check(DOUBLE)].join("\n"));
 }
 
 #[test]
@@ -76,11 +76,7 @@ fn a_narrow_report_fits_and_still_shows_the_difference() {
     let mut pages = Vec::from(
         ["check ex", "check ex --case four", "list ex"].map(|args| report_at(40, &project, args)),
     );
-    assert!(
-        pages[0].contains("…ine·ten·eleven·12↵") && pages[0].contains("eleven·13↵"),
-        "{}",
-        pages[0]
-    );
+    assert_snapshot!(pages.join("\n"));
     if has("cc") {
         project.write("mine.c", format!("int main(void) {{ /* {long} */ return nothing; }}\n"));
         pages.push(report_at(40, &project, "check ex mine.c"));
@@ -98,11 +94,7 @@ fn a_narrow_report_fits_and_still_shows_the_difference() {
 fn show_gives_the_input_and_the_output_of_every_step() {
     let steps = "[[case]]\nname = 'a'\nenv = { MODE = 'loud' }
         [[case.step]]\nargs = ['first']\nstdin = ['typed']\n[[case.step]]\nargs = ['second']";
-    let text = report(&Project::recorded("echo got $1", steps), "show ex");
-    let mut rest = text.as_str();
-    for part in ["first", "MODE=loud", "Input:\n    typed", "got first", "second", "got second"] {
-        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part} in {text}")).1;
-    }
+    assert_snapshot!(Project::recorded("echo got $1", steps).screen("show ex"));
 }
 
 #[test]
@@ -146,8 +138,7 @@ fn errors_and_a_compilers_labels_are_readable_in_a_narrow_terminal() {
     };
     let (narrow, wide) = (error("40"), error("100"));
     assert!(narrow.lines().all(|line| line.len() <= 40), "{narrow}");
-    assert!(narrow.split_whitespace().eq(wide.split_whitespace()), "{narrow}");
-    assert!(wide.starts_with("error: a-file-that-is-not-there.c does not exist\nhelp: "), "{wide}");
+    assert_snapshot!(format!("{narrow}\n{wide}"));
     if crate::support::has("c++") {
         project.write("mine.cpp", "struct A {};\nint main() { int number = 0; A a; a << number; }");
         let text = report_at(40, &project, "check ex mine.cpp");

@@ -1,5 +1,6 @@
 //! `check`: its result, its exit status, and what it says about bad input.
 
+use insta::assert_snapshot;
 use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::json;
@@ -30,7 +31,7 @@ fn the_json_result_has_its_fixed_keys() {
     let cases = cases(&result);
     assert_eq!(verdicts(&cases), ["pass", "wrong-output"]);
     assert_eq!((&cases[1]["score"], &cases[1]["max"]), (&json!(0.0), &json!(5.0)));
-    assert!(cases[1]["message"].as_str().unwrap().contains("8080"));
+    assert_snapshot!(project.screens(["check ex", "check ex --public"]));
 }
 
 #[test]
@@ -138,21 +139,17 @@ fn a_command_runs_what_it_names() {
 fn bad_input_exits_with_2_and_names_its_cause() {
     let project = Project::new();
     project.write("odd.go", "").write("empty/.keep", "");
-    for (args, cause) in [
-        ("check tt4a", "did you mean `ttt4a`"),
-        ("check ttt4a nowhere.c", "nowhere.c does not exist"),
-        ("check ttt4a --case nine", "there is no case `nine`"),
-        ("check ttt4a -- no-such-program", "`no-such-program` was not found"),
-        ("check hw4 -- sh", "name one of ttt4a, ttt4b, bday"),
-        ("list --suite empty", "has no cases/*.toml"),
-        ("record", "needs a suite on disk"),
-    ] {
-        project.fairmark(args).assert().code(2).stderr(contains(cause));
-    }
+    let commands = project.screens([
+        "check tt4a",
+        "check ttt4a nowhere.c",
+        "check ttt4a --case nine",
+        "check ttt4a -- no-such-program",
+        "check hw4 -- sh",
+        "list --suite empty",
+        "record",
+    ]);
     project.write("cases/ex.toml", "file = 'a.c'\n[[case]]\nname = 'a'\nstdn = '1'");
-    let shown =
-        contains("cases/ex.toml:4: unknown key `stdn`").and(contains("did you mean `stdin`"));
-    project.fairmark("check ex").assert().code(2).stderr(shown);
+    assert_snapshot!([commands, project.screen("check ex")].join("\n"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use insta::assert_snapshot;
 use predicates::str::contains;
 use serde_json::Value;
 
@@ -55,6 +56,13 @@ fn no_format_shows_a_hidden_case_or_a_control_character() {
         assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text}");
         assert!(format == "classroom50" || text.contains("add-mask"), "{text}");
     }
+}
+
+#[test]
+fn each_format_that_people_read_shows_a_failure_whole() {
+    let formats = ["human", "tap", "markdown", "github"];
+    let commands = formats.map(|format| format!("check ex ex.sh --public --format {format}"));
+    assert_snapshot!(forged("").screens(commands.iter().map(String::as_str)));
 }
 
 #[test]
@@ -189,14 +197,11 @@ fn a_grader_that_is_killed_leaves_the_marks_so_far() {
 
 #[test]
 fn a_report_needs_a_known_format_and_a_regular_file() {
-    for (report, cause) in [
-        ("out.xml", "junit=results.xml"),
-        ("xml=out", "markus"),
-        ("tap=/dev/full/x", "regular file"),
-    ] {
-        let mut check = Project::new().fairmark(&format!("check bday --report {report}"));
-        check.current_dir(std::env::temp_dir()).assert().code(2).stderr(contains(cause));
-    }
+    assert_snapshot!(Project::new().screens([
+        "check bday --report out.xml",
+        "check bday --report xml=out",
+        "check bday --report tap=/dev/full/x",
+    ]));
 }
 
 #[test]
