@@ -5,6 +5,7 @@ mod cache;
 mod checking;
 mod compile;
 mod drivers;
+mod one_name;
 mod recipe;
 mod scripts;
 mod shortcuts;

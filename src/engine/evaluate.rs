@@ -108,6 +108,7 @@ impl Engine {
     ) -> Judgement {
         let judgement = self.judge(candidate.plan, candidate.subject, case, expected, actual);
         let judgement = candidate.memory.review(&candidate.run(case, expected, actual), judgement);
+        let judgement = judge::remarks::applied(&actual.remarks, case, judgement);
         tracing::debug!(case = case.name, verdict = ?judgement.verdict, "judged");
         judgement
     }

@@ -12,7 +12,7 @@ use super::{Engine, Plan, machine};
 use crate::base::parallel;
 use crate::base::text::visible;
 use crate::build::Subject;
-use crate::judge::{explain, memory};
+use crate::judge::{explain, memory, remarks};
 use crate::language::python::notebook;
 use crate::model::{CaseResult, End, Exercise, ExerciseResult, Judgement, Limit, Verdict};
 use crate::submission::{Submission, Work};
@@ -45,13 +45,14 @@ impl Engine {
             }
         });
         let findings = memory::notes(ledger.judgements.iter().filter_map(OnceLock::get));
+        let warnings = remarks::notes(ledger.judgements.iter().filter_map(OnceLock::get));
         let judgements = ledger.judgements.into_iter().filter_map(OnceLock::into_inner);
         let cases: Vec<_> = cases
             .iter()
             .zip(judgements)
             .map(|(case, judgement)| CaseResult::new(case, judgement))
             .collect();
-        let mut notes = [notes(&plan.exercise, submission), findings].concat();
+        let mut notes = [notes(&plan.exercise, submission), warnings, findings].concat();
         notes.extend(self.note_on_version(plan, &submission.work, &cases));
         ExerciseResult::new(&plan.exercise, notes, cases)
     }

@@ -24,7 +24,7 @@ impl Engine {
             }
             Work::Command(words) => {
                 let program = command::submission(words, &exercise.id)?;
-                Ok(Subject::ready(program, exercise))
+                Ok(Subject::of_command(program, exercise))
             }
             Work::Missing(why) => refusal(Verdict::Missing, why),
             Work::Ambiguous(why) => refusal(Verdict::GraderError, why),
@@ -51,7 +51,7 @@ impl Engine {
                     .help(format!("set `reference` in cases/{id}.toml")));
             }
             Some(Runnable::Command { command }) => {
-                return Ok(Subject::ready(self.command(command, id, "reference")?, exercise));
+                return Ok(Subject::of_command(self.command(command, id, "reference")?, exercise));
             }
             Some(Runnable::Path(path)) => {
                 self.stored(exercise, path).map_err(|fault| about("reference", fault))?.work

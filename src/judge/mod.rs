@@ -13,6 +13,7 @@ pub mod library;
 pub mod matcher;
 pub mod memory;
 mod misfit;
+pub mod remarks;
 pub mod repl;
 pub mod script;
 mod statistics;

@@ -1,8 +1,8 @@
 //! Judges stdout, stderr and each written file.
 
 use super::matcher::{self, Comparison};
-use super::{Mismatch, Run, Stream, any_order, binary, demands, explain};
-use crate::model::{Judgement, Leniency, Verdict};
+use super::{Mismatch, Run, Stream, any_order, binary, demands, explain, remarks};
+use crate::model::{Judgement, Leniency, Outcome, Verdict};
 
 /// The first stream that is wrong. A near miss earns its share only if every other stream is right,
 /// or is a near miss too.
@@ -13,12 +13,22 @@ pub fn failure(run: &Run) -> Option<Judgement> {
     let fitting = found.filter(|_| input.patterns().next().is_some());
     let files = named.chain(fitting).cloned().map(Stream::File);
     let streams = [Stream::Stdout, Stream::Stderr].into_iter().chain(files);
-    let mut failures = streams.filter_map(|stream| judge_stream(run, stream));
+    let mut failures = streams.filter_map(|stream| {
+        let is_stderr = stream == Stream::Stderr;
+        judge_stream(run, stream).filter(|_| !(is_stderr && lacks_only_warnings(run)))
+    });
     let first = failures.next()?;
     if first.share > 0.0 {
         return failures.find(|other| other.share == 0.0).or(Some(first));
     }
     Some(first)
+}
+
+fn lacks_only_warnings(run: &Run) -> bool {
+    remarks::without_recorded_warnings(&run.expected.stderr).is_some_and(|stderr| {
+        let expected = &Outcome { stderr, ..run.expected.clone() };
+        judge_stream(&Run { expected, ..*run }, Stream::Stderr).is_none()
+    })
 }
 
 fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {

@@ -17,6 +17,8 @@ use super::outcome::Outcome;
 pub struct Program {
     /// The first word is an absolute path, or `./name` for one of `files`.
     pub command: Vec<OsString>,
+    /// What the program is told that it is called, if that is not the first word.
+    pub alias: Option<OsString>,
     /// These appear in the working folder of every job.
     pub files: Arc<[File]>,
     /// Added to the fixed environment.

@@ -91,13 +91,13 @@ impl Judgement {
     /// The same judgement, about a file that its owner knows by another name.
     pub fn renamed(mut self, built_as: &str, own_name: Option<&str>) -> Self {
         let Some(own_name) = own_name.map(crate::base::text::visible) else { return self };
-        let Evidence { details, advice, location, .. } = &mut self.evidence;
+        let Evidence { details, advice, location, warnings, .. } = &mut self.evidence;
         // Wrong output is quoted, and has to stay as it was printed.
         let is_about_file = self.message.starts_with(built_as);
         let message =
             (self.verdict != Verdict::WrongOutput || is_about_file).then_some(&mut self.message);
         let file = location.as_mut().map(|location| &mut location.file);
-        for text in details.iter_mut().chain(advice).chain(message).chain(file) {
+        for text in details.iter_mut().chain(warnings).chain(advice).chain(message).chain(file) {
             // The name may also be the end of another, as stack.py is of test_stack.py.
             let parts =
                 text.split_inclusive(built_as).map(|part| match part.strip_suffix(built_as) {
@@ -153,6 +153,9 @@ pub struct Evidence {
     pub location: Option<Location>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub memory_notes: Vec<MemoryNote>,
+    /// What the interpreter warned of. It becomes a note on the submission.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// The start of what the case gave the program.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub input: Vec<String>,

@@ -23,6 +23,7 @@ mod location;
 mod memory;
 mod outcome;
 pub mod protocol;
+mod remarks;
 mod repl;
 pub mod repl_outcome;
 pub mod replies;
@@ -56,6 +57,7 @@ pub use judgement::{Blame, Difference, Evidence, Judgement, MemoryNote, Passage,
 pub use location::Location;
 pub use memory::MemoryCheck;
 pub use outcome::{Channel, Event, Outcome, Written};
+pub use remarks::{Refusal, Remarks};
 pub use repl::{Exchange, PRINTED, Repl, ReplText, address_in};
 pub use replies::Misfit;
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};

@@ -10,6 +10,7 @@ use super::answer::Answer;
 use super::driver_result::DriverResult;
 use super::end::{End, Limit};
 use super::file::File;
+use super::remarks::Remarks;
 use super::replies::Replies;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +37,7 @@ pub struct Outcome {
     pub was_busy: bool,
     /// It was forked, or made by a compile server or with a precompiled header.
     pub took_shortcut: bool,
+    pub remarks: Remarks,
     /// The engine adds this once the run is over. A snapshot never holds it.
     #[serde(skip)]
     pub result: Option<Arc<DriverResult>>,

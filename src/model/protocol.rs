@@ -92,10 +92,10 @@ pub fn present(case: &Case, call: &Call, mut outcome: Outcome) -> Outcome {
         Ok(answer) => answer,
         Err(error) => return outcome.with_result(DriverResult::BrokenAnswer(error.to_string())),
     };
-    let Outcome { files, cpu, follows_a_kill, stderr: unjudged_stderr, .. } = outcome;
+    let Outcome { files, cpu, follows_a_kill, remarks, stderr: unjudged_stderr, .. } = outcome;
     let stdout = answer.text(case, call).into_bytes();
     let answered = DriverResult::Call(Box::new(answer)).into();
-    Outcome { stdout, files, cpu, follows_a_kill, unjudged_stderr, ..answered }
+    Outcome { stdout, files, cpu, follows_a_kill, remarks, unjudged_stderr, ..answered }
 }
 
 /// Leaves only what a snapshot holds, or says why a reference's run has nothing to record.

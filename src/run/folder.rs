@@ -89,7 +89,7 @@ fn regular_files(folder: &Path) -> Vec<String> {
 }
 
 /// The job's processes are gone, so what each part of the path is cannot change under us.
-fn read(folder: &Path, name: &str, at_most: u64) -> Option<Written> {
+pub fn read(folder: &Path, name: &str, at_most: u64) -> Option<Written> {
     let path = folder.join(name);
     let is_link = |part: &Path| part.is_symlink();
     if !stays_inside(name) || path.ancestors().take_while(|&part| part != folder).any(is_link) {

@@ -8,6 +8,8 @@ pub mod compiler;
 mod environment;
 mod facts;
 mod folder;
+mod forking;
+mod hooks;
 #[cfg(unix)]
 mod inherited;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
@@ -15,7 +17,6 @@ mod linux;
 mod own_paths;
 mod portable;
 mod probe;
-mod python;
 mod runner;
 #[cfg(all(test, unix))]
 mod tests;
@@ -26,8 +27,8 @@ mod version;
 use std::io;
 use std::path::Path;
 
+pub use forking::FORKING;
 pub use probe::{Probe, ProbeRun, Proof};
-pub use python::FORKING;
 pub use runner::Runner;
 pub use tool::Tool;
 pub use trial::{Trial, try_all};

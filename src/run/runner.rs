@@ -9,7 +9,7 @@ use super::linux::{self, Pool};
 use super::portable::Portable;
 use super::probe::{Probe, Proof};
 use super::version::ToolVersion;
-use super::{python, tool};
+use super::{forking, tool};
 use crate::base::fault::{Context, Fault, Result};
 use crate::model::{End, Isolation, Job, Limits, Outcome, Program};
 
@@ -127,7 +127,7 @@ impl Runner {
         job: &Job,
         is_overdue: &dyn Fn(&Outcome) -> bool,
     ) -> Result<Outcome> {
-        if job.program.forkable_python && !self.trusts(&python::FORKING, job.program.name()) {
+        if job.program.forkable_python && !self.trusts(&forking::FORKING, job.program.name()) {
             let program = &Program { forkable_python: false, ..job.program.clone() };
             return self.run_as_given(&Job { program, ..*job }, is_overdue);
         }

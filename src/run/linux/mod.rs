@@ -12,6 +12,7 @@
 
 mod confine;
 mod pool;
+mod refusals;
 mod view;
 mod warden;
 mod wire;

@@ -159,7 +159,7 @@ impl WardenHandle {
                 && (&held.command, &held.env) == (&program.command, &program.env)
                 && (&held.readable, held.forkable_python)
                     == (&program.readable, program.forkable_python)
-                && held.server == program.server
+                && (&held.server, &held.alias) == (&program.server, &program.alias)
                 && (&held.launcher, held.has_random_addresses)
                     == (&program.launcher, program.has_random_addresses)
         })

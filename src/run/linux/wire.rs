@@ -53,6 +53,7 @@ pub struct Request<'a> {
 #[derive(Serialize, Deserialize)]
 struct Sent<'a> {
     command: Cow<'a, [OsString]>,
+    alias: Option<OsString>,
     files: Cow<'a, [File]>,
     launcher: Cow<'a, [OsString]>,
     env: Cow<'a, [(String, OsString)]>,
@@ -68,6 +69,7 @@ impl<'a> Request<'a> {
         Self {
             program: is_new_program.then(|| Sent {
                 command: program.command[..].into(),
+                alias: program.alias.clone(),
                 files: program.files[..].into(),
                 launcher: program.launcher[..].into(),
                 env: program.env[..].into(),
@@ -94,6 +96,7 @@ impl<'a> Request<'a> {
     pub fn take_program(&mut self) -> Option<Program> {
         self.program.take().map(|sent| Program {
             command: sent.command.into_owned(),
+            alias: sent.alias,
             files: sent.files.into_owned().into(),
             launcher: sent.launcher.into_owned(),
             env: sent.env.into_owned(),

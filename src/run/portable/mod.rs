@@ -15,7 +15,7 @@ use std::{env, fs, thread};
 use wait_timeout::ChildExt;
 
 use super::own_paths::{self, TEMPORARY, WORK};
-use super::{environment, folder, python};
+use super::{environment, folder, hooks};
 use crate::model::{End, Job, Limit, Outcome, Stdin};
 use group::{Groups, ProcessGroup};
 use streams::Streams;
@@ -42,7 +42,7 @@ pub struct Portable {
 impl Portable {
     pub fn new() -> io::Result<Self> {
         let scratch = tempfile::Builder::new().prefix("fairmark-").tempdir()?;
-        folder::write(scratch.path(), &python::hook())?;
+        hooks::write_into(scratch.path())?;
         Ok(Self { groups: Groups::new(scratch.path())?, scratch })
     }
 
@@ -86,6 +86,7 @@ impl Portable {
         let read_past_end = matches!(job.stdin, Stdin::Dialogue { .. });
         let outcome = Outcome { cpu, read_past_end, ..capture.finish(end) };
         let mut outcome = outcome.with_files(folder::collect(work, job));
+        outcome.remarks = hooks::remarks(temporary);
         // Behind a link, as on macOS, a program learns the real path of its folder.
         let real = work.canonicalize().unwrap_or_else(|_| work.into());
         let folders = [(&*real, WORK), (work, WORK), (temporary, TEMPORARY)];
@@ -109,18 +110,20 @@ fn spawn(command: &mut Command, job: &Job) -> io::Result<Child> {
     }
 }
 
-fn command(job: &Job, hook: &Path, work: &Path, temporary: &Path) -> io::Result<Command> {
+fn command(job: &Job, store: &Path, work: &Path, temporary: &Path) -> io::Result<Command> {
     let words = job.program.words();
     let (program, words) = words.split_first().ok_or(ErrorKind::InvalidInput)?;
     let mut environment = environment::of(job.program, &job.limits, temporary);
-    if matches!(job.stdin, Stdin::Dialogue { .. }) {
-        python::use_hook(&mut environment, hook);
-    }
+    hooks::install(&mut environment, job, store, temporary);
     let paths = [environment.remove("PATH"), env::var_os("PATH")];
     let path = env::join_paths(paths.iter().flatten().flat_map(env::split_paths));
 
     // Windows would look for a relative path in the harness's folder.
     let mut command = Command::new(if cfg!(windows) { work.join(program) } else { program.into() });
+    #[cfg(unix)]
+    if let Some(alias) = &job.program.alias {
+        std::os::unix::process::CommandExt::arg0(&mut command, alias);
+    }
     command.args(words).args(job.args).current_dir(work).env_clear().envs(environment);
     command.env("PATH", path.map_err(io::Error::other)?);
     command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));

@@ -1,7 +1,9 @@
 //! How submissions are built and started, on the plain paths and the fast ones.
 
 mod compilers;
+mod interpreters;
 mod languages;
+mod one_name;
 mod several_files;
 #[cfg(target_os = "linux")]
 mod shortcuts;

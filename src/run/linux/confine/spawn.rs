@@ -21,6 +21,8 @@ use crate::run::inherited::{Persona, leave_session};
 
 pub struct Spawn<'a> {
     pub command: Vec<OsString>,
+    /// It takes the place of the first word in `argv`.
+    pub alias: Option<OsString>,
     pub environment: &'a Environment,
     pub stdio: [BorrowedFd<'a>; 3],
     /// Its standard input becomes its controlling terminal.
@@ -35,6 +37,7 @@ pub struct Spawn<'a> {
 /// What the child needs, all allocated beforehand, and where it leaves its error.
 struct Child<'a> {
     spawn: &'a Spawn<'a>,
+    path: *const c_char,
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
     confined: bool,
@@ -49,8 +52,11 @@ impl Spawn<'_> {
         };
         let argv = c_strings(self.command.iter().cloned())?;
         let envp = c_strings(self.environment.iter().map(variable))?;
-        let (argv, envp) = (pointers(&argv), pointers(&envp));
-        let mut child = Child { spawn: self, argv, envp, confined: false, failure: None };
+        let alias = c_strings(self.alias.iter().cloned())?;
+        let (mut argv, envp) = (pointers(&argv), pointers(&envp));
+        let path = argv[0];
+        argv[0] = alias.first().map_or(path, |alias| alias.as_ptr());
+        let mut child = Child { spawn: self, path, argv, envp, confined: false, failure: None };
 
         let pid = clone_and_run(&mut child).step("start a process")?;
         let Some(failure) = child.failure else { return Ok(Ok(pid)) };
@@ -97,7 +103,7 @@ impl Child<'_> {
         // their strings live until `start` returns.
         unsafe {
             libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
-            libc::execve(self.argv[0], self.argv.as_ptr(), self.envp.as_ptr());
+            libc::execve(self.path, self.argv.as_ptr(), self.envp.as_ptr());
         }
         Err(io::Error::last_os_error())
     }

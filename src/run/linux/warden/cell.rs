@@ -13,13 +13,13 @@ use seccompiler::BpfProgram;
 
 use super::console::Console;
 use super::scratch::Scratch;
-use crate::model::{Isolation, Job, Purpose, Stdin};
+use crate::model::{Isolation, Job, Purpose};
 use crate::run::environment::{self, Environment};
 use crate::run::linux::confine::{
     Identity, NamedStep, Spawn, landlock, mounts, namespaces, seccomp,
 };
 use crate::run::linux::wire::Walls;
-use crate::run::{folder, inherited, python};
+use crate::run::{folder, hooks, inherited};
 
 pub struct Cell {
     pub level: Isolation,
@@ -97,15 +97,15 @@ impl Cell {
     }
 
     pub fn environment(&self, job: &Job) -> Environment {
-        environment::of(job.program, &job.limits, &self.scratch.temporary)
+        let Scratch { store, temporary, .. } = &self.scratch;
+        let mut environment = environment::of(job.program, &job.limits, temporary);
+        hooks::install(&mut environment, job, store, temporary);
+        environment
     }
 
     /// The inner error is that of `exec`.
     pub fn start(&self, job: &Job, console: &Console) -> io::Result<io::Result<Pid>> {
-        let mut environment = self.environment(job);
-        if matches!(job.stdin, Stdin::Dialogue { .. }) {
-            python::use_hook(&mut environment, &self.scratch.store);
-        }
+        let environment = self.environment(job);
         let stdio = console.job_ends();
         let own_rules = match &self.landlock {
             Some((rules, _)) if console.is_terminal() => Some(rules.compile(Some(stdio[0]))?),
@@ -138,6 +138,7 @@ impl Cell {
         ];
         Spawn {
             command: job.program.words(),
+            alias: job.program.alias.clone(),
             environment,
             stdio,
             on_terminal: false,

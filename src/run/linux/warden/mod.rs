@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::wire::{Reply, Request, WARDEN, Walls, Wire};
 use crate::model::{End, Job, Outcome, Program};
-use crate::run::folder;
+use crate::run::{folder, hooks};
 use cell::Cell;
 use console::Console;
 use family::Family;
@@ -127,6 +127,9 @@ impl Warden {
         let outcome = Watch::new(job, first, console, &mut self.family, scratch).run(harness)?;
         Ok(outcome.map(|outcome| {
             let mut outcome = outcome.with_files(folder::collect(&scratch.work, job));
+            outcome.remarks = hooks::remarks(&scratch.temporary);
+            outcome.remarks.refusal =
+                super::refusals::at(self.cell.level, job, outcome.remarks.refusal);
             scratch.standardise_paths(&mut outcome, job);
             outcome
         }))

@@ -11,10 +11,10 @@ use walkdir::WalkDir;
 
 use crate::model::{File, Job, Outcome};
 use crate::run::folder::{self, PAGE, allowance};
+use crate::run::hooks;
 use crate::run::linux::confine::{NamedStep, mounts};
 use crate::run::linux::is_public;
 use crate::run::own_paths::{self, TEMPORARY, WORK};
-use crate::run::python;
 
 /// An executable above this size is quicker to link into each job's folder than to copy.
 const WORTH_LINKING: usize = 128 << 10;
@@ -22,7 +22,7 @@ const WORTH_LINKING: usize = 128 << 10;
 pub struct Scratch {
     pub work: PathBuf,
     pub temporary: PathBuf,
-    /// Jobs can read this and not change it. It holds Python's hook, and a large program.
+    /// Jobs can read this and not change it. It holds the interpreters' hooks, and a large program.
     pub store: PathBuf,
     store_handle: fs::File,
     holds_program: bool,
@@ -81,7 +81,7 @@ impl Scratch {
             given: 0,
             kept: 0,
         };
-        folder::write(&scratch.store_for_writing(), &python::hook())?;
+        hooks::write_into(&scratch.store_for_writing())?;
         scratch.wipe()?;
         Ok(scratch)
     }

@@ -1,5 +1,5 @@
 //! Keeps a Python interpreter that has started but not yet opened its script, and has it fork for
-//! each case. The other half is `python/sitecustomize.py`.
+//! each case. The other half is `hooks/sitecustomize.py`.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice};
@@ -18,7 +18,7 @@ use crate::model::{Isolation, Job, Limits, Purpose, Stdin};
 use crate::run::environment::Environment;
 use crate::run::inherited::Persona;
 use crate::run::linux::confine::{NamedStep, seccomp};
-use crate::run::{folder, python};
+use crate::run::{folder, hooks};
 
 /// A request must fit the interpreter's buffer.
 const LONGEST_ARGUMENTS: usize = 60_000;
@@ -43,7 +43,7 @@ impl Warm {
             return Ok(false);
         }
         let (command, persona) = (job.program.command.clone(), Persona::of(job.program));
-        let wanted = Some((command, cell.environment(job), job.limits, persona));
+        let wanted = Some((command, environment(job, cell), job.limits, persona));
         if self.started_for != wanted || self.interpreter().is_some_and(Interpreter::has_gone) {
             family.end(None);
             self.interpreter = Interpreter::start(job, cell)?;
@@ -56,6 +56,13 @@ impl Warm {
     pub fn interpreter(&self) -> Option<&Interpreter> {
         self.interpreter.as_ref()
     }
+}
+
+/// One interpreter serves piped cases and dialogues. Each request says which it is.
+fn environment(job: &Job, cell: &Cell) -> Environment {
+    let mut environment = cell.environment(job);
+    environment.remove(hooks::DIALOGUE);
+    environment
 }
 
 fn suits(job: &Job, level: Isolation) -> bool {
@@ -81,8 +88,7 @@ impl Interpreter {
         set_socket_timeout(&socket, Timeout::Recv, Some(job.limits.wall))?;
         // Python looks at its output streams as it starts, so they must be pipes, as a job's are.
         let (_unread, output) = io::pipe()?;
-        let mut environment = cell.environment(job);
-        python::use_hook(&mut environment, &cell.scratch.store);
+        let mut environment = environment(job, cell);
         environment.insert("FAIRMARK_WARM".into(), "1".into());
         // The harness's own modules are the only files that it sees before it forks.
         let preloaded = environment.get("FAIRMARK_PRELOAD").and_then(|list| list.to_str());

@@ -1,8 +1,10 @@
 """Python runs this as it starts, before it opens the submission.
 
-In a dialogue, it makes prompts go to stdout. With FAIRMARK_WARM set, it also stays here and forks
-a child for each case. The child returns from this import and the interpreter carries on as usual,
-so the main guard, tracebacks and exit statuses are Python's own and not an imitation.
+It installs `fairmark_notes`, and in a dialogue it makes prompts go to stdout.
+
+With FAIRMARK_WARM set, it also stays here and forks a child for each case. The child returns from
+this import and the interpreter carries on as usual, so the main guard, tracebacks and exit statuses
+are Python's own and not an imitation.
 """
 
 import io
@@ -109,14 +111,12 @@ def become_a_case() -> None:
     sys.argv += arguments
     getattr(sys, "orig_argv", []).extend(arguments)
     if kind == "dialogue":
-        adapt_to_dialogue()
-        return
-    _, _, rest = os.environ.pop("PYTHONPATH").partition(os.pathsep)
-    if rest:
-        os.environ["PYTHONPATH"] = rest
+        os.environ["FAIRMARK_DIALOGUE"] = "1"
 
 
 def main() -> None:
+    __import__("fairmark_notes").install()
+    HELD.append(sys.modules.pop("fairmark_notes"))
     sys.path.remove(os.path.dirname(__file__))
     this = sys.modules.pop(__name__)
     try:
@@ -125,7 +125,7 @@ def main() -> None:
         sys.modules[__name__] = this
     if os.environ.pop("FAIRMARK_WARM", None):
         become_a_case()
-    else:
+    if "FAIRMARK_DIALOGUE" in os.environ:
         adapt_to_dialogue()
 
 

@@ -7,7 +7,7 @@ use crate::run::probe::{Probe, ProbeRun};
 pub static FORKING: Probe = Probe {
     shortcut: "forked Python",
     is_offered: |level| matches!(level, Isolation::Namespaces | Isolation::Landlock),
-    script: super::HOOK,
+    script: super::hooks::PYTHON,
     examples: &[
         ("how a script starts", START),
         ("the exit status", "import sys\nprint('a', end='')\nsys.exit(3)"),

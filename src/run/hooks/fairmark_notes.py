@@ -1,0 +1,140 @@
+"""Keeps the interpreter's version and the level of isolation from moving a mark.
+
+What Fairmark should know goes into the file that FAIRMARK_NOTES names. `mod.rs` reads it.
+"""
+
+import os
+import sys
+import warnings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import FrameType, ModuleType
+    from typing import Any, Callable
+
+NOTES = os.environ.get("FAIRMARK_NOTES", os.devnull)
+STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+MOST_NOTES = 20
+noted: "set[str]" = set()
+
+
+def note(kind: str, text: str) -> None:
+    line = f"{kind} {' '.join(text.split())[:300]}\n"
+    if line in noted or (kind == "warning" and len(noted) >= MOST_NOTES):
+        return
+    noted.add(line)
+    try:
+        with open(NOTES, "a", encoding="utf-8", errors="replace") as file:
+            file.write(line)
+    except OSError:
+        pass  # The program has used up its disk or its descriptors, and must go on as it would.
+
+
+def is_library(path: str) -> bool:
+    return path.startswith((STANDARD_LIBRARY, "<frozen ")) or f"-packages{os.sep}" in path
+
+
+def set_warnings_apart() -> None:
+    """A warning reaches stderr only if the program's own code gave it."""
+    usual_show: Callable[..., None] = warnings.showwarning
+    usual_warn: Callable[..., None] = warnings.warn
+    usual_warn_explicit: Callable[..., None] = warnings.warn_explicit
+
+    # The usual functions leave no frame, so nothing would show that the program called them.
+    def warn(
+        message: object, category: object = None, stacklevel: int = 1, *rest: "Any", **named: "Any"
+    ) -> None:
+        least = 2 if named.get("skip_file_prefixes") else 1
+        usual_warn(message, category, max(stacklevel, least) + 1, *rest, **named)
+
+    def warn_explicit(*given: "Any", **named: "Any") -> None:
+        usual_warn_explicit(*given, **named)
+
+    def is_programs_own(frame: "FrameType | None") -> bool:
+        while frame and frame.f_globals.get("__name__") in ("warnings", "_py_warnings"):
+            frame = frame.f_back
+        if not frame or frame.f_code not in (warn.__code__, warn_explicit.__code__):
+            return False
+        return not frame.f_back or not is_library(frame.f_back.f_code.co_filename)
+
+    def show(
+        message: object, category: type, filename: str, lineno: int, *rest: "Any", **named: "Any"
+    ) -> None:
+        if is_programs_own(sys._getframe(1)):
+            usual_show(message, category, filename, lineno, *rest, **named)
+        else:
+            name = os.path.basename(filename)
+            place = "" if is_library(filename) else f" about line {lineno} of {name}"
+            note("warning", f"Python warns{place}: {category.__name__}: {message}")
+
+    vars(warnings).update(warn=warn, warn_explicit=warn_explicit, showwarning=show)
+
+
+def try_shared_memory() -> None:
+    os.close(os.open("/dev/shm", os.O_RDWR | vars(os)["O_TMPFILE"], 0o600))
+
+
+def try_socket() -> None:
+    import socket
+
+    socket.socket(socket.AF_UNIX).close()
+
+
+# multiprocessing imports each of these only when it is about to need it.
+NEEDS = {
+    "multiprocessing.synchronize": ("shared-memory", try_shared_memory),
+    "multiprocessing.heap": ("shared-memory", try_shared_memory),
+    "multiprocessing.shared_memory": ("shared-memory", try_shared_memory),
+    "multiprocessing.managers": ("socket", try_socket),
+    "multiprocessing.forkserver": ("socket", try_socket),
+}
+
+
+def fork_by_default(multiprocessing: "ModuleType") -> None:
+    """Keeps the default of Python 3.13 and before. The newer one needs a socket."""
+    choose = multiprocessing.set_start_method
+    choose("fork")
+    is_default = True
+
+    def set_start_method(method: "str | None", force: bool = False) -> None:
+        nonlocal is_default
+        choose(method, force or is_default)
+        is_default = False
+
+    vars(multiprocessing)["set_start_method"] = set_start_method
+
+
+class MultiprocessingWatcher:
+    """Acts when multiprocessing is imported, as importing it in every program would be slow."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> "ModuleSpec | None":
+        if name in NEEDS:
+            what, attempt = NEEDS[name]
+            try:
+                attempt()
+            except (PermissionError, FileNotFoundError):
+                note("refused", what)
+            except OSError:
+                pass  # Only this way of asking has failed.
+        if name != "multiprocessing" or sys.version_info < (3, 14):
+            return None
+        from importlib.machinery import PathFinder
+
+        spec = PathFinder.find_spec(name)
+        if spec and spec.loader and is_library(spec.origin or ""):
+            execute = spec.loader.exec_module
+
+            def execute_and_adapt(module: "ModuleType") -> None:
+                execute(module)
+                fork_by_default(module)
+
+            vars(spec.loader)["exec_module"] = execute_and_adapt
+        return spec
+
+
+def install() -> None:
+    set_warnings_apart()
+    if sys.platform == "linux":
+        sys.meta_path.insert(0, MultiprocessingWatcher)
