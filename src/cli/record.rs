@@ -27,6 +27,9 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
     let suite = global.suite()?;
     suite.folder()?;
     let mut exercises = global.pick_cases(suite.select(args.target.as_deref())?)?;
+    for exercise in &exercises {
+        suite.check_effects(&exercise.id)?;
+    }
     let has_no_snapshots = |exercise: &mut Exercise| exercise.recorded_cases().next().is_none();
     let written_out: Vec<_> = exercises.extract_if(.., has_no_snapshots).collect();
     // Among others, an exercise with imported outputs and no reference has nothing to record.

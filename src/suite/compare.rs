@@ -37,50 +37,50 @@ impl Compare {
 #[serde(deny_unknown_fields)]
 pub struct CompareTable {
     /// Accept anything.
-    ignore: Option<bool>,
+    pub ignore: Option<bool>,
     /// Accept any output that holds each of these texts.
-    contains: Option<Vec<String>>,
+    pub contains: Option<Vec<String>>,
     /// Reject output that holds one of these texts.
-    not_contains: Option<Vec<String>>,
+    pub not_contains: Option<Vec<String>>,
     /// Accept any output that this matches as a whole.
     #[schemars(with = "Option<String>")]
-    regex: Option<WholeRegex>,
+    pub regex: Option<WholeRegex>,
     /// Apply `contains`, `not_contains` and `regex` to what follows this many typed lines.
-    after_input: Option<usize>,
+    pub after_input: Option<usize>,
     /// Accept CRLF for LF.
-    ignore_line_endings: Option<bool>,
+    pub ignore_line_endings: Option<bool>,
     /// Accept spaces and tabs at the end of a line.
-    ignore_trailing_blanks: Option<bool>,
+    pub ignore_trailing_blanks: Option<bool>,
     /// Accept any number of newlines at the very end.
-    ignore_final_newline: Option<bool>,
+    pub ignore_final_newline: Option<bool>,
     /// Accept any whitespace between words.
-    tokens: Option<bool>,
+    pub tokens: Option<bool>,
     /// Accept the lines in any order.
-    any_order: Option<bool>,
+    pub any_order: Option<bool>,
     /// Accept any other value for these parts of the output.
     #[serde(default)]
     #[schemars(with = "Vec<MaskTable>")]
-    mask: Vec<Mask>,
+    pub mask: Vec<Mask>,
     /// Accept other letter case.
-    ignore_case: Option<bool>,
+    pub ignore_case: Option<bool>,
     /// Accept typographic quotes and apostrophes for straight ones.
-    ignore_quote_style: Option<bool>,
+    pub ignore_quote_style: Option<bool>,
     /// Accept numbers this near to the recorded ones.
-    tolerance: Option<Amount>,
+    pub tolerance: Option<Amount>,
     /// Accept numbers within this share of the recorded ones.
-    relative_tolerance: Option<Amount>,
+    pub relative_tolerance: Option<Amount>,
     /// Places in the recorded output, and what is also right there.
     #[serde(default)]
     #[schemars(with = "Vec<AlsoTable>")]
-    also: Vec<AlsoRule>,
+    pub also: Vec<AlsoRule>,
     /// Accept any exit status, but no crash.
-    ignore_status: Option<bool>,
+    pub ignore_status: Option<bool>,
     /// Leniency for stdout alone.
-    stdout: Option<Box<CompareTable>>,
+    pub stdout: Option<Box<CompareTable>>,
     /// Leniency for stderr alone.
-    stderr: Option<Box<CompareTable>>,
+    pub stderr: Option<Box<CompareTable>>,
     /// Leniency for written files alone.
-    files: Option<Box<CompareTable>>,
+    pub files: Option<Box<CompareTable>>,
 }
 
 impl CompareTable {

@@ -26,6 +26,11 @@ pub struct LimitsTable {
 }
 
 impl LimitsTable {
+    pub fn is_set(self) -> bool {
+        let Self { time, wall, memory, output, disk, processes } = self;
+        time.or(wall).is_some() || memory.or(output).or(disk).is_some() || processes.is_some()
+    }
+
     /// These limits, then the exercise's, then the defaults.
     pub fn over(self, exercise: Self, defaults: Limits) -> Limits {
         let size = |own: Option<Size>, shared, default| own.or(shared).map_or(default, |s| s.0);

@@ -5,6 +5,7 @@ mod building;
 mod case;
 mod clashes;
 mod compare;
+mod effect;
 mod generator;
 mod grammar;
 mod limits;
@@ -117,6 +118,13 @@ impl Suite {
         let path = format!("cases/{id}.toml");
         resolve::exercise(self, id, parse_toml(&path, text)?)
             .map_err(|mistake| mistake.shown_in(&path, text))
+    }
+
+    /// Refuses a key of an exercise's case file that has no effect.
+    pub fn check_effects(&self, id: &str) -> Result<()> {
+        let (path, text) = (format!("cases/{id}.toml"), self.case_file(id)?);
+        effect::check(&parse_toml(&path, &text)?, &self.parse(id, &text)?)
+            .map_err(|mistake| mistake.shown_in(&path, &text))
     }
 
     /// Every exercise, in the order of the assignments.

@@ -18,13 +18,14 @@ pub fn check(suite: &Suite, exercise: &Exercise) -> Result<Vec<Finding>> {
     if exercise.cases.is_empty() && exercise.rubric.is_empty() {
         findings.push(Check::CaseFile.finds(Level::Error, "It has no cases."));
     }
+    findings.extend(suite.check_effects(&exercise.id).err().as_ref().map(unreadable));
     findings.extend(worthless_cases(suite, exercise)?);
     findings.extend(unweighted_tests(exercise));
     findings.extend(duplicates(&exercise.cases));
     Ok(findings)
 }
 
-/// A case file that does not load, as when its points do not add up.
+/// A fault of a case file, as when its points do not add up.
 pub fn unreadable(fault: &Fault) -> Finding {
     let mut lines = fault.cause.lines().map(str::to_owned);
     let finding = Check::CaseFile.finds(Level::Error, lines.next().unwrap_or_default());

@@ -70,3 +70,56 @@ fn a_suite_stored_in_format_1_still_grades() {
     let output = check.current_dir(suite).assert().success().get_output().stdout.clone();
     assert_eq!(verdicts(&cases(&serde_json::from_slice(&output).unwrap())), ["pass"; 4]);
 }
+
+fn suite(above: &str, case: &str) -> Project {
+    let project = Project::new();
+    project
+        .write("cases/ex.toml", format!("file = 'ex.py'\n{above}\n[[case]]\nname = 'a'\n{case}"));
+    project
+}
+
+#[test]
+fn record_refuses_a_key_with_no_effect_and_says_what_it_needs() {
+    let refusals = [
+        ("", "call = 'f(1)'\ncompare.stderr.contains = ['x']"),
+        ("", "call = 'f(1)'\ncompare.ignore_status = true"),
+        ("", "call = 'f(1)'\ncompare.ignore_trailing_blanks = true"),
+        ("", "call = 'LIMIT'\nignore_changes = true"),
+        ("", "stdin = 'a'\nprompt = ': '"),
+        ("", "compare.files.tolerance = 0.1"),
+        ("", "dialogue = ['a']\ncompare.after_input = 1"),
+        ("", "checker = 'check.py'\ncompare.any_order = true"),
+        ("", "compare.stdout = { ignore = true, ignore_case = true }"),
+        ("", "statistics = { test = 'stop', above = 1 }\ncompare.stdout.tolerance = 1"),
+        ("", "source.top_level = []\nfiles.a = ''"),
+        ("", "[[case.step]]\n[[case.step]]\ncompare.files.tokens = true"),
+        ("near_miss = 0.5", "repl = '>>> f()'"),
+        ("checker = 'check.py'", "repl = '>>> f()'"),
+        ("calls = true", ""),
+        ("memory_check = 'note'", ""),
+        ("statistics.trials = 9", ""),
+        ("compare.tolerance = 1", "defines = 'f'"),
+    ]
+    .map(|(above, case)| {
+        let refused = suite(above, case).fairmark("record").assert().code(2);
+        let said = String::from_utf8_lossy(&refused.get_output().stderr).into_owned();
+        said.lines()
+            .filter(|line| !line.contains('|'))
+            .map(|line| line.to_owned() + "\n")
+            .collect::<String>()
+    });
+    assert_snapshot!(refusals.concat());
+}
+
+#[test]
+fn verify_refuses_such_a_key_too_and_check_still_grades() {
+    let shared =
+        "compare.files.tokens = true\n[[case]]\nname = 'a'\n[[case]]\nname = 'b'\nwrites = ['b']";
+    let project = Project::recorded("echo a | tee b", shared);
+    project.write(
+        "cases/ex.toml",
+        project.read("cases/ex.toml").replace("name = 'a'", "name = 'a'\nprompt = '>'"),
+    );
+    assert_eq!(verdicts(&project.check_script("echo a | tee b")), ["pass"; 2]);
+    assert_snapshot!(project.screens(["record", "verify"]));
+}
