@@ -167,7 +167,9 @@ fn page(
 ) -> String {
     let (id, file) = (visible(&exercise.id), visible(&exercise.file));
     let files = list([&exercise.file].into_iter().chain(&exercise.required_files).map(visible));
-    let heading = format!("{id}: hand in {files}, for {} points.", points(exercise.points()));
+    let worth = points(exercise.points());
+    let plural = if worth == "1" { "" } else { "s" };
+    let heading = format!("{id}: hand in {files}, for {worth} point{plural}.");
     let mut page = wrapped(BOLD, &heading) + "\n";
     page += &fitted(&statement.unwrap_or_else(|| exercise.title.clone()));
     page.extend(examples.iter().map(|example| example.render(MOST_LINES)));

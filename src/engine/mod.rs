@@ -12,6 +12,7 @@ mod record;
 mod reference;
 mod second_look;
 mod shortlist;
+mod slow_imports;
 mod stored_key;
 mod subjects;
 mod versions;

@@ -55,6 +55,7 @@ impl Engine {
         if has_crashed || (is_worth_a_build && may_be_memory(&run, &judgement)) {
             judgement = memory.explain(&run, judgement);
         }
+        judgement = self.with_slow_import(subject, &run, judgement);
         if effort == Effort::Most && is_plain_run {
             judgement = explain::in_full(&run, judgement);
         }

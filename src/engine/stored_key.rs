@@ -98,6 +98,8 @@ pub fn judging(case: &Case) -> String {
         script_form: form,
         // The keys of the needed cases are added to this one.
         needs: _,
+        // The command itself is in the key of the exercise, or of the step.
+        has_own_command: _,
         // These name, present or weigh a judgement.
         name: _,
         title: _,

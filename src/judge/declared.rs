@@ -105,7 +105,8 @@ fn accident(case: &Case, outcome: &Outcome) -> Option<Fault> {
     } else if FAILED_TESTS.is_match(stderr) || FAILED_TESTS.is_match(stdout) {
         "failed some unit tests".to_owned()
     } else if matches!(status, 126 | 127) {
-        format!("could not start a command ({last_words})")
+        let why = if last_words.is_empty() { end.to_string() } else { last_words };
+        format!("could not start a command ({why})")
     } else if status == 1 && case.compare.stdout.ignore && case.compare.stderr.ignore {
         format!("{end} (nothing else is compared, so any crash would pass)")
     } else {

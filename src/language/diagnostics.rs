@@ -16,10 +16,21 @@ pub struct Diagnostics {
     pub unknown_name: Option<LazyPattern>,
     /// Finds each `comment`. It matches strings too, so that no comment is found inside one.
     pub comments: Option<LazyPattern>,
+    pub import_timer: Option<ImportTimer>,
     /// The name of a language whose entries hold for this one too, and come first.
     pub extends: Option<String>,
     #[serde(rename = "mistake")]
     pub mistakes: Vec<KnownMistake>,
+}
+
+/// How to have the interpreter say what each import costs.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ImportTimer {
+    /// The environment variable that turns it on.
+    pub variable: String,
+    /// Finds, on stderr, a top-level `module` and the `microseconds` that one part of it took.
+    pub line: LazyPattern,
 }
 
 /// One common mistake: the tests that recognise it, and what to tell the student.

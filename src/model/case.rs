@@ -37,6 +37,8 @@ pub struct Case {
     pub status: Option<i32>,
     /// The exception that the author says a call is meant to raise.
     pub raises: Option<String>,
+    /// The suite names the command, so the exit status may be a tool's and not the student's.
+    pub has_own_command: bool,
     pub compare: Arc<Compare>,
     /// The share of the points for output that is wrong only in whitespace or letter case.
     pub near_miss: f64,

@@ -96,6 +96,7 @@ impl Resolver<'_> {
             expect,
             status: table.status.map(i32::from),
             raises: table.raises.clone(),
+            has_own_command: self.exercise.run.is_some(),
             compare,
             near_miss: self.near_miss,
             script_form,

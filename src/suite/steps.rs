@@ -39,6 +39,7 @@ pub fn of(whole: &CaseTable, resolve: impl Fn(&CaseTable) -> Result<Case>) -> Re
         let mut tables = whole.compare.iter().chain(&step.compare);
         let compare = tables.try_fold(Compare::clone(&case.compare), Compare::with);
         case.compare = Arc::new(compare.map_err(Fault::new)?);
+        case.has_own_command |= step.run.is_some();
         Ok(Step { command: step.run.clone().map(command).transpose()?, case })
     };
     whole.step.iter().enumerate().map(step).collect()

@@ -2,6 +2,7 @@
 //! checking builds. docs/writing/memory.md describes what the user sees.
 
 mod notes;
+mod reach;
 mod search;
 mod tools;
 
@@ -9,11 +10,11 @@ use std::thread::Scope;
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use tools::{CaseTrial, CheckingTools, Filling};
+use tools::{CaseTrial, CheckingTools, Filling, reports};
 
 use super::{Engine, Plan};
 use crate::build::Subject;
-use crate::judge::memory::{Defect, DefectKind};
+use crate::judge::memory::{Defect, DefectKind, sanitizer};
 use crate::judge::{self, Run};
 use crate::language;
 use crate::model::{
@@ -25,6 +26,8 @@ use crate::submission::Work;
 const GLANCE: Duration = Duration::from_secs(1);
 /// How many times its case's time limit a run may take when a mark does.
 const SLOWDOWN: u32 = 10;
+/// Each warning that is tried as the cause of a failure takes a build.
+const MOST_TRIED: usize = 4;
 /// Makes the sanitizers report an allocation that is refused, and not return a null pointer.
 const REPORT_REFUSALS: &str = ":allocator_may_return_null=0";
 
@@ -74,7 +77,12 @@ impl<'a> MemoryChecker<'a> {
 
     /// Settles a case's verdict, wherever a checking build can change it.
     pub fn review(&self, run: &Run, judgement: Judgement) -> Judgement {
-        if self.level >= MemoryCheck::Faults && judgement.share > 0.0 && runs_own_code(run.case) {
+        if let Some(defect) = self.reported(run).filter(|_| judgement.share > 0.0) {
+            defect.failure(judgement.verdict, run.sources)
+        } else if self.level >= MemoryCheck::Faults
+            && judgement.share > 0.0
+            && runs_own_code(run.case)
+        {
             self.enforce(run, judgement)
         } else if judgement.share == 0.0 && self.was_refused_memory(run, &judgement) {
             let actual = Outcome { end: End::Exceeded(Limit::Memory), ..run.actual.clone() };
@@ -82,6 +90,17 @@ impl<'a> MemoryChecker<'a> {
         } else {
             judgement
         }
+    }
+
+    /// A fault that the suite's own `-fsanitize` found, where the case compares neither stderr nor
+    /// the exit status, as a `call` does not. One that is expected to be there does not count.
+    fn reported(&self, run: &Run) -> Option<Defect> {
+        let fault = |outcome| {
+            let said = Some(reports(outcome)).filter(|said| !said.trim_ascii().is_empty())?;
+            first_fault(&sanitizer::read(&said, run.sources))
+        };
+        let found = self.covers(run.case).then(|| fault(run.actual)).flatten();
+        found.filter(|_| fault(run.expected).is_none())
     }
 
     fn enforce(
@@ -154,16 +173,24 @@ impl<'a> MemoryChecker<'a> {
         let trial = CaseTrial { case, expected, time, ran_out_of_memory };
         let sanitized = tools.sanitize(trial, if ran_out_of_memory { REPORT_REFUSALS } else { "" });
         let mut defects = sanitized.map(|run| run.defects).unwrap_or_default();
-        defects.extend(tools.warnings().iter().cloned());
         defects.retain(|defect| {
             defect.place.is_some()
                 && match defect.kind {
-                    DefectKind::HugeRequest | DefectKind::Misuse | DefectKind::Slip => true,
+                    DefectKind::HugeRequest | DefectKind::Misuse => true,
                     DefectKind::Stop => has_crashed,
                     DefectKind::Overflow => !has_crashed,
-                    DefectKind::Risk | DefectKind::Leak | DefectKind::Hunch => false,
+                    DefectKind::Slip | DefectKind::Risk | DefectKind::Leak | DefectKind::Hunch => {
+                        false
+                    }
                 }
         });
+        if defects.is_empty() {
+            let slips = tools.warnings().iter().filter(|warning| warning.kind == DefectKind::Slip);
+            let can_be_cause = |slip: &&Defect| {
+                slip.place.as_ref().is_some_and(|place| tools.runs_in_time(place, trial))
+            };
+            defects.extend(slips.take(MOST_TRIED).find(can_be_cause).cloned());
+        }
         if defects.is_empty() && tools.suspect().is_some() {
             defects = tools.ask_valgrind(trial).unwrap_or_default();
             defects.retain(|defect| defect.kind == DefectKind::Misuse);

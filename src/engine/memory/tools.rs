@@ -135,7 +135,12 @@ impl<'a> CheckingTools<'a> {
         self.run(subject, CaseTrial { time: trial.time + Duration::from_secs(3), ..trial }, &[])
     }
 
-    fn run(&self, subject: &Subject, trial: CaseTrial, env: &[(&str, &str)]) -> Option<Outcome> {
+    pub fn run(
+        &self,
+        subject: &Subject,
+        trial: CaseTrial,
+        env: &[(&str, &str)],
+    ) -> Option<Outcome> {
         let case = with_room(trial.case, trial, env);
         self.engine.run(subject, &case, Some(trial.expected)).ok()
     }

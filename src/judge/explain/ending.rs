@@ -119,6 +119,12 @@ fn uncaught(run: &Run, traceback: &Traceback) -> Judgement {
 
 fn exited(run: &Run, status: i32) -> Judgement {
     let wanted = if let End::Exit(wanted) = run.expected.end { wanted } else { 0 };
+    if run.case.has_own_command {
+        let message = format!(
+            "The command of this case ended with exit status {status}, where {wanted} belongs."
+        );
+        return Judgement::new(Verdict::WrongStatus, message);
+    }
     let message = format!("Your program ended with exit status {status}, where {wanted} belongs");
     if wanted == 0 && has_void_main(run) {
         let mut judgement = Judgement::advised(

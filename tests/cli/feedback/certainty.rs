@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::{Project, cases};
+use crate::support::{Project, cases, has};
 
 /// The sentence and the advice of the first case.
 fn said(project: &Project, file: &str, source: &str) -> String {
@@ -49,4 +49,51 @@ fn a_difference_is_named_as_it_is() {
         ]
         .concat()
     );
+}
+
+#[test]
+fn a_warning_is_a_cause_only_if_its_line_runs_before_the_output_goes_wrong() {
+    if !has("gcc") {
+        return;
+    }
+    let project = Project::recorded("echo Hello", "[[case]]\nname = 'a'");
+    let with = |body: &str| {
+        let body = body.replace("SLIP", "\nif (p = 1) p = 2;\n");
+        let source = format!("#include <stdio.h>\nint main(int p, char **v) {{ {body} }}\n");
+        said(&project, "mine.c", &source)
+    };
+    let bodies = [
+        r#"SLIP printf("Hello%d\n", p);"#,
+        r#"puts("Hello2"); SLIP"#,
+        r#"if (p > 5) { SLIP } puts("Hello2");"#,
+    ];
+    assert_snapshot!(bodies.map(with).concat());
+}
+
+#[test]
+fn the_status_of_a_suites_own_command_is_not_put_down_to_main() {
+    let cases = "run = 'sh -e {file}'\n[[case]]\nname = 'a'\nstatus = 1";
+    assert_snapshot!(said(&Project::recorded("false", cases), "ex.sh", "true"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn time_that_went_on_imports_is_not_called_a_loop() {
+    if !has("python3") {
+        return;
+    }
+    let project = Project::new();
+    let keys = "file = 'ex.py'\nextra_files = ['big/*.py']\nlimits.time = '0.6s'";
+    project.write("cases/ex.toml", format!("{keys}\n[[case]]\nname = 'a'\ntranscript = '1'"));
+    let parts = 0..200;
+    project.write(
+        "big/__init__.py",
+        parts.clone().map(|n| format!("from . import p{n}\n")).collect::<String>(),
+    );
+    for n in parts {
+        let busy = "from time import process_time as t\nend = t() + 0.01\nwhile t() < end: pass";
+        project.write(&format!("big/p{n}.py"), busy);
+    }
+    let sources = ["import big", "import math\nwhile True: pass"];
+    assert_snapshot!(sources.map(|source| said(&project, "ex.py", source)).concat());
 }
