@@ -83,7 +83,7 @@ impl Engine {
     }
 
     /// A toolchain that is not installed is left alone, since the suite may name another.
-    fn try_toolchain(&self, sources: &[File]) -> Result<()> {
+    pub(super) fn try_toolchain(&self, sources: &[File]) -> Result<()> {
         let language = sources.iter().find_map(|file| language::of(&file.path));
         let installed = language.filter(|language| language.tool().is_ok());
         installed.map_or(Ok(()), |language| self.builder().try_toolchain(language))

@@ -46,10 +46,11 @@ impl Engine {
             return Ok(known.into_iter().flatten().collect());
         }
         tracing::info!(exercise = plan.exercise.id, "trying the reference on this machine");
-        if let Work::Files(_) = work
+        if let Work::Files(files) = work
             && let Err(refusal) = self.build(&plan.exercise, work)?
         {
-            return Ok(vec![*refusal; cases.len()]);
+            let refusal = self.try_toolchain(files).map_or_else(Judgement::from, |()| *refusal);
+            return Ok(vec![refusal; cases.len()]);
         }
         let reference = self.reference(&plan.exercise)?;
         let mut runs = 0;

@@ -2,6 +2,9 @@
 #![cfg(target_os = "linux")]
 
 mod probes;
+mod recording;
+mod references;
+mod versions;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
