@@ -116,12 +116,9 @@ fn a_case_that_kills_the_interpreter_harms_no_other() {
 fn random_numbers_differ_between_cases() {
     let draw = "import random; print(random.getrandbits(64))";
     if has("python3") {
-        let project = project(&[("a", draw), ("b", draw)], "");
-        project.fairmark("record --accept --jobs 1").assert().success();
-        let number = |case| {
-            let snapshot = project.read(&format!("snapshots/ex/{case}.snap"));
-            snapshot.lines().find(|line| line.starts_with('|')).unwrap().to_owned()
-        };
-        assert_ne!(number("a"), number("b"));
+        let project = project(&[("a", "pass"), ("b", "pass")], "");
+        project.fairmark("record --accept").assert().success();
+        let cases = cases(&project.write("ex.py", draw).json("check ex ex.py --jobs 1").1);
+        assert_ne!(cases[0]["message"], cases[1]["message"]);
     }
 }

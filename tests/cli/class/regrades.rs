@@ -52,6 +52,8 @@ fn editing_the_script_of_a_checker_regrades_its_case() {
     let project = class_of(1, "");
     project.write("check.sh", "exit 0");
     edit(&project, "name = 'zero'", "name = 'zero'\nchecker.command = ['sh', 'check.sh']");
+    // Otherwise the reference would fail the second checker too, and nobody would get a mark.
+    std::fs::remove_file(project.path("reference.sh")).unwrap();
     grade(&project, "").success();
     project.write("check.sh", "echo No.; exit 1");
     grade(&project, "").stderr(contains("Judged 1 case,")).stdout(contains("(ex/zero -4)"));

@@ -1,6 +1,7 @@
 //! The machine is tried before the student is: its shortcuts, its toolchains and its load.
 #![cfg(target_os = "linux")]
 
+mod load;
 mod probes;
 mod recording;
 mod references;
@@ -8,17 +9,10 @@ mod versions;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
 
 use assert_cmd::Command;
 
 use crate::support::Project;
-
-/// The program of this name that is really installed.
-fn installed(name: &str) -> PathBuf {
-    let path = std::env::var_os("PATH").unwrap();
-    std::env::split_paths(&path).map(|folder| folder.join(name)).find(|at| at.is_file()).unwrap()
-}
 
 /// A toolchain of the test's own, outside its suite, with a cache of its own.
 struct Toolchain(Project);
@@ -30,10 +24,11 @@ impl Toolchain {
         Self(home)
     }
 
-    /// Puts a script in front of an installed program. `$real` is that program.
+    /// Puts a script in front of a program. `$real` is the system's own, since a job that
+    /// starts the script can see no other installation.
     fn wrap(&self, name: &str, script: &str) -> &Self {
-        let (path, real) = (format!("tools/bin/{name}"), installed(name).canonicalize().unwrap());
-        self.0.write(&path, format!("#!/bin/sh\nreal={}\n{script}\n", real.display()));
+        let path = format!("tools/bin/{name}");
+        self.0.write(&path, format!("#!/bin/sh\nreal=/usr/bin/{name}\n{script}\n"));
         fs::set_permissions(self.0.path(&path), fs::Permissions::from_mode(0o755)).unwrap();
         self
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Toolchain, installed, totals};
+use super::{Toolchain, totals};
 use crate::sandbox::containment::sandboxes;
 use crate::support::{Project, has};
 
@@ -49,7 +49,7 @@ fn every_shortcut_agrees_with_the_installed_toolchains() {
         let screen = Project::new().screen("doctor");
         let section =
             screen.split("\n\n").find(|section| section.starts_with("Shortcuts")).unwrap();
-        let is_clang = installed("c++").canonicalize().unwrap().to_string_lossy().contains("clang");
+        let is_clang = screen.lines().any(|line| line.contains("C++") && line.contains("clang"));
         assert_eq!(section.matches("is in use").count(), if is_clang { 4 } else { 5 }, "{section}");
     }
 }
@@ -74,7 +74,7 @@ fn a_python_that_loses_its_status_in_a_fork_is_not_forked() {
 
 #[test]
 fn a_python_that_compiles_otherwise_gets_the_drivers_source() {
-    if !has("python3") {
+    if !has("/usr/bin/python3") {
         return;
     }
     let toolchain = Toolchain::new();
@@ -88,7 +88,7 @@ fn a_python_that_compiles_otherwise_gets_the_drivers_source() {
 
 #[test]
 fn a_javac_with_options_of_its_own_is_not_kept_warm() {
-    if !(has("javac") && can_fork()) {
+    if !(has("/usr/bin/javac") && can_fork()) {
         return;
     }
     let toolchain = Toolchain::new();
@@ -102,7 +102,7 @@ fn a_javac_with_options_of_its_own_is_not_kept_warm() {
 
 #[test]
 fn a_compiler_that_builds_otherwise_with_a_header_is_given_none() {
-    if !(has("g++") && can_fork()) {
+    if !(has("/usr/bin/c++") && can_fork()) {
         return;
     }
     let toolchain = Toolchain::new();
@@ -117,18 +117,19 @@ fn a_compiler_that_builds_otherwise_with_a_header_is_given_none() {
 }
 
 #[test]
-fn a_toolchain_is_probed_once() {
-    if can_fork() {
-        let (toolchain, project) = (Toolchain::new(), exercise("ex.py", "transcript = ''", &[""]));
-        let entries = || {
-            toolchain.fairmark(&project, "check ex class/s0").assert().success();
-            let files =
-                walkdir::WalkDir::new(toolchain.0.path("cache")).min_depth(2).sort_by_file_name();
-            let written = |file: walkdir::DirEntry| file.metadata().unwrap().modified().unwrap();
-            files.into_iter().flatten().map(written).collect::<Vec<_>>()
-        };
-        let first = entries();
-        assert_eq!(first.len(), 2, "the script's build, and the answer of the probe");
-        assert_eq!(entries(), first);
+fn a_toolchain_is_probed_once_and_the_cached_answer_is_believed() {
+    if !(can_fork() && has("/usr/bin/python3")) {
+        return;
     }
+    let toolchain = Toolchain::new();
+    toolchain.wrap("python3", r#"exec $real "$@""#);
+    let is_forked = "import gc; print(gc.get_freeze_count() > 1000)";
+    let project = exercise("ex.py", "transcript = \"True\\n\"", &[is_forked]);
+    toolchain.fairmark(&project, "check ex class/s0").assert().success();
+    for entry in walkdir::WalkDir::new(toolchain.0.path("cache")).into_iter().flatten() {
+        if std::fs::read(entry.path()).is_ok_and(|answer| answer == b"\"\"") {
+            std::fs::write(entry.path(), "\"something\"").unwrap();
+        }
+    }
+    toolchain.fairmark(&project, "check ex class/s0").assert().code(1);
 }

@@ -29,7 +29,7 @@ fn result(toolchain: &Toolchain, project: &Project, args: &str) -> serde_json::V
 
 #[test]
 fn the_note_follows_the_accepted_snapshots_and_changes_none() {
-    if !has("python3") {
+    if !has("/usr/bin/python3") {
         return;
     }
     let project = course(&python("3.10.4"));
@@ -52,11 +52,11 @@ fn the_note_follows_the_accepted_snapshots_and_changes_none() {
 
 #[test]
 fn a_students_copy_says_when_a_failure_is_under_another_version() {
-    if !has("python3") {
+    if !has("/usr/bin/python3") {
         return;
     }
     let project = course(&python("3.10.4"));
-    project.fairmark("export student --out copy").assert().success();
+    project.fairmark("export student ex --out copy").assert().success();
     let check = "check ex ex.py --suite copy";
     insta::assert_snapshot!(python("3.12.1").screen(project.write("ex.py", "print('ho')"), check));
     assert!(!python("3.10.12").screen(&project, check).contains("recorded with"));
@@ -69,7 +69,7 @@ fn a_students_copy_says_when_a_failure_is_under_another_version() {
 
 #[test]
 fn work_that_does_not_build_has_no_mark_only_under_an_older_major_version() {
-    if has("python3") {
+    if has("/usr/bin/python3") {
         let project = course(&python("3.10.4"));
         project.write("ex.py", "print('hi'");
         for (here, verdict) in
@@ -83,7 +83,7 @@ fn work_that_does_not_build_has_no_mark_only_under_an_older_major_version() {
 
 #[test]
 fn a_damaged_note_is_a_fault_that_record_mends() {
-    if has("python3") {
+    if has("/usr/bin/python3") {
         let toolchain = python("3.10.4");
         let project = course(&toolchain);
         project.write(NOTE, "versions = ['3.10']");
@@ -119,7 +119,7 @@ fn a_toolchain_that_cannot_run_the_smallest_program_blames_no_one() {
 
 #[test]
 fn a_regrade_says_that_the_toolchain_changed() {
-    if !has("python3") {
+    if !has("/usr/bin/python3") {
         return;
     }
     let (before, after) = (python("3.10.4"), python("3.12.1"));
@@ -142,7 +142,7 @@ fn a_regrade_says_that_the_toolchain_changed() {
 
 #[test]
 fn verify_names_a_snapshot_that_lost_its_exit_status() {
-    if has("python3") {
+    if has("/usr/bin/python3") {
         let project = course(&python("3.14.8"));
         std::fs::remove_file(project.path(NOTE)).unwrap();
         project.write("reference.py", "print('hi'); raise SystemExit(3)");

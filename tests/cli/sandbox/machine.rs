@@ -216,7 +216,7 @@ fn the_working_folder_has_one_path_at_every_level() {
 }
 
 #[test]
-fn addresses_are_the_same_in_every_run_but_not_under_verify() {
+fn addresses_are_the_same_in_every_run_but_cannot_be_recorded() {
     if !has("setarch") {
         return;
     }
@@ -224,18 +224,21 @@ fn addresses_are_the_same_in_every_run_but_not_under_verify() {
         return say_skipped("this machine does not allow fixed addresses");
     }
     let c = "#include <stdio.h>\n#include <stdlib.h>\nint main() { int a; printf(\"%p %p\", &a, malloc(1)); }";
-    let python = "class A: pass\nprint([A() for _ in range(3)], id([]), id(len(__file__) / 7))";
+    let python = "class A: pass\nprint(hash((id(A()), id([]), id(len(__file__) / 7))))";
     for (tool, file, source) in [("cc", "ex.c", c), ("python3", "ex.py", python)] {
         if !has(tool) {
             continue;
         }
-        let all: String = (0..6).map(|n| format!("[[case]]\nname = 'c{n}'\n")).collect();
+        let case = |n| format!("[[case]]\nname = 'c{n}'\ntranscript = ''\n");
+        let all: String = (0..6).map(case).collect();
         let project = Project::new();
-        project.write("cases/ex.toml", format!("file = '{file}'\nreference = '{file}'\n{all}"));
-        project.write(file, source).fairmark("record --accept --jobs 1").assert().success();
-        let result = project.json(&format!("check ex {file} --jobs 3")).1;
-        assert_eq!(verdicts(&cases(&result)), ["pass"; 6], "{file}");
-        let report = project.fairmark("verify").output().unwrap();
-        assert!(String::from_utf8_lossy(&report.stdout).contains("reference fails"), "{report:?}");
+        let start = format!("file = '{file}'\nreference = '{file}'\n");
+        project.write("cases/ex.toml", format!("{start}{all}")).write(file, source);
+        let cases = cases(&project.json(&format!("check ex {file} --jobs 3")).1);
+        let message = cases[0]["message"].as_str().unwrap();
+        assert!(message.matches(char::is_numeric).count() > 8, "{message}");
+        assert!(cases.iter().all(|case| case["message"] == message), "{file}: {cases:?}");
+        project.write("cases/ex.toml", format!("{start}[[case]]\nname = 'a'"));
+        assert!(project.screen("record").contains("fails a second run"), "{file}");
     }
 }
