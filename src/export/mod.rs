@@ -5,6 +5,7 @@ mod bundle;
 mod copy;
 mod seal;
 mod setup;
+mod trial;
 mod unit_tests;
 
 use std::collections::BTreeSet;
@@ -76,7 +77,11 @@ impl Export<'_> {
         match platform {
             Platform::Student => Ok(Bundle::new(self.suite(platform)?)),
             Platform::Gradescope => {
-                let install = setup::commands(self.exercises).join("\n");
+                let mut versions = Vec::new();
+                for exercise in self.exercises {
+                    versions.extend(self.suite.recorded_with(&exercise.id)?);
+                }
+                let install = setup::commands(self.exercises, &versions).join("\n");
                 let setup = include_str!("templates/setup.sh").replace("@INSTALL@", &install);
                 let run = include_str!("templates/run_autograder")
                     .replace(
@@ -84,11 +89,13 @@ impl Export<'_> {
                         &(self.seconds.unwrap_or(GRADESCOPE_SECONDS) * 9 / 10).to_string(),
                     )
                     .replace("@TARGET@", &self.word()?);
-                let scripts = vec![script("setup.sh", setup), script("run_autograder", run)];
-                self.with_grader(platform, scripts)
+                let mut files = vec![script("setup.sh", setup), script("run_autograder", run)];
+                files.extend(setup::libraries(self.exercises)?);
+                files.extend(inside("trial", trial::suite(self.exercises)));
+                self.with_grader(platform, files)
             }
             Platform::Markus => {
-                let grader = self.with_grader(platform, Vec::new())?;
+                let grader = self.with_grader(platform, setup::libraries(self.exercises)?)?;
                 let (mut files, digest) = seal::archive_in_parts(&grader.files)?;
                 let names: Vec<_> = files.iter().map(|part| part.path.as_str()).collect();
                 let run = include_str!("templates/markus.sh")

@@ -1,49 +1,92 @@
-//! The commands that give a fresh machine what the exercises need.
+//! The commands and libraries that give a fresh machine what the exercises need.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Action, Case, Exercise, Inspection, Runnable, TestSet};
-use crate::{framework, language};
+use crate::base::disk;
+use crate::base::fault::Result;
+use crate::framework;
+use crate::language::{self, Language};
+use crate::model::{Action, Case, Exercise, File, Inspection, Runnable, TestSet};
+use crate::run::ToolVersion;
 
-/// Lines of Gradescope's setup.sh, which defines `need`.
-pub fn commands(exercises: &[Exercise]) -> Vec<String> {
-    let mut needs = BTreeSet::new();
+/// The toolchains of which setup.sh can install a chosen version: the program, the function that
+/// installs it, its name among the recorded versions, and the version for a suite that has none.
+const BY_VERSION: [(&str, &str, &str, u32); 2] =
+    [("javac", "need_jdk", "JDK", 21), ("node", "need_node", "Node", 22)];
+
+/// Those of the submissions, the checkers and the tests.
+pub fn languages(exercises: &[Exercise]) -> Vec<&'static dyn Language> {
+    let mut used = Vec::new();
     for exercise in exercises {
-        needs.extend(language::of_exercise(exercise).map(|own| own.profile().ubuntu));
-        let mut files = vec![exercise.file.as_str()];
-        let checkers = exercise.cases.iter().flat_map(Case::checker);
-        files.extend(checkers.flat_map(Runnable::words).map(String::as_str));
-        needs
-            .extend(files.into_iter().filter_map(language::of).map(|found| found.profile().ubuntu));
-        for set in exercise.test_sets() {
-            let names = set.files.iter().map(|file| &file.path);
-            needs.extend(names.filter_map(|name| language::of(name)).map(|it| it.profile().ubuntu));
-            needs.extend(
-                (set.command.iter().any(|word| word.contains("make"))).then_some("make make"),
-            );
-        }
-        if exercise.build.is_some() || exercise.extra_files.iter().any(|name| name == "Makefile") {
-            needs.insert("make make");
-        }
+        let checkers = exercise.cases.iter().flat_map(Case::checker).flat_map(Runnable::words);
+        let tests = exercise.test_sets().flat_map(|set| &set.files).map(|file| &file.path);
+        used.extend(language::of_exercise(exercise));
+        used.extend(checkers.chain(tests).filter_map(|name| language::of(name)));
     }
-    let installers = installers(exercises);
+    language::ALL.into_iter().filter(|language| used.contains(language)).collect()
+}
+
+/// Lines of Gradescope's setup.sh, which defines the functions that they call.
+pub fn commands(exercises: &[Exercise], recorded_with: &[ToolVersion]) -> Vec<String> {
+    let mut lines: Vec<_> = languages(exercises)
+        .into_iter()
+        .map(|language| toolchain(language, recorded_with))
+        .collect();
+    if exercises.iter().any(may_use_make) {
+        lines.push("need make make".into());
+    }
+    // The bundle brings its own libraries, because the image's packages of them are too old.
+    let installers = installers_of(exercises, |set| framework::of(set).libraries(set).is_empty());
     if installers.iter().any(|command| command.contains("pip")) {
-        needs.insert("pip3 python3-pip");
+        lines.push("need pip3 python3-pip".into());
     }
-    needs.into_iter().map(|need| format!("need {need}")).chain(installers).collect()
+    lines.extend(installers);
+    lines
+}
+
+fn toolchain(language: &dyn Language, recorded_with: &[ToolVersion]) -> String {
+    let profile = language.profile();
+    match BY_VERSION.iter().find(|(program, ..)| profile.tools.contains(program)) {
+        Some(&(_, function, name, usual)) => {
+            let recorded = recorded_with.iter().filter_map(|version| version.first_number_of(name));
+            format!("{function} {}", recorded.max().unwrap_or(usual))
+        }
+        None => format!("need {}", profile.ubuntu),
+    }
+}
+
+fn may_use_make(exercise: &Exercise) -> bool {
+    exercise.build.is_some()
+        || exercise.extra_files.iter().any(|name| name == "Makefile")
+        || exercise.test_sets().flat_map(|set| &set.command).any(|word| word.contains("make"))
 }
 
 /// The commands that install the suite's linters, and the frameworks and libraries of its tests.
 pub fn installers(exercises: &[Exercise]) -> Vec<String> {
+    installers_of(exercises, |_| true)
+}
+
+fn installers_of(exercises: &[Exercise], needs_packages: fn(&TestSet) -> bool) -> Vec<String> {
     let cases = exercises.iter().flat_map(|exercise| &exercise.cases);
     let commands = cases.filter_map(|case| match &case.action {
         Action::Inspect(Inspection::Style(linter)) => linter.install.clone(),
         _ => None,
     });
-    let tests = exercises.iter().flat_map(Exercise::test_sets).filter_map(installer);
+    let tests = exercises.iter().flat_map(Exercise::test_sets).filter_map(|set| {
+        let usual = || framework::of(set).installer(set).filter(|_| needs_packages(set));
+        set.install.clone().or_else(usual)
+    });
     commands.chain(tests).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-fn installer(set: &TestSet) -> Option<String> {
-    set.install.clone().or_else(|| framework::of(set).installer(set))
+/// This machine's copies of the frameworks that can be carried as files, in `libraries/`.
+pub fn libraries(exercises: &[Exercise]) -> Result<Vec<File>> {
+    let sets = exercises.iter().flat_map(Exercise::test_sets);
+    let paths = sets.flat_map(|set| framework::of(set).libraries(set));
+    let by_name: BTreeMap<_, _> =
+        paths.filter_map(|path| Some((path.file_name()?.to_str()?.to_owned(), path))).collect();
+    let read = |(name, path): (_, std::path::PathBuf)| {
+        Ok(File::new(format!("libraries/{name}"), disk::read(&path)?))
+    };
+    by_name.into_iter().map(read).collect()
 }

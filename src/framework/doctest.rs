@@ -19,6 +19,10 @@ impl PythonFramework for Doctest {
         }
     }
 
+    fn example_test(&self) -> &'static str {
+        "def check():\n    '>>> assert one.one() == 1'\n"
+    }
+
     fn recognises(&self, _has_python: bool, text: &str) -> bool {
         text.contains(PROMPT)
     }

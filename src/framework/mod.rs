@@ -11,6 +11,8 @@ mod pytest;
 mod python;
 mod unittest;
 
+use std::path::PathBuf;
+
 pub use names::{case_name, is_excluded, plain_name};
 pub use python::top_module;
 
@@ -92,6 +94,16 @@ pub trait Framework: Sync {
     /// The shell command that installs what these tests need, for exports.
     fn installer(&self, set: &TestSet) -> Option<String>;
 
+    /// The files on this machine that a bundle can carry in place of running the installer.
+    fn libraries(&self, _set: &TestSet) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// One small test that needs the same installation as these tests do.
+    fn example(&self, _set: &TestSet) -> Option<Example> {
+        None
+    }
+
     /// The name of a test's case, before it is made fit to be a file's name.
     fn case_name(&self, id: &str) -> String {
         id.split_once("::").map_or(id, |(_, test)| test).replace("::", ".")
@@ -143,6 +155,13 @@ pub struct Survey {
     pub definitions: Vec<Definition>,
     /// All that the snapshot is to hold but the tests.
     pub list: TestList,
+}
+
+/// A test, and a solution that passes it.
+pub struct Example {
+    pub solution: File,
+    /// The test's own file comes first.
+    pub tests: Vec<File>,
 }
 
 /// A program or a library that tests need.

@@ -15,6 +15,10 @@ impl PythonFramework for Pytest {
         }
     }
 
+    fn example_test(&self) -> &'static str {
+        "def test_one():\n    assert one.one() == 1\n"
+    }
+
     fn recognises(&self, has_python: bool, text: &str) -> bool {
         has_python && (is_needed_by(text) || text.contains("def test"))
     }

@@ -16,6 +16,10 @@ impl PythonFramework for Unittest {
         }
     }
 
+    fn example_test(&self) -> &'static str {
+        "import unittest\nclass One(unittest.TestCase):\n    def test_one(self):\n        assert one.one() == 1\n"
+    }
+
     fn recognises(&self, has_python: bool, text: &str) -> bool {
         has_python && text.contains("TestCase") && !pytest::is_needed_by(text)
     }

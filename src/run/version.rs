@@ -45,6 +45,11 @@ impl ToolVersion {
         these.len() == those.len() && these.iter().zip(those).all(is_alike)
     }
 
+    /// 17 for JDK 17.0.2, if the toolchain asked for is `JDK`.
+    pub fn first_number_of(&self, toolchain: &str) -> Option<u32> {
+        self.numbers.first().copied().filter(|_| self.name == toolchain)
+    }
+
     /// Whether it is an earlier major version of the same toolchain.
     pub fn is_older_than(&self, other: &Self) -> bool {
         self.name == other.name && self.major() < other.major()

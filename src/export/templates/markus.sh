@@ -25,6 +25,9 @@ hidden=(--hide "$PWD")
 # The tester's user has no home of its own.
 export FAIRMARK_CACHE=$work/cache
 
+# The bundle brings JUnit, if its tests need that.
+[ ! -d "$work/libraries" ] || export CLASSPATH="$work/libraries/*${CLASSPATH:+:$CLASSPATH}"
+
 # The report always holds the marks so far. A case that is not finished is an error, and not a zero.
 cd "$work"
 left=$((seconds - SECONDS > 4 ? seconds - SECONDS - 3 : 1))

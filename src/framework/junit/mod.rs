@@ -2,10 +2,12 @@
 
 mod build;
 
+use std::path::PathBuf;
+
 use bstr::ByteSlice;
 
 use super::driver::Driver;
-use super::{Context, Framework, Profile, Reports, Requirement, Survey, names};
+use super::{Context, Example, Framework, Profile, Reports, Requirement, Survey, names};
 use crate::base::fault::Result;
 use crate::base::paths;
 use crate::language::junit::{VERSIONS, Version};
@@ -62,6 +64,25 @@ impl Framework for JUnit {
         let install = format!("{apt} update; {apt} install -y --no-install-recommends {package}");
         (!version.is_among(&set.files))
             .then(|| format!("if ! dpkg -s {package} >/dev/null 2>&1; then {install}; fi"))
+    }
+
+    fn libraries(&self, set: &TestSet) -> Vec<PathBuf> {
+        let version = Version::of(&set.files);
+        version.installed().ok().filter(|_| !version.is_among(&set.files)).unwrap_or_default()
+    }
+
+    fn example(&self, set: &TestSet) -> Option<Example> {
+        let is_4 = Version::of(&set.files).name == VERSIONS[0].name;
+        let package = if is_4 { "org.junit" } else { "org.junit.jupiter.api" };
+        let test = format!(
+            "import {package}.Test;\n\
+             public class OneTest {{ @Test public void one() {{ new One().run(); }} }}\n"
+        );
+        let jars = set.files.iter().filter(|file| file.path.ends_with(".jar")).cloned();
+        Some(Example {
+            solution: File::new("One.java", "public class One { public void run() {} }\n"),
+            tests: [File::new("OneTest.java", test)].into_iter().chain(jars).collect(),
+        })
     }
 
     /// `cs1.StackTest::pops(int)[2]` gives `StackTest.pops[2]`.

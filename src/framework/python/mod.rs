@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use include_dir::{Dir, include_dir};
 
 use super::driver::Driver;
-use super::{Context, Framework, Profile, Reports, Requirement, Survey};
+use super::{Context, Example, Framework, Profile, Reports, Requirement, Survey};
 use crate::base::fault::Result;
 use crate::base::{disk, paths};
 use crate::language::{self, Language, Python, ToolCommand};
@@ -30,6 +30,9 @@ pub trait PythonFramework: Sync {
 
     /// `text` is that of all the files.
     fn recognises(&self, has_python: bool, text: &str) -> bool;
+
+    /// A test that `one.one()` returns 1.
+    fn example_test(&self) -> &'static str;
 
     /// The modules that `doctor` looks for even with no suite, each with its package.
     fn usual_libraries(&self) -> &'static [(&'static str, &'static str)] {
@@ -128,6 +131,14 @@ impl<T: PythonFramework> Framework for T {
         let packages = set.list.needs.iter().map(|library| &*library.package);
         let packages = shlex::try_join(packages).ok().filter(|words| !words.is_empty())?;
         Some(pip_install(&packages))
+    }
+
+    fn example(&self, set: &TestSet) -> Option<Example> {
+        let imports: String =
+            set.list.needs.iter().map(|library| format!("import {}\n", library.module)).collect();
+        let test = format!("import one\n{imports}{}", self.example_test());
+        let solution = File::new("one.py", "def one():\n    return 1\n");
+        Some(Example { solution, tests: vec![File::new("test_one.py", test)] })
     }
 
     fn is_source(&self, file: &File) -> bool {
