@@ -17,7 +17,7 @@ impl Builder<'_> {
             return Ok(Ok(protocol::connect(program.clone())));
         }
         let driver = subject.driver().ok_or_else(|| {
-            Fault::new("only a Python, Java, C or C++ source file has functions to call")
+            Fault::new("only a source file has functions to call")
                 .help("pass --calls if this program speaks the call protocol")
         })?;
         let Calls { flags, wanted_name, batches, .. } = calls;

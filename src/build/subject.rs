@@ -9,8 +9,9 @@ use crate::base::fault::Result;
 use crate::framework;
 use crate::language::python::Survey;
 use crate::language::{self, Driver, Language, Python};
+use crate::model::protocol::Request;
 use crate::model::{
-    Action, Case, Exercise, File, Inspection, Judgement, Program, TestProgress, TestSet, protocol,
+    Action, Case, Exercise, File, Inspection, Judgement, Program, TestProgress, TestSet,
 };
 
 /// The name of a set of tests, whether these are its hidden ones, and their limit on computing.
@@ -30,6 +31,8 @@ pub struct Subject {
     pub tests: Arc<Mutex<HashMap<TestRound, SharedProgress>>>,
     /// In a checking build, the scripts that give its flags to the compilers that tests start.
     pub compilers: Vec<File>,
+    /// Its top-level code is known not to end within this time.
+    pub too_short_to_load: Arc<Mutex<Duration>>,
     /// Where a Python script sets its variables.
     pub(super) survey: Arc<OnceLock<Result<Survey>>>,
 }
@@ -106,10 +109,11 @@ impl Subject {
     }
 
     /// The contents of the file from which a program reads what to do.
-    pub fn request(&self, case: &Case) -> String {
+    pub fn request(&self, case: &Case, is_patient: bool) -> String {
+        let request = Request { case, main: self.sources.first(), is_patient };
         match self.driver().filter(|_| !self.calls.speaks || case.call().is_none()) {
-            Some(driver) => driver.request(&self.sources[0], &case.action, case.limits.time),
-            None => protocol::request(&case.action, self.sources.first(), case.limits.time),
+            Some(driver) => driver.request(&request),
+            None => request.json().to_string(),
         }
     }
 }

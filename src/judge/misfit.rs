@@ -8,8 +8,8 @@ use super::Run;
 use crate::base::text::{clip, name_likeness};
 use crate::language::compiled::line::{Line, LineKind};
 use crate::language::compiled::names;
-use crate::language::compiled::notation::to_python;
 use crate::language::{self, Notation};
+use crate::model::replies::MisfitCause;
 use crate::model::{Blame, Call, Judgement, Misfit, Value, Verdict};
 use crate::syntax::{Node, Role};
 
@@ -39,8 +39,8 @@ pub fn of_call(
             Value::None => Some("void".into()),
             value => notation.type_of(&value),
         });
-        judgement.message +=
-            &sentence(returns, &call.name, arguments.iter().map(type_of).collect());
+        let parameters: Vec<_> = arguments.iter().map(type_of).collect();
+        judgement.message += &sentence(notation, &call.name, &parameters, returns);
     }
     judgement
 }
@@ -74,13 +74,14 @@ pub fn of_line(
     misfit: &Misfit,
     result: Option<&Value>,
 ) -> Judgement {
-    let notation = notation(run);
-    let parse =
-        |notation: &dyn Notation| lines.iter().map(|line| Line::new(notation, line)).collect();
-    let lines: Vec<_> = notation.map_or_else(Vec::new, parse);
+    let parse = |language| lines.iter().map(|line| Line::new(language, line)).collect();
+    let lines: Vec<_> = language::of_files(run.sources, &[]).map_or_else(Vec::new, parse);
     let calls: Vec<_> = lines.last().into_iter().flat_map(Line::calls).collect();
     let used: BTreeSet<_> = lines.iter().flat_map(Line::words).map(str::to_owned).collect();
     let defined = names::defined_in(run.sources);
+    if let Some(judgement) = unrelated_classes(run, shown, misfit, &used) {
+        return judgement;
+    }
     // A name that only the student's own code uses is an error inside it, as in a template.
     let absent = lines.last().and_then(|line| {
         line.tokens().find(|token| Some(token.text()) == misfit.absent.as_deref())
@@ -93,7 +94,7 @@ pub fn of_line(
                 || calls.iter().rfind(|call| defined.iter().any(|(name, _)| name == call.name)),
             ),
         };
-    let signature = notation.zip(call).and_then(|(notation, call)| {
+    let signature = notation(run).zip(call).and_then(|(notation, call)| {
         CallSite { notation, lines: &lines, call: call.node }.signature(call.name, result)
     });
     let mut judgement = match absent {
@@ -101,7 +102,7 @@ pub fn of_line(
             let name = token.text();
             let owner =
                 if let [only] = run.sources { clip(&only.path, 80) } else { "Your code".into() };
-            let why = match misfit.reason.contains("undefined reference") {
+            let why = match misfit.cause == MisfitCause::NeverDefined {
                 true => format!("{name} is declared, but {owner} never defines it."),
                 false => format!("{owner} has no {} named {name}.", kind_of(token, call.is_some())),
             };
@@ -119,6 +120,29 @@ pub fn of_line(
     judgement.blaming(Blame::Known)
 }
 
+/// The line takes one of the student's classes for another, so no signature is at fault.
+fn unrelated_classes(
+    run: &Run,
+    shown: &str,
+    misfit: &Misfit,
+    used: &BTreeSet<String>,
+) -> Option<Judgement> {
+    let MisfitCause::Conversion { from, to } = &misfit.cause else { return None };
+    let is_class = |name| names::defines_such(run.sources, name, |it| it.node.is(Role::Class));
+    if from == to || !used.contains(from) || !is_class(from) {
+        return None;
+    }
+    let is_asked_for = used.contains(to) && to.starts_with(char::is_uppercase);
+    let (from, wanted) = (clip(from, 80), clip(to, 80));
+    let message = format!("{shown} uses your {from} as a kind of {wanted}, which it is not.");
+    let advice = format!(
+        "Check that {from} extends or implements {wanted}. The compiler says: {}.",
+        clip(misfit.reason.trim_end_matches('.'), 200)
+    );
+    (is_asked_for || is_class(to))
+        .then(|| Judgement::advised(Verdict::WrongOutput, message, &advice).blaming(Blame::Known))
+}
+
 fn kind_of(token: Node, is_called: bool) -> &'static str {
     let mut named = token.ancestors().take(2).filter(|node| node.name() == Some(token));
     let (name, is_member) = (token.text(), named.any(|node| node.qualifier().is_some()));
@@ -131,10 +155,16 @@ fn kind_of(token: Node, is_called: bool) -> &'static str {
     }
 }
 
-fn sentence(returns: Option<String>, name: &str, parameters: Vec<String>) -> String {
-    let returns = returns.map(|kind| if kind.ends_with('*') { kind } else { kind + " " });
-    let signature = format!("{}{name}({})", returns.unwrap_or_default(), parameters.join(", "));
-    format!(" The expected signature is `{}`.", clip(signature, 200))
+/// It is empty in a language whose signatures cannot be told from a case.
+fn sentence(
+    notation: &dyn Notation,
+    name: &str,
+    parameters: &[String],
+    returns: Option<String>,
+) -> String {
+    let signature = notation.signature(name, parameters, returns.as_deref());
+    signature
+        .map_or_else(String::new, |it| format!(" The expected signature is `{}`.", clip(it, 200)))
 }
 
 /// One call in the last of some lines.
@@ -147,8 +177,8 @@ struct CallSite<'a> {
 impl CallSite<'_> {
     fn signature(&self, name: &str, result: Option<&Value>) -> Option<String> {
         let arguments = self.call.field("arguments")?.parts();
-        let parameters = arguments.map(|argument| self.type_of(argument.text())).collect();
-        Some(sentence(self.returns(result), name, parameters))
+        let parameters: Vec<_> = arguments.map(|argument| self.type_of(argument.text())).collect();
+        Some(sentence(self.notation, name, &parameters, self.returns(result)))
     }
 
     /// The type is known where the call is all that the line does, or gives a variable its value.
@@ -170,7 +200,7 @@ impl CallSite<'_> {
 
     /// An argument whose type is not plain to see stands for itself.
     fn type_of(&self, argument: &str) -> String {
-        let literal = || match to_python(argument, self.notation).parse().ok()? {
+        let literal = || match self.notation.in_python(argument).parse().ok()? {
             Value::Str(_) if argument.starts_with('\'') => Some("char".into()),
             value => self.notation.type_of(&value),
         };

@@ -1,9 +1,9 @@
 //! How a language makes a submission answer `call` and `repl` cases.
 
-use std::time::Duration;
-
+use super::compiled::notation;
 use super::{Language, ToolCommand};
 use crate::base::fault::Result;
+use crate::model::protocol::Request;
 use crate::model::{Action, BuildError, File, Misfit, Program, Value};
 use crate::run::Runner;
 
@@ -37,7 +37,9 @@ pub trait Driver: Sync {
     fn programs(&self, host: &Host, actions: &[&Action]) -> Result<Vec<Driven>>;
 
     /// The contents of the file from which such a program reads what to do.
-    fn request(&self, main: &File, action: &Action, time_limit: Duration) -> String;
+    fn request(&self, request: &Request) -> String {
+        request.json().to_string()
+    }
 
     /// How the language writes values and types, if not as Python does.
     fn notation(&self) -> Option<&dyn Notation> {
@@ -49,8 +51,19 @@ pub trait Notation: Language {
     /// The type that a parameter or a result with this value usually has.
     fn type_of(&self, value: &Value) -> Option<String>;
 
-    /// Whether `true` and `false` are only names for 1 and 0.
-    fn has_integer_truth(&self) -> bool {
-        false
+    /// A function's heading, from the types of its parameters and, if it is known, of its result.
+    fn signature(&self, name: &str, parameters: &[String], result: Option<&str>) -> Option<String> {
+        let space = if result.is_some_and(|kind| !kind.ends_with('*')) { " " } else { "" };
+        Some(format!("{}{space}{name}({})", result.unwrap_or_default(), parameters.join(", ")))
+    }
+
+    /// A value that is written in Python's notation, as this language writes it.
+    fn spelled(&self, python: &str) -> String {
+        notation::from_python(python, "null")
+    }
+
+    /// The reverse of [`Self::spelled`].
+    fn in_python(&self, text: &str) -> String {
+        notation::to_python(text, ["False", "True"])
     }
 }

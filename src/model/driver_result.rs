@@ -20,3 +20,22 @@ pub enum DriverResult {
     /// One `name = value` for each time that a script was run.
     ScriptRuns(Vec<String>),
 }
+
+impl DriverResult {
+    /// Whether the driver stopped some slow work, which it would have waited for in a patient run.
+    pub fn was_cut_short(&self) -> bool {
+        match self {
+            Self::Call(answer) => answer.context.was_cut_short,
+            Self::Lines(replies) => replies.was_cut_short,
+            _ => false,
+        }
+    }
+
+    /// Whether the run ended in the code outside the student's functions.
+    pub fn is_still_loading(&self) -> bool {
+        match self {
+            Self::Lines(replies) => replies.opening.is_none(),
+            other => *other == Self::StillLoading,
+        }
+    }
+}

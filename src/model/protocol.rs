@@ -2,8 +2,6 @@
 //!
 //! Files, and not streams, so that nothing that a student prints or reads can disturb a call.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use super::answer::{Answer, CallContext, CallResult};
@@ -29,17 +27,32 @@ pub fn connect(mut program: Program) -> Program {
     program
 }
 
-pub fn request(action: &Action, main: Option<&File>, time_limit: Duration) -> String {
-    let mut request = match action {
-        Action::Call(Call { name, arguments, after_main, defines, .. }) => {
-            json!({ "name": name, "arguments": arguments, "after_main": after_main, "defines": defines })
-        }
-        Action::Repl(repl) => json!({ "lines": repl.lines }),
-        _ => json!({}),
-    };
-    request["file"] = json!(main.map(|main| &main.path));
-    request["time_limit"] = json!(time_limit.as_secs_f64());
-    request.to_string()
+/// What a program is told of a case. That never includes what is expected.
+pub struct Request<'a> {
+    pub case: &'a Case,
+    pub main: Option<&'a File>,
+    /// A driver is to stop no slow work by itself.
+    pub is_patient: bool,
+}
+
+impl Request<'_> {
+    pub fn json(&self) -> serde_json::Value {
+        let Self { case, main, is_patient } = self;
+        let mut request = match &case.action {
+            Action::Call(Call { name, arguments, after_main, defines, .. }) => {
+                json!({ "name": name, "arguments": arguments, "after_main": after_main, "defines": defines })
+            }
+            Action::Repl(repl) => {
+                json!({ "lines": repl.lines, "is_recorded": case.has_snapshot() })
+            }
+            _ => json!({}),
+        };
+        request["file"] = json!(main.map(|main| &main.path));
+        request["time_limit"] = json!(case.limits.time.as_secs_f64());
+        request["is_patient"] = json!(is_patient);
+        request["writes_files"] = json!(!case.input.writes.is_empty());
+        request
+    }
 }
 
 impl Answer {

@@ -37,6 +37,25 @@ pub struct Misfit {
     pub absent: Option<String>,
     /// The compiler's or the interpreter's own words.
     pub reason: String,
+    #[serde(skip)]
+    pub cause: MisfitCause,
+}
+
+/// What a compiler's error shows, beyond a name that is absent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum MisfitCause {
+    #[default]
+    Unknown,
+    ArgumentCount,
+    /// The name is declared, and has no body.
+    NeverDefined,
+    /// The error is in the student's own code, as in a template.
+    InsideIt,
+    /// A value of one named type stands where the other is needed.
+    Conversion {
+        from: String,
+        to: String,
+    },
 }
 
 #[derive(Debug, Default, PartialEq)]

@@ -1,6 +1,7 @@
 //! Carries out a case's action, with one file for each kind of action.
 
 mod call;
+mod drive;
 mod inspect;
 mod repl;
 mod run;

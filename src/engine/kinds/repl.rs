@@ -4,22 +4,17 @@ use crate::base::fault::{Fault, Result};
 use crate::build::Subject;
 use crate::engine::Engine;
 use crate::judge;
-use crate::language::compiled::notation;
-use crate::model::{Case, File, Job, Outcome, Repl, protocol, repl_outcome};
+use crate::model::{Case, Outcome, Repl, repl_outcome};
 
 impl Engine {
     pub(super) fn repl(&self, subject: &Subject, case: &Case, repl: &Repl) -> Result<Outcome> {
-        let outcome = match self.builder().driver(subject, case)? {
-            Ok(program) => {
-                let request = File::new(protocol::REQUEST, subject.request(case));
-                let files = [&case.input.files[..], &[request]].concat();
-                self.runner.run(&Job { files: &files, ..case.job(&program) })?
-            }
+        let program = match self.builder().driver(subject, case)? {
+            Ok(program) => program,
             Err(misfit) => return Ok(repl_outcome::refusal(misfit)),
         };
-        let is_python = subject.driver().is_none_or(|driver| driver.notation().is_none());
-        let spell = if is_python { str::to_owned } else { notation::from_python };
-        Ok(repl_outcome::present(repl, outcome, spell))
+        let notation = subject.driver().and_then(|driver| driver.notation());
+        let spell = |python: &str| notation.map_or(python.to_owned(), |own| own.spelled(python));
+        self.drive_case(subject, case, &program, |run| repl_outcome::present(repl, run, spell))
     }
 }
 

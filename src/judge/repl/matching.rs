@@ -8,10 +8,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::patterns::pattern;
-use crate::judge::{matcher, values};
+use crate::judge::{any_order, matcher, values};
 use crate::language::Notation;
 use crate::language::compiled::line::{Line, LineKind};
-use crate::language::compiled::notation;
 use crate::model::replies::LineReply;
 use crate::model::{Exchange, Leniency, PRINTED, Value};
 
@@ -85,7 +84,11 @@ impl LineJudge<'_> {
     /// A case file cannot show whether the last line ends with a newline, so that never counts.
     pub fn accepts_printed(&self, wanted: &Wanted, reply: &LineReply) -> bool {
         let printed = self.printed(reply);
-        matcher::accepts(wanted.printed.as_bytes(), printed.as_bytes(), self.leniency)
+        let (want, got) = (wanted.printed.as_bytes(), printed.as_bytes());
+        match self.leniency.any_order {
+            true => any_order::mismatch(want, got, self.leniency).is_none(),
+            false => matcher::accepts(want, got, self.leniency),
+        }
     }
 
     /// Blank lines at the end of an author's text only set the next line apart.
@@ -136,11 +139,11 @@ impl LineJudge<'_> {
     }
 
     fn in_python(&self, text: &str) -> String {
-        self.notation.map_or_else(|| text.to_owned(), |own| notation::to_python(text, own))
+        self.notation.map_or_else(|| text.to_owned(), |own| own.in_python(text))
     }
 
     pub fn spelled(&self, python: &str) -> String {
-        if self.notation.is_some() { notation::from_python(python) } else { python.to_owned() }
+        self.notation.map_or_else(|| python.to_owned(), |own| own.spelled(python))
     }
 }
 

@@ -6,7 +6,7 @@ use super::link::{self, Surroundings};
 use super::{C, library};
 use crate::base::fault::{Fault, Result};
 use crate::language::compiled::line::Line;
-use crate::language::compiled::notation::widest;
+use crate::language::compiled::notation::{self, widest};
 use crate::language::compiled::unit::{Unit, Wrapping};
 use crate::language::compiled::{Compiled, Linked, Rejection, names};
 use crate::language::{Host, Notation};
@@ -58,8 +58,8 @@ impl Notation for C {
         })
     }
 
-    fn has_integer_truth(&self) -> bool {
-        true
+    fn in_python(&self, text: &str) -> String {
+        notation::to_python(text, ["0", "1"])
     }
 }
 
@@ -152,15 +152,17 @@ impl Compiled for C {
                 link::push_include(unit, 0, header);
             }
         }
-        unit.push(0, &format!("void {}(void) {{", unit.name()));
+        let mut declarations = String::new();
         for (name, declaration) in LIBRARY {
             let is_called = lines.iter().flat_map(Line::calls).any(|call| call.name == name);
             if is_called && !names::defines(host.sources, name) {
-                unit.push(0, &format!("#ifndef {name}\n{declaration}\n#endif"));
+                declarations += &format!("\n#ifndef {name}\n{declaration}\n#endif\n");
             }
         }
+        let ending = link::push_functions(unit, lines, &declarations);
+        unit.push(0, &format!("void {}(void) {{{declarations}", unit.name()));
         unit.push_body(lines, &WRAPPING, |_| false);
-        unit.push(lines.len() - 1, "}");
+        unit.push(lines.len() - 1, &format!("}}{ending}"));
         earlier.is_empty()
     }
 

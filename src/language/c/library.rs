@@ -54,7 +54,7 @@ fn stand_in(host: &Host, linked: &Symbols, asked: &[Asked]) -> Option<Misfit> {
     let Asked { index, name } = asked.iter().find(|asked| !is_students(&asked.name))?.clone();
     let reason =
         format!("it defines no {name}; to use the library's, add the `#include` line to the case");
-    Some(Misfit { index, absent: Some(name), reason })
+    Some(Misfit { index, absent: Some(name), reason, ..Misfit::default() })
 }
 
 /// A method needs its object, and a prototype alone is met by the library.

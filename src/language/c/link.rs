@@ -128,6 +128,20 @@ pub fn push_definers(unit: &mut Unit, host: &Host, mut wanted: BTreeSet<&str>) {
     }
 }
 
+/// Adds the functions that C lines define, each under a name that no other case's has. `opening`
+/// goes at the start of each body. Returns what must follow the case, to free the names again.
+pub fn push_functions(unit: &mut Unit, lines: &[Line], opening: &str) -> String {
+    let mut ending = String::new();
+    for (index, line) in unit::functions(lines) {
+        for name in line.statements().filter_map(Node::name).map(Node::text) {
+            unit.push(index, &format!("#define {name} {}_{name}", unit.name()));
+            ending += &format!("\n#undef {name}");
+        }
+        unit.push(index, &line.text().replacen('{', &format!("{{{opening}"), 1));
+    }
+    ending
+}
+
 /// A student's header may have no guard of its own, and several cases may ask for it.
 pub fn push_include(unit: &mut Unit, index: usize, header: &str) {
     let guard = guard(paths::name(header.trim_matches('"')));

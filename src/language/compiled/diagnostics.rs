@@ -1,4 +1,4 @@
-//! Finds out which units a failed build blames, from the words of GCC, Clang, `ld` or `javac`.
+//! Finds out which units a failed build blames, from the words of GCC, Clang, `ld`, `javac` or `rustc`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,13 +8,17 @@ use regex::Regex;
 use super::unit::Unit;
 use crate::base::patterns::pattern;
 use crate::model::Misfit;
+use crate::model::replies::MisfitCause;
 
-static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"fairmark_case_(\d+)(?:\.java)?:(\d+)"));
+static PLACE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"fairmark_case_(\d+)(?:\.java|\.rs)?:(\d+)"));
 static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:(?:\./)?(\S[^:]*:\d+)(?::\d+)?|\S+): (?:fatal )?(error|warning|note): (.*)")
+    pattern(
+        r"^(?:(?:\./)?(\S[^:]*:\d+)(?::\d+)?|\S+): (?:fatal )?(error|warning|note)(?:\[\w+\])?: (.*)",
+    )
 });
 static LINKER_FUNCTION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\.o: [Ii]n function [`'](?:fairmark_case_(\d+)'|.*)"));
+    LazyLock::new(|| pattern(r"\.o: [Ii]n function [`'](?:fairmark_case_(\d+)['_]|.*)"));
 static JAVAC_DETAIL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\s+(symbol|required|found): +(.*)"));
 /// Each way in which a tool says that a name does not exist.
@@ -26,8 +30,22 @@ static ABSENT: LazyLock<Regex> = LazyLock::new(|| {
         r"does not name a type)",
         r"|undefined reference to '(?:[^(']*(?:::| ))?(\w+)(?:\[abi:\w+\])?[(']",
         r"|symbol: \w+ (\w+)",
+        r"|(?:cannot find [a-z ,]+|no (?:method|[a-z ]+ item) named|no field) '(\w+)'",
     ))
 });
+/// Each way in which a tool says that a value of one class stands where another is needed.
+static CONVERSIONS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    [
+        r"(?<from>\w+)(?:<.*>)? cannot be converted to (?<to>\w+)",
+        r"(?:convert|conversion from) '(?:const )?(?<from>\w+)[^']*' to [a-z -]*'(?:const )?(?<to>\w+)",
+        r"type '(?:const )?(?<to>\w+)[^']*' (?:from|with|to) [a-z ]+ type '(?:const )?(?<from>\w+)",
+        r"'(?<to>\w+)' is an inaccessible base of '(?<from>\w+)'",
+        r"the trait bound '(?<from>\w+): (?<to>\w+)",
+    ]
+    .map(pattern)
+});
+/// An error that starts with a place in the student's file is about that code, as in a template.
+static INSIDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^:]+:\d+: "));
 
 /// One error, at one of a case's lines.
 #[derive(Clone, Debug)]
@@ -55,18 +73,28 @@ impl Diagnostic {
 
     /// With the wrong number of arguments, errors on their types only follow from that.
     pub fn is_about_count(&self) -> bool {
-        ["too many", "too few"].iter().any(|words| self.text.contains(words))
+        ["too many", "too few", "this function takes"].iter().any(|words| self.text.contains(words))
     }
 
     pub fn misfit(&self) -> Misfit {
         let absent = self.absent().map(str::to_owned);
-        Misfit { index: self.index, absent, reason: self.text.clone() }
+        Misfit { index: self.index, absent, reason: self.text.clone(), cause: self.cause() }
+    }
+
+    fn cause(&self) -> MisfitCause {
+        match CONVERSIONS.iter().find_map(|words| words.captures(&self.text)) {
+            _ if self.is_about_count() => MisfitCause::ArgumentCount,
+            _ if INSIDE.is_match(&self.text) => MisfitCause::InsideIt,
+            _ if self.text.starts_with("undefined reference") => MisfitCause::NeverDefined,
+            Some(types) => {
+                MisfitCause::Conversion { from: types["from"].into(), to: types["to"].into() }
+            }
+            None => MisfitCause::Unknown,
+        }
     }
 }
 
-/// An error that starts with a place in the student's file is about that code, as in a template.
 fn absent(text: &str) -> Option<&str> {
-    static INSIDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^:]+:\d+: "));
     ABSENT.captures(text).filter(|_| !INSIDE.is_match(text)).map(|found| found.extract::<1>().1[0])
 }
 

@@ -16,6 +16,8 @@ pub enum LineKind {
     Import,
     /// Later lines use its names, so it cannot go inside a `try` block.
     Declaration,
+    /// A function, in a language that has none inside another.
+    Function,
     Statement,
     Expression,
 }
@@ -93,6 +95,7 @@ impl Line {
             _ if self.statements().any(|node| node.is_any(&[Role::Declaration, Role::Class])) => {
                 LineKind::Declaration
             }
+            _ if self.statements().any(|node| node.is(Role::Function)) => LineKind::Function,
             _ => LineKind::Statement,
         })
     }

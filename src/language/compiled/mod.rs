@@ -1,4 +1,4 @@
-//! What C, C++ and Java share: each case becomes a unit of source code, and one build holds all of
+//! What C, C++, Java and Rust share: each case becomes a unit of source code, and one build holds all of
 //! a submission's units.
 //!
 //! If that build fails, the units that the compiler blames are taken out and the rest are built
@@ -11,8 +11,6 @@ pub mod notation;
 mod request;
 pub(super) mod unit;
 
-use std::time::Duration;
-
 use bstr::ByteSlice;
 pub(super) use diagnostics::Diagnostic;
 use line::Line;
@@ -20,7 +18,8 @@ use unit::Unit;
 
 use super::{Driven, Driver, Host, Notation};
 use crate::base::fault::{Fault, Result};
-use crate::model::{Action, BuildError, Call, File, Misfit, Program};
+use crate::model::protocol::Request;
+use crate::model::{Action, BuildError, Call, Misfit, Program};
 
 /// The errors of one unit in one build.
 pub(super) type Rejection = Vec<Diagnostic>;
@@ -85,8 +84,8 @@ impl<T: Compiled> Driver for T {
         Ok(build.attempts.into_iter().filter_map(|attempts| attempts.result).collect())
     }
 
-    fn request(&self, _main: &File, action: &Action, _time_limit: Duration) -> String {
-        request::text(action)
+    fn request(&self, request: &Request) -> String {
+        request::text(&request.case.action)
     }
 
     fn notation(&self) -> Option<&dyn Notation> {

@@ -1,41 +1,51 @@
-//! Values as C, C++ and Java write them. Only strings and three words differ from Python.
+//! Values as other languages write them. Little but strings and three words differs from Python.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
 use crate::base::patterns::pattern;
-use crate::language::Notation;
 use crate::model::Value;
 
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""(?:\\.|[^"\\])*"|'((?:\\.|[^'\\])*)'|\w+"#));
 
-pub fn from_python(text: &str) -> String {
+/// `none` is the language's word for no value.
+pub fn from_python(text: &str, none: &str) -> String {
     let spell = |token: &Captures| match (&token[0], token.get(1)) {
         (_, Some(inside)) => {
             format!("\"{}\"", inside.as_str().replace("\\'", "'").replace('"', "\\\""))
         }
         ("True", _) => "true".into(),
         ("False", _) => "false".into(),
-        ("None", _) => "null".into(),
+        ("None", _) => none.into(),
         (other, _) => other.into(),
     };
     TOKEN.replace_all(text, spell).into_owned()
 }
 
-pub fn to_python(text: &str, notation: &dyn Notation) -> String {
+/// `truths` are what `false` and `true` stand for.
+pub fn to_python(text: &str, truths: [&str; 2]) -> String {
     let spell = |token: &Captures| {
         String::from(match &token[0] {
-            "true" if notation.has_integer_truth() => "1",
-            "false" if notation.has_integer_truth() => "0",
-            "true" => "True",
-            "false" => "False",
+            "false" => truths[0],
+            "true" => truths[1],
             "null" | "NULL" | "nullptr" => "None",
             other => other,
         })
     };
     TOKEN.replace_all(text, spell).into_owned()
+}
+
+/// Puts quotes around the bare keys of `{a: 1}`.
+pub fn with_quoted_keys(text: &str) -> String {
+    let quote = |token: &Captures| {
+        let found = token.get_match();
+        let is_key = text[found.end()..].trim_start().starts_with(':');
+        let is_bare = !found.as_str().starts_with(['"', '\'']);
+        if is_key && is_bare { format!("'{}'", found.as_str()) } else { found.as_str().into() }
+    };
+    TOKEN.replace_all(text, quote).into_owned()
 }
 
 /// The item whose type holds all of them: a float among ints, or a full list among empty ones.
@@ -55,13 +65,15 @@ pub fn widest<'a>(items: impl IntoIterator<Item = &'a Value>) -> &'a Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::Java;
 
     #[test]
     fn a_value_survives_the_other_notation() {
         let python = r#"[True, None, 'None', "it's", 'a "b" \'c\'', '\\', {'k': False}]"#;
         let java = r#"[true, null, "None", "it's", "a \"b\" 'c'", "\\", {"k": false}]"#;
-        assert_eq!(from_python(python), java);
-        assert_eq!(to_python(java, &Java).parse::<Value>(), Ok(python.parse().unwrap()));
+        assert_eq!(from_python(python, "null"), java);
+        assert_eq!(
+            to_python(java, ["False", "True"]).parse::<Value>(),
+            Ok(python.parse().unwrap())
+        );
     }
 }

@@ -47,6 +47,12 @@ fn write(value: &Value, text: &mut String) {
         Value::Dict(pairs) => {
             ('d', pairs.len().to_string(), pairs.iter().flat_map(|(k, v)| [k, v]).collect())
         }
+        Value::Bytes(bytes) => {
+            return write(
+                &Value::List(bytes.iter().map(|&byte| Value::Int(byte.into())).collect()),
+                text,
+            );
+        }
         _ => ('n', "0".into(), Vec::new()),
     };
     *text += &format!("{tag} {number} ");

@@ -61,7 +61,7 @@ impl Unit {
             let line = parsed.text().to_owned();
             // The newline keeps a comment at the end of the line from hiding what follows.
             let (line, [before, after]) = match parsed.kind() {
-                Some(LineKind::Import) => (String::new(), ["", ""]),
+                Some(LineKind::Import | LineKind::Function) => (String::new(), ["", ""]),
                 Some(LineKind::Declaration) => (line, ["", ""]),
                 Some(LineKind::Expression) if is_void(index) => {
                     (format!("{line}\n;"), wrapping.statement)
@@ -87,4 +87,9 @@ impl Unit {
 /// Each `#include` or `import` among the lines, with its index.
 pub fn imports(lines: &[Line]) -> impl Iterator<Item = (usize, &Line)> {
     lines.iter().enumerate().filter(|(_, line)| line.kind() == Some(LineKind::Import))
+}
+
+/// Each line that defines a function, with its index. Those go before the case's own function.
+pub fn functions(lines: &[Line]) -> impl Iterator<Item = (usize, &Line)> {
+    lines.iter().enumerate().filter(|(_, line)| line.kind() == Some(LineKind::Function))
 }

@@ -9,7 +9,7 @@ use crate::language::c::library;
 use crate::language::c::link::{self, Surroundings};
 use crate::language::compiled::line::Line;
 use crate::language::compiled::notation::widest;
-use crate::language::compiled::unit::{Unit, Wrapping};
+use crate::language::compiled::unit::{self, Unit, Wrapping};
 use crate::language::compiled::{Compiled, Linked, Rejection, names};
 use crate::language::{Host, Notation};
 use crate::model::{BuildError, Call, Misfit, Program, Value};
@@ -148,9 +148,16 @@ impl Compiled for Cpp {
         push_headers(unit, lines, &unqualified);
         let usings: String =
             unqualified.iter().map(|name| format!(" using std::{name};")).collect();
-        unit.push(0, &format!("extern \"C\" void {}() try {{{usings} {{", unit.name()));
+        // The lines' own functions have a namespace, since other cases may define the same ones.
+        let name = unit.name();
+        unit.push(0, &format!("namespace {name}_own {{{usings}"));
+        for (index, line) in unit::functions(lines) {
+            unit.push(index, line.text());
+        }
+        unit.push(0, &format!("extern \"C\" void {name}() try {{ {{"));
         unit.push_body(lines, &WRAPPING, |_| false);
-        unit.push(lines.len() - 1, "} } catch (...) { fairmark::raised(); fairmark::send(); }");
+        unit.push(lines.len() - 1, "} } catch (...) { fairmark::raised(); fairmark::send(); } }");
+        unit.push(lines.len() - 1, &format!("using {name}_own::{name};"));
         earlier.is_empty()
     }
 

@@ -118,12 +118,12 @@ impl Compiled for Java {
             IMPORTED.into_iter().filter(is_free).map(|name| format!("import java.util.{name}; "));
         unit.push(0, &imports.collect::<String>());
         let name = unit.name();
-        unit.push(
-            0,
-            &format!(
-                "public class {name} {{ public static void run() throws java.lang.Throwable {{"
-            ),
-        );
+        unit.push(0, &format!("public class {name} {{"));
+        for (index, line) in unit::functions(lines) {
+            let modifier = if line.has_word("static") { "" } else { "static " };
+            unit.push(index, &format!("{modifier}{}", line.text()));
+        }
+        unit.push(0, "public static void run() throws java.lang.Throwable {");
         unit.push_body(lines, &WRAPPING, |index| errors().any(|error| error.index == index));
         unit.push(lines.len() - 1, "} }");
         earlier.len() <= 1 && errors().all(|error| error.is_about_void())

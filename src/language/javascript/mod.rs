@@ -1,11 +1,14 @@
 //! JavaScript, run by Node.
 
+mod driver;
 mod imports;
+mod instrument;
+mod prompt;
 
 use std::sync::LazyLock;
 
 use super::command::as_argument;
-use super::{Language, Profile, ToolCommand};
+use super::{Driver, Language, Profile, ToolCommand, parse};
 use crate::base::fault::Result;
 use crate::model::File;
 use crate::syntax::{Grammar, Import, Tree};
@@ -42,6 +45,10 @@ impl Language for JavaScript {
         Ok(ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]))
     }
 
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        Some(&Self)
+    }
+
     fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
         imports::of(tree)
     }
@@ -49,4 +56,9 @@ impl Language for JavaScript {
     fn files_used(&self, tree: &Tree) -> Vec<String> {
         imports::files(tree)
     }
+}
+
+/// Whether Node is to load it as an ES module.
+fn is_module(file: &File) -> bool {
+    file.path.ends_with(".mjs") || parse(file).is_some_and(|tree| instrument::is_module(&tree))
 }

@@ -1,11 +1,9 @@
 //! Runs a Python submission under the script that calls its functions.
 
-use std::time::Duration;
-
 use super::{Python, bytecode};
 use crate::base::fault::Result;
 use crate::language::{Driven, Driver, Host, Language, ToolCommand};
-use crate::model::{Action, File, Program, protocol};
+use crate::model::{Action, File, Program};
 
 /// What a driver's script may import. The last three are imported only when they are needed.
 const MODULES: [(&str, &str); 9] = [
@@ -42,9 +40,5 @@ impl Driver for Python {
     /// One script serves both kinds of case, so that they share a warm interpreter.
     fn programs(&self, host: &Host, actions: &[&Action]) -> Result<Vec<Driven>> {
         Ok(vec![Ok(program(host, ("call.py", include_str!("call.py")))?); actions.len()])
-    }
-
-    fn request(&self, main: &File, action: &Action, time_limit: Duration) -> String {
-        protocol::request(action, Some(main), time_limit)
     }
 }

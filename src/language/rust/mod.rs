@@ -1,14 +1,18 @@
 //! Rust, built by `rustc` alone.
 
+mod driver;
 mod imports;
 
 use std::sync::LazyLock;
 
 use super::command::as_argument;
-use super::{Language, Profile, ToolCommand};
+use super::{Driver, Language, Profile, ToolCommand, parse};
 use crate::base::fault::Result;
 use crate::model::File;
-use crate::syntax::{Grammar, Import, Tree};
+use crate::syntax::{Grammar, Import, Node, Tree};
+
+/// Among the files of a build, this shows that no case runs the program.
+const LIBRARY_MARK: &str = ".fairmark/library";
 
 pub struct Rust;
 
@@ -30,14 +34,31 @@ impl Language for Rust {
 
     fn build(&self, files: &[File], executable: &str, flags: &[String]) -> Result<ToolCommand> {
         let main = as_argument(&files[0]);
-        let args = ["--crate-name=program", "-Cstrip=debuginfo", "-o", executable, &main];
+        let lacks_main =
+            || parse(&files[0]).is_some_and(|tree| top_level_function(&tree, "main").is_none());
+        let is_library = files.iter().any(|file| file.path == LIBRARY_MARK) && lacks_main();
+        let (product, output) = match is_library {
+            true => {
+                (["--crate-type=lib", "--emit=metadata", "-Adead_code"].as_slice(), "program.rmeta")
+            }
+            false => (["-Cstrip=debuginfo"].as_slice(), executable),
+        };
+        let args = ["--crate-name=program", "-o", output, &main];
         let has_edition = flags.iter().any(|flag| flag.starts_with("--edition"));
         let edition = (!has_edition).then_some("--edition=2021");
-        Ok(ToolCommand::new(Some(self.tool()?), args).args(edition).args(flags))
+        Ok(ToolCommand::new(Some(self.tool()?), args).args(edition).args(flags).args(product))
     }
 
     fn smallest_program(&self) -> &'static str {
         "fn main() {}"
+    }
+
+    fn spare_main(&self) -> Option<File> {
+        Some(File::new(LIBRARY_MARK, []))
+    }
+
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        Some(&Self)
     }
 
     fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {
@@ -47,4 +68,9 @@ impl Language for Rust {
     fn files_used(&self, tree: &Tree) -> Vec<String> {
         imports::files(tree)
     }
+}
+
+fn top_level_function<'a>(tree: &'a Tree, name: &str) -> Option<Node<'a>> {
+    let mut functions = tree.root().parts().filter(|item| item.kind() == "function_item");
+    functions.find(|function| function.name().is_some_and(|own| own.text() == name))
 }
