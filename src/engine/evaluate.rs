@@ -65,9 +65,22 @@ impl Engine {
             let judgement = Judgement::new(Verdict::Skipped, reason);
             return Ok(Evaluation { actual: Outcome::default(), judgement, wall: Duration::ZERO });
         }
+        match self.without_handed_in_output(candidate, case, expected)? {
+            Some(evaluation) => Ok(evaluation),
+            None => self.run_and_assess(candidate, case, expected),
+        }
+    }
+
+    pub(super) fn run_and_assess(
+        &self,
+        candidate: &Candidate,
+        case: &Case,
+        expected: &Outcome,
+    ) -> Result<Evaluation> {
         let start = Instant::now();
-        let actual = self.run(candidate.subject, case, Some(expected))?;
+        let mut actual = self.run(candidate.subject, case, Some(expected))?;
         let wall = start.elapsed();
+        candidate.plan.drop_unrecorded_folders(expected, &mut actual);
         let judgement = self.assess(candidate, case, expected, &actual);
         Ok(Evaluation { actual, judgement, wall })
     }

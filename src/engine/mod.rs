@@ -16,6 +16,7 @@ mod slow_imports;
 mod stored_key;
 mod subjects;
 mod versions;
+mod written;
 
 use std::path::PathBuf;
 

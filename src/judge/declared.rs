@@ -15,6 +15,7 @@ use crate::base::paths;
 use crate::base::text::{clip, some_of};
 use crate::model::{
     Answer, CallResult, Case, Channel, End, Event, Expect, File, Judgement, Outcome, Verdict,
+    Written,
 };
 
 /// A shell reports a signal as this plus the signal's number.
@@ -35,7 +36,13 @@ pub fn as_declared(case: &Case, mut outcome: Outcome) -> Outcome {
         settle_crash(case, outcome);
         if case.input.patterns().next().is_some() {
             let fits = paths::matcher(case.input.patterns());
-            outcome.files.retain(|name, _| fits(name) || case.input.writes.contains(name));
+            outcome.files.retain(|name, _| fits(name) || case.input.names(name));
+            // Only new files were collected, so a named folder shows by what it holds.
+            for folder in case.input.writes.iter().map(|name| format!("{name}/")) {
+                if outcome.files.keys().any(|name| name.starts_with(&folder)) {
+                    outcome.files.insert(folder, Written::FOLDER);
+                }
+            }
         }
     }
     Outcome { earlier, ..outcome }
@@ -155,15 +162,15 @@ pub fn never_written<'a>(
 ) -> Option<String> {
     let (mut named, mut written) = (BTreeSet::new(), BTreeSet::new());
     for (case, outcome) in recorded.flat_map(|(case, outcome)| case.runs(outcome)) {
-        named.extend(
-            case.input.writes.iter().filter(|name| !case.input.patterns().any(|p| p == *name)),
-        );
-        written.extend(outcome.files.keys());
+        let names =
+            case.input.writes.iter().filter(|name| !case.input.patterns().any(|p| p == *name));
+        named.extend(names.map(String::as_str));
+        written.extend(outcome.files.keys().map(|name| name.trim_end_matches('/')));
     }
     let names: Vec<_> = named.difference(&written).map(|name| clip(name, 60)).collect();
     (!names.is_empty()).then(|| {
         let names = some_of(names.into_iter(), 70);
-        format!("The reference never writes {names}, so a program that writes nothing passes. Check the name under `writes`.")
+        format!("The reference never writes {names}, so a program that writes nothing passes. Check the name under `writes`; if it is a folder, record again.")
     })
 }
 

@@ -7,11 +7,11 @@ use crate::model::{Judgement, Leniency, Outcome, Verdict};
 /// The first stream that is wrong. A near miss earns its share only if every other stream is right,
 /// or is a near miss too.
 pub fn failure(run: &Run) -> Option<Judgement> {
-    let input = &run.case.input;
-    let named = input.writes.iter().filter(|name| input.patterns().all(|pattern| pattern != *name));
-    let found = run.expected.files.keys().chain(run.actual.files.keys());
-    let fitting = found.filter(|_| input.patterns().next().is_some());
-    let files = named.chain(fitting).cloned().map(Stream::File);
+    let (input, wanted) = (&run.case.input, &run.expected.files);
+    let others =
+        wanted.keys().chain(run.actual.files.keys().filter(|it| !wanted.contains_key(*it)));
+    let others = others.filter(|name| !input.writes.is_empty() && !input.writes.contains(name));
+    let files = input.writes.iter().chain(others).cloned().map(Stream::File);
     let streams = [Stream::Stdout, Stream::Stderr].into_iter().chain(files);
     let mut failures = streams.filter_map(|stream| {
         let is_stderr = stream == Stream::Stderr;
@@ -36,9 +36,14 @@ fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
         Some(explain::with_transcript(run, Judgement::new(Verdict::WrongOutput, message)))
     };
     let (name, leniency) = (stream.name(), stream.leniency(run.case));
+    let folder = name.strip_suffix('/');
     let (expected, actual) = match (stream.contents(run.expected), stream.contents(run.actual)) {
-        (Some(expected), Some(actual)) => (expected, actual),
         (None, None) => return None,
+        (Some(_), Some(_)) if folder.is_some() => return None,
+        (Some(expected), Some(actual)) => (expected, actual),
+        (Some(_), None) if let Some(folder) = folder => {
+            return wrong(format!("Your program did not make the folder {folder}."));
+        }
         (None, Some(_)) => return wrong(format!("Your program wrote {name}; here it should not.")),
         (Some(_), None) if run.actual.files.contains_key(&stream.to_string()) => {
             return wrong(format!("{name} is not a regular file, so it was not read."));

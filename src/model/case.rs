@@ -213,7 +213,7 @@ pub struct Input {
     pub stdin: Stdin,
     pub args: Vec<String>,
     pub files: Vec<File>,
-    /// The files that it is to write, each as a name or as a pattern such as `*.txt`.
+    /// The files that it is to write, each as a name, a folder or a pattern such as `*.txt`.
     pub writes: Vec<String>,
     /// Python expressions that replace a script's first assignments to these names.
     pub given: BTreeMap<String, String>,
@@ -221,6 +221,12 @@ pub struct Input {
 }
 
 impl Input {
+    /// Whether `writes` names this path, or a folder that holds it.
+    pub fn names(&self, path: &str) -> bool {
+        let mut rests = self.writes.iter().filter_map(|name| path.strip_prefix(name.as_str()));
+        rests.any(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
     pub fn patterns(&self) -> impl Iterator<Item = &String> {
         self.writes.iter().filter(|name| name.contains(['*', '?']))
     }

@@ -24,7 +24,8 @@ pub struct Outcome {
     pub events: Vec<Event>,
     /// In a dialogue, it read past the last line, or the runner could not tell.
     pub read_past_end: bool,
-    /// The files asked for. One that does not exist has no entry.
+    /// The files asked for. One that does not exist has no entry. A folder is an empty file whose
+    /// name ends in `/`.
     pub files: BTreeMap<String, Written>,
     pub cpu: Duration,
     /// What the jobs before this one in the same folder did, as for the steps of a case.
@@ -88,7 +89,11 @@ impl Outcome {
             Written::Regular { bytes, executable } => Some(File { path, bytes, executable }),
             Written::NotRegular => None,
         };
-        self.files.into_iter().filter_map(regular).collect()
+        self.files
+            .into_iter()
+            .filter(|(path, _)| !path.ends_with('/'))
+            .filter_map(regular)
+            .collect()
     }
 }
 
@@ -123,4 +128,8 @@ pub enum Written {
     },
     /// A link, a FIFO or a folder. It was neither followed nor opened.
     NotRegular,
+}
+
+impl Written {
+    pub const FOLDER: Self = Self::Regular { bytes: Vec::new(), executable: false };
 }

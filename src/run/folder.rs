@@ -1,6 +1,6 @@
 //! Fills a job's folder, and reads back what the job left there. Nothing left there is trusted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Component, Path};
@@ -60,13 +60,19 @@ fn stays_inside(path: &str) -> bool {
 
 /// `None` if the files hold more than the job was allowed to write, as sparse or linked ones can.
 pub fn collect(folder: &Path, job: &Job) -> Option<BTreeMap<String, Written>> {
-    let names = match job.collect {
-        Collect::Named(names) => names.to_vec(),
-        Collect::New => regular_files(folder),
+    let names: BTreeSet<_> = match job.collect {
+        Collect::Named(names) => {
+            names.iter().flat_map(|name| with_contents(folder, name)).collect()
+        }
+        Collect::New => listing(folder, folder).filter(|name| !name.ends_with('/')).collect(),
     };
     let mut room = allowance(job) + given(job).map(|file| file.bytes.len() as u64).sum::<u64>();
     let mut found = BTreeMap::new();
     for name in names {
+        if name.ends_with('/') {
+            found.insert(name, Written::FOLDER);
+            continue;
+        }
         let Some(written) = read(folder, &name, room + 1) else { continue };
         if let Written::Regular { bytes, .. } = &written {
             room = room.checked_sub(bytes.len() as u64)?;
@@ -80,19 +86,32 @@ pub fn collect(folder: &Path, job: &Job) -> Option<BTreeMap<String, Written>> {
     Some(found)
 }
 
-fn regular_files(folder: &Path) -> Vec<String> {
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    let name = |path: &Path| {
-        Some(path.strip_prefix(folder).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
-    };
-    entries.filter(|entry| entry.file_type().is_file()).filter_map(|e| name(e.path())).collect()
+/// A name and, if it is that of a folder, all that the folder holds.
+fn with_contents(folder: &Path, name: &str) -> Vec<String> {
+    let path = folder.join(name);
+    let inside = (path.is_dir() && !leads_out(folder, name)).then(|| listing(folder, &path));
+    inside.into_iter().flatten().chain([name.to_owned()]).collect()
+}
+
+/// The regular files and the folders from `top` down, by their names in `folder`. The name of a
+/// folder ends in `/`.
+fn listing(folder: &Path, top: &Path) -> impl Iterator<Item = String> {
+    WalkDir::new(top).into_iter().flatten().filter_map(move |entry| {
+        let name = entry.path().strip_prefix(folder).ok()?.to_str()?;
+        let (name, kind) = (name.replace(std::path::MAIN_SEPARATOR, "/"), entry.file_type());
+        if kind.is_dir() { Some(name + "/") } else { kind.is_file().then_some(name) }
+    })
+}
+
+fn leads_out(folder: &Path, name: &str) -> bool {
+    let path = folder.join(name);
+    !stays_inside(name) || path.ancestors().take_while(|&part| part != folder).any(Path::is_symlink)
 }
 
 /// The job's processes are gone, so what each part of the path is cannot change under us.
 pub fn read(folder: &Path, name: &str, at_most: u64) -> Option<Written> {
     let path = folder.join(name);
-    let is_link = |part: &Path| part.is_symlink();
-    if !stays_inside(name) || path.ancestors().take_while(|&part| part != folder).any(is_link) {
+    if leads_out(folder, name) {
         return Some(Written::NotRegular);
     }
     if !fs::symlink_metadata(&path).ok()?.is_file() {

@@ -1,7 +1,5 @@
 //! One thing that a checking tool found, and the sentences that are made of it.
 
-use bstr::ByteSlice;
-
 use crate::base::{paths, text};
 use crate::judge::explain::source;
 use crate::model::{Blame, File, Judgement, Location, Verdict};

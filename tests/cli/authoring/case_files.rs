@@ -4,7 +4,7 @@
 use insta::assert_snapshot;
 use predicates::str::contains;
 
-use crate::support::{Project, cases, has, verdicts};
+use crate::support::{Project, cases, has, judgements, verdicts};
 
 const WRITES: &str = "[[case]]\nname = 'a'\nfiles = { 'in.txt' = '7' }\nwrites = ['out/a.txt']";
 
@@ -182,4 +182,54 @@ fn a_case_file_past_its_limits_is_refused() {
         project.write("cases/ex.toml", format!("file = 'ex.sh'\n{text}"));
         project.fairmark("list").assert().code(2).stderr(contains(cause));
     }
+}
+
+#[test]
+fn a_folder_under_writes_is_compared_whole() {
+    let right =
+        "[ -n \"$1\" ] && exit; mkdir -p site/img site/a; echo 1 > site/a/1; echo 2 > site/2";
+    let keys = "[[case]]\nname = 'a'\nwrites = ['site']\n[[case]]\nname = 'none'\nargs = ['-n']\nwrites = ['site']";
+    let project = Project::recorded(right, keys);
+    let judged =
+        ["", "rm site/2", "echo 3 > site/a/1", ": > site/3", "rmdir site/img", "rm -r site"]
+            .map(|then| format!("{right}; {then}"))
+            .into_iter()
+            .chain([format!("mkdir site; {right}")])
+            .map(|script| {
+                judgements(&project.write("ex.sh", script).json("check ex").1).join(" | ")
+            });
+    assert_snapshot!(judged.collect::<Vec<_>>().join("\n"));
+
+    // A snapshot that does not hold the folder still grades, and `verify` asks for a new one.
+    let snapshot = project.read("snapshots/ex/a.snap");
+    project.write("snapshots/ex/a.snap", snapshot.split("file site/").next().unwrap());
+    assert_eq!(verdicts(&project.check_script(right)), ["pass"; 2]);
+    project.fairmark("verify --strict").assert().code(1).stdout(contains("never writes site"));
+}
+
+#[test]
+fn only_what_this_run_wrote_counts() {
+    for writes in [
+        "writes = ['out.txt']",
+        "writes = ['o*.txt']",
+        "step = [{}, { run = 'true' }]\nwrites = ['out.txt']",
+    ] {
+        let keys = format!("extra_files = ['out.txt']\n[[case]]\nname = 'a'\n{writes}");
+        let project = Project::recorded("echo 1 > out.txt", &keys);
+        project.write("out.txt", "1\n");
+        let judged = ["echo 1 > out.txt", "echo 1 >> out.txt", ":"]
+            .map(|script| verdicts(&project.check_script(script)).concat());
+        assert_eq!(judged, ["pass", "pass", "wrong-output"], "{writes}");
+    }
+}
+
+#[test]
+fn a_program_may_update_a_file_that_is_handed_in_with_it() {
+    let (project, right) = (Project::new(), "echo 2 >> log.txt");
+    project.write("ex.sh", right).write("log.txt", "1\n");
+    let keys = "file = ['ex.sh', 'log.txt']\nreference = 'ex.sh'";
+    project.write("cases/ex.toml", format!("{keys}\n[[case]]\nname = 'a'\nwrites = ['log.txt']"));
+    project.fairmark("record --accept").assert().success();
+    assert_eq!(verdicts(&project.check_script(right)), ["pass"]);
+    assert_eq!(verdicts(&project.write("log.txt", "1\n2\n").check_script(":")), ["wrong-output"]);
 }
