@@ -49,6 +49,7 @@ impl<'a> ClassExercise<'a> {
         let judged = judged
             .inspect_err(|fault| tracing::info!(%fault, "the reference cannot be tried here"))
             .ok()?;
+        self.plan.has_tried_reference = true;
         keys.cases.clear();
         for (index, judgement) in judged.into_iter().enumerate() {
             match judgement.verdict {

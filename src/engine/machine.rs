@@ -1,6 +1,6 @@
 //! Takes back a verdict that may be the machine's doing, and not the student's.
 
-use super::versions::is_in_own_language;
+use super::versions::{OtherToolchain, is_in_own_language};
 use super::{Engine, Plan};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::capitalised;
@@ -78,7 +78,9 @@ impl Engine {
         if !cases.iter().any(is_seen_to_fail) || !is_in_own_language(&plan.exercise, work) {
             return None;
         }
-        let other = capitalised(&self.other_toolchain(plan)?.to_string());
+        // The reference vouches for the expected output, but not for all that an older version lacks.
+        let may_matter = |other: &OtherToolchain| !plan.has_tried_reference || other.is_older();
+        let other = capitalised(&self.other_toolchain(plan).filter(may_matter)?.to_string());
         Some(format!("{other}. If you can find no mistake, that may be why a case fails."))
     }
 

@@ -14,6 +14,8 @@ pub struct Plan {
     pub expected: Vec<Outcome>,
     /// The toolchain that those were recorded with, if the suite notes it.
     pub recorded_with: Vec<ToolVersion>,
+    /// The reference has been run on this machine, and what it fails is kept from the marks.
+    pub has_tried_reference: bool,
     pub(super) checkers: HashMap<Runnable, Program>,
     /// A digest of each checker's code.
     pub(super) checker_stamps: HashMap<Runnable, String>,
@@ -51,7 +53,14 @@ impl Engine {
         }
         let stamp = |(name, program): (&Runnable, _)| (name.clone(), self.stamp(name, program));
         let checker_stamps = checkers.iter().map(stamp).collect();
-        Ok(Plan { exercise, expected, recorded_with: Vec::new(), checkers, checker_stamps })
+        Ok(Plan {
+            exercise,
+            expected,
+            recorded_with: Vec::new(),
+            has_tried_reference: false,
+            checkers,
+            checker_stamps,
+        })
     }
 
     /// A digest of a checker's code. For a command, that is the suite's files that it names.

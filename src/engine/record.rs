@@ -6,7 +6,7 @@ use super::Engine;
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::build::Subject;
-use crate::model::{Case, Exercise, Outcome, Verdict, protocol};
+use crate::model::{Action, Case, Exercise, Outcome, Verdict, protocol};
 use crate::{judge, snapshot};
 
 /// Each case of an exercise that has a snapshot, and what the reference did on it.
@@ -32,15 +32,21 @@ impl Engine {
             recordings.push(outcomes.into_iter().collect::<Result<Recording>>()?);
             references.push(reference);
         }
-        if !exercises.is_empty() {
-            await_next_second();
-        }
+        let mut repeats = Vec::new();
         for ((exercise, reference), recording) in exercises.iter().zip(&references).zip(&recordings)
         {
-            let confirm =
-                |(case, first): &(&Case, _)| self.run_again(exercise, reference, case, first);
-            parallel::map(recording, self.jobs, confirm).into_iter().collect::<Result<()>>()?;
+            // Listing a set of tests has already run them twice.
+            let once =
+                recording.iter().filter(|(case, _)| !matches!(case.action, Action::ListTests(_)));
+            repeats.extend(once.map(|(case, first)| (exercise, reference, *case, first)));
         }
+        if !repeats.is_empty() {
+            await_next_second();
+        }
+        let repeated = parallel::map(&repeats, self.jobs, |&(exercise, reference, case, first)| {
+            self.run_again(exercise, reference, case, first)
+        });
+        repeated.into_iter().collect::<Result<()>>()?;
         Ok(recordings)
     }
 

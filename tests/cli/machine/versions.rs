@@ -138,6 +138,7 @@ fn a_regrade_says_that_the_toolchain_changed() {
     before.fairmark(&project, grade).assert().success();
     assert_eq!(totals(&project, "out"), ["1", "1"]);
     insta::assert_snapshot!(after.screen(&project, grade));
+    assert!(!project.read("out/grades.csv").contains("recorded with"), "the reference passes here");
 }
 
 #[test]

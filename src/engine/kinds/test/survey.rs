@@ -127,6 +127,11 @@ fn check_passed<'a>(
     let ids = some_of(failed.iter().map(|(id, ..)| visible(id)), 100);
     let lines = [&first.message].into_iter().chain(&first.evidence.details);
     let lines: String = lines.map(|line| format!("\n  {line}")).collect();
-    Err(Fault::new(format!("the reference {verb} {ids}{lines}"))
-        .help("mend the reference or the test, or name the test in `exclude`"))
+    let help = match kind {
+        Some(FailureKind::Overdue) => {
+            "if the machine is busy, record again when it is quieter; if not, allow the test more time"
+        }
+        _ => "mend the reference or the test, or name the test in `exclude`",
+    };
+    Err(Fault::new(format!("the reference {verb} {ids}{lines}")).help(help))
 }
