@@ -24,6 +24,7 @@ use serde::Deserialize;
 use super::driver_result::DriverResult;
 use super::job::Program;
 use super::outcome::Outcome;
+use super::remarks::Remarks;
 use super::test_report::{FailureKind, TestFailure, TestReport};
 use super::unit_test::{Cut, Library, ListedTest};
 use crate::base::fault::Result;
@@ -93,7 +94,8 @@ impl TestReport {
     pub fn into_outcome(self) -> Outcome {
         let cpu = Duration::try_from_secs_f64(self.seconds).unwrap_or_default();
         let (unjudged_stderr, was_busy) = (self.stderr.clone(), self.was_busy);
-        Outcome { cpu, unjudged_stderr, was_busy, ..DriverResult::Test(self).into() }
+        let remarks = Remarks { refusal: self.refusal, ..Remarks::default() };
+        Outcome { cpu, unjudged_stderr, was_busy, remarks, ..DriverResult::Test(self).into() }
     }
 
     /// An outcome that holds no report is that of a test that never ran.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::end::End;
 use super::location::Location;
+use super::remarks::Refusal;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +20,9 @@ pub struct TestReport {
     /// It failed by the clock, even alone, while other programs were taking the processors.
     #[serde(skip)]
     pub was_busy: bool,
+    /// What the sandbox refused to its process.
+    #[serde(skip)]
+    pub refusal: Option<Refusal>,
 }
 
 impl TestReport {

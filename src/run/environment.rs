@@ -32,7 +32,7 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
         ("RAYON_NUM_THREADS", "2"),
         ("GOMAXPROCS", "2"),
         ("ASAN_OPTIONS", "quarantine_size_mb=16"),
-        ("NODE_OPTIONS", &format!("--max-old-space-size={heap_mb} --max-semi-space-size=4")),
+        ("NODE_OPTIONS", &format!("--max-old-space-size={heap_mb}")),
         ("JAVA_TOOL_OPTIONS", &format!("-Xmx{java_mb}m {JAVA_OPTIONS} {java_temporary}")),
     ];
     let mut all: Environment =
@@ -47,6 +47,17 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     all.extend(compiler::run_path(&program.readable).map(|path| ("LD_RUN_PATH".into(), path)));
     all.extend(program.env.iter().cloned());
     all
+}
+
+/// The words that start a program. Node's young generation is kept small here, because Node 16 and
+/// earlier refuse that option in `NODE_OPTIONS`.
+pub fn command(program: &Program) -> Vec<OsString> {
+    let mut words = program.words();
+    let is_node = program.name().file_stem().is_some_and(|name| name == "node" || name == "nodejs");
+    if is_node && program.name().is_absolute() {
+        words.insert(1, "--max-semi-space-size=4".into());
+    }
+    words
 }
 
 /// One processor means the serial collector, and as few threads on a server as on a laptop. An

@@ -56,6 +56,8 @@ impl Driver<'_> {
         for (_, report) in &mut reports {
             let is_late = report.failure.as_ref().is_some_and(TestFailure::is_by_the_clock);
             report.was_busy = run.was_busy && is_late;
+            // Warnings are left out, since they may be about the course's own tests.
+            report.refusal = run.remarks.refusal;
         }
         let loses_points = |index: usize, report: &TestReport| {
             let credit = report.score.zip(tests[index].weight);

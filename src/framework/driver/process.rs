@@ -9,7 +9,7 @@ use crate::base::text::visible;
 use crate::framework::Context;
 use crate::framework::names::is_within;
 use crate::model::{
-    End, FailureKind, FoundTest, Job, Limits, Milestone, Outcome, Stage, Stdin, TestEvent,
+    End, FailureKind, FoundTest, Job, Limits, Milestone, Outcome, Remarks, Stage, Stdin, TestEvent,
     TestFailure, TestProgram, TestReport, wire,
 };
 
@@ -44,6 +44,7 @@ pub struct DriverRun {
     stop: Option<TestFailure>,
     pub end: End,
     pub was_busy: bool,
+    pub remarks: Remarks,
     /// What only a survey says.
     pub findings: Vec<TestEvent>,
 }
@@ -153,6 +154,7 @@ pub fn drive(
             .help("a weight must be a number, and a visibility must be text"));
     }
     run.was_busy = outcome.was_busy;
+    run.remarks = outcome.remarks.clone();
     let name = context.set.framework;
     tracing::debug!("{name} reported {} tests, and {}", run.reports.len(), outcome.end);
     let last_words = visible(outcome.stderr.trim().lines().next_back().unwrap_or_default());

@@ -71,24 +71,39 @@ def set_warnings_apart() -> None:
     vars(warnings).update(warn=warn, warn_explicit=warn_explicit, showwarning=show)
 
 
-def try_shared_memory() -> None:
-    os.close(os.open("/dev/shm", os.O_RDWR | vars(os)["O_TMPFILE"], 0o600))
-
-
-def try_socket() -> None:
-    import socket
-
-    socket.socket(socket.AF_UNIX).close()
-
-
-# multiprocessing imports each of these only when it is about to need it.
+# Where multiprocessing asks the system for something that a sandbox may refuse.
 NEEDS = {
-    "multiprocessing.synchronize": ("shared-memory", try_shared_memory),
-    "multiprocessing.heap": ("shared-memory", try_shared_memory),
-    "multiprocessing.shared_memory": ("shared-memory", try_shared_memory),
-    "multiprocessing.managers": ("socket", try_socket),
-    "multiprocessing.forkserver": ("socket", try_socket),
+    "multiprocessing.synchronize": ("SemLock", "__init__", "shared-memory"),
+    "multiprocessing.heap": ("Arena", "__init__", "shared-memory"),
+    "multiprocessing.shared_memory": ("SharedMemory", "__init__", "shared-memory"),
+    "multiprocessing.connection": ("Listener", "__init__", "socket"),
+    "multiprocessing.forkserver": ("ForkServer", "ensure_running", "socket"),
 }
+
+
+def is_asked_by_a_package(frame: "FrameType | None") -> bool:
+    """Packages such as joblib try a lock as they load, and do without it if it is refused."""
+    while frame and frame.f_code.co_filename.startswith(STANDARD_LIBRARY + "multiprocessing"):
+        frame = frame.f_back
+    return frame is not None and f"-packages{os.sep}" in frame.f_code.co_filename
+
+
+def note_refusals(module: "ModuleType") -> None:
+    owner, method, what = NEEDS[module.__name__]
+    usual = getattr(vars(module).get(owner), method, None)
+    if usual is None or owner not in vars(module):
+        return
+
+    def watched(*given: "Any", **named: "Any") -> "Any":
+        try:
+            return usual(*given, **named)
+        except OSError as error:
+            is_refused = isinstance(error, PermissionError) or not os.path.isdir("/dev/shm")
+            if is_refused and not is_asked_by_a_package(sys._getframe(1)):
+                note("refused", what)
+            raise
+
+    setattr(vars(module)[owner], method, watched)
 
 
 def fork_by_default(multiprocessing: "ModuleType") -> None:
@@ -109,26 +124,22 @@ class MultiprocessingWatcher:
     """Acts when multiprocessing is imported, as importing it in every program would be slow."""
 
     @staticmethod
-    def find_spec(name: str, *_: object) -> "ModuleSpec | None":
+    def find_spec(name: str, path: "Any" = None, target: object = None) -> "ModuleSpec | None":
         if name in NEEDS:
-            what, attempt = NEEDS[name]
-            try:
-                attempt()
-            except (PermissionError, FileNotFoundError):
-                note("refused", what)
-            except OSError:
-                pass  # Only this way of asking has failed.
-        if name != "multiprocessing" or sys.version_info < (3, 14):
+            adapt: Callable[[ModuleType], None] = note_refusals
+        elif name == "multiprocessing" and sys.version_info >= (3, 14):
+            adapt = fork_by_default
+        else:
             return None
         from importlib.machinery import PathFinder
 
-        spec = PathFinder.find_spec(name)
+        spec = PathFinder.find_spec(name, path)
         if spec and spec.loader and is_library(spec.origin or ""):
             execute = spec.loader.exec_module
 
             def execute_and_adapt(module: "ModuleType") -> None:
                 execute(module)
-                fork_by_default(module)
+                adapt(module)
 
             vars(spec.loader)["exec_module"] = execute_and_adapt
         return spec

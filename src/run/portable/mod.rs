@@ -111,7 +111,7 @@ fn spawn(command: &mut Command, job: &Job) -> io::Result<Child> {
 }
 
 fn command(job: &Job, store: &Path, work: &Path, temporary: &Path) -> io::Result<Command> {
-    let words = job.program.words();
+    let words = environment::command(job.program);
     let (program, words) = words.split_first().ok_or(ErrorKind::InvalidInput)?;
     let mut environment = environment::of(job.program, &job.limits, temporary);
     hooks::install(&mut environment, job, store, temporary);

@@ -161,7 +161,7 @@ fn multiprocessing_works_or_gives_no_mark() {
             let wanted = if refusing.contains(&level) { "grader-error" } else { "pass" };
             assert_eq!(verdicts(&cases(&result)), [wanted; 2], "{level}: {line}: {result}");
         }
-        let wrong = check(&project, "ex.py", &format!("{imports}\nprint(5)"), level);
+        let wrong = check(&project, "ex.py", "import multiprocessing.synchronize\nprint(5)", level);
         assert_eq!(verdicts(&cases(&wrong)), ["wrong-output"; 2], "{level}");
     }
 }
@@ -175,4 +175,27 @@ fn a_refusal_names_its_cause() {
     project.write("cases/ex.toml", "file = 'ex.c'\n[[case]]\nname = 'a'\ntranscript = ''");
     project.write("ex.c", "#include <stdio.h>\nint main(void) { return fclose(tmpfile()); }");
     insta::assert_snapshot!(project.screen("check ex ex.c --isolation landlock"));
+}
+
+#[test]
+fn a_refusal_gives_no_mark_in_a_call_or_a_test() {
+    if !has("python3") || !crate::sandbox::containment::has_level("landlock") {
+        return;
+    }
+    let project = Project::new();
+    let each =
+        "case = [{ name = 'call', call = 'four()' }, { name = 'repl', repl = '>>> four()' }]";
+    let tests = "[[tests]]\nframework = 'unittest'\nfiles = ['test_ex.py']";
+    let test = "import ex, unittest\nclass T(unittest.TestCase):\n    def test(self): assert ex.four() == 4";
+    project
+        .write("cases/ex.toml", format!("file = 'ex.py'\nreference = 'right.py'\n{each}\n{tests}"))
+        .write("right.py", "def four(): return 4")
+        .write("test_ex.py", test);
+    project.fairmark("record --accept").assert().success();
+    let source = "import multiprocessing\ndef four():\n    with multiprocessing.Lock(): return 4";
+    assert_eq!(
+        verdicts(&cases(&check(&project, "ex.py", source, "landlock"))),
+        ["grader-error"; 3]
+    );
+    assert_eq!(judgements(&check(&project, "ex.py", source, "portable")), ["pass"; 3]);
 }

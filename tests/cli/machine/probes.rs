@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::{Toolchain, totals};
-use crate::sandbox::containment::sandboxes;
+use crate::sandbox::containment::has_level;
 use crate::support::{Project, has};
 
 fn can_fork() -> bool {
-    has("python3") && sandboxes().any(|setup| ["namespaces", "landlock"].contains(&setup.level))
+    has("python3") && (has_level("namespaces") || has_level("landlock"))
 }
 
 /// What `doctor` says of one shortcut: null if it is in use.

@@ -137,7 +137,7 @@ impl Cell {
             (Resource::Core, 1),
         ];
         Spawn {
-            command: job.program.words(),
+            command: environment::command(job.program),
             alias: job.program.alias.clone(),
             environment,
             stdio,
