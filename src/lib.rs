@@ -9,6 +9,7 @@ mod build;
 mod class;
 mod cli;
 mod engine;
+mod explore;
 mod export;
 mod framework;
 mod fuzz;

@@ -25,8 +25,7 @@ pub use subject::{Subject, overlay};
 
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
-use crate::language::python::notebook;
-use crate::language::{self, Language, Python};
+use crate::language::{self, Language, document};
 use crate::model::{Action, BuildError, BuildFailure, Case, Exercise, File, Program};
 use crate::run::Runner;
 use crate::submission::is_binary;
@@ -55,24 +54,26 @@ impl Builder<'_> {
             let program = Program { command, files: [binary].into(), ..Program::default() };
             return Ok(Ok(Subject::ready(program, exercise)));
         }
-        let is_opened = notebook::is_opened(main, exercise);
-        if is_opened && let Err(error) = self.open_notebook(main)? {
-            return Ok(Err(BuildFailure { error, sources, own_name: None }));
-        }
+        let opened = match self.open_document(main, exercise)? {
+            Ok(opened) => opened,
+            Err(error) => return Ok(Err(BuildFailure { error, sources, own_name: None })),
+        };
         let mut name = name_to_build_under(main, exercise);
-        if is_opened || main.path.ends_with(".py") {
-            name = notebook::script_name(&name);
+        if opened.is_some() || document::named(&main.path).is_none() {
+            name = document::source_name(&name);
         }
         let own_name = (name != main.path).then(|| std::mem::replace(&mut main.path, name));
         main.executable = main.bytes.starts_with(b"#!");
-        let runnable = sources.iter().cloned().map(notebook::runnable).collect();
-        let mut files = overlay(runnable, exercise.support.clone());
+        let mut files = overlay(sources.clone(), exercise.support.clone());
         let language = language::of_files(&files, &exercise.flags);
         let by_default = language.filter(|_| exercise.build.is_none());
         files.extend(by_default.and_then(|language| language::header_unit(language, &files)));
         files.extend(language.filter(|_| is_library(exercise)).and_then(Language::spare_main));
-        Ok(match self.follow(exercise, files, &sources)? {
-            Ok(program) => {
+        Ok(match self.follow(exercise, files, &sources, opened.is_some())? {
+            Ok(mut program) => {
+                if let Some(document) = opened {
+                    document.equip(&mut program);
+                }
                 let calls = Calls {
                     speaks: false,
                     flags: exercise.flags.clone(),
@@ -86,13 +87,18 @@ impl Builder<'_> {
     }
 
     /// Follows the exercise's recipe. `sources` are those of the files that the student wrote.
+    /// Source that `is_checked` needs only the builds that the suite itself asks for.
     fn follow(
         &self,
         exercise: &Exercise,
         mut files: Vec<File>,
         sources: &[File],
+        is_checked: bool,
     ) -> Result<Result<Program, BuildError>> {
-        let recipe = Recipe::new(exercise, &files)?;
+        let mut recipe = Recipe::new(exercise, &files)?;
+        if is_checked && exercise.build.is_none() {
+            recipe.build.clear();
+        }
         // A suite's own commands may rework its support files, but a student's work may not.
         let has_makefile = sources.iter().any(|file| language::is_makefile(&file.path));
         let kept =
@@ -141,8 +147,10 @@ fn name_to_build_under(main: &File, exercise: &Exercise) -> String {
         _ if paths::split(&main.path).1.eq_ignore_ascii_case(paths::split(&exercise.file).1) => {
             true
         }
-        _ if own.is_some() => own == wanted && Python.owns(&main.path),
-        Some(line) => line.contains_str("python") && Python.owns(&exercise.file),
+        _ if own.is_some() => own == wanted && document::of(&main.path).is_some(),
+        Some(line) => wanted.is_some_and(|wanted| {
+            wanted.profile().tools.iter().any(|tool| line.contains_str(tool))
+        }),
         None => !main.path.ends_with(".sh"),
     };
     match is_own_kind {

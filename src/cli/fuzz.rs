@@ -9,8 +9,9 @@ use super::source::SourceArgs;
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::visible;
 use crate::engine::Engine;
+use crate::explore::Find;
 use crate::fuzz::report::FuzzReport;
-use crate::fuzz::{DEFAULT_INPUTS, DEFAULT_SECONDS, Find, FuzzBudget, Fuzzer};
+use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, Fuzzer};
 use crate::model::{Exercise, Runnable};
 use crate::snapshot::Pending;
 use crate::suite::Suite;
@@ -55,7 +56,7 @@ pub fn run(args: &FuzzArgs, global: &Global) -> Result<Status> {
         remark(format_args!("note: {}", visible(note)));
     }
     let seed = args.seed.unwrap_or_else(|| rand::random_range(0..1_000_000));
-    let budget = FuzzBudget { seed, inputs: args.inputs, time: Duration::from_secs(args.seconds) };
+    let budget = Budget { seed, inputs: args.inputs, time: Duration::from_secs(args.seconds) };
     let search = match engine.build(exercise, &submission.work)? {
         Ok(subject) => {
             let bar = progress_bar(args.inputs as usize, "inputs");

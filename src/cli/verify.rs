@@ -13,7 +13,7 @@ use crate::verify::{self, Finding, Level, Mutate};
 pub struct VerifyArgs {
     /// An exercise or an assignment [default: all]
     target: Option<String>,
-    /// Also make small faults in a C or Python solution, and report those that get full marks
+    /// Also make small faults in a solution, and report those that get full marks
     #[arg(long)]
     mutate: bool,
     /// The solution to mutate [default: the reference, else the first right sample]

@@ -29,7 +29,7 @@ impl Engine {
         })?;
         let sentence = |line: &[u8]| visible(&line[..line.len().min(LONGEST_MESSAGE)]);
         // A Python checker that prints and then fails by accident also exits with 1.
-        let has_crashed = explain::has_python_traceback(&said.stderr);
+        let has_crashed = explain::has_traceback(&said.stderr);
         match (said.end, said.stdout.trim().lines().next()) {
             (End::Exit(0), _) => Ok(Judgement::pass()),
             (End::Exit(1), Some(reason)) if !has_crashed => Ok(explain::with_transcript(

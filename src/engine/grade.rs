@@ -13,7 +13,7 @@ use crate::base::parallel;
 use crate::base::text::visible;
 use crate::build::Subject;
 use crate::judge::{explain, memory, remarks};
-use crate::language::python::notebook;
+use crate::language::document;
 use crate::model::{CaseResult, End, Exercise, ExerciseResult, Judgement, Limit, Verdict};
 use crate::submission::{Submission, Work};
 
@@ -139,7 +139,7 @@ fn notes(exercise: &Exercise, submission: &Submission) -> Vec<String> {
         notes.extend(
             exercise.starter.as_ref().and_then(|starter| explain::untouched(files, starter)),
         );
-        notes.extend(files.first().and_then(|main| notebook::note(main, exercise)));
+        notes.extend(files.first().and_then(|main| document::extract(main, exercise)?.ok()?.note));
     }
     notes
 }

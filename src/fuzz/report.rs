@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Find, FuzzResult};
+use super::FuzzResult;
 use crate::base::text::{clip, count, grouped};
+use crate::explore::Find;
 use crate::model::Judgement;
 use crate::report::human::explain;
 use crate::report::human::page::{BAD, DIM, GOOD, PLAIN, Page};

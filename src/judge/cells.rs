@@ -4,22 +4,23 @@
 use regex::{Captures, Regex};
 
 use super::Run;
-use super::explain::last_python_traceback;
+use super::explain::last_traceback;
 use crate::base::text::clip;
-use crate::language::python::notebook::{self, CellHeading};
+use crate::language::document::CellHeading;
+use crate::language::{self, document};
 use crate::model::{Action, Case, End, Evidence, File, Judgement, Outcome, Verdict};
 
 /// Scratch cells are normal in a notebook, and the later cells have run. `None` if no cell failed.
 pub fn without_failed_cell(run: &Run) -> Option<Outcome> {
-    run.sources.first().filter(|main| notebook::is_script(&main.bytes))?;
+    // Most runs end as they should, and their source is then not searched for cells.
+    let main = run.sources.first().filter(|_| run.actual.end == End::Exit(1))?;
+    document::headings(main).first()?;
     let is_one_run = matches!(run.case.action, Action::Run) && !run.actual.is_of_script_runs();
-    let start = last_python_traceback(&run.actual.stderr)?;
-    (is_one_run && run.actual.end == End::Exit(1) && run.expected.end == End::Exit(0)).then(|| {
-        Outcome {
-            end: End::Exit(0),
-            stderr: run.actual.stderr[..start].to_vec(),
-            ..run.actual.clone()
-        }
+    let start = last_traceback(language::of(&main.path)?, &run.actual.stderr)?;
+    (is_one_run && run.expected.end == End::Exit(0)).then(|| Outcome {
+        end: End::Exit(0),
+        stderr: run.actual.stderr[..start].to_vec(),
+        ..run.actual.clone()
     })
 }
 
@@ -34,9 +35,9 @@ pub fn with_later_cells(run: &Run, mut crash: Judgement, later: &Judgement) -> J
 
 /// Rewrites each line number of a notebook's script as a cell, and a line in that cell.
 pub fn in_cells(mut judgement: Judgement, case: &Case, sources: &[File]) -> Judgement {
-    let main = sources.first().filter(|main| notebook::is_script(&main.bytes));
-    let Some(main) = main.filter(|_| judgement.verdict.is_failure()) else { return judgement };
-    let cells = notebook::headings(&main.bytes);
+    let main = sources.first().filter(|_| judgement.verdict.is_failure());
+    let cells = main.map(document::headings).unwrap_or_default();
+    let Some(main) = main.filter(|_| !cells.is_empty()) else { return judgement };
     let Evidence { cause, details, advice, location, .. } = &mut judgement.evidence;
     // The notebook's own file has no such line for an editor to go to.
     let located = location.take_if(|at| at.file == main.path).map(|at| at.line);
@@ -54,7 +55,7 @@ pub fn in_cells(mut judgement: Judgement, case: &Case, sources: &[File]) -> Judg
     let places = Regex::new(&places).expect("the file's name is escaped");
     let rewrite = |found: &Captures| {
         let line = found.name("at").or(found.name("bare"))?.as_str().parse().ok()?;
-        let place = place(&cells, line)?;
+        let place = document::place(&cells, line)?;
         if let Some(file) = found.name("file") {
             return (file.as_str() == main.path).then(|| format!("{}, cell {place}", main.path));
         }
@@ -78,10 +79,4 @@ pub fn in_cells(mut judgement: Judgement, case: &Case, sources: &[File]) -> Judg
         format!("Cell {number} was not run, for a syntax error on its {}", clip(error, 200))
     }));
     judgement
-}
-
-/// What follows the word "cell", such as "3, line 2".
-fn place(cells: &[CellHeading], line: usize) -> Option<String> {
-    let cell = cells.iter().rfind(|cell| cell.line < line)?;
-    Some(format!("{}, line {}", cell.number, line - cell.line))
 }

@@ -69,7 +69,7 @@ fn source(run: &Run) -> Judgement {
 fn style(run: &Run, linter: &Linter) -> Judgement {
     let Outcome { end, stdout, stderr, .. } = run.actual;
     let output = [stdout.as_slice(), b"\n", stderr].concat();
-    let has_crashed = super::explain::has_python_traceback(stderr);
+    let has_crashed = super::explain::has_traceback(stderr);
     let findings = read(run, linter.finding.as_ref().map_or(&FINDING, |own| &own.0), &output);
     let lacks_module = findings.is_empty() && stderr.contains_str("No module named");
     let is_absent = run.actual.result() == Some(&DriverResult::NoLinter);

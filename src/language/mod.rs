@@ -6,6 +6,7 @@ mod command;
 pub mod compiled;
 mod cpp;
 pub mod diagnostics;
+pub mod document;
 mod driver;
 mod java;
 mod javascript;
@@ -14,19 +15,22 @@ pub mod python;
 mod rust;
 mod shortcut;
 mod uses;
+pub mod variables;
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-pub use c::C;
+use c::C;
 pub use command::{ToolCommand, find_tool};
 use diagnostics::Diagnostics;
+use document::Document;
 pub use driver::{Driven, Driver, Host, Notation};
 pub use java::{Java, junit};
 pub use parsing::parse;
 pub use python::Python;
 pub use shortcut::{Prelude, Shortcut};
 pub use uses::{is_makefile, uses};
+use variables::Variables;
 
 use crate::base::fault::Result;
 use crate::base::paths;
@@ -179,6 +183,16 @@ pub trait Language: Sync {
 
     /// What makes a submission answer `call` and `repl` cases.
     fn driver(&self) -> Option<&'static dyn Driver> {
+        None
+    }
+
+    /// What lets a case set a script's variables.
+    fn variables(&self) -> Option<&'static dyn Variables> {
+        None
+    }
+
+    /// The kind of document, such as a notebook, that may be handed in for its source.
+    fn document(&self) -> Option<&'static dyn Document> {
         None
     }
 

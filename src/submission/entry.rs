@@ -11,9 +11,12 @@ use zip::result::ZipError;
 
 use super::Work;
 use crate::base::{disk, paths};
+use crate::language::document::{self, Document};
 use crate::model::File;
 
 pub const LARGEST_FILE: u64 = 16 << 20;
+/// Saved outputs are no part of the work, so a notebook may be as large as can be read at all.
+const LARGEST_DOCUMENT: u64 = 256 << 20;
 /// Folders are listed shallowest first, so what lies past this many names is the least likely.
 pub const MOST_FILES: usize = 10_000;
 /// What tools leave behind. Folders whose names start with a dot are passed over too.
@@ -100,7 +103,9 @@ impl Entry {
     /// Itself, or the reason that it could never be read, where an archive declares its size.
     pub fn within_limit(self) -> Self {
         match &self.source {
-            Source::Member(member) if member.size > LARGEST_FILE => {
+            Source::Member(member)
+                if member.size > LARGEST_FILE && document::named(&self.path).is_none() =>
+            {
                 Self { source: Source::Unusable(too_large(LARGEST_FILE)), ..self }
             }
             _ => self,
@@ -116,13 +121,35 @@ impl Entry {
     /// Its contents, under the name given.
     pub fn read(&self, name: &str) -> Result<File, Problem> {
         let mut file = File::new(name, []);
-        self.copy(&mut file.bytes, LARGEST_FILE)?;
+        match document::named(&self.path).or(document::named(name)) {
+            Some(kind) => file.bytes = self.read_document(kind)?,
+            None => _ = self.copy(&mut file.bytes, LARGEST_FILE)?,
+        }
         file.executable = match &self.source {
             Source::Disk(path) => disk::is_executable(path),
             Source::Member(member) => member.executable,
             Source::Unusable(_) => false,
         };
         Ok(file)
+    }
+
+    /// A document that is over the limit is read without its saved outputs.
+    fn read_document(&self, kind: &dyn Document) -> Result<Vec<u8>, Problem> {
+        let mut bytes = Vec::new();
+        let copied = self.copy(&mut bytes, LARGEST_DOCUMENT);
+        let is_declared_larger =
+            matches!(&self.source, Source::Member(member) if member.size > LARGEST_DOCUMENT);
+        if is_declared_larger || bytes.len() as u64 > LARGEST_DOCUMENT {
+            let limit = LARGEST_DOCUMENT >> 20;
+            let reason =
+                format!("is over {limit} MB, and cannot be read until its outputs are cleared");
+            return Err(Problem::Unreadable(reason));
+        }
+        if copied? <= LARGEST_FILE {
+            return Ok(bytes);
+        }
+        let cells = kind.without_outputs(&bytes).filter(|cells| cells.len() as u64 <= LARGEST_FILE);
+        cells.ok_or_else(|| too_large(LARGEST_FILE))
     }
 
     pub fn copy(&self, to: &mut dyn Write, limit: u64) -> Result<u64, Problem> {

@@ -12,9 +12,11 @@ use super::names::{self, Likeness};
 use super::{Work, absence, source};
 use crate::base::{paths, text};
 use crate::language;
+use crate::language::document;
 use crate::model::{Exercise, File};
 
 const LARGEST_TOTAL: usize = 2 * LARGEST_FILE as usize;
+const LARGEST_WITH_OUTPUTS: usize = 1 << 20;
 
 /// The main file, which lies at `main_path` among `all`, and then the others that belong with it.
 pub fn beside(
@@ -156,6 +158,13 @@ impl<'a> Haul<'a> {
         // version of the work would be graded.
         if source::is_binary(&file) && !may_be_binary {
             return Ok(());
+        }
+        // Saved outputs must not use up the room of the files that come later.
+        if file.bytes.len() > LARGEST_WITH_OUTPUTS
+            && let Some(cells) =
+                document::named(name).and_then(|of| of.without_outputs(&file.bytes))
+        {
+            file.bytes = cells;
         }
         self.found.size += file.bytes.len();
         if self.found.size > LARGEST_TOTAL {

@@ -7,7 +7,7 @@ use super::names::{self, Likeness};
 use super::tree::Tree;
 use super::{Submission, Work, absence, extras, source};
 use crate::base::paths;
-use crate::language::python::notebook;
+use crate::language::document;
 use crate::model::{Exercise, File};
 
 const MOST_COMPARED: usize = 20;
@@ -23,7 +23,7 @@ impl Tree {
         if let Some(entry) = at_top(&exercise.file) {
             return self.or_twin(take(entry, self.outer(), exercise), self.outer(), exercise);
         }
-        match notebook::twin_name(&exercise.file).filter(|twin| at_top(twin).is_some()) {
+        match document::twin_name(&exercise.file).filter(|twin| at_top(twin).is_some()) {
             Some(file) => self.find(&Exercise { file, ..exercise.clone() }),
             None => self.find_handed_in(exercise),
         }
@@ -37,7 +37,7 @@ impl Tree {
     /// A notebook stands in for a script, or a script for a notebook, if its name and place fit
     /// better, or if the file that the exercise asks for is unusable or is still the starter.
     fn or_twin(&self, mut found: Submission, among: &[Entry], exercise: &Exercise) -> Submission {
-        let Some(file) = notebook::twin_name(&exercise.file) else { return found };
+        let Some(file) = document::twin_name(&exercise.file) else { return found };
         let Some(&(rank, twin)) = ranked(among, &file).first() else { return found };
         let is_no_work = match (&found.work, &exercise.starter) {
             (Work::Files(files), Some(starter)) => files[0].bytes == starter.bytes,

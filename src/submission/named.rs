@@ -9,8 +9,7 @@ use super::names::{self, Likeness};
 use super::{Submission, Work, extras, repair_source, source, tree};
 use crate::base::fault::{Context, Fault, Result};
 use crate::base::{disk, paths};
-use crate::language;
-use crate::language::python::notebook;
+use crate::language::{self, document};
 use crate::model::{Exercise, File};
 
 const LARGEST: u64 = 256 << 20;
@@ -48,7 +47,7 @@ pub fn file(path: &Path, exercise: &Exercise) -> Result<Submission> {
 
 /// Any file can be checked by name, but `grade` looks for the exercise's own. This says so.
 fn if_handed_in(main: &File, exercise: &Exercise) -> Option<String> {
-    let twin = notebook::twin_name(&exercise.file);
+    let twin = document::twin_name(&exercise.file);
     let twin = twin.filter(|twin| paths::split(twin).1 == paths::split(&main.path).1);
     let (name, wanted) = (&main.path, paths::name(twin.as_ref().unwrap_or(&exercise.file)));
     let likeness = names::likeness(name, wanted);

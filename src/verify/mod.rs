@@ -2,7 +2,6 @@
 
 mod files;
 mod memory;
-mod mutant;
 mod mutation;
 pub mod report;
 mod runs;
@@ -78,7 +77,7 @@ impl Check {
 #[derive(Clone, Copy)]
 pub enum Mutate<'a> {
     No,
-    /// The reference or a right sample, whichever is first in C or Python.
+    /// The reference or a right sample, whichever is first to have source that can be parsed.
     Known,
     Solution(&'a Path),
 }

@@ -4,34 +4,20 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish};
 
-use super::mutant::{Mutant, mutants};
 use super::{Check, Finding, Level, Mutate};
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::base::text::count;
 use crate::build::Subject;
 use crate::engine::{Engine, Plan};
-use crate::fuzz::{DEFAULT_INPUTS, DEFAULT_SECONDS, Find, FuzzBudget, FuzzResult, Fuzzer};
-use crate::language::python::notebook;
-use crate::model::{File, Location, Runnable, Verdict};
-use crate::submission::{Work, named};
+use crate::explore::{Fate, Find, Mutant, Solution};
+use crate::fuzz::{Budget, DEFAULT_INPUTS, DEFAULT_SECONDS, FuzzResult, Fuzzer};
+use crate::model::{Location, Runnable};
+use crate::submission::named;
 
 /// The seed is fixed, so that a suite's report is the same on every run.
-const BUDGET: FuzzBudget =
-    FuzzBudget { seed: 0, inputs: DEFAULT_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
-
-struct Solution {
-    path: String,
-    /// The first is the one to mutate.
-    files: Vec<File>,
-    mutants: Vec<Mutant>,
-}
-
-enum Fate {
-    NotBuilt,
-    Caught,
-    Survived(Box<Subject>),
-}
+const BUDGET: Budget =
+    Budget { seed: 0, inputs: DEFAULT_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
 
 pub fn check(
     engine: &Engine,
@@ -43,48 +29,45 @@ pub fn check(
         Mutate::No => return Ok(Vec::new()),
         Mutate::Known => known_solution(engine, plan),
         Mutate::Solution(path) => {
-            solution(path.display().to_string(), named::file(path, &plan.exercise)?.work)
+            let solution = Solution::new(named::file(path, &plan.exercise)?.work, &plan.exercise);
+            solution.map(|solution| (path.display().to_string(), solution))
         }
     };
-    let solution = solution.ok_or_else(|| {
-        Fault::new(format!("`{}` has no solution in C or Python to mutate", plan.exercise.id))
-            .help("name one with --solution FILE, or add it as a right [[sample]]")
+    let (path, solution) = solution.ok_or_else(|| {
+        Fault::new(format!(
+            "`{}` has no solution whose source Fairmark can mutate",
+            plan.exercise.id
+        ))
+        .help("name one with --solution FILE, or add it as a right [[sample]]")
     })?;
     let fuzzer = plan.exercise.generator.as_ref().map(|_| Fuzzer::new(engine, plan, reference));
-    Mutation { engine, plan, solution, fuzzer: fuzzer.transpose()? }.run()
+    Mutation { engine, plan, path, solution, fuzzer: fuzzer.transpose()? }.run()
 }
 
-fn known_solution(engine: &Engine, Plan { exercise, .. }: &Plan) -> Option<Solution> {
+fn known_solution(engine: &Engine, Plan { exercise, .. }: &Plan) -> Option<(String, Solution)> {
     let reference = exercise.reference.iter().filter_map(|reference| match reference {
         Runnable::Path(path) => Some(path),
         Runnable::Command { .. } => None,
     });
     let right = exercise.samples.iter().filter(|sample| sample.fails.is_empty());
     let mut paths = reference.chain(right.map(|sample| &sample.path));
-    paths.find_map(|path| solution(path.clone(), engine.stored(exercise, path).ok()?.work))
-}
-
-fn solution(path: String, work: Work) -> Option<Solution> {
-    let Work::Files(mut files) = work else { return None };
-    let main = files.first_mut()?;
-    if let Ok(script) = notebook::script(main) {
-        *main = File::new(notebook::script_name(&main.path), script.text);
-    }
-    let mutants = mutants(&main.path, str::from_utf8(&main.bytes).ok()?)?;
-    Some(Solution { path, files, mutants })
+    paths.find_map(|path| {
+        Some((path.clone(), Solution::new(engine.stored(exercise, path).ok()?.work, exercise)?))
+    })
 }
 
 struct Mutation<'a> {
     engine: &'a Engine,
     plan: &'a Plan,
+    path: String,
     solution: Solution,
     fuzzer: Option<Fuzzer<'a>>,
 }
 
 impl Mutation<'_> {
     fn run(&self) -> Result<Vec<Finding>> {
-        let Solution { path, files, mutants } = &self.solution;
-        let is_right = match self.fate(&files[0].bytes)? {
+        let (path, mutants) = (&self.path, self.solution.mutants());
+        let is_right = match self.solution.fate(self.engine, self.plan)? {
             Fate::Survived(original) => self.expose(&original, &mut Vec::new())?.find.is_none(),
             _ => false,
         };
@@ -95,8 +78,8 @@ impl Mutation<'_> {
             return Ok(vec![Check::Mutant.finds(Level::Error, message)]);
         }
         let bar = ProgressBar::new(mutants.len() as u64).with_finish(ProgressFinish::AndClear);
-        let fates = parallel::map(mutants, self.engine.jobs, |mutant| {
-            let fate = self.fate(mutant.source.as_bytes());
+        let fates = parallel::map(&mutants, self.engine.jobs, |mutant| {
+            let fate = mutant.fate(self.engine, self.plan);
             bar.inc(matches!(fate, Ok(Fate::NotBuilt | Fate::Caught)).into());
             fate
         });
@@ -118,27 +101,15 @@ impl Mutation<'_> {
         Ok(findings)
     }
 
-    fn fate(&self, source: &[u8]) -> Result<Fate> {
-        let mut files = self.solution.files.clone();
-        files[0].bytes = source.to_vec();
-        let Ok(subject) = self.engine.build(&self.plan.exercise, &Work::Files(files))? else {
-            return Ok(Fate::NotBuilt);
-        };
-        let failure = self.engine.first_failure(&self.engine.candidate(self.plan, &subject))?;
-        Ok(match failure {
-            Some(failure) if failure.verdict == Verdict::NotBuilt => Fate::NotBuilt,
-            Some(_) => Fate::Caught,
-            None => Fate::Survived(Box::new(subject)),
-        })
-    }
-
     /// Looks for an input that tells a survivor from the reference. Earlier finds come first, so
     /// that there are few cases to add.
     fn expose(&self, subject: &Subject, finds: &mut Vec<Find>) -> Result<FuzzResult> {
         let Some(fuzzer) = &self.fuzzer else { return Ok(FuzzResult::default()) };
         let candidate = self.engine.candidate(self.plan, subject);
         for Find { case, expected, .. } in finds.iter() {
-            if let find @ Some(_) = fuzzer.compare(&candidate, case.clone(), expected.clone())? {
+            if let find @ Some(_) =
+                fuzzer.oracle.compare(&candidate, case.clone(), expected.clone())?
+            {
                 return Ok(FuzzResult { find, ..FuzzResult::default() });
             }
         }
@@ -147,7 +118,7 @@ impl Mutation<'_> {
         Ok(search)
     }
 
-    fn survivor(&self, Mutant { line, before, after, .. }: &Mutant, search: FuzzResult) -> Finding {
+    fn survivor(&self, mutant: &Mutant, search: FuzzResult) -> Finding {
         let FuzzResult { find, tried, .. } = search;
         let is_random = self.plan.exercise.cases.iter().any(|case| case.statistics().is_some());
         let (level, rest) = match &find {
@@ -158,11 +129,11 @@ impl Mutation<'_> {
             None if is_random => (Level::Note, "The statistical checks see no fault.".into()),
             None => (Level::Error, "Add a case, or a [generator] to tell if it is a fault.".into()),
         };
-        let file = self.solution.path.clone();
-        let message = format!("{file}, line {line}: this mutant still gets full marks. {rest}");
+        let (file, place, [before, after]) = (&self.path, mutant.place(), mutant.change());
+        let message = format!("{file}, {place}: this mutant still gets full marks. {rest}");
         Finding {
             details: vec![format!("- {before}"), format!("+ {after}")],
-            location: Some(Location { file, line: *line }),
+            location: mutant.line().map(|line| Location { file: file.clone(), line }),
             case: find.and_then(|find| find.case.to_toml().ok()),
             ..Check::Mutant.finds(level, message)
         }

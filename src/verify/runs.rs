@@ -9,7 +9,7 @@ use crate::base::parallel;
 use crate::base::text::{capitalised, count, points, seconds};
 use crate::build::Subject;
 use crate::engine::{Engine, Evaluation, Grading, Plan};
-use crate::fuzz::{DEFAULT_SECONDS, FuzzBudget, Fuzzer};
+use crate::fuzz::{Budget, DEFAULT_SECONDS, Fuzzer};
 use crate::judge;
 use crate::model::{Action, Case, End, File, Judgement, Verdict, total};
 use crate::submission::Work;
@@ -171,11 +171,8 @@ pub fn doing_nothing(engine: &Engine, plan: &Plan) -> Finding {
 
 pub fn generator(engine: &Engine, plan: &Plan, reference: &Subject) -> Option<Finding> {
     plan.exercise.generator.as_ref()?;
-    let budget = FuzzBudget {
-        seed: 0,
-        inputs: GENERATED_INPUTS,
-        time: Duration::from_secs(DEFAULT_SECONDS),
-    };
+    let budget =
+        Budget { seed: 0, inputs: GENERATED_INPUTS, time: Duration::from_secs(DEFAULT_SECONDS) };
     let fuzzer = Fuzzer::new(engine, plan, reference);
     let candidate = engine.candidate(plan, reference);
     Some(match fuzzer.and_then(|fuzzer| fuzzer.search(&candidate, budget, drop)) {

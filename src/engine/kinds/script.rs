@@ -1,4 +1,4 @@
-//! Runs a Python script with values from the case in place of its own.
+//! Runs a script with values from the case in place of its own.
 
 use std::borrow::Cow;
 
@@ -7,8 +7,7 @@ use bstr::ByteSlice;
 use crate::base::fault::{Fault, Result};
 use crate::build::Subject;
 use crate::engine::Engine;
-use crate::language::Python;
-use crate::language::python::{Survey, with_values};
+use crate::language::Language;
 use crate::model::{Case, DriverResult, End, Job, Outcome, Stdin, script};
 
 impl Engine {
@@ -23,15 +22,15 @@ impl Engine {
         if case.input.given.is_empty() {
             return Ok(Ok(Cow::Borrowed(case)));
         }
-        if subject.language != Some(&Python) {
+        let Some(variables) = subject.language.and_then(Language::variables) else {
             return Err(Fault::new(format!("`given` in `{}` needs a Python script", case.name)));
-        }
-        let (survey, main) = (self.builder().survey(subject)?, &subject.sources[0]);
+        };
+        let (survey, main) = (self.builder().survey(subject, variables)?, &subject.sources[0]);
         let given = case.input.given.iter();
         match given.map(|(name, value)| Ok((survey.first(name)?, &**value))).collect() {
             Ok(values) => {
                 let mut case = case.clone();
-                case.input.files.push(with_values(main, values));
+                case.input.files.push(variables.with_values(main, values));
                 Ok(Ok(Cow::Owned(case)))
             }
             Err::<_, String>(why) if is_reference => {
@@ -48,17 +47,22 @@ impl Engine {
         let (Some(form), Some(main)) = (&case.script_form, subject.sources.first()) else {
             return Ok(None);
         };
-        if subject.language != Some(&Python) || Survey::plainly_reads_input(main) {
+        let Some(variables) = subject
+            .language
+            .and_then(Language::variables)
+            .filter(|of| !of.plainly_reads_input(main))
+        else {
             return Ok(None);
-        }
-        let survey = self.builder().survey(subject)?;
+        };
+        let survey = self.builder().survey(subject, variables)?;
         let (mut all, mut runs) = (Outcome::default(), Vec::new());
         for value in script::test_values(&case.input.stdin).unwrap_or_default() {
             let Some(list) = survey.test_list(&value) else { return Ok(None) };
             let value = survey.in_own_form(list, &value, &form.synonyms).to_string();
             runs.push(format!("{} = {value}", list.name));
             let files =
-                [&case.input.files[..], &[with_values(main, vec![(list, &value)])]].concat();
+                [&case.input.files[..], &[variables.with_values(main, vec![(list, &value)])]]
+                    .concat();
             let stdin = &Stdin::Piped(Vec::new());
             let run =
                 self.runner.run(&Job { files: &files, stdin, ..case.job(&subject.program) })?;

@@ -50,8 +50,10 @@ fn program(subject: &Subject, Step { command, case }: &Step) -> Result<Program> 
     let mut program = match command {
         Some(words) => {
             let main = subject.sources.first().cloned().unwrap_or(File::new("", []));
-            ToolCommand::declared(words, &main, |name| find_tool(&[name], "a step's `run`"))?
-                .program
+            let command =
+                ToolCommand::declared(words, &main, |name| find_tool(&[name], "a step's `run`"))?;
+            // The command may start the submission itself.
+            Program { env: subject.program.env.clone(), ..command.program }
         }
         None => Program { files: [].into(), forkable_python: false, ..subject.program.clone() },
     };

@@ -137,6 +137,7 @@ impl<'a> Launcher<'a> {
         let find =
             |name: &str| Tool::find(&[name]).ok_or_else(|| not_installed(set, name, "install it"));
         let mut program = ToolCommand::declared(words, &main, find)?.program;
+        program.env.extend_from_slice(&submission.env);
         let settings = settings.iter().filter_map(|setting| setting.split_once('='));
         program.env.extend(settings.map(|(name, value)| (name.to_owned(), value.into())));
         // The command may go on to start the language's own tools, as `make` and `sh` do.

@@ -38,7 +38,7 @@ pub use compiler::not_built;
 pub use ending::advise_on_error;
 use mistake::WrongLine;
 use progress::OutputProgress;
-pub use traceback::{has_python_traceback, last_python_traceback};
+pub use traceback::{has_traceback, last_traceback};
 use transcript::Transcript;
 pub use unbuilt::failed_build;
 

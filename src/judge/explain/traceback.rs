@@ -9,7 +9,7 @@ use super::source::{self, pattern};
 use crate::base::text;
 use crate::judge::Run;
 use crate::language::diagnostics::{Diagnostics, TracebackFormat};
-use crate::language::{self, DIAGNOSTICS, Python};
+use crate::language::{self, DIAGNOSTICS, Language};
 use crate::model::{End, Limit, Location};
 
 pub const ON_ITS_OWN: &str = "Each case runs in a new folder, with only the files that the exercise \
@@ -53,12 +53,13 @@ fn find(run: &Run) -> Option<(&'static Diagnostics, usize)> {
 }
 
 /// Whether one of the suite's own tools, such as a checker or a linter, died of an exception.
-pub fn has_python_traceback(stderr: &[u8]) -> bool {
-    last_python_traceback(stderr).is_some()
+pub fn has_traceback(stderr: &[u8]) -> bool {
+    language::ALL.into_iter().any(|language| last_traceback(language, stderr).is_some())
 }
 
-pub fn last_python_traceback(stderr: &[u8]) -> Option<usize> {
-    let format = language::diagnostics_of(&Python).traceback.as_ref()?;
+/// Where on stderr the last of a language's reports starts.
+pub fn last_traceback(language: &'static dyn Language, stderr: &[u8]) -> Option<usize> {
+    let format = language::diagnostics_of(language).traceback.as_ref()?;
     Some(format.start.find_iter(stderr).last()?.start())
 }
 

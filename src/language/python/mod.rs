@@ -3,7 +3,6 @@
 mod bytecode;
 pub mod driver;
 mod imports;
-mod magics;
 pub mod notebook;
 mod survey;
 mod syntax_check;
@@ -12,9 +11,11 @@ mod tool;
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-pub use survey::{Survey, with_values};
 
 use super::command::as_argument;
+use super::document::Document;
+pub use super::variables::Survey;
+use super::variables::Variables;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
@@ -90,6 +91,14 @@ impl Language for Python {
         !source.bytes.lines().take(2).any(|line| {
             line.starts_with(b"#") && (line.contains_str("coding:") || line.contains_str("coding="))
         })
+    }
+
+    fn variables(&self) -> Option<&'static dyn Variables> {
+        Some(&Self)
+    }
+
+    fn document(&self) -> Option<&'static dyn Document> {
+        Some(&notebook::Notebook)
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

@@ -4,6 +4,7 @@ mod compiled;
 mod dialogues;
 mod functions;
 mod inspections;
+mod jupyter;
 mod memory;
 mod notebooks;
 mod repl;

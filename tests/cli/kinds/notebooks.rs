@@ -41,11 +41,11 @@ fn magics_and_failing_cells_cost_nothing() {
     }
     let project = course("ex.py");
     let cells =
-        ["%matplotlib inline\n!ls", "scratch / 0", "def broken(:", DOUBLE, "display(1)", MAIN];
+        ["%sql x\n!pip install x\n!ls", "scratch / 0", "def broken(:", DOUBLE, "display(1)", MAIN];
     assert_eq!(check(&project, &cells), ["pass"; 3]);
     let notes = project.json("check ex ex.ipynb").1["exercises"][0]["notes"].to_string();
     assert!(!notes.contains("no marks"), "{notes}");
-    assert!(notes.contains("`%matplotlib inline` in cell 2 and `!ls` in cell 2"), "{notes}");
+    assert!(notes.contains("`%sql x` in cell 2 and `!pip install x` in cell 2."), "{notes}");
 }
 
 #[test]
@@ -178,4 +178,66 @@ fn a_corrupt_notebook_gets_a_clear_error() {
         .assert()
         .code(2)
         .stderr(contains("cut short"));
+}
+
+#[test]
+fn a_test_that_reads_the_source_sees_the_students_code_and_nothing_else() {
+    if !has("python3") {
+        return;
+    }
+    let tests = "import ast, unittest\nclass Source(unittest.TestCase):\n    def test_kinds(self):\n        \
+        body = ast.parse(open('ex.py').read()).body\n        \
+        self.assertEqual([type(statement) for statement in body], [ast.FunctionDef])";
+    let project = Project::new();
+    let table = "[[tests]]\nframework = 'unittest'\nfiles = ['test_ex.py']";
+    project.write("cases/ex.toml", format!("file = 'ex.py'\nreference = 'ref.py'\n{table}"));
+    project.write("test_ex.py", tests).write("ref.py", DOUBLE);
+    project.fairmark("record --accept").assert().success();
+    assert_eq!(check(&project, &["%matplotlib inline", DOUBLE]), ["pass"]);
+    assert_ne!(check(&project, &[DOUBLE, "for n in range(3):\n    pass"]), ["pass"]);
+}
+
+#[test]
+fn a_command_that_starts_the_script_runs_it_as_a_notebook() {
+    if !has("python3") {
+        return;
+    }
+    let project = Project::new();
+    let case =
+        "[[case]]\nname = 'a'\nstep = [{ run = 'python3 ex.py' }, { run = 'python3 -m ex' }]";
+    project.write("cases/ex.toml", format!("file = 'ex.py'\nreference = 'ref.py'\n{case}"));
+    project.write("ref.py", "print(1)").fairmark("record --accept").assert().success();
+    assert_eq!(check(&project, &["%%capture\nprint(0)", "display(2)\nprint(1)"]), ["pass"]);
+}
+
+#[test]
+fn a_download_does_not_empty_a_file_that_the_case_provides() {
+    if !has("python3") {
+        return;
+    }
+    let project = Project::new();
+    let case = "[[case]]\nname = 'a'\nfiles.'a.csv' = '7'\ncall = 'text'";
+    project.write("cases/ex.toml", format!("file = 'ex.py'\nreference = 'ref.py'\n{case}"));
+    project.write("ref.py", "text = '7'").fairmark("record --accept").assert().success();
+    let cell = "!curl file:///no-such-file > a.csv\ntext = open('a.csv').read()";
+    assert_eq!(check(&project, &[cell]), ["pass"]);
+}
+
+#[test]
+fn saved_outputs_count_against_no_limit() {
+    if !has("python3") {
+        return;
+    }
+    let project = course("ex.py");
+    let plot = format!(r#""outputs": [{{"data": {{"image/png": "{}"}}}}]"#, "A".repeat(17 << 20));
+    let large = notebook(&[DOUBLE, MAIN]).replacen(r#""outputs": []"#, &plot, 1);
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let stored = zip::write::SimpleFileOptions::default();
+    zip.start_file("ex.ipynb", stored.compression_method(zip::CompressionMethod::Stored)).unwrap();
+    std::io::Write::write_all(&mut zip, large.as_bytes()).unwrap();
+    project.write("class/folder/ex.ipynb", large);
+    project.write("class/zipped/work.zip", zip.finish().unwrap().into_inner());
+    project.fairmark("grade ex class --out out").assert().success();
+    let grades = project.read("out/grades.csv");
+    assert_eq!(grades.matches(",,3,3,").count(), 2, "{grades}");
 }

@@ -92,9 +92,13 @@ impl Interpreter {
         environment.insert("FAIRMARK_WARM".into(), "1".into());
         // The harness's own modules are the only files that it sees before it forks.
         let preloaded = environment.get("FAIRMARK_PRELOAD").and_then(|list| list.to_str());
+        let searched = environment.get("PYTHONPATH").and_then(|list| list.to_str());
         let is_preloaded = |path: &str| {
+            let holds_it =
+                |folder: &str| folder.starts_with(".fairmark/") && path.starts_with(folder);
             path.starts_with(".fairmark/")
-                && preloaded.is_some_and(|list| list.split(' ').any(|name| name == path))
+                && (preloaded.is_some_and(|list| list.split(' ').any(|name| name == path))
+                    || searched.is_some_and(|list| list.split(':').any(holds_it)))
         };
         for module in job.program.files.iter().filter(|file| is_preloaded(&file.path)) {
             folder::write(&cell.scratch.work, module)?;

@@ -7,6 +7,7 @@ and the file to write. Lines keep their numbers.
 
 from __future__ import annotations
 
+import ast
 import re
 import sys
 
@@ -15,7 +16,7 @@ HEADING = re.compile(r"^(# ---- cell \d+ ----)\n", re.MULTILINE)
 
 def checked(heading: str, code: str) -> str:
     try:
-        compile(code, "cell", "exec", dont_inherit=True)
+        compile(code, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         line = min(getattr(error, "lineno", None) or 1, code.count("\n"))
         reason = " ".join(str(getattr(error, "msg", error)).split())

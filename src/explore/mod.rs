@@ -1,0 +1,11 @@
+//! Looks beyond an exercise's own cases: at other inputs, and at slightly different programs.
+
+mod inputs;
+mod mutants;
+mod oracle;
+mod shrinking;
+
+pub use inputs::{Inputs, LARGEST_SIZE, seeds};
+pub use mutants::{Fate, Mutant, Solution};
+pub use oracle::{Agreement, Find, Oracle};
+pub use shrinking::Shrinking;
