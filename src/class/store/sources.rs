@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
 use crate::base::text::clip;
-use crate::language::python::notebook;
+use crate::language::document;
 use crate::model::{Exercise, File};
 use crate::submission::{Work, repair_source};
 
@@ -79,8 +79,9 @@ impl SourceFile {
 
     /// What staff read and comment on. For a notebook, that is its cells and not its JSON.
     pub fn shown(&self) -> Vec<u8> {
-        let file = File::new(&self.path, self.bytes());
-        notebook::readable(&file).map_or(file.bytes, String::into_bytes)
+        let bytes = self.bytes();
+        let cells = document::named(&self.path).and_then(|document| document.readable(&bytes));
+        cells.map_or(bytes, String::into_bytes)
     }
 
     pub fn bytes(&self) -> Vec<u8> {

@@ -132,12 +132,7 @@ def open_module(request: Any) -> Loaded:
 
 def read_source(path: str) -> bytes:
     with open(path, "rb") as file:
-        source = file.read()
-    if not source.startswith(b"#| # ---- cell "):
-        return source
-    # This is a notebook's script, held in comments as notebook_run.py describes.
-    vars(builtins).setdefault("display", lambda *values, **options: None)
-    return b"".join(line[3:] for line in source.splitlines(True) if line.startswith(b"#| "))
+        return file.read()
 
 
 def is_text(statement: ast.stmt) -> bool:

@@ -3,7 +3,7 @@
 mod bytecode;
 pub mod driver;
 mod imports;
-pub mod notebook;
+mod notebook;
 mod survey;
 mod syntax_check;
 mod tool;

@@ -114,7 +114,3 @@ fn script(file: &File) -> Result<Extracted, String> {
         .map(|all| format!("Installs, downloads and unknown magics are skipped in {name}: {all}."));
     Ok(Extracted { source: text.into_bytes(), note })
 }
-
-pub fn readable(file: &File) -> Option<String> {
-    crate::language::document::named(&file.path)?.readable(&file.bytes)
-}
