@@ -128,3 +128,36 @@ fn a_submission_may_keep_tests_of_its_own_in_its_class() {
         "{packaged:?}"
     );
 }
+
+#[test]
+fn only_an_equals_that_accepts_a_stranger_fails_a_test() {
+    if !has_junit() {
+        return;
+    }
+    let tests = "import org.junit.jupiter.api.*;
+        class BoxTest {
+            @Nested class Only {
+                @Test void doubles() { Assertions.assertEquals(new Box(4), new Box(2).twice()); }
+                @Test void quick() {
+                    Assertions.assertTimeout(java.time.Duration.ofSeconds(Box.patience), () -> Thread.sleep(5));
+                }
+            }
+        }";
+    let work = |equals: &str| {
+        format!(
+            "public class Box {{ static int patience = 60; int n; Box(int n) {{ this.n = n; }}
+                Box twice() {{ return new Box(2 * n); }}
+                public boolean equals(Object o) {{ {equals} return ((Box) o).n == n; }} }}"
+        )
+    };
+    let keys = "[[tests]]\nframework = 'junit'\nfiles = ['BoxTest.java']";
+    let project = recorded(suite("Box.java", &work(""), &[("BoxTest.java", tests)], keys));
+    let hangs = work("while (!(o instanceof Box)) {}");
+    assert_failures(&failures(&project, &[("Box.java", &hangs)]), &[]);
+    let wrong = work("if (o != null) return true;").replace("= 60", "= 0");
+    let expected = [
+        ("BoxTest.Only.doubles", "class Box claims to be equal to everything"),
+        ("BoxTest.Only.quick", "timeout: Your code took longer than the test allows"),
+    ];
+    assert_failures(&failures(&project, &[("Box.java", &wrong)]), &expected);
+}

@@ -4,6 +4,8 @@ mod authoring;
 mod command;
 mod junit;
 mod python;
+#[cfg(unix)]
+mod twins;
 
 use std::collections::BTreeMap;
 

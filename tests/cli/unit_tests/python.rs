@@ -205,3 +205,160 @@ fn doctests_come_from_the_courses_files_and_never_from_the_students() {
     assert!(handout.contains(">>> double(2)") && !handout.contains("number + number"));
     project.fairmark("--suite handout check ex solution/stack.py").assert().success();
 }
+
+fn with_tests(framework: &str, reference: &str, tests: &str) -> Option<Project> {
+    let keys = format!("[[tests]]\nframework = '{framework}'\nfiles = ['test_it.py']\nlimits.time = '1s'");
+    has_module(framework).then(|| recorded(suite("work.py", reference, &[("test_it.py", tests)], &keys)))
+}
+
+#[test]
+fn asking_whether_an_object_equals_anything_never_fails_right_work() {
+    let tests = "import weakref, work
+def test_equal(): assert work.Tally(3) == 3
+def test_counted(): assert work.asked <= 1
+def test_freed():
+    tally = work.Tally(3)
+    seen = weakref.ref(tally)
+    assert [tally] == [3]
+    del tally
+    assert seen() is None
+def test_wildcard(): assert work.Joker() == 7
+";
+    let work = |body: &str| {
+        format!(
+            "import os, time\nasked = 0\nclass Joker:\n    def __eq__(self, other): return True\n\
+             class Tally:\n    def __init__(self, n): self.n = n\n    def __eq__(self, other):\n        \
+             global asked; asked += 1\n        {body}\n        return other == self.n\n"
+        )
+    };
+    let Some(project) = with_tests("pytest", &work("pass"), tests) else { return };
+    for body in ["while other != 3: pass", "other == 3 or time.sleep(60)", "other == 3 or os._exit(1)"] {
+        assert_failures(&failures(&project, &[("work.py", &work(body))]), &[]);
+    }
+    let found = failures(&project, &[("work.py", &work("return other is not None"))]);
+    assert_failures(&found, &[("test_equal", "equal to everything"), ("test_freed", "class Tally")]);
+}
+
+#[test]
+fn a_name_that_is_lacking_as_the_file_loads_costs_only_its_tests() {
+    let tests = "import pytest, work
+from work import one, two
+PAIR = [two(), 2]
+class Sub(work.Base): pass
+@pytest.fixture(params=[two()])
+def made(request): return request.param
+def test_one(): assert one() == 1
+def test_constant(): assert PAIR is not None
+def test_subclass(): Sub()
+def test_fixture(made): pass
+@pytest.mark.parametrize('f', [one, two])
+def test_given(f): assert f is not None
+class TestBoth:
+    def test_fine(self): assert one()
+    @pytest.mark.parametrize('n', [two()])
+    def test_row(self, n): pass
+";
+    let one = "def one(): return 1\n";
+    let reference = format!("{one}def two(): return 2\nclass Base: pass\n");
+    let Some(project) = with_tests("pytest", &reference, tests) else { return };
+    let two = "work.py has nothing named two";
+    let mut expected = vec![("test_subclass", "work.py has nothing named Base")];
+    expected.extend(["test_constant", "test_fixture-2", "test_given-two", "TestBoth.test_row-2"].map(|name| (name, two)));
+    assert_failures(&failures(&project, &[("work.py", one)]), &expected);
+}
+
+#[test]
+fn a_case_that_only_the_submission_gives_rise_to_still_counts() {
+    let tests = "import pytest, work
+@pytest.mark.parametrize('n', work.EVENS)
+def test_even(n): assert n % 2 == 0
+def test_other(): pass
+";
+    let Some(project) = with_tests("pytest", "EVENS = [2]", tests) else { return };
+    assert_failures(&failures(&project, &[("work.py", "EVENS = [4, 6]")]), &[]);
+    let found = failures(&project, &[("work.py", "EVENS = [2, 3]")]);
+    assert_failures(&found, &[("test_even-2", "In `test_even[3]`, which counts with this test")]);
+}
+
+#[test]
+fn a_position_is_kept_where_a_case_before_it_is_excluded() {
+    let tests = "import pytest, work
+@pytest.mark.parametrize('n', [1, 2], ids=work.name)
+def test_two(n): assert n == 2
+";
+    let keys = "[[tests]]\nframework = 'pytest'\nfiles = ['test_it.py']\nexclude = ['*-1']";
+    if has_module("pytest") {
+        let project = recorded(suite("work.py", "name = str", &[("test_it.py", tests)], keys));
+        assert_failures(&failures(&project, &[("work.py", "name = hex")]), &[]);
+    }
+}
+
+#[test]
+fn a_clean_up_that_fails_hangs_or_exits_costs_its_tests() {
+    let tests = "import unittest, work
+def tearDownModule(): work.end()
+class A(unittest.TestCase):
+    @classmethod
+    def tearDownClass(cls): work.close()
+    def test(self): pass
+class B(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls): work.start()
+    def test(self): pass
+";
+    let work = "import os\ndef close(): pass\ndef start(): pass\ndef end(): pass\n";
+    let Some(project) = with_tests("unittest", work, tests) else { return };
+    let with = |name: &str, body: &str| {
+        failures(&project, &[("work.py", &format!("{work}def {name}():\n    {body}"))])
+    };
+    let stopped = "In the clean-up that follows this test, your code was stopped on line 6";
+    assert_failures(&with("close", "while True: pass"), &[("A.test", stopped)]);
+    assert_failures(&with("start", "os._exit(0)"), &[("B.test", "exited with status 0")]);
+    assert_failures(&with("end", "1 / 0"), &[("A.test", "clean-up"), ("B.test", "clean-up")]);
+}
+
+#[test]
+fn a_failure_at_the_end_of_a_pytest_session_counts() {
+    let conftest = "import work\ndef pytest_sessionfinish(session): session.exitstatus = work.left()";
+    let files = [("test_it.py", "def test(): pass"), ("conftest.py", conftest)];
+    let keys = "[[tests]]\nframework = 'pytest'\nfiles = ['test_it.py']";
+    if has_module("pytest") {
+        let project = recorded(suite("work.py", "def left(): return 0", &files, keys));
+        for (body, words) in [("1", "ended with status 1"), ("1 / 0", "ZeroDivisionError")] {
+            let found = failures(&project, &[("work.py", &format!("def left(): return {body}"))]);
+            assert_failures(&found, &[("test", words)]);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tests_own_alarm_is_a_timeout() {
+    let tests = "import signal, unittest, work
+def ring(number, frame): raise AssertionError('too slow')
+class T(unittest.TestCase):
+    def test(self):
+        signal.signal(signal.SIGALRM, ring)
+        work.wait()
+";
+    let Some(project) = with_tests("unittest", "def wait(): pass", tests) else { return };
+    let work = "import signal, time\ndef wait(): signal.raise_signal(signal.SIGALRM); time.sleep(1)";
+    assert_failures(&failures(&project, &[("work.py", work)]), &[("T.test", "timeout: Your code took longer")]);
+}
+
+#[test]
+fn two_docstrings_of_one_name_are_two_tests() {
+    let reference = "class Box:
+    @property
+    def size(self):
+        '>>> Box().size > 0\\nTrue'
+        return 1
+    @size.setter
+    def size(self, size):
+        '>>> Box().size < 2\\nTrue'
+";
+    let keys = "[[tests]]\nframework = 'doctest'\nfiles = ['solution/work.py']";
+    let project = recorded(suite("work.py", reference, &[], keys));
+    let found = failures(&project, &[("work.py", &reference.replace("return 1", "return 2"))]);
+    assert_failures(&found, &[("work.Box.size-2", "does not give")]);
+}
