@@ -52,7 +52,8 @@ fn renamed(run: &CommandRun, set: &TestSet) -> HashMap<usize, usize> {
     let reported: HashSet<_> = found.iter().collect();
     let has_stand_in = |id: &str, position: usize| {
         found.get(position).is_some_and(|other| {
-            class(other) == class(id) && !is_within(id, other) && !is_excluded(set, other)
+            let is_its_parent = id.strip_prefix(other).is_some_and(|rest| rest.starts_with('/'));
+            class(other) == class(id) && !is_its_parent && !is_excluded(set, other)
         })
     };
     let missing = positions.iter().filter(|(id, _)| !reported.contains(id));

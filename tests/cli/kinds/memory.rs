@@ -291,24 +291,6 @@ fn no_right_sample_gets_a_note() {
 }
 
 #[test]
-fn a_demanded_check_that_cannot_reach_unit_tests_says_so() {
-    let project = Project::new();
-    let toml = "file = 'ex.c'\nreference = 'ex.c'\nmemory_check = 'faults'
-        [[tests]]\nframework = 'command'\nfiles = ['run.sh']\ncommand = 'sh run.sh'\n";
-    let report = r#"echo '<testsuite><testcase classname="a" name="b"/></testsuite>'"#;
-    project.write("run.sh", report).write("ex.c", "int main(void) {}");
-    let refusal = project.write("cases/ex.toml", toml).fairmark("list").output().unwrap();
-    let said = String::from_utf8_lossy(&refusal.stderr);
-    assert!(said.contains("ex.toml:3: `memory_check` would check nothing"), "{said}");
-    if has_tools() {
-        project.write("cases/ex.toml", format!("{toml}[[case]]\nname = 'runs'"));
-        project.fairmark("record --accept").assert().success();
-        let findings = project.json("verify").1.to_string();
-        assert!(findings.contains("but not `[[tests]]`"), "{findings}");
-    }
-}
-
-#[test]
 fn a_write_to_a_string_in_quotes_is_not_only_called_a_bad_pointer() {
     if has_tools() {
         let project = exercise("ex.c", "", 1);

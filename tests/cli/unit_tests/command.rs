@@ -147,8 +147,12 @@ fn a_sanitizers_report_is_put_into_words() {
         return;
     }
     let script = "cc -g -fsanitize=address run.c lib.c -o run && ./run";
-    let keys = "[[tests]]\nframework = 'command'\nfiles = ['run.c', 'run.sh']\ncommand = 'sh run.sh'";
+    let keys =
+        "[[tests]]\nframework = 'command'\nfiles = ['run.c', 'run.sh']\ncommand = 'sh run.sh'";
     let project = recorded(suite("lib.c", LIBRARY, &[("run.c", RUNNER), ("run.sh", script)], keys));
-    project.write("lib.c", LIBRARY.replace("return n / 2;", "int a[2] = {0}, *p = a; return p[n / 4];"));
-    insta::assert_snapshot!(project.screen("check ex lib.c"));
+    project.write(
+        "work/lib.c",
+        LIBRARY.replace("return n / 2;", "int a[2] = {0}, *p = a; return p[n / 4];"),
+    );
+    insta::assert_snapshot!(project.screen("check ex work"));
 }

@@ -207,8 +207,10 @@ fn doctests_come_from_the_courses_files_and_never_from_the_students() {
 }
 
 fn with_tests(framework: &str, reference: &str, tests: &str) -> Option<Project> {
-    let keys = format!("[[tests]]\nframework = '{framework}'\nfiles = ['test_it.py']\nlimits.time = '1s'");
-    has_module(framework).then(|| recorded(suite("work.py", reference, &[("test_it.py", tests)], &keys)))
+    let keys =
+        format!("[[tests]]\nframework = '{framework}'\nfiles = ['test_it.py']\nlimits.time = '1s'");
+    has_module(framework)
+        .then(|| recorded(suite("work.py", reference, &[("test_it.py", tests)], &keys)))
 }
 
 #[test]
@@ -232,11 +234,16 @@ def test_wildcard(): assert work.Joker() == 7
         )
     };
     let Some(project) = with_tests("pytest", &work("pass"), tests) else { return };
-    for body in ["while other != 3: pass", "other == 3 or time.sleep(60)", "other == 3 or os._exit(1)"] {
+    for body in
+        ["while other != 3: pass", "other == 3 or time.sleep(60)", "other == 3 or os._exit(1)"]
+    {
         assert_failures(&failures(&project, &[("work.py", &work(body))]), &[]);
     }
     let found = failures(&project, &[("work.py", &work("return other is not None"))]);
-    assert_failures(&found, &[("test_equal", "equal to everything"), ("test_freed", "class Tally")]);
+    assert_failures(
+        &found,
+        &[("test_equal", "equal to everything"), ("test_freed", "class Tally")],
+    );
 }
 
 #[test]
@@ -263,7 +270,10 @@ class TestBoth:
     let Some(project) = with_tests("pytest", &reference, tests) else { return };
     let two = "work.py has nothing named two";
     let mut expected = vec![("test_subclass", "work.py has nothing named Base")];
-    expected.extend(["test_constant", "test_fixture-2", "test_given-two", "TestBoth.test_row-2"].map(|name| (name, two)));
+    expected.extend(
+        ["test_constant", "test_fixture-2", "test_given-two", "TestBoth.test_row-2"]
+            .map(|name| (name, two)),
+    );
     assert_failures(&failures(&project, &[("work.py", one)]), &expected);
 }
 
@@ -319,7 +329,8 @@ class B(unittest.TestCase):
 
 #[test]
 fn a_failure_at_the_end_of_a_pytest_session_counts() {
-    let conftest = "import work\ndef pytest_sessionfinish(session): session.exitstatus = work.left()";
+    let conftest =
+        "import work\ndef pytest_sessionfinish(session): session.exitstatus = work.left()";
     let files = [("test_it.py", "def test(): pass"), ("conftest.py", conftest)];
     let keys = "[[tests]]\nframework = 'pytest'\nfiles = ['test_it.py']";
     if has_module("pytest") {
@@ -342,8 +353,12 @@ class T(unittest.TestCase):
         work.wait()
 ";
     let Some(project) = with_tests("unittest", "def wait(): pass", tests) else { return };
-    let work = "import signal, time\ndef wait(): signal.raise_signal(signal.SIGALRM); time.sleep(1)";
-    assert_failures(&failures(&project, &[("work.py", work)]), &[("T.test", "timeout: Your code took longer")]);
+    let work =
+        "import signal, time\ndef wait(): signal.raise_signal(signal.SIGALRM); time.sleep(1)";
+    assert_failures(
+        &failures(&project, &[("work.py", work)]),
+        &[("T.test", "timeout: Your code took longer")],
+    );
 }
 
 #[test]
@@ -361,4 +376,29 @@ fn two_docstrings_of_one_name_are_two_tests() {
     let project = recorded(suite("work.py", reference, &[], keys));
     let found = failures(&project, &[("work.py", &reference.replace("return 1", "return 2"))]);
     assert_failures(&found, &[("work.Box.size-2", "does not give")]);
+}
+
+#[test]
+fn a_method_that_is_named_after_the_submissions_objects_is_the_same_test() {
+    let tests = "import unittest, work
+class T(unittest.TestCase): pass
+for n in (1, 2):
+    setattr(T, f'test_{work.name(n)}', lambda self, n=n: self.assertTrue(work.holds(n)))
+";
+    let Some(project) = with_tests("unittest", "name = holds = str", tests) else { return };
+    let found = failures(&project, &[("work.py", "name = hex\nholds = (2).__gt__")]);
+    assert_failures(&found, &[("T.test_2", "False is not true")]);
+}
+
+#[test]
+fn of_pytests_addopts_only_the_rules_on_warnings_apply() {
+    let tests = "import work\ndef test_a(): work.a()\ndef test_b(): pass";
+    let settings = "[pytest]\naddopts = -x --cov=work -n 4 -W error::UserWarning";
+    let keys = "[[tests]]\nframework = 'pytest'\nfiles = ['test_it.py']";
+    if has_module("pytest") {
+        let files = [("test_it.py", tests), ("pytest.ini", settings)];
+        let project = recorded(suite("work.py", "a = int", &files, keys));
+        let work = "import warnings\ndef a(): warnings.warn('old')";
+        assert_failures(&failures(&project, &[("work.py", work)]), &[("test_a", "UserWarning")]);
+    }
 }

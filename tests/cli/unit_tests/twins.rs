@@ -136,8 +136,11 @@ fn doctest() {
     let twin = Twin {
         framework: "doctest",
         work: ("work.py", PYTHON),
-        tests: &[("examples.py", include_str!("features/doctest_features.py")), ("on_text.txt", text)],
-        launcher: "python3 -m doctest -v examples.py on_text.txt > said; cat said; \
+        tests: &[
+            ("examples.py", include_str!("features/doctest_features.py")),
+            ("on_text.txt", text),
+        ],
+        launcher: "for file in examples.py on_text.txt; do python3 -m doctest -v $file; done | tee said; \
                    echo total $(grep -cE '^ +[0-9]+ tests? in ' said)",
         failure: r"^File .*, in (\S+)$",
         total: r"total (\d+)",

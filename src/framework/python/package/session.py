@@ -1,4 +1,4 @@
-"""The request, the events that answer it, and the clock that each test runs against.
+"""The events that answer the request, and the clock that each test runs against.
 
 Functions are imported by name, so that a test which mocks `os` or `time` does not affect them.
 """
@@ -10,7 +10,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from json import dumps
 from os import _exit, close, fstat, ftruncate, getpid, lseek, read, write
 from os import open as open_file
@@ -18,6 +18,8 @@ from time import process_time, sleep, thread_time
 from traceback import walk_stack, walk_tb
 from types import FrameType
 from typing import Any, NoReturn
+
+from .request import Request
 
 ROOT = os.getcwd()
 LONGEST_TEXT = 1500
@@ -27,61 +29,6 @@ LAST_WORDS_TIME = 3
 ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
 # The exceptions that tell of a timeout, when a library or an alarm raises them.
 TIMEOUTS = ("TimeoutError", "TimeoutExpired", "FunctionTimedOut")
-
-
-class Request:
-    def __init__(self, text: str) -> None:
-        self._values: dict[str, list[str]] = {}
-        for line in text.split("\n"):
-            key, _, value = line.partition(" ")
-            self._values.setdefault(key, []).append(value)
-        self.is_survey = "survey" in self._values
-        self._wanted, self._skipped = set(self.all("want")), set(self.all("skip"))
-        self._listed: dict[str, dict[int, str]] = {}
-        for line in self.all("listed"):
-            position, _, test = line.partition(" ")
-            cases = self._listed.setdefault(_family(test), {})
-            cases[len(cases) if position == "-" else int(position)] = test
-        self._known = {test for cases in self._listed.values() for test in cases.values()}
-        self._open_families = {_family(test) for test in self._wanted if self.all("unlisted")}
-
-    def all(self, key: str) -> list[str]:
-        return self._values.get(key, [])
-
-    def one(self, key: str) -> str:
-        return self._values[key][0]
-
-    def wants(self, test: str) -> bool:
-        is_new_case = test not in self._known and _family(test) in self._open_families
-        return (self.is_survey or test in self._wanted or is_new_case) and test not in self._skipped
-
-    def identify(self, names: Sequence[str]) -> list[dict[str, Any]]:
-        """Gives each test an id of its own, from the names that the framework gives them in order.
-
-        A parameter's name may come from the submission. So where a function's cases are not named
-        as they were for the reference, they are known by their positions.
-        """
-        times: dict[str, int] = {}
-        families: dict[str, list[dict[str, Any]]] = {}
-        tests = []
-        for name in names:
-            times[name] = times.get(name, 0) + 1
-            cases = families.setdefault(_family(name), [])
-            number = f" #{times[name]}" if times[name] > 1 else ""
-            cases.append({"id": name + number, "position": len(cases)})
-            tests.append(cases[-1])
-        for family, cases in families.items():
-            listed = self._listed.get(family, {})
-            if not set(listed.values()) <= {case["id"] for case in cases}:
-                for position, case in enumerate(cases):
-                    case["id"] = listed.get(position, f"{case['id']} #{position + 1}")
-        return tests
-
-
-def _family(test: str) -> str:
-    """A test's id without its parameters or its number."""
-    file, _, name = test.partition("::")
-    return file + "::" + name.partition("[")[0].partition(" #")[0]
 
 
 class Session:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import argparse
 import ast
 import io
 import os
+import shlex
 import sys
 from collections.abc import Callable, Generator
 from importlib.metadata import distributions
+from pathlib import Path
 from typing import Any
 
 import pytest
 from _pytest.assertion import rewrite
+from _pytest.config.findpaths import load_config_dict_from_file
 
 from .guard import Guard
 from .session import Session, about, failure, failure_from
@@ -31,6 +35,7 @@ def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) ->
     tests = [p for p in modules if os.path.basename(p) not in ("conftest.py", "__init__.py")]
     options = ["-c", settings[0], "--rootdir=.", "--confcutdir=.", "-o", "addopts=", "-s", "-qq"]
     options += ["--tb=native", "--color=no", "--continue-on-collection-errors"]
+    options += _options_that_judge(settings[0])
     options += [f"-pno:{name}" for name in UNWANTED_PLUGINS]
     if session.request.all("needs"):
         # The plugins that the tests use are known by now. Others would only slow or change them.
@@ -58,6 +63,17 @@ def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) ->
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         if not plugin.has_seen_failure:
             session.broken("", failure("asserted", f"pytest ended with status {int(status)}"))
+
+
+def _options_that_judge(settings: str) -> list[str]:
+    """Those of `addopts` that can fail a test. The rest choose, order or report tests."""
+    setting: Any = (load_config_dict_from_file(Path(settings)) or {}).get("addopts", "")
+    # pytest 9 wraps each value.
+    words = getattr(setting, "value", setting)
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("-W", "--pythonwarnings", action="append", default=[])
+    found, _ = parser.parse_known_args(shlex.split(words) if isinstance(words, str) else words)
+    return [f"-W{rule}" for rule in found.pythonwarnings]
 
 
 def _plugins_of(modules: list[str]) -> set[str]:

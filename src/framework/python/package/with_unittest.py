@@ -38,6 +38,9 @@ def run(session: Session, guard: Guard, admit_submission: Callable[[], None]) ->
             name += "+"
         if not (session.request.is_survey and session.defines(type(test))):
             wanted[name] = test
+    own = [name for name, test in wanted.items() if not session.defines(type(test))]
+    recorded = session.request.pair_off(own)
+    wanted = {recorded.get(name, name): test for name, test in wanted.items()}
     wanted = {name: test for name, test in wanted.items() if session.request.wants(name)}
     guard.loaded()
     unittest.TestSuite(wanted.values()).run(Reporter(session, guard, wanted))
