@@ -11,7 +11,7 @@ use super::{Context, Example, Framework, Profile, Reports, Requirement, Survey, 
 use crate::base::fault::Result;
 use crate::base::paths;
 use crate::language::junit::{VERSIONS, Version};
-use crate::language::{Java, Language};
+use crate::language::{self, Java, Language};
 use crate::model::{File, TestProgram, TestSet};
 use crate::run::Runner;
 
@@ -94,9 +94,17 @@ impl Framework for JUnit {
         }
     }
 
-    /// A student's own tests are not run, and must not keep the course's from being built.
-    fn keeps_out(&self, File { path, bytes, .. }: &File, _all: &[File], _set: &TestSet) -> bool {
-        paths::name(path) == SETTINGS || (Java.owns(path) && bytes.contains_str("org.junit"))
+    /// A student's own tests are not run, and must not keep the course's from being built. A class
+    /// that the work uses may have tests inside it, and stays.
+    fn keeps_out(&self, file: &File, all: &[File], _set: &TestSet) -> bool {
+        let has_tests = |file: &File| file.bytes.contains_str("org.junit");
+        let class = paths::split(paths::name(&file.path)).0;
+        let work = all.iter().skip(1).filter(|other| !has_tests(other)).chain(all.first());
+        let mut trees = work.filter_map(language::parse);
+        paths::name(&file.path) == SETTINGS
+            || (Java.owns(&file.path)
+                && has_tests(file)
+                && !trees.any(|tree| tree.root().tokens().any(|token| token.text() == class)))
     }
 }
 

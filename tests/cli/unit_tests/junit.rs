@@ -122,6 +122,11 @@ fn a_submission_may_keep_tests_of_its_own_in_its_class() {
     let work = format!("import org.junit.jupiter.api.*;\n{work}");
     assert_failures(&failures(&project, &[("Stack.java", &work)]), &[]);
 
+    let helper =
+        "class Zero { static int get() { return 0; } @org.junit.jupiter.api.Test void mine() {} }";
+    let work = STACK.replace("return size", "return size + Zero.get()");
+    assert_failures(&failures(&project, &[("Stack.java", &work), ("Zero.java", helper)]), &[]);
+
     let packaged = failures(&project, &[("Stack.java", &format!("package lab;\n{STACK}"))]);
     assert!(
         packaged["StackTest.peeks"].contains("lab.Stack. Remove the `package`"),
