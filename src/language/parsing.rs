@@ -77,6 +77,13 @@ mod tests {
     }
 
     #[test]
+    fn each_query_names_only_what_its_grammar_has() {
+        for language in crate::language::ALL {
+            assert!(language.grammar().count_queries() > 15, "{language:?}");
+        }
+    }
+
+    #[test]
     fn deep_nesting_needs_no_deep_stack() {
         let nested = format!("{}1{}", "(".repeat(20_000), ")".repeat(20_000));
         for language in crate::language::ALL {

@@ -70,7 +70,8 @@ impl Tree {
         let old = node.text();
         if node.is(Role::Statement) {
             let empty = &self.grammar.facts.empty_statement;
-            if self.is_needless(node) { Vec::new() } else { vec![empty.clone()] }
+            let is_embedded = node.ancestors().nth(1).is_some_and(|it| it.is(Role::Code));
+            if is_embedded || self.is_needless(node) { Vec::new() } else { vec![empty.clone()] }
         } else if node.is(Role::Text) {
             longer_text(old).into_iter().collect()
         } else if node.is(Role::Character) {
@@ -118,11 +119,7 @@ fn is_word_in_use(token: Node) -> bool {
         above.any(|node| node.is(Role::Call) && node.name() == Some(token))
     };
     token.text().starts_with(char::is_alphabetic)
-        && if token.is(Role::Identifier) { is_called() } else { !is_inside_text(token) }
-}
-
-fn is_inside_text(token: Node) -> bool {
-    token.parent().is_some_and(|parent| parent.is(Role::Text))
+        && if token.is(Role::Identifier) { is_called() } else { !token.is_inside_text() }
 }
 
 /// The literal with one more letter, put where every kind of quoting allows it.

@@ -1,88 +1,92 @@
-//! A language's parser, and what its `syntax.toml` says.
+//! A language's parser, and what its `syntax.toml` and its `rules.toml` say.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use tree_sitter::Language;
 
+use super::facts::Facts;
 use super::query::{Candidate, Query};
-use super::role::{Role, Roles};
+use super::role::Role;
 
-/// A `syntax.toml` as it is written.
+/// One of those files as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {
     #[serde(default)]
-    facts: Facts,
+    facts: toml::Table,
     queries: BTreeMap<Role, Vec<String>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Facts {
-    /// The text before and after some statements that makes a function of them.
-    pub function_around: [String; 2],
-    /// What stands in the place of a statement that is removed.
-    pub empty_statement: String,
-    /// Statements, without their spaces, that change nothing at the end of a program.
-    pub needless_endings: Vec<String>,
-    /// The likely slips for a token, where they differ from those of other languages.
-    pub slips: BTreeMap<String, Vec<String>>,
 }
 
 pub struct Grammar {
     pub(super) language: Language,
     pub(super) facts: Facts,
-    queries: Vec<(Role, Query)>,
-    /// For each kind of node, the indexes of the queries that can find it.
-    by_kind: Vec<Vec<usize>>,
+    /// In the order of [`Role`].
+    roles: Vec<RoleQueries>,
+}
+
+/// Most runs ask for few roles, so the queries of each are read when it is first asked for.
+#[derive(Default)]
+struct RoleQueries {
+    sources: Vec<String>,
+    read: OnceLock<Vec<Query>>,
 }
 
 impl Grammar {
     /// Each table adds to those before it, so that C++ can build on C.
     pub fn new(language: impl Into<Language>, tables: &[&str]) -> Self {
-        let language = language.into();
-        let (mut facts, mut queries) = (None, Vec::new());
+        let (mut facts, mut roles) = (toml::Table::new(), Vec::<RoleQueries>::new());
         for table in tables {
-            let table: Table = toml::from_str(table).expect("each syntax.toml is valid");
-            facts.get_or_insert(table.facts);
+            let table: Table = toml::from_str(table).expect("each table of queries is valid");
+            facts.extend(table.facts);
             for (role, sources) in table.queries {
-                for source in sources {
-                    let query = Query::new(&language, &source);
-                    queries.push((role, query.expect("the grammar has each name in a query")));
-                }
+                roles.resize_with(roles.len().max(role as usize + 1), RoleQueries::default);
+                roles[role as usize].sources.extend(sources);
             }
         }
-        let mut by_kind = vec![Vec::new(); language.node_kind_count()];
-        for (index, (_, query)) in queries.iter().enumerate() {
-            match query.kinds() {
-                Some(kinds) => {
-                    for kind in kinds {
-                        by_kind[usize::from(*kind)].push(index);
-                    }
-                }
-                None => {
-                    for indexes in &mut by_kind {
-                        indexes.push(index);
-                    }
-                }
-            }
+        Self {
+            language: language.into(),
+            facts: facts.try_into().expect("each fact is known"),
+            roles,
         }
-        Self { language, facts: facts.unwrap_or_default(), queries, by_kind }
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    /// Whether any node can have this role.
+    pub fn has(&self, role: Role) -> bool {
+        !self.queries(role as usize).is_empty()
+    }
+
+    /// Whether it is one of the language's keywords or signs.
+    pub fn has_token(&self, token: &str) -> bool {
+        self.language.id_for_node_kind(token, false) != 0
     }
 
     pub fn function_around(&self) -> &[String; 2] {
         &self.facts.function_around
     }
 
-    pub(super) fn roles_of(&self, node: impl Candidate) -> Roles {
-        let mut roles = Roles::default();
-        for index in self.by_kind.get(usize::from(node.kind_id())).into_iter().flatten() {
-            let (role, query) = &self.queries[*index];
-            if !roles.has(*role) && query.finds(node) {
-                roles.add(*role);
-            }
-        }
-        roles
+    pub(super) fn gives(&self, role: Role, node: impl Candidate) -> bool {
+        let kind = node.kind_id();
+        self.queries(role as usize).iter().any(|query| query.can_find(kind) && query.finds(node))
+    }
+
+    fn queries(&self, role: usize) -> &[Query] {
+        let Some(RoleQueries { sources, read }) = self.roles.get(role) else { return &[] };
+        let query = |source: &String| Query::new(&self.language, source);
+        read.get_or_init(|| {
+            let queries: Result<_, _> = sources.iter().map(query).collect();
+            queries.expect("the grammar has each name in a query")
+        })
+    }
+
+    /// It panics at a name that the grammar lacks.
+    #[cfg(test)]
+    pub fn count_queries(&self) -> usize {
+        (0..self.roles.len()).map(|role| self.queries(role).len()).sum()
     }
 }

@@ -4,11 +4,12 @@
 //! nesting is, and a node's parent is one step away.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::grammar::Grammar;
 use super::query::Candidate;
-use super::role::{Role, Roles};
+use super::role::Role;
 
 pub struct Tree {
     pub(super) grammar: &'static Grammar,
@@ -25,7 +26,7 @@ pub(super) struct Entry {
     pub is_named: bool,
     /// The parser skipped this text, or made this token up.
     pub is_error: bool,
-    pub roles: Roles,
+    pub is_inside_comment: bool,
     pub bytes: Range<u32>,
     pub line: u32,
     pub parent: u32,
@@ -88,7 +89,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn is(self, role: Role) -> bool {
-        self.entry().roles.has(role)
+        !self.entry().is_inside_comment && self.tree.grammar.gives(role, self)
     }
 
     pub fn is_any(self, roles: &[Role]) -> bool {
@@ -133,7 +134,11 @@ impl<'a> Node<'a> {
 
     /// Its children but for keywords, signs and comments.
     pub fn parts(self) -> impl Iterator<Item = Self> {
-        self.children().filter(|child| child.is_named() && !child.is(Role::Comment))
+        self.children().filter(|child| child.is_part())
+    }
+
+    pub fn is_part(self) -> bool {
+        self.is_named() && !self.is(Role::Comment)
     }
 
     pub fn next_sibling(self) -> Option<Self> {
@@ -170,7 +175,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn contains(self, other: Self) -> bool {
-        (self.index..self.entry().after).contains(&other.index)
+        std::ptr::eq(self.tree, other.tree)
+            && (self.index..self.entry().after).contains(&other.index)
     }
 
     pub fn is_leaf(self) -> bool {
@@ -215,6 +221,14 @@ impl Candidate for Node<'_> {
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.tree, other.tree) && self.index == other.index
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (std::ptr::from_ref(self.tree), self.index).hash(state);
     }
 }
 

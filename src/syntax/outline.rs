@@ -32,15 +32,6 @@ pub struct Path<'a> {
 /// A longer path is cut, so that a chain of any length is read in a fixed time.
 const MOST_NAMES: usize = 12;
 
-impl<'a> Definition<'a> {
-    /// The name of the class that it is a member of.
-    pub fn owner(&self) -> Option<&'a str> {
-        let is_scope = |node: &Node| node.is_any(&[Role::Class, Role::Function, Role::Friend]);
-        let class = || self.node.ancestors().find(is_scope).filter(|node| node.is(Role::Class));
-        Some(self.node.qualifier().or_else(class)?.name()?.text())
-    }
-}
-
 impl<'a> Node<'a> {
     /// Itself, its child with the role `Name`, that one's child with the role, and so on.
     fn way_to_name(self) -> impl Iterator<Item = Self> {
@@ -59,6 +50,40 @@ impl<'a> Node<'a> {
         self.way_to_name().filter_map(|node| node.child(Role::Qualifier)).last()
     }
 
+    /// The name of the class that a definition is a member of.
+    pub fn owner(self) -> Option<&'a str> {
+        let holders = [Role::Class, Role::Extension];
+        let is_scope =
+            |node: &Self| node.is_any(&holders) || node.is_any(&[Role::Function, Role::Friend]);
+        let class = || self.ancestors().find(is_scope).filter(|node| node.is_any(&holders));
+        Some(self.qualifier().or_else(class)?.name()?.text())
+    }
+
+    /// C declares a function as it does a variable.
+    pub fn is_variable(self) -> bool {
+        self.is(Role::Variable) && !self.way_to_name().any(|node| node.is(Role::Prototype))
+    }
+
+    /// The statement that declares a variable. Anything else stands for itself.
+    pub fn declaration(self) -> Self {
+        self.parent()
+            .filter(|it| self.is(Role::Variable) && it.is(Role::Declaration))
+            .unwrap_or(self)
+    }
+
+    pub fn with_decorators(self) -> Self {
+        self.parent().filter(|parent| parent.is(Role::Decorated)).unwrap_or(self)
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Self> {
+        let nodes = self.walk(|node| node.is_any(&[Role::Parameter, Role::Body]));
+        nodes.filter(|node| node.is(Role::Parameter) && node.is_part() && !node.is(Role::Detail))
+    }
+
+    pub fn arguments(self) -> impl Iterator<Item = Self> {
+        self.field("arguments").into_iter().flat_map(Self::parts)
+    }
+
     pub fn path(self) -> Path<'a> {
         let (mut names, mut unread, mut base) = (Vec::new(), vec![self], None);
         while let Some(node) = unread.pop() {
@@ -68,6 +93,11 @@ impl<'a> Node<'a> {
                     unread.extend(node.child(Role::Qualifier).into_iter().chain([name]));
                 }
                 None if !is_value && node.is(Role::Identifier) => names.push(node.text()),
+                None if node.is(Role::Name)
+                    && let Some(text) = node.plain_text() =>
+                {
+                    names.push(text)
+                }
                 _ => {
                     base = Some(node);
                     break;
@@ -100,5 +130,11 @@ impl Tree {
             }
         }
         found
+    }
+}
+
+impl<'a> Definition<'a> {
+    pub fn owner(&self) -> Option<&'a str> {
+        self.node.owner()
     }
 }

@@ -7,14 +7,17 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
+use super::embedded;
 use super::grammar::Grammar;
-use super::node::{Entry, Tree};
+use super::node::{Entry, Node, Tree};
 use super::role::Role;
 
 /// A longer text is not read. Its tree would take about a hundred times its size in memory.
 const LONGEST_TEXT: usize = 2 << 20;
 /// Recovering from errors can take time that grows as the square of a text that is no program.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// Code inside a macro inside a macro is parsed down to this depth.
+const DEEPEST_EMBEDDING: usize = 4;
 /// The trees that are remembered have at most this many nodes in all.
 const REMEMBERED_NODES: usize = 500_000;
 
@@ -53,15 +56,40 @@ impl Tree {
         let empty = || vec![Entry { line: 1, after: 1, ..Entry::default() }];
         let entries = parsed.as_ref().map_or_else(empty, flatten);
         let mut tree = Self { grammar, text: text.to_owned(), entries, is_read: parsed.is_some() };
-        let mut index = 0;
-        while let Some(entry) = tree.entries.get(index) {
-            let roles = grammar.roles_of(tree.node(index));
-            let next = if roles.has(Role::Comment) { entry.after as usize } else { index + 1 };
-            tree.entries[index].roles = roles;
-            index = next;
+        tree.mark_comments();
+        for _ in 0..DEEPEST_EMBEDDING {
+            let pieces: Vec<_> =
+                embedded::unparsed(&tree).filter_map(|node| piece(grammar, node)).collect();
+            if pieces.is_empty() {
+                break;
+            }
+            tree.entries = embedded::graft(&tree.entries, pieces);
+            tree.mark_comments();
         }
         tree
     }
+
+    fn mark_comments(&mut self) {
+        let holders = self.root().walk(|node| node.is_leaf() || node.is(Role::Comment));
+        let comments: Vec<_> = holders
+            .filter(|node| !node.is_leaf() && node.is(Role::Comment))
+            .map(Node::id)
+            .collect();
+        for comment in comments {
+            let after = self.entries[comment].after as usize;
+            for entry in &mut self.entries[comment + 1..after] {
+                entry.is_inside_comment = true;
+            }
+        }
+    }
+}
+
+/// `None` if the node's text is no code after all.
+fn piece(grammar: &Grammar, node: Node) -> Option<embedded::Piece> {
+    let code = embedded::code(node);
+    let parse =
+        |end| run_parser(grammar, &format!("{code}{end}")).filter(|it| !it.root_node().has_error());
+    Some(embedded::placed(node, flatten(&parse(";").or_else(|| parse(""))?)))
 }
 
 fn run_parser(grammar: &Grammar, text: &str) -> Option<tree_sitter::Tree> {

@@ -61,11 +61,11 @@ impl Query {
         steps.collect::<Result<_, _>>().map(Self)
     }
 
-    /// The kinds of node that it can find, or `None` if it can find any.
-    pub fn kinds(&self) -> Option<&[u16]> {
-        match &self.0.last()?.kinds {
-            Kinds::OneOf(kinds) => Some(kinds),
-            Kinds::Any | Kinds::Named => None,
+    /// A quick first test, by the kind of a node alone.
+    pub fn can_find(&self, kind: u16) -> bool {
+        match &self.0[self.0.len() - 1].kinds {
+            Kinds::OneOf(kinds) => kinds.contains(&kind),
+            Kinds::Any | Kinds::Named => true,
         }
     }
 
@@ -81,12 +81,13 @@ impl Query {
 
 impl Step {
     fn new(language: &Language, source: &str) -> Result<Self, String> {
-        let mut parts = split_outside_quotes(source, '[').into_iter();
-        let own = parts.next().unwrap_or_default();
+        let (own, mut rest) = source.split_at(find_outside(source, '[').unwrap_or(source.len()));
         let mut children = Vec::new();
-        for child in parts.map(|part| part.strip_suffix(']').unwrap_or(part)) {
+        while let Some(inside) = rest.strip_prefix('[') {
+            let (child, later) = inside.split_at(find_outside(inside, ']').ok_or(source)?);
             let step = Self::new(language, child.trim_start_matches('!'))?;
             children.push((step, !child.starts_with('!')));
+            rest = &later[1..];
         }
         let field = |name: &str| match language.field_id_for_name(name) {
             Some(id) => Ok(id.get()),
@@ -151,11 +152,23 @@ impl Place {
     }
 }
 
-fn split_outside_quotes(source: &str, separator: char) -> Vec<&str> {
-    let mut is_quoted = false;
-    let is_separator = |c: char| {
+/// The first `sign` that is outside quotes and brackets.
+fn find_outside(source: &str, sign: char) -> Option<usize> {
+    let (mut is_quoted, mut depth) = (false, 0);
+    source.find(|c| {
         is_quoted ^= c == '\'';
-        c == separator && !is_quoted
-    };
-    source.split(is_separator).collect()
+        let is_found = c == sign && !is_quoted && depth == 0;
+        depth += i32::from(c == '[' && !is_quoted) - i32::from(c == ']' && !is_quoted);
+        is_found
+    })
+}
+
+fn split_outside_quotes(mut source: &str, separator: char) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some(at) = find_outside(source, separator) {
+        parts.push(&source[..at]);
+        source = &source[at + 1..];
+    }
+    parts.push(source);
+    parts
 }

@@ -39,17 +39,59 @@ pub enum Role {
     Friend,
     Call,
     Import,
-}
+    /// Text that is code all the same, such as the arguments of a Rust macro.
+    Code,
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Roles(u64);
+    /// A type hint, which does nothing when the program runs.
+    Hint,
+    /// A name that only stands for a type where it is, and so calls nothing.
+    Mention,
+    /// What has a name that refers to nothing, as a keyword argument does.
+    Label,
+    /// A place that is given a value and starts no variable, such as `self.items`.
+    Field,
+    /// A function that is stored in an object of no class.
+    Property,
+    Parameter,
+    Body,
+    /// A definition together with its decorators, or with the heading of its template.
+    Decorated,
+    /// A block that adds methods to a type.
+    Extension,
+    /// A literal list, set or map.
+    Collection,
 
-impl Roles {
-    pub fn add(&mut self, role: Role) {
-        self.0 |= 1 << role as u8;
-    }
+    Loop,
+    Conditional,
+    /// A conditional whose cases end with `break`.
+    Switch,
+    Comprehension,
+    Lambda,
+    Goto,
+    Break,
+    Array,
+    Inheritance,
+    Assignment,
+    /// What makes a variable global.
+    Global,
+    /// The declaration of a variable that every function shares.
+    Outermost,
+    /// The declaration of a variable that can be set again.
+    Changeable,
 
-    pub fn has(self, role: Role) -> bool {
-        self.0 & (1 << role as u8) != 0
-    }
+    /// What holds statements that are still at the top level, as a namespace does.
+    Group,
+    /// What may always stand at the top level.
+    Neutral,
+    Constant,
+    Docstring,
+    MainGuard,
+
+    /// What is left out of a signature, since no caller can tell it.
+    Detail,
+    /// What a signature shows as `_`.
+    Placeholder,
+    /// A list whose order means nothing.
+    Unordered,
+    TypeParameter,
 }

@@ -11,6 +11,15 @@ impl<'a> Node<'a> {
         tokens.filter(|node| !node.is(Role::Comment) && !node.text().trim().is_empty())
     }
 
+    pub fn is_keyword(self) -> bool {
+        self.is_leaf() && !self.is_part() && self.text().starts_with(char::is_alphabetic)
+    }
+
+    /// Whether it is the words or a quote of a string literal.
+    pub fn is_inside_text(self) -> bool {
+        self.parent().is_some_and(|parent| parent.is(Role::Text))
+    }
+
     /// Its tokens with nothing between them.
     pub fn compact(self) -> String {
         self.tokens().map(Self::text).collect()

@@ -14,8 +14,12 @@ pub const HEADERS: &[&str] = &[".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tp
 /// Each `#include`, by the name between its quotes or its angle brackets.
 pub fn imports(tree: &Tree) -> Vec<Import<'_>> {
     let import = |node| {
-        let name = Node::field(node, "path")?.text().trim_matches(['"', '<', '>']);
-        Some(Import::new(node, name, Binding::Unchanged))
+        let path = Node::field(node, "path")?;
+        let name = path.text().trim_matches(['"', '<', '>']);
+        Some(Import {
+            is_local: path.is(Role::Text),
+            ..Import::new(node, name, Binding::Unchanged)
+        })
     };
     tree.all(Role::Import).filter_map(import).collect()
 }
@@ -54,18 +58,28 @@ pub fn reach<'a>(first: &'a File, files: &'a [File]) -> BTreeSet<&'a str> {
     while let Some(file) = unread.pop() {
         let beside =
             |name: &str| by_path.get(paths::join(paths::folder(&file.path), name).as_str());
-        // A file is parsed only if it may lead somewhere new, which a large library never does.
-        let lines = file.bytes.lines().filter(|line| line.contains_str("include"));
-        let mut quoted = lines.flat_map(|line| line.split_str("\"").skip(1));
-        let is_new = |name: &[u8]| {
-            beside(&name.to_str_lossy()).is_some_and(|next| !found.contains(next.path.as_str()))
+        let is_new = |name: &str| beside(name).is_some_and(|it| !found.contains(it.path.as_str()));
+        let Some(tree) = opening(file, is_new).and_then(|opening| parse(&opening)) else {
+            continue;
         };
-        let Some(tree) = quoted.any(is_new).then(|| parse(file)).flatten() else { continue };
         for name in included(&tree) {
             unread.extend(beside(name).filter(|next| found.insert(&next.path)));
         }
     }
     found
+}
+
+/// The file up to the last line that may include a wanted name. The rest is not worth parsing, and
+/// nor is any of a large library.
+fn opening(file: &File, is_wanted: impl Fn(&str) -> bool) -> Option<File> {
+    let end = file.bytes.rfind_iter("include").find_map(|at| {
+        let line = file.bytes[at..].lines_with_terminator().next()?;
+        is_wanted(&line.split_str("\"").nth(1)?.to_str_lossy()).then_some(at + line.len())
+    })?;
+    let opening = &file.bytes[..end];
+    // The parser must see the end of a comment, or of an `#if 0`, to know that it is one.
+    let is_cut_short = opening.rfind("/*") > opening.rfind("*/") || opening.contains_str("if 0");
+    Some(File::new(&file.path, if is_cut_short { &file.bytes } else { opening }))
 }
 
 #[cfg(test)]

@@ -9,11 +9,15 @@ pub fn of(tree: &Tree) -> Vec<Import<'_>> {
         let module = source.and_then(Node::plain_text).unwrap_or_default();
         let module = module.strip_prefix("node:").unwrap_or(module);
         let names = if node.is(Role::Call) { assigned_names(node) } else { listed_names(node) };
+        let whole = Import {
+            is_local: module.starts_with('.'),
+            ..Import::new(node, module, Binding::Unchanged)
+        };
         if names.is_empty() {
-            imports.push(Import::new(node, module, Binding::Unchanged));
+            imports.push(whole.clone());
         }
         for (member, name) in names {
-            imports.push(Import { member, ..Import::new(node, module, Binding::Name(name)) });
+            imports.push(Import { member, binding: Binding::Name(name), ..whole.clone() });
         }
     }
     imports

@@ -14,7 +14,7 @@ pub fn of(tree: &Tree) -> Vec<Import<'_>> {
                 Some(module) if name.text() == "*" => Import::new(node, module, Binding::Wildcard),
                 Some(module) => {
                     let binding = alias.unwrap_or(Binding::Name(name.text()));
-                    Import { node, module, member: Some(name.text()), binding }
+                    Import { member: Some(name.text()), ..Import::new(node, module, binding) }
                 }
             });
         }

@@ -7,6 +7,7 @@
 mod cuts;
 mod list_checks;
 mod lookalikes;
+mod mentions;
 mod survey;
 
 use std::sync::{Arc, PoisonError};
