@@ -1,4 +1,4 @@
-//! The call protocol: a request in one file, and an answer in another. See docs/writing/functions.md.
+//! The call protocol: a request in one file, and an answer in another. See docs/reference/functions.md.
 //!
 //! Files, and not streams, so that nothing that a student prints or reads can disturb a call.
 

@@ -2,7 +2,7 @@
 //!
 //! Everything is judged within one run. Programs seed from the clock, so runs that start in the
 //! same second are one sample, however many there are. For the same reason no test takes the lines
-//! of a run to be independent. docs/writing/statistics.md has the method and its measured power.
+//! of a run to be independent. docs/design/statistics.md has the method and its measured power.
 
 mod binomial;
 mod categories;

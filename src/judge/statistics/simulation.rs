@@ -164,7 +164,7 @@ fn the_whole_exercise_fails_a_right_program_at_most_once_in_a_million() {
 }
 
 #[test]
-#[ignore = "takes minutes; it prints the table in docs/writing/statistics.md"]
+#[ignore = "takes minutes; it prints the table in docs/design/statistics.md"]
 fn measure_power() {
     for kind in [right(), wrong(), out_of_reach()].iter().flatten() {
         let (failed, runs) = failures(kind, 50_000);

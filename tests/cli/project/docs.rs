@@ -5,7 +5,7 @@
 //! order; `…` stands for anything.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 
@@ -105,12 +105,50 @@ fn the_readme_is_true() {
     assert!(run_page(&repository("README.md")) > 0);
 }
 
+fn pages(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = walkdir::WalkDir::new(repository(folder)).into_iter();
+    let files = files.map(|entry| entry.unwrap().into_path());
+    files.filter(|path| path.extension().is_some_and(|end| end == "md"))
+}
+
 #[test]
 fn the_manual_is_true() {
-    let files = walkdir::WalkDir::new(repository("docs")).into_iter();
-    let files = files.map(|entry| entry.unwrap().into_path());
-    let pages = files.filter(|path| path.extension().is_some_and(|end| end == "md"));
-    assert!(pages.map(|page| run_page(&page)).sum::<usize>() > 0);
+    let run = |page: PathBuf| std::panic::catch_unwind(|| run_page(&page)).map_err(|_| page);
+    let (steps, untrue): (Vec<_>, Vec<_>) = pages("docs").map(run).partition(Result::is_ok);
+    assert!(untrue.is_empty(), "{untrue:#?}");
+    assert!(steps.into_iter().flatten().sum::<usize>() > 0);
+}
+
+/// The anchors that GitHub gives to a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap().to_lowercase();
+    let prose = text.split("```").step_by(2).flat_map(str::lines);
+    let headings = prose.filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+    let is_kept = |letter: &char| letter.is_alphanumeric() || "-_".contains(*letter);
+    headings.map(|(_, title)| title.replace(' ', "-").chars().filter(is_kept).collect()).collect()
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let link = regex::Regex::new(r"\]\(([\w./-]*)(?:#([\w-]+))?\)").unwrap();
+    let mut broken = Vec::new();
+    for page in
+        pages("docs").chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(repository))
+    {
+        let text = fs::read_to_string(&page).unwrap();
+        for found in text.split("```").step_by(2).flat_map(|prose| link.captures_iter(prose)) {
+            let target = match &found[1] {
+                "" => page.clone(),
+                path => page.with_file_name("").join(path),
+            };
+            let has =
+                |anchor: regex::Match| anchors(&target).iter().any(|own| own == anchor.as_str());
+            if !target.exists() || !found.get(2).is_none_or(has) {
+                broken.push(format!("{}: {}", page.display(), &found[0]));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]
