@@ -54,8 +54,10 @@ impl Builder<'_> {
         let quick_key = format!("{key}-quick");
         let made_quickly = || may_take_shortcut.then(|| self.cache.get(&quick_key))?;
         if let Some(products) = self.cache.get(&key).or_else(made_quickly) {
+            tracing::info!(command = ?command.program.command, "found the build in the cache");
             return Ok(Ok(products));
         }
+        tracing::info!(command = ?command.program.command, "building");
         let mut program = Program { files: files.into(), ..command.program };
         program.readable.extend_from_slice(self.grants);
         let mut outcome = match may_take_shortcut {

@@ -24,6 +24,7 @@ impl Engine {
         self.cache.expects_more.fetch_or(grading.serial, Ordering::Relaxed);
         let cases = &plan.exercise.cases;
         let mut ledger = Judgements::new(cases, grading);
+        log(&plan.exercise, submission, ledger.open().count());
         std::thread::scope(|scope| {
             if ledger.open().next().is_none() {
                 return;
@@ -130,6 +131,19 @@ impl Engine {
             enter(index, self.second_look(candidate, &run, judgement, effort));
         }
     }
+}
+
+fn log(Exercise { id: exercise, cases, .. }: &Exercise, submission: &Submission, to_run: usize) {
+    match &submission.work {
+        Work::Files(files) => {
+            let main = files.first().map(|main| &main.path);
+            let file = submission.found_at.as_ref().or(main);
+            tracing::info!(exercise, file, files = files.len(), "took a file");
+        }
+        Work::Command(command) => tracing::info!(exercise, ?command, "took a command"),
+        Work::Missing(why) | Work::Ambiguous(why) => tracing::info!(exercise, why, "took nothing"),
+    }
+    tracing::info!(exercise, to_run, settled = cases.len() - to_run, "chose the cases");
 }
 
 /// What was put right in the submission, and what its files show without being run.

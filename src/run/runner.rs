@@ -34,7 +34,12 @@ impl Runner {
     /// unless its program lists them as readable.
     pub fn new(wanted: Option<Isolation>, secrets: Vec<PathBuf>) -> Result<Self> {
         let sandboxes = [Isolation::Namespaces, Isolation::Landlock, Isolation::User];
-        let strongest = || sandboxes.iter().find_map(|&level| Self::at(level, &secrets).ok());
+        let tried = |level| {
+            let refused =
+                |error: &io::Error| tracing::info!(%level, %error, "a sandbox is refused");
+            Self::at(level, &secrets).inspect_err(refused).ok()
+        };
+        let strongest = || sandboxes.into_iter().find_map(tried);
         let runner = match wanted {
             Some(level) => Self::at(level, &secrets).map_err(|error| {
                 Fault::new(format!("the {level} level of isolation does not work here: {error}"))
@@ -44,6 +49,7 @@ impl Runner {
                 .map_or_else(|| Self::at(Isolation::Portable, &secrets), Ok)
                 .context(|| format!("cannot work in {}", env::temp_dir().display()))?,
         };
+        tracing::info!(level = %runner.isolation, "chose the isolation");
         if runner.isolation == Isolation::User {
             tool::USABLE.get_or_init(|| linux::is_public);
         }
@@ -180,11 +186,20 @@ impl Runner {
                 }
                 fault
             })?;
+        log(job, &outcome);
         #[cfg(unix)]
         for step in outcome.earlier.iter().chain([&outcome]) {
             super::inherited::limit_to_blame(job, step).map_or(Ok(()), Err)?;
         }
         Ok(outcome)
+    }
+}
+
+fn log(Job { program, args, limits, .. }: &Job, Outcome { end, cpu, .. }: &Outcome) {
+    let command = &program.command;
+    match end {
+        End::Exceeded(limit) => tracing::info!(?command, ?args, ?limit, ?limits, "met a limit"),
+        _ => tracing::debug!(?command, ?args, ?limits, ?end, ?cpu, "ran a program"),
     }
 }
 

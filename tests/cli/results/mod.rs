@@ -1,4 +1,5 @@
 //! What `check` reports, to people and to services.
 
 mod check;
+mod log;
 mod reports;
