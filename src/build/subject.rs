@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::batch::Batches;
 use crate::base::fault::Result;
 use crate::framework;
-use crate::language::python::Survey;
-use crate::language::{self, Driver, Language, Python};
+use crate::language::variables::Survey;
+use crate::language::{self, Driver, Language};
 use crate::model::protocol::Request;
 use crate::model::{
     Action, Case, Exercise, File, Inspection, Judgement, Program, TestProgress, TestSet,
@@ -68,7 +68,9 @@ impl Subject {
         let kind = language::of_any;
         let is_source = self.sources.first().is_some_and(|main| kind(&main.path) == kind(file));
         Some(match &case.action {
-            Action::Inspect(Inspection::Source(_)) if self.language != Some(&Python) => {
+            Action::Inspect(Inspection::Source(_))
+                if self.language != Some(language::named("Python")) =>
+            {
                 format!("Source rules are read from a Python file, such as {file}.")
             }
             Action::Inspect(Inspection::Style(_)) if !is_source => {
@@ -83,7 +85,9 @@ impl Subject {
                 format!("This case runs lines of code, which need {file} itself.")
             }
             Action::Test(test) => return self.cannot_run(&test.set),
-            _ if !case.input.given.is_empty() && self.language != Some(&Python) => {
+            _ if !case.input.given.is_empty()
+                && self.language.and_then(Language::variables).is_none() =>
+            {
                 format!("This case sets variables in a Python script, such as {file}.")
             }
             _ => return None,

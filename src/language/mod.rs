@@ -25,9 +25,10 @@ pub use command::{ToolCommand, find_tool};
 use diagnostics::Diagnostics;
 use document::Document;
 pub use driver::{Driven, Driver, Host, Notation};
-pub use java::{Java, junit};
+use java::Java;
+pub use java::junit;
 pub use parsing::parse;
-pub use python::Python;
+use python::Python;
 pub use shortcut::{Prelude, Shortcut};
 pub use uses::{is_makefile, uses};
 use variables::Variables;
@@ -64,6 +65,11 @@ impl Diagnostics {
 pub fn of(file_name: &str) -> Option<&'static dyn Language> {
     let extension = paths::split(file_name).1.to_lowercase();
     ALL.into_iter().find(|language| language.profile().extensions.contains(&extension.as_str()))
+}
+
+/// The language that a test framework or a tool says it is for.
+pub fn named(name: &str) -> &'static dyn Language {
+    ALL.into_iter().find(|language| language.profile().name == name).expect("it is registered")
 }
 
 /// As [`of`], but a header counts as C.

@@ -4,7 +4,7 @@ use crate::base::fault::{Context, Result};
 use crate::build::Subject;
 use crate::engine::Engine;
 use crate::judge::suppression;
-use crate::language::{Language, Python, ToolCommand, find_tool, python};
+use crate::language::{self, ToolCommand, find_tool, python};
 use crate::model::{
     Case, DriverResult, File, Inspection, Job, Linter, Outcome, Program, SourceRules,
 };
@@ -30,10 +30,13 @@ impl Engine {
 fn rules_checker(subject: &Subject, rules: &SourceRules) -> Result<Program> {
     let script = File::new(".fairmark/source.py", python::RULES_CHECKER);
     let rules = serde_json::to_string(rules).context(|| "cannot pass on the source rules")?;
-    let paths =
-        subject.sources.iter().map(|file| file.path.as_str()).filter(|path| Python.owns(path));
+    let paths = subject
+        .sources
+        .iter()
+        .map(|file| file.path.as_str())
+        .filter(|path| language::named("Python").owns(path));
     let args = ["-I", "-S", "-Xutf8", &script.path, &rules].into_iter().chain(paths);
-    let program = ToolCommand::new(Some(Python.tool()?), args).program;
+    let program = ToolCommand::new(Some(language::named("Python").tool()?), args).program;
     Ok(Program { files: subject.sources.iter().cloned().chain([script]).collect(), ..program })
 }
 
@@ -41,7 +44,7 @@ fn rules_checker(subject: &Subject, rules: &SourceRules) -> Result<Program> {
 fn linter_program(subject: &Subject, linter: &Linter) -> Option<Program> {
     let (main, others) = subject.sources.split_first()?;
     let find = |name: &str| match name {
-        "python" | "python3" => Python.tool(),
+        "python" | "python3" => language::named("Python").tool(),
         _ => find_tool(&[name], "the linter"),
     };
     let program = ToolCommand::declared(&linter.command.0, main, find).ok()?.program;

@@ -12,9 +12,10 @@ use crate::base::paths;
 use crate::base::text::visible;
 use crate::framework::Context;
 use crate::language::junit::{Version, is_jar};
-use crate::language::{Host, Java, Language, ToolCommand, find_tool};
+use crate::language::{self, Host, ToolCommand, find_tool};
 use crate::model::{BuildError, File, Program, TestProgram};
 
+pub const LANGUAGE: &str = "Java";
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/framework/junit/runner");
 
 const DRIVER: &str = ".fairmark/driver";
@@ -46,11 +47,16 @@ pub fn program(context: &Context, mut request: Vec<String>) -> Result<TestProgra
     };
 
     let driver = driver(host, junit, &jars, class_path(&[])?, &installed)?;
-    let is_java = |file: &&File| Java.owns(&file.path);
-    let own = given.clone().filter(is_java).filter(|own| tests.iter().all(|t| t.path != own.path));
+    let own = given
+        .clone()
+        .filter(|file| is_java(file))
+        .filter(|own| tests.iter().all(|t| t.path != own.path));
     request.extend(own.clone().map(|file| format!("source {}", file.path)));
-    request.extend(tests.iter().filter(is_java).map(|file| format!("file {}", file.path)));
-    let inputs = own.chain(tests.iter().filter(is_java)).chain(&jars).chain(&driver).cloned();
+    request.extend(
+        tests.iter().filter(|file| is_java(file)).map(|file| format!("file {}", file.path)),
+    );
+    let inputs =
+        own.chain(tests.iter().filter(|file| is_java(file))).chain(&jars).chain(&driver).cloned();
     let compile = java(class_path(&[DRIVER])?, "Compile")?.args(request);
     let mut files = (host.compile)(compile, &inputs.collect::<Vec<_>>())?.map_err(|error| {
         Fault::new(format!("the tests do not compile: {}", first_lines(&error, 8)))
@@ -88,7 +94,7 @@ fn driver(
         |file: &File| !file.path.starts_with("With") || file.path.contains(&runner(junit));
     let files: Vec<_> = sources.filter(is_needed).chain(jars.iter().cloned()).collect();
     let flags = ["-cp".to_owned(), class_path.to_string_lossy().into_owned()];
-    let mut javac = Java.build(&files, "", &flags)?;
+    let mut javac = language::named(LANGUAGE).build(&files, "", &flags)?;
     javac.program.readable.extend_from_slice(installed);
     let classes = (host.compile)(javac, &files)?.map_err(|error| {
         let said = first_lines(&error, 1);
@@ -108,4 +114,8 @@ fn runner(junit: &Version) -> String {
 fn first_lines(error: &BuildError, most: usize) -> String {
     let said = if let BuildError::Refused(said) = error { &said[..] } else { b"" };
     said.lines().take(most).map(visible).collect::<Vec<_>>().join("\n")
+}
+
+pub fn is_java(file: &File) -> bool {
+    language::named(LANGUAGE).owns(&file.path)
 }

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
+use self::build::{LANGUAGE, is_java};
 use super::driver::Driver;
 use super::{Context, Example, Framework, Profile, Reports, Requirement, Survey, names};
 use crate::base::fault::Result;
 use crate::base::paths;
+use crate::language;
 use crate::language::junit::{VERSIONS, Version};
-use crate::language::{self, Java, Language};
 use crate::model::{File, TestProgram, TestSet};
 use crate::run::Runner;
 
@@ -24,7 +25,7 @@ impl Framework for JUnit {
         Profile {
             name: "junit",
             aliases: &["junit4", "junit5"],
-            languages: &["Java"],
+            languages: &[LANGUAGE],
             collects: "JUnit collects methods marked @Test; in JUnit 4, they and their class must \
                        be public",
             ..Profile::USUAL
@@ -32,7 +33,7 @@ impl Framework for JUnit {
     }
 
     fn recognises(&self, files: &[File]) -> bool {
-        files.iter().any(|file| Java.owns(&file.path))
+        files.iter().any(is_java)
     }
 
     fn survey(&self, context: &Context) -> Result<Survey> {
@@ -102,7 +103,7 @@ impl Framework for JUnit {
         let work = all.iter().skip(1).filter(|other| !has_tests(other)).chain(all.first());
         let mut trees = work.filter_map(language::parse);
         paths::name(&file.path) == SETTINGS
-            || (Java.owns(&file.path)
+            || (is_java(file)
                 && has_tests(file)
                 && !trees.any(|tree| tree.root().tokens().any(|token| token.text() == class)))
     }

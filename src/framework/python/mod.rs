@@ -8,10 +8,11 @@ use super::driver::Driver;
 use super::{Context, Example, Framework, Profile, Reports, Requirement, Survey};
 use crate::base::fault::Result;
 use crate::base::{disk, paths};
-use crate::language::{self, Language, Python, ToolCommand};
+use crate::language::{self, ToolCommand};
 use crate::model::{File, Job, Limits, Program, TestProgram, TestSet};
 use crate::run::Runner;
 
+const LANGUAGE: &str = "Python";
 static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/framework/python/package");
 const LAUNCHER: &str = "__import__('fairmark_frameworks').main()\n";
 /// Prints those of its arguments that can be imported.
@@ -52,12 +53,12 @@ pub trait PythonFramework: Sync {
 
 impl<T: PythonFramework> Framework for T {
     fn profile(&self) -> Profile {
-        Profile { languages: &["Python"], ..PythonFramework::profile(self) }
+        Profile { languages: &[LANGUAGE], ..PythonFramework::profile(self) }
     }
 
     fn recognises(&self, files: &[File]) -> bool {
         let texts: Vec<_> = files.iter().map(|file| disk::decode(&file.bytes)).collect();
-        let has_python = files.iter().any(|file| Python.owns(&file.path));
+        let has_python = files.iter().any(|file| language::named(LANGUAGE).owns(&file.path));
         PythonFramework::recognises(self, has_python, &texts.join("\n"))
     }
 
@@ -67,7 +68,8 @@ impl<T: PythonFramework> Framework for T {
 
     fn prepare(&self, &Context { set, files, ref host, .. }: &Context) -> Result<TestProgram> {
         let (framework, launcher) = (set.framework, File::new(".fairmark/tests.py", LAUNCHER));
-        let mut program = ToolCommand::new(Some(Python.tool()?), [&launcher.path]).program;
+        let mut program =
+            ToolCommand::new(Some(language::named(LANGUAGE).tool()?), [&launcher.path]).program;
         program.readable.extend(host.program.readable.iter().cloned());
         program.env.extend_from_slice(&host.program.env);
         // Importing pytest takes longer than most test files do, so a warm interpreter does it once.
@@ -113,7 +115,7 @@ impl<T: PythonFramework> Framework for T {
             return Vec::new();
         }
         // The question is asked in the sandbox, which may not see all that the user's shell does.
-        let importable = Python.tool().and_then(|python| {
+        let importable = language::named(LANGUAGE).tool().and_then(|python| {
             let modules = libraries.iter().map(|(module, _)| module);
             let ask = ToolCommand::new(Some(python), ["-c", FIND_MODULES]).args(modules);
             runner.run(&Job::new(&ask.program, Limits::TOOL))

@@ -79,6 +79,25 @@ fn a_module_imports_only_from_the_layers_above_it() {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
+/// A language is a folder of `language` that has a grammar. Other code asks what a language supports.
+#[test]
+fn nothing_outside_language_imports_one_language() {
+    let folders = fs::read_dir(repository("src/language")).unwrap().map(|entry| entry.unwrap());
+    let languages = folders.filter(|folder| folder.path().join("syntax.toml").exists());
+    let names: Vec<_> = languages.map(|folder| folder.file_name().into_string().unwrap()).collect();
+    assert!(names.contains(&"python".to_owned()));
+    let mut wrong = Vec::new();
+    for (path, code) in modules().into_iter().filter(|(path, _)| path[0] != "language") {
+        // A test framework is made for one language, and may ask the registry for it.
+        let is_one = |name: &String| {
+            names.contains(&name.to_lowercase()) || (name == "named" && path[0] != "framework")
+        };
+        let imported = imports("(?:crate::)?language", &code).into_iter().filter(is_one);
+        wrong.extend(imported.map(|name| format!("{} imports {name}", path.join("::"))));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
 #[test]
 fn the_files_of_one_folder_import_each_other_in_no_circle() {
     let siblings = |(path, code): (Vec<String>, String)| {
