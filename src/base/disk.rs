@@ -3,6 +3,7 @@
 use std::fs::{self, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 
@@ -76,6 +77,11 @@ pub fn decode(bytes: &[u8]) -> String {
 /// The folder that holds a file. That of a bare name is `.`, where `parent` gives an empty path.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// When a file last changed, if it exists.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|about| about.modified()).ok()
 }
 
 /// Whether two paths lead to one file or folder that exists.

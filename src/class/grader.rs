@@ -190,7 +190,9 @@ impl<'a> Grader<'a> {
             flags,
             misnamed: wanted.iter().zip(&submissions).map(forfeit).collect(),
             timing: if is_empty { Timing::default() } else { timing },
-            earlier: publisher.earlier(id).and_then(|old| old.to_hold(self.policy.keep_higher)),
+            held: publisher
+                .earlier(id)
+                .map_or(Vec::new(), |old| old.to_hold(self.policy.keep_higher)),
             keep_higher: self.policy.keep_higher,
             adjustments: adjustments.to_vec(),
         };

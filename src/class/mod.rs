@@ -2,13 +2,14 @@
 //!
 //! [`lms`] sorts the download into students. The [`Grader`] turns each into a record, and runs only
 //! the cases that the [`store`] does not hold. [`policy`] turns results into a mark, and [`output`]
-//! writes the records out for staff, students and the LMS. Staff add marks by hand to the [`rubric`]'s
-//! file, in a spreadsheet or on the [`marking`] page.
+//! writes the records out for staff, students and the LMS. Staff add marks by hand to the [`journal`],
+//! on the [`marking`] page or in the [`rubric`]'s spreadsheet.
 
 mod collect;
 mod exercise;
 mod grader;
 mod inputs;
+pub mod journal;
 pub mod lms;
 pub mod marking;
 pub mod output;

@@ -1,6 +1,7 @@
 //! CSV files, read as a spreadsheet may have saved them, and written so that none runs a cell.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -61,19 +62,25 @@ impl Spreadsheet {
             text = text.replace("\r", "\n");
         }
         text.push(b'\n');
+        let known = |row: &SheetRow| {
+            let is_known = |cell: &&String| headings.iter().any(|it| same_heading(cell, it));
+            row.cells.iter().filter(is_known).count()
+        };
         let is_header = |row: &SheetRow| {
-            let known = |cell: &String| headings.iter().any(|heading| same_heading(cell, heading));
             let is_wide = row.cells.iter().filter(|cell| !cell.is_empty()).count() >= WIDE;
-            row.cells.len() > 1 && (is_wide || row.cells.iter().any(known))
+            row.cells.len() > 1 && (is_wide || known(row) > 0)
         };
         let reading = |delimiter| {
             let mut rows = rows(&text, delimiter, encoding);
             let header = rows.by_ref().take(HEADER_WITHIN).find(is_header)?;
             Some((header, rows, delimiter))
         };
+        // Under the wrong delimiter, a cell of free text further down can pass for a header.
+        let likelihood =
+            |header: &SheetRow| (known(header), Reverse(header.line), header.cells.len());
         let readings = b"|\t;,".iter().copied().filter_map(reading);
         let Some((header, rows, delimiter)) =
-            readings.max_by_key(|(header, ..)| header.cells.len())
+            readings.max_by_key(|(header, ..)| likelihood(header))
         else {
             return Err(Fault::new(format!("{path} has no header row that names its columns"))
                 .help(format!("it must be CSV, with a column such as `{}`", headings[0])));

@@ -113,8 +113,7 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     grader.try_references(&store)?;
     let shard = options.text(Setting::Shard).map(str::parse).transpose().map_err(Fault::new)?;
     let class = grader.class(&args.target, shard.unwrap_or(Shard::WHOLE));
-    let mut publisher =
-        Publisher::begin(store, earlier, class, gradebook, &grader.people(), Vec::new())?;
+    let mut publisher = Publisher::begin(store, earlier, class, gradebook, &grader.people(), &[])?;
     // A download that is itself in DIR/sources must not be written over.
     let is_sources = |folder: &Path| disk::is_same(folder, &out.join("sources"));
     publisher.copies_sources = !absolute(&args.submissions).ancestors().any(is_sources);
@@ -185,17 +184,20 @@ impl Output {
     }
 
     pub fn conclude(&self, outcome: &Published, as_json: bool) -> Result<Status> {
-        if as_json {
-            print_json(&summary::json(outcome))?;
-        } else {
-            print(summary::human(outcome, &self.out))?;
-        }
+        summarise(outcome, &self.out, as_json)?;
         let faults = outcome.faults();
         for fault in &faults {
             complain(fault);
         }
         Ok(if faults.is_empty() { Status::Success } else { Status::CouldNotGrade })
     }
+}
+
+pub fn summarise(outcome: &Published, out: &Path, as_json: bool) -> Result<()> {
+    for note in &outcome.notes {
+        remark(format_args!("note: {note}"));
+    }
+    if as_json { print_json(&summary::json(outcome)) } else { print(summary::human(outcome, out)) }
 }
 
 pub fn waiting(folder: &Path) {

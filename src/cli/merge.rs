@@ -7,7 +7,6 @@ use super::grade::{Output, waiting};
 use super::output::Status;
 use crate::base::fault::Result;
 use crate::class::output::Publisher;
-use crate::class::rubric::{FILE_NAME, Markbook};
 use crate::class::store::{ResultStore, Setting, Shards};
 
 #[derive(clap::Args)]
@@ -30,13 +29,7 @@ pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let earlier = store.last_run()?;
     let summaries = shards.runs().iter().flat_map(|(_, run)| run.summaries.values());
     let (class, people) = (shards.class(), summaries.map(|it| &it.person).collect::<Vec<_>>());
-    let hand_marks = |(shard, run): &(ResultStore, _)| {
-        let mut book = Markbook::read(&shard.path(FILE_NAME), &class, &people)?;
-        book.attribute(run);
-        Ok(book)
-    };
-    let others = shards.runs().iter().map(hand_marks).collect::<Result<_>>()?;
-    let publisher = Publisher::begin(store, earlier, class, gradebook, &people, others)?;
+    let publisher = Publisher::begin(store, earlier, class, gradebook, &people, &args.shards)?;
     let rows = shards.records().map(|record| publisher.add(record?)).collect::<Result<_>>()?;
     args.output.conclude(&publisher.finish(rows, &options)?, as_json)
 }

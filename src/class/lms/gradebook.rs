@@ -72,6 +72,11 @@ impl Gradebook {
         Ok(Self { sheet, column, listed })
     }
 
+    /// Whether a row is neither a second header nor an account for staff to try things with.
+    pub fn lists_a_student(row: &SheetRow) -> bool {
+        is_person(row) && !starts_with_any(row, &TEST_STUDENT)
+    }
+
     pub fn listings(&self) -> &[Listing] {
         &self.listed.rows
     }

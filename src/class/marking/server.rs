@@ -1,27 +1,34 @@
-//! The HTTP side of the marking page. No request names a file, so none can reach outside the folder.
+//! The HTTP side of the marking page. No request names a file on disk, so none can reach outside the folder.
 //!
 //! It listens on loopback, which other users of this machine and any open web page can still reach.
 //! The token keeps out the first. The checks of `Host` and `Origin` keep out the second, even when
 //! a site points its own name at 127.0.0.1.
 
-use std::io::Read;
-use std::net::{Ipv4Addr, TcpListener};
+use std::io::{BufReader, Read};
 use std::sync::Arc;
-use std::time::Duration;
 
 use oxhttp::model::{Body, Request, Response, StatusCode, header};
 use oxhttp::{ListeningServer, Server};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use super::address::{Address, random_token};
+use super::alike;
 use super::api::MarkingApi;
-use super::updater::Updater;
+use super::changes::{self, Made};
+use super::responses::{ClassView, Viewer};
+use super::session::Session;
+use super::updater::{Progress, Updater};
 use crate::base::digest::Digest;
 use crate::base::fault::{Context, Fault, Result};
+use crate::base::text::capitalised;
 use crate::class::output::pages;
 
-const LARGEST_REQUEST: u64 = 1 << 20;
-/// A save waits this long for the other outputs. After that the page says that they are to follow.
-const PATIENCE: Duration = Duration::from_secs(2);
+const LARGEST_REQUEST: u64 = 16 << 20;
+const TEXT: &str = "text/plain; charset=utf-8";
+
+/// A response's type and its text.
+type Content = (&'static str, String);
 
 pub struct MarkingServer {
     /// The page's address, with the token.
@@ -33,7 +40,7 @@ struct Site {
     api: MarkingApi,
     updater: Arc<Updater>,
     hosts: [String; 2],
-    token: String,
+    address: Address,
     /// Only the script that bears it may run on the page.
     nonce: String,
 }
@@ -41,18 +48,20 @@ struct Site {
 impl MarkingServer {
     pub fn start(api: MarkingApi) -> Result<Self> {
         let listening = || "cannot listen on 127.0.0.1";
-        // The server crate cannot say which port it was given, so a free one is found first.
-        let probe = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
-        let socket = probe.and_then(|probe| probe.local_addr()).context(listening)?;
-        let [token, nonce] = [(); 2].map(|()| format!("{:032x}", rand::random::<u128>()));
-        let address = format!("http://{socket}/?token={token}");
+        let (folder, marker) = {
+            let settings = &api.session().settings;
+            (settings.folder.clone(), settings.marker.clone())
+        };
+        let found = Address::find(&folder, &marker).context(listening)?;
+        let (socket, address) =
+            (found.socket, format!("http://{}/?token={}", found.socket, found.token));
         let hosts = [socket.to_string(), format!("localhost:{}", socket.port())];
-        let updater = Updater::start(api.folder.clone());
-        let site = Site { api, updater: Arc::clone(&updater), hosts, token, nonce };
+        let updater = Updater::start(folder, marker);
+        // The last server may have stopped before it wrote the other outputs.
+        updater.ask();
+        let site = Site { api, updater, hosts, address: found, nonce: random_token() };
         let server = Server::new(move |request| site.answer(request)).bind(socket);
         let listening = server.with_max_concurrent_connections(128).spawn().context(listening)?;
-        // The file may have been edited since the last run.
-        updater.update(PATIENCE);
         Ok(Self { address, listening })
     }
 
@@ -64,9 +73,14 @@ impl MarkingServer {
 
 impl Site {
     fn answer(&self, request: &mut Request<Body>) -> Response<Body> {
-        const TEXT: &str = "text/plain; charset=utf-8";
-        let as_json = |value: Value| ("application/json", value.to_string());
         let (method, path) = (request.method().to_string(), request.uri().path().to_owned());
+        // One script cannot pass the token on to those that it imports, and they hold no secret.
+        if let Some(script) = path.strip_prefix("/scripts/").and_then(pages::script) {
+            return self.response(StatusCode::OK, "text/javascript; charset=utf-8", script.into());
+        }
+        let [names, alias, exercise] =
+            ["names", "alias", "exercise"].map(|it| parameter(request, it).to_owned());
+        let hides_names = (!names.is_empty()).then(|| names != "shown");
         let content = match (method.as_str(), path.as_str()) {
             _ if !self.is_trusted(request) => {
                 let advice = "Use the whole address that `fairmark mark` printed.";
@@ -75,9 +89,23 @@ impl Site {
             ("GET", "/") => {
                 pages::marking(&self.nonce).map(|page| ("text/html; charset=utf-8", page))
             }
-            ("GET", "/class") => self.roster().map(as_json),
-            ("GET", "/student") => self.api.student(parameter(request, "alias")).map(as_json),
-            ("POST", "/changes") => self.save(request.body_mut()).map(as_json),
+            ("GET", "/class") => self.api.view(hides_names, |viewer| json(&self.class(viewer))),
+            ("GET", "/marks") => self.api.view(hides_names, |viewer| json(&viewer.marks())),
+            ("GET", "/student") => self
+                .api
+                .view(hides_names, |viewer| json(&viewer.student(viewer.session.id(&alias)?)?)),
+            ("GET", "/alike") => self.api.view(hides_names, |viewer| {
+                let session = viewer.session;
+                let exercises = session.settings.part.exercises(&session.run.class);
+                let exercise = exercise.parse().ok().and_then(|nth: usize| exercises.get(nth));
+                json(&alike::find(
+                    viewer,
+                    session.id(&alias)?,
+                    exercise.map_or("", String::as_str),
+                )?)
+            }),
+            ("POST", "/changes") => self.save(request.body_mut(), changes::revise),
+            ("POST", "/undo") => self.save(request.body_mut(), changes::undo),
             _ => {
                 return self.response(StatusCode::NOT_FOUND, TEXT, "There is no such page.".into());
             }
@@ -100,26 +128,33 @@ impl Site {
         };
         // Comparing digests takes a time that says nothing about the token.
         let digest = |token: &str| Digest::default().part(token).finish();
-        is_own_page && digest(parameter(request, "token")) == digest(&self.token)
+        is_own_page && digest(parameter(request, "token")) == digest(&self.address.token)
     }
 
-    fn roster(&self) -> Result<Value> {
-        let (mut roster, (is_publishing, fault)) = (self.api.roster()?, self.updater.state());
+    fn class(&self, viewer: &Viewer) -> ClassView {
+        let (mut class, Progress { is_publishing, fault, notes }) =
+            (viewer.class(), self.updater.progress());
         let stale = |fault| {
-            format!("The feedback and the gradebook cannot be updated. {}", sentence(&fault))
+            let cause = sentence(&viewer.fault(&fault));
+            format!(
+                "Your marks are saved, but the feedback and the gradebook cannot be updated. {cause}"
+            )
         };
-        (roster["is_publishing"], roster["problem"]) =
-            (json!(is_publishing), json!(fault.map(stale)));
-        Ok(roster)
+        (class.is_publishing, class.problem, class.notes) =
+            (is_publishing, fault.map(stale), notes);
+        class
     }
 
-    fn save(&self, body: &mut Body) -> Result<Value> {
-        let revisions =
-            serde_json::from_reader(std::io::BufReader::new(body.take(LARGEST_REQUEST)));
-        let refusals =
-            self.api.revise(revisions.context(|| "the change is malformed, or over 1 MB")?)?;
-        self.updater.update(PATIENCE);
-        Ok(refusals.iter().map(|refusal| json!(refusal.as_ref().map(sentence))).collect())
+    fn save<T: DeserializeOwned>(
+        &self,
+        body: &mut Body,
+        make: fn(&mut Session, T) -> Result<Vec<Made>>,
+    ) -> Result<Content> {
+        let changes = serde_json::from_reader(BufReader::new(body.take(LARGEST_REQUEST)));
+        let changes = changes.context(|| "the change is malformed, or over 16 MB")?;
+        let made = self.api.change(|session| make(session, changes))?;
+        self.updater.ask();
+        json(&made)
     }
 
     fn response(&self, status: StatusCode, kind: &str, text: String) -> Response<Body> {
@@ -139,7 +174,11 @@ impl Site {
     }
 }
 
-/// Both parameters are hexadecimal, so there is nothing to decode.
+fn json(value: &impl Serialize) -> Result<Content> {
+    Ok(("application/json", serde_json::to_string(value).context(|| "cannot answer")?))
+}
+
+/// Each parameter is a number or a plain word, so there is nothing to decode.
 fn parameter<'a>(request: &'a Request<Body>, name: &str) -> &'a str {
     let pairs = request.uri().query().unwrap_or_default().split('&');
     pairs
@@ -149,5 +188,5 @@ fn parameter<'a>(request: &'a Request<Body>, name: &str) -> &'a str {
 }
 
 fn sentence(fault: &Fault) -> String {
-    format!("Error: {fault}.")
+    format!("{}.", capitalised(&fault.to_string()))
 }

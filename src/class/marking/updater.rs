@@ -1,14 +1,14 @@
-//! Carries changes of `rubric.csv` to the feedback, `grades.csv`, the gradebook and the report.
+//! Carries new marks to `rubric.csv`, the feedback, `grades.csv`, the gradebook and the report.
 //!
 //! It has a thread of its own, because it needs the store's lock, and a regrade may hold that for
 //! minutes. Marking goes on meanwhile.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::class::output::{Published, Publisher, StudentRow};
 use crate::class::policy::HandMarks;
@@ -16,7 +16,7 @@ use crate::class::rubric::FILE_NAME;
 use crate::class::store::ResultStore;
 
 /// How often to look whether a spreadsheet has saved the file.
-const POLL: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Updater {
@@ -31,6 +31,14 @@ struct Backlog {
     tried: u64,
     /// Why the last try failed.
     fault: Option<Fault>,
+    /// On the last merge of a saved sheet.
+    notes: Vec<String>,
+}
+
+pub struct Progress {
+    pub is_publishing: bool,
+    pub fault: Option<Fault>,
+    pub notes: Vec<String>,
 }
 
 /// Each student's row from the last update, with their hand marks and the time of their record
@@ -38,51 +46,60 @@ struct Backlog {
 type KeptRows = HashMap<String, (StudentRow, HandMarks, Option<SystemTime>)>;
 
 impl Updater {
-    pub fn start(folder: PathBuf) -> Arc<Self> {
+    pub fn start(folder: PathBuf, marker: String) -> Arc<Self> {
         let updater = Arc::new(Self::default());
         let own = Arc::clone(&updater);
-        std::thread::spawn(move || own.work(&folder));
+        std::thread::spawn(move || own.work(&folder, &marker));
         updater
     }
 
-    /// Updates every output, on this thread.
-    pub fn once(folder: &Path, waiting: impl FnOnce()) -> Result<Published> {
-        let publisher = resume(folder, waiting)?;
+    /// Takes in other markers' files and updates every output, on this thread. It also says how many
+    /// marks those files changed.
+    pub fn once(
+        folder: &Path,
+        marker: &str,
+        others: &[PathBuf],
+        waiting: impl FnOnce(),
+    ) -> Result<(Published, usize)> {
+        let publisher = Publisher::resume(ResultStore::open(folder, waiting)?, marker, others)?;
         let rows = publisher.ids().map(|id| publisher.add(publisher.record(id)?));
-        publisher.refresh(rows.collect::<Result<_>>()?)
+        Ok((publisher.refresh(rows.collect::<Result<_>>()?)?, publisher.taken_in))
     }
 
-    /// Asks for an update, and waits for it no longer than `patience`.
-    pub fn update(&self, patience: Duration) {
-        let mut backlog = self.backlog();
-        backlog.asked += 1;
-        let wanted = backlog.asked;
+    pub fn ask(&self) {
+        self.backlog().asked += 1;
         self.changed.notify_all();
-        drop(self.changed.wait_timeout_while(backlog, patience, |backlog| backlog.tried < wanted));
     }
 
-    /// Whether an update is under way, and why the last one failed.
-    pub fn state(&self) -> (bool, Option<Fault>) {
+    pub(super) fn progress(&self) -> Progress {
         let backlog = self.backlog();
-        (backlog.tried < backlog.asked, backlog.fault.clone())
+        let (fault, notes) = (backlog.fault.clone(), backlog.notes.clone());
+        Progress { is_publishing: backlog.tried < backlog.asked, fault, notes }
     }
 
-    fn work(&self, folder: &Path) {
+    fn work(&self, folder: &Path, marker: &str) {
         let file = folder.join(FILE_NAME);
-        let (mut kept, mut seen) = (KeptRows::new(), modified(&file));
+        let (mut kept, mut seen) = (KeptRows::new(), disk::modified(&file));
         loop {
             let waited =
                 self.changed.wait_timeout_while(self.backlog(), POLL, |b| b.tried == b.asked);
-            let (backlog, _) = waited.unwrap_or_else(PoisonError::into_inner);
-            let (goal, is_due) =
-                (backlog.asked, backlog.tried < backlog.asked || backlog.fault.is_some());
+            let (mut backlog, _) = waited.unwrap_or_else(PoisonError::into_inner);
+            let saved = disk::modified(&file);
+            if std::mem::replace(&mut seen, saved) != saved {
+                backlog.asked += 1;
+            }
+            let goal = backlog.asked;
+            if backlog.tried == goal && backlog.fault.is_none() {
+                continue;
+            }
             drop(backlog);
-            let saved = modified(&file);
-            if std::mem::replace(&mut seen, saved) != saved || is_due {
-                let fault = update_changed(folder, &mut kept).err();
-                let mut backlog = self.backlog();
-                (backlog.tried, backlog.fault) = (goal, fault);
-                self.changed.notify_all();
+            let updated = update_changed(folder, marker, &mut kept);
+            let mut backlog = self.backlog();
+            (backlog.tried, backlog.fault) = (goal, updated.as_ref().err().cloned());
+            if let Ok(update) = updated {
+                // The update's own rewriting of the sheet is no reason for another.
+                seen = update.sheet_time.or(seen);
+                backlog.notes = update.notes;
             }
         }
     }
@@ -92,28 +109,27 @@ impl Updater {
     }
 }
 
-fn resume(folder: &Path, waiting: impl FnOnce()) -> Result<Publisher> {
-    Publisher::resume(ResultStore::open(folder, waiting)?)
+struct Update {
+    notes: Vec<String>,
+    /// When it wrote the sheet, if it did.
+    sheet_time: Option<SystemTime>,
 }
 
-fn update_changed(folder: &Path, kept: &mut KeptRows) -> Result<()> {
-    let publisher = resume(folder, || {})?;
+fn update_changed(folder: &Path, marker: &str, kept: &mut KeptRows) -> Result<Update> {
+    let publisher = Publisher::resume(ResultStore::open(folder, || {})?, marker, &[])?;
     let state = |row: &StudentRow| {
         let id = &row.person.id;
-        (publisher.book.marks_of(id, &row.summary.files), publisher.store.record_time(id))
+        (publisher.journal.marks_of(id, &row.summary.files), publisher.store.record_time(id))
     };
     let row = |id: &String| match kept.remove(id) {
         Some((row, hand, time)) if state(&row) == (hand.clone(), time) => Ok(row),
         _ => publisher.add(publisher.record(id)?),
     };
     let rows = publisher.ids().map(row).collect::<Result<_>>()?;
-    for row in publisher.refresh(rows)?.rows {
+    let Published { rows, notes, .. } = publisher.refresh(rows)?;
+    for row in rows {
         let (hand, time) = state(&row);
         kept.insert(row.person.id.clone(), (row, hand, time));
     }
-    Ok(())
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|about| about.modified()).ok()
+    Ok(Update { notes, sheet_time: publisher.sheet_time })
 }

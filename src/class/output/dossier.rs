@@ -1,6 +1,11 @@
-//! All that staff need to settle one student's mark, as JSON for the report and the marking page:
-//! the code, each failed case with its input, and the marks given by hand. Nothing is hidden.
+//! All that staff need to settle one student's mark, for the report and the marking page: the code,
+//! each failed case with its input, and the marks given by hand. Nothing is hidden.
+//!
+//! `pages/types.js` describes these types to the pages' scripts.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::colours::runs;
@@ -9,7 +14,7 @@ use crate::base::disk;
 use crate::base::text::{count, points, size, visible};
 use crate::class::policy::Remark;
 use crate::class::store::{CaseInfo, Class, Record, SourceFile, Sources};
-use crate::model::{CaseResult, ExerciseResult};
+use crate::model::{CaseResult, ExerciseResult, Location};
 use crate::report::human;
 
 /// The first case of this many causes is always shown with its output.
@@ -24,6 +29,77 @@ struct Allowance {
     output: usize,
 }
 
+#[derive(Serialize)]
+pub struct Dossier {
+    pub id: String,
+    pub label: String,
+    pub headline: String,
+    pub account: Vec<(&'static str, String)>,
+    pub notes: Vec<String>,
+    pub flags: Vec<FlagView>,
+    pub exercises: Vec<ExerciseView>,
+}
+
+#[derive(Serialize)]
+pub struct FlagView {
+    pub kind: &'static str,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+pub struct ExerciseView {
+    pub id: String,
+    pub title: String,
+    pub score: String,
+    pub tally: String,
+    pub notes: Vec<String>,
+    /// The digest of the files.
+    pub work: String,
+    pub files: Vec<FileView>,
+    /// One list for each cause.
+    pub failures: Vec<Vec<FailureView>>,
+    /// The title and the outcome of each.
+    pub criteria: Vec<(String, String)>,
+    pub remarks: Vec<RemarkView>,
+}
+
+#[derive(Serialize)]
+pub struct FileView {
+    pub path: String,
+    pub text: String,
+    pub remark: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct FailureView {
+    pub label: String,
+    pub worth: String,
+    pub message: String,
+    pub has_run: bool,
+    /// The evidence in pieces, each with its class. There is none where there is no room.
+    pub runs: Option<Vec<(&'static str, String)>>,
+    pub advice: Option<String>,
+    pub location: Option<Location>,
+}
+
+#[derive(Serialize)]
+pub struct RemarkView {
+    file: String,
+    /// There is none if the comment is on the whole, or on an earlier upload.
+    line: Option<usize>,
+    text: String,
+    with_place: String,
+}
+
+#[derive(Serialize)]
+pub struct CaseView {
+    name: String,
+    title: String,
+    hidden: bool,
+    input: String,
+    points: String,
+}
+
 /// A dossier for the report, as JSON that is safe inside a script element. It names each failure by
 /// a digest, because many students fail a case with the very same words and output.
 pub struct PackedDossier {
@@ -36,7 +112,7 @@ impl PackedDossier {
     pub fn of(record: &Record, class_size: usize) -> Self {
         let shares = (class_size * record.results.exercises.len()).max(1);
         let output = (REPORT_OUTPUT / shares).min(100_000);
-        let mut dossier = within(record, Allowance { code: 60_000, output });
+        let mut dossier = json!(Dossier::within(record, Allowance { code: 60_000, output }));
         let mut failures = Vec::new();
         let causes = items(&mut dossier["exercises"]).flat_map(|it| items(&mut it["failures"]));
         for failure in causes.flat_map(items) {
@@ -53,84 +129,85 @@ fn items(list: &mut Value) -> impl Iterator<Item = &mut Value> {
     list.as_array_mut().into_iter().flatten()
 }
 
-/// For the marking page, which shows one student at a time.
-pub fn dossier(record: &Record) -> Value {
-    within(record, Allowance { code: 400_000, output: 2_000_000 })
-}
+impl Dossier {
+    /// For the marking page, which shows one student at a time.
+    pub fn of(record: &Record) -> Self {
+        Self::within(record, Allowance { code: 400_000, output: 2_000_000 })
+    }
 
-fn within(record: &Record, allowance: Allowance) -> Value {
-    let Record { person, mark, results, .. } = record;
-    let exercise = |(index, result): (usize, &ExerciseResult)| {
-        let (sources, assessment) = (&record.sources[index], &mark.by_hand[index]);
-        let criteria = assessment.criteria.iter();
-        let remarks = assessment.remarks.iter();
-        let raw = mark.exercises.get(index).copied().flatten().map_or("–".into(), points);
-        let passed = result.tally().passed;
-        json!({
-            "id": result.id,
-            "title": result.title,
-            "score": format!("{raw} of {}", points(result.max())),
-            "tally": format!("{passed} of {} passed", count(result.cases.len(), "case")),
-            "notes": result.notes,
-            "work": sources.digest.as_deref().unwrap_or_default(),
-            "files": files(result, sources, allowance.code),
-            "failures": failures(result, allowance.output),
-            "criteria": criteria.map(|award| json!([award.title, award.outcome()])).collect::<Value>(),
-            "remarks": remarks.map(remark).collect::<Value>(),
-        })
-    };
-    let flags =
-        mark.flags.iter().map(|flag| json!({"kind": flag.kind.name(), "message": flag.message}));
-    json!({
-        "id": person.id, "name": person.name, "email": person.email, "label": person.label(),
-        "headline": mark.headline(),
-        "account": mark.account(),
-        "notes": mark.notes,
-        "flags": flags.into_iter().collect::<Value>(),
-        "exercises": results.exercises.iter().enumerate().map(exercise).collect::<Value>(),
-    })
+    fn within(record: &Record, allowance: Allowance) -> Self {
+        let Record { person, mark, results, .. } = record;
+        let exercise = |(index, result): (usize, &ExerciseResult)| {
+            let (sources, assessment) = (&record.sources[index], &mark.by_hand[index]);
+            let raw = mark.exercises[index].map_or("–".into(), points);
+            let passed = result.tally().passed;
+            let criteria = assessment.criteria.iter();
+            ExerciseView {
+                id: result.id.clone(),
+                title: result.title.clone(),
+                score: format!("{raw} of {}", points(result.max())),
+                tally: format!("{passed} of {} passed", count(result.cases.len(), "case")),
+                notes: result.notes.clone(),
+                work: sources.digest.clone().unwrap_or_default(),
+                files: files(result, sources, allowance.code),
+                failures: failures(result, allowance.output),
+                criteria: criteria.map(|award| (award.title.clone(), award.outcome())).collect(),
+                remarks: assessment.remarks.iter().map(remark).collect(),
+            }
+        };
+        let flags = mark.flags.iter();
+        Self {
+            id: person.id.clone(),
+            label: person.label(),
+            headline: mark.headline(),
+            account: mark.account(),
+            notes: mark.notes.clone(),
+            flags: flags
+                .map(|it| FlagView { kind: it.kind.name(), message: it.message.clone() })
+                .collect(),
+            exercises: results.exercises.iter().enumerate().map(exercise).collect(),
+        }
+    }
 }
 
 /// What is the same for every student, by each case's label.
-pub fn case_list(class: &Class) -> Value {
+pub fn case_list(class: &Class) -> BTreeMap<String, CaseView> {
     let about = |case: &CaseInfo| {
-        let CaseInfo { name, title, hidden, input, .. } = case;
-        (
-            case.label(),
-            json!({"name": name, "title": title, "hidden": hidden, "input": input, "points": points(case.points)}),
-        )
+        let CaseInfo { name, title, hidden, input, .. } = case.clone();
+        (case.label(), CaseView { name, title, hidden, input, points: points(case.points) })
     };
     class.cases.iter().map(about).collect()
 }
 
 /// JSON that is safe inside a script element, which only a `<` could end.
-pub fn embedded(value: &Value) -> String {
-    value.to_string().replace('<', "\\u003c")
+pub fn embedded(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")
 }
 
-fn remark(remark: &Remark) -> Value {
-    let Remark { file, line, text, .. } = remark;
-    json!({"file": file, "line": line, "text": text, "with_place": remark.with_place()})
+fn remark(remark: &Remark) -> RemarkView {
+    let Remark { file, line, text, is_outdated, .. } = remark.clone();
+    RemarkView { file, line: line.filter(|_| !is_outdated), text, with_place: remark.with_place() }
 }
 
-fn files(result: &ExerciseResult, sources: &Sources, mut room: usize) -> Value {
-    let absent = |why: &str| json!([{"path": result.file, "text": "", "remark": why}]);
-    match &sources.files[..] {
+fn files(result: &ExerciseResult, sources: &Sources, mut room: usize) -> Vec<FileView> {
+    let why = match &sources.files[..] {
         [] if sources.digest.is_none() => {
-            absent("The code is not stored. Run the same `fairmark grade` again to see it.")
+            "The code is not stored. Run the same `fairmark grade` again to see it."
         }
-        [] => absent("No file was graded."),
-        files => files.iter().map(|file| listing(file, &mut room)).collect(),
-    }
+        [] => "No file was graded.",
+        files => return files.iter().map(|file| listing(file, &mut room)).collect(),
+    };
+    vec![FileView { path: result.file.clone(), text: String::new(), remark: Some(why.into()) }]
 }
 
 /// The text of a file, with any character that could hide or reorder code drawn as an escape.
-fn listing(file: &SourceFile, room: &mut usize) -> Value {
-    let bytes = file.shown();
+fn listing(file: &SourceFile, room: &mut usize) -> FileView {
+    let (path, bytes) = (file.path.clone(), file.shown());
     let head = &bytes[..bytes.len().min(*room)];
     let whole = size(bytes.len() as u64);
     if head.contains(&0) {
-        return json!({"path": file.path, "text": "", "remark": format!("It is not text ({whole}).")});
+        let remark = Some(format!("It is not text ({whole})."));
+        return FileView { path, text: String::new(), remark };
     }
     let is_cut = head.len() < bytes.len();
     let text = disk::decode(&bytes);
@@ -139,12 +216,11 @@ fn listing(file: &SourceFile, room: &mut usize) -> Value {
     let line = |line: &str| line.split('\t').map(visible).collect::<Vec<_>>().join("\t");
     let remark =
         is_cut.then(|| format!("It is too long to show whole ({whole}). It is all in sources/."));
-    json!({"path": file.path, "text": text.lines().map(line).collect::<Vec<_>>().join("\n"), "remark": remark})
+    FileView { path, text: text.lines().map(line).collect::<Vec<_>>().join("\n"), remark }
 }
 
-/// The failed cases, in one list for each cause. Past `room`, a case keeps its
-/// sentence and loses its output.
-fn failures(result: &ExerciseResult, mut room: usize) -> Value {
+/// Past `room`, a case keeps its sentence and loses its output.
+fn failures(result: &ExerciseResult, mut room: usize) -> Vec<Vec<FailureView>> {
     let mut failure = |case: &CaseResult, is_first: bool| {
         let (judgement, evidence) = (&case.judgement, &case.judgement.evidence);
         let is_drawn = is_first || (room > 0 && judgement.has_run());
@@ -154,21 +230,19 @@ fn failures(result: &ExerciseResult, mut room: usize) -> Value {
             true => format!("−{}", points(case.max - case.score())),
             false => "not graded".into(),
         };
-        json!({
-            "label": format!("{}/{}", result.id, case.name),
-            "worth": worth,
-            "message": judgement.message,
-            "has_run": judgement.has_run(),
-            "runs": is_drawn.then(|| runs(&drawn)),
-            "advice": evidence.advice.as_ref().filter(|_| is_drawn),
-            "location": evidence.location,
-        })
+        FailureView {
+            label: format!("{}/{}", result.id, case.name),
+            worth,
+            message: judgement.message.clone(),
+            has_run: judgement.has_run(),
+            runs: is_drawn.then(|| runs(&drawn)),
+            advice: evidence.advice.clone().filter(|_| is_drawn),
+            location: evidence.location.clone(),
+        }
     };
     let cause = |(nth, cases): (usize, Vec<&CaseResult>)| {
         let cases = cases.into_iter().enumerate();
-        cases
-            .map(|(place, case)| failure(case, place == 0 && nth < ALWAYS_DRAWN))
-            .collect::<Value>()
+        cases.map(|(place, case)| failure(case, place == 0 && nth < ALWAYS_DRAWN)).collect()
     };
     human::faults(result).into_iter().enumerate().map(cause).collect()
 }

@@ -3,7 +3,8 @@
 mod colours;
 mod copies;
 pub mod dossier;
-mod mistakes;
+mod markers;
+pub mod mistakes;
 mod overview;
 pub mod pages;
 mod publish;

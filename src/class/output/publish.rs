@@ -1,6 +1,8 @@
 //! Writes the output folder from records. A run and a merge both end here, so they agree.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
 use super::dossier::PackedDossier;
 use super::mistakes::FirstFailure;
@@ -8,9 +10,10 @@ use super::published::{Published, StudentRow};
 use super::{copies, pages, tables, upload};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
+use crate::class::journal::{Author, Journal};
 use crate::class::lms::{Gradebook, Person, StudentMark};
 use crate::class::policy::{Assessment, Mark};
-use crate::class::rubric::{FILE_NAME, Markbook};
+use crate::class::rubric::Markbook;
 use crate::class::store::{
     Class, LastRun, MarkSummary, Move, Options, Record, ResultStore, Setting, changes,
 };
@@ -20,7 +23,12 @@ use crate::report::human;
 pub struct Publisher {
     pub store: ResultStore,
     pub class: Class,
-    pub book: Markbook,
+    pub journal: Journal,
+    /// How many marks were changed by other markers' work.
+    pub taken_in: usize,
+    /// When `rubric.csv` was written, if it had to be.
+    pub sheet_time: Option<SystemTime>,
+    notes: Vec<String>,
     /// Whether to write `sources/`.
     pub copies_sources: bool,
     class_size: usize,
@@ -29,14 +37,14 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    /// `people` are everyone in the download. `others` are marks to add to the folder's own.
+    /// `people` are everyone in the download. `others` are folders whose hand marks to take in.
     pub fn begin(
         store: ResultStore,
         earlier: Option<LastRun>,
         class: Class,
         gradebook: Option<Gradebook>,
         people: &[&Person],
-        others: Vec<Markbook>,
+        others: &[PathBuf],
     ) -> Result<Self> {
         if let Some(LastRun { class: other, .. }) = &earlier
             && (&other.target, other.shard) != (&class.target, class.shard)
@@ -49,12 +57,17 @@ impl Publisher {
             ))
             .help(format!("give {} an --out of its own", class.name())));
         }
-        let book = Markbook::prepare(&store, &class, people, earlier.as_ref(), others)?;
+        let (last_run, marker) = (earlier.as_ref(), &Author::login());
+        let synced =
+            Markbook { store: &store, class: &class, people, last_run, marker }.sync(others)?;
         store.begin()?;
         Ok(Self {
             store,
             class,
-            book,
+            journal: synced.journal,
+            taken_in: synced.taken_in,
+            sheet_time: synced.written,
+            notes: synced.notes,
             copies_sources: true,
             class_size: people.len(),
             earlier,
@@ -63,17 +76,22 @@ impl Publisher {
     }
 
     /// Takes up the last finished run, with its gradebook. It needs no suite and no download.
-    pub fn resume(store: ResultStore) -> Result<Self> {
+    /// `marker` is whoever saves `rubric.csv`, and `others` are other markers' files to take in.
+    pub fn resume(store: ResultStore, marker: &str, others: &[PathBuf]) -> Result<Self> {
         let folder = store.path("");
         let Some(last) = store.last_run()?.filter(|_| store.is_finished()) else {
             return Err(Fault::new(format!("{} holds no finished run", folder.display()))
                 .help("run `fairmark grade` with it as --out"));
         };
+        let (class, people, last_run) = (&last.class, &last.people(), Some(&last));
+        let synced = Markbook { store: &store, class, people, last_run, marker }.sync(others)?;
         let gradebook = store.options()?.unwrap_or_default().gradebook(&folder)?;
-        let book = Markbook::of_run(&store.path(FILE_NAME), &last)?;
         Ok(Self {
             store,
-            book,
+            journal: synced.journal,
+            taken_in: synced.taken_in,
+            sheet_time: synced.written,
+            notes: synced.notes,
             copies_sources: false,
             class_size: last.summaries.len(),
             class: last.class.clone(),
@@ -94,11 +112,11 @@ impl Publisher {
     }
 
     pub fn earlier(&self, id: &str) -> Option<&MarkSummary> {
-        self.earlier.as_ref()?.summaries.get(id)
+        self.earlier.as_ref()?.summary(id)
     }
 
     pub fn work_out(&self, record: &mut Record) {
-        record.work_out(&self.book.marks_of(&record.person.id, &record.digests()));
+        record.work_out(self.journal.marks_of(&record.person.id, &record.digests()));
     }
 
     pub fn add(&self, mut record: Record) -> Result<StudentRow> {
@@ -136,7 +154,8 @@ impl Publisher {
         let kept_higher = store.options()?.is_some_and(|last| last.has(Setting::KeepHigher));
         if kept_higher && !options.has(Setting::KeepHigher) {
             for row in &mut rows {
-                row.summary.released = self.earlier(&row.person.id).and_then(|old| old.earned);
+                row.summary.released =
+                    self.earlier(&row.person.id).map_or(Vec::new(), |old| old.held.clone());
             }
         }
         let moves = self.earlier.as_ref().map(|LastRun { class, summaries: before, .. }| {
@@ -163,7 +182,8 @@ impl Publisher {
     /// Writes the marks again between runs. The history and the last run's moves stay as they are.
     pub fn refresh(&self, mut rows: Vec<StudentRow>) -> Result<Published> {
         for row in &mut rows {
-            row.summary.released = self.earlier(&row.person.id).and_then(|old| old.released);
+            row.summary.released =
+                self.earlier(&row.person.id).map_or(Vec::new(), |old| old.released.clone());
         }
         let outcome = self.gather(rows, self.earlier.as_ref().and_then(|last| last.moves.clone()));
         self.write(&outcome)?;
@@ -173,17 +193,18 @@ impl Publisher {
     /// Takes in the marks that staff gave while this run went on.
     fn catch_up(&mut self, rows: &mut [StudentRow]) -> Result<()> {
         let people: Vec<_> = rows.iter().map(|row| &row.person).collect();
-        let book = Markbook::prepare(
-            &self.store,
-            &self.class,
-            &people,
-            self.earlier.as_ref(),
-            Vec::new(),
-        )?;
-        let old = std::mem::replace(&mut self.book, book);
+        let (store, class, last_run) = (&self.store, &self.class, self.earlier.as_ref());
+        let marker = &Author::login();
+        let synced = Markbook { store, class, people: &people, last_run, marker }.sync(&[])?;
+        for note in synced.notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+        let old = std::mem::replace(&mut self.journal, synced.journal);
         for row in rows {
             let (id, files) = (&row.person.id, &row.summary.files);
-            if old.marks_of(id, files) != self.book.marks_of(id, files) {
+            if old.marks_of(id, files) != self.journal.marks_of(id, files) {
                 *row = self.add(self.record(id)?)?;
             }
         }
@@ -200,7 +221,8 @@ impl Publisher {
             });
             gradebook.fill(self.class.layout, &marks.into_iter().collect::<Vec<_>>())
         });
-        Published { class: self.class.clone(), rows, moves, gradebook }
+        let (assignments, notes) = (self.journal.assignments(), self.notes.clone());
+        Published { class: self.class.clone(), rows, moves, gradebook, assignments, notes }
     }
 
     fn write(&self, outcome: &Published) -> Result<()> {
@@ -215,7 +237,11 @@ impl Publisher {
         store.write("feedback.zip", upload::feedback_zip(outcome, store)?)?;
         store.write("report.html", pages::report(outcome)?)?;
         let (class, moves) = (outcome.class.clone(), outcome.moves.clone());
-        store.save_last_run(&LastRun { class, summaries: summaries(&outcome.rows), moves })
+        let summaries = summaries(&outcome.rows);
+        let known = self.earlier.iter().flat_map(|last| last.absent.iter().chain(&last.summaries));
+        let absent = known.filter(|(id, _)| !summaries.contains_key(*id));
+        let absent = absent.map(|(id, summary)| (id.clone(), summary.clone())).collect();
+        store.save_last_run(&LastRun { class, summaries, absent, moves })
     }
 }
 

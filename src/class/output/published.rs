@@ -33,6 +33,10 @@ pub struct Published {
     /// `None` on a first run.
     pub moves: Option<Vec<Move>>,
     pub gradebook: Option<Filled>,
+    /// How many pieces of work each marker was given.
+    pub assignments: BTreeMap<String, usize>,
+    /// On the merge of `rubric.csv`.
+    pub notes: Vec<String>,
 }
 
 impl StudentRow {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::hand_mark::check_amount;
 use crate::base::fault::{Fault, Result};
 use crate::class::lms::{Layout, Person, Roster, roster};
 use crate::class::sheet::{self, SheetRow, Spreadsheet};
@@ -82,6 +83,8 @@ fn parse(
 ) -> Result<Option<Adjustment>> {
     let cell = |heading| row.cell(sheet.column(&[heading]));
     let reason = cell("reason").split_whitespace().collect::<Vec<_>>().join(" ");
+    let full_mark = exercises.iter().map(|exercise| exercise.points()).sum();
+    let number = |cell| number(cell, full_mark);
     let action = match ACTIONS.map(cell) {
         ["", "", ""] if reason.is_empty() => return Ok(None),
         [points, "", ""] if !points.is_empty() => Decision::Add(number(points)?),
@@ -95,17 +98,23 @@ fn parse(
                 .help("a student may have several rows"));
         }
     };
+    if matches!(action, Decision::SetTotal(total) if total < 0.0) {
+        return Err(
+            Fault::new("a total cannot be below 0").help("to take points off, use `points`")
+        );
+    }
     if reason.is_empty() {
         return Err(Fault::new("this row has no reason").help("give one; the student will read it"));
     }
     Ok(Some(Adjustment { action, reason: reason.replace(char::is_control, "") }))
 }
 
-fn number(cell: &str) -> Result<f64> {
-    sheet::number(cell).ok_or_else(|| {
+fn number(cell: &str, full_mark: f64) -> Result<f64> {
+    let amount = sheet::number(cell).ok_or_else(|| {
         Fault::new(format!("`{}` is not a number of points", cell.escape_debug()))
             .help("write it like 2.5 or -3")
-    })
+    })?;
+    check_amount(amount, full_mark).map(|()| amount)
 }
 
 /// The exercise named, or else the only one that the file could be for.

@@ -4,9 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::adjustments::Adjustment;
+use super::earlier::EarlierResult;
 use super::flag::Flag;
 use super::hand::HandMarks;
-use super::late::Timing;
+use super::late::{Cost, Timing};
 use super::mark::Mark;
 use crate::model::ExerciseResult;
 
@@ -17,8 +18,8 @@ pub struct Circumstances {
     /// For each exercise, the wrong file name that costs the student its points.
     pub misnamed: Vec<Option<String>>,
     pub timing: Timing,
-    /// The mark from the last run, before adjustments.
-    pub earlier: Option<f64>,
+    /// What earlier runs gave.
+    pub held: Vec<EarlierResult>,
     pub keep_higher: bool,
     pub adjustments: Vec<Adjustment>,
 }
@@ -32,12 +33,33 @@ impl Circumstances {
             }
         }
         mark.charge(self.timing.clone());
-        for earlier in self.earlier.iter() {
-            mark.hold(*earlier, self.keep_higher);
+        if let Some(earlier) = self.held.iter().map(|result| result.mark(hand)).reduce(f64::max) {
+            mark.hold(earlier, self.keep_higher);
         }
         mark.adjust(
             &self.adjustments.iter().cloned().chain(hand.adjustments()).collect::<Vec<_>>(),
         );
         mark
+    }
+
+    /// What the next run may fall back on, where `mark` is what these results came to.
+    pub fn to_hold(&self, exercises: &[ExerciseResult], mark: &Mark) -> Vec<EarlierResult> {
+        if mark.raw.is_none() || mark.flags.iter().any(|flag| flag.kind.blocks()) {
+            return self.held.clone();
+        }
+        let mut own = EarlierResult { automatic: 0.0, criteria: Vec::new() };
+        for (index, exercise) in exercises.iter().enumerate() {
+            let is_forfeit = self.misnamed.get(index).is_some_and(Option::is_some);
+            if !is_forfeit && self.timing.cost != Cost::Everything {
+                own.automatic += exercise.score();
+                own.criteria
+                    .extend(exercise.rubric.iter().map(|it| (exercise.id.clone(), it.clone())));
+            }
+        }
+        if let Cost::Points(penalty) = self.timing.cost {
+            own.automatic -= penalty;
+        }
+        let earlier = self.held.iter().filter(|_| self.keep_higher).cloned();
+        EarlierResult::best(earlier.chain([own]))
     }
 }

@@ -5,33 +5,38 @@
 use serde::{Deserialize, Serialize};
 
 use super::adjustments::{Adjustment, Decision};
+use super::anchor::Anchor;
 use super::flag::{Flag, FlagKind};
+use super::hand_mark::HandMark;
 use crate::base::text::{self, points, rounded};
 use crate::model::{Criterion, ExerciseResult};
 
 /// The words that start each sentence about marks that differ.
 pub const DISAGREEMENT: &str = "the markers disagree";
 
-/// One row of `rubric.csv`, without its student.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct HandMark {
-    pub exercise: String,
-    pub criterion: String,
-    pub level: String,
-    /// The criterion's points or, with no criterion, points to add to the total.
-    pub points: Option<f64>,
-    pub file: String,
-    pub line: Option<usize>,
-    pub comment: String,
-}
-
 /// All that staff have given to one student.
 #[derive(Clone, Default, PartialEq)]
 pub struct HandMarks {
-    pub marks: Vec<HandMark>,
+    pub marks: Vec<GivenMark>,
+    pub disputes: Vec<Dispute>,
     /// The exercises whose marks were given to other files than those graded now.
     pub resubmitted: Vec<String>,
+    /// The exercises with no file, whose criteria earn nothing unless a marker says otherwise.
+    pub missing: Vec<String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct GivenMark {
+    pub content: HandMark,
+    pub anchor: Option<Anchor>,
+    pub marker: String,
+}
+
+/// A comment that was changed in two ways, or a mark that was both changed and deleted. None of its
+/// sides counts, and there is no total, until someone chooses.
+#[derive(Clone, PartialEq)]
+pub struct Dispute {
+    pub sides: Vec<HandMark>,
 }
 
 /// One student's hand marks for one exercise.
@@ -52,6 +57,9 @@ pub struct Award {
     pub level: String,
     /// Each different amount that was given. With none or several, the criterion is unmarked.
     pub given: Vec<f64>,
+    /// Who gave the points. Nobody gave the zero for a missing file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marker: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,51 +69,43 @@ pub struct Remark {
     pub text: String,
     /// The line that it is about, so that the student need not look it up.
     pub code: String,
+    /// That line is in an earlier upload, and cannot be found in the present one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_outdated: bool,
+    #[serde(skip)]
+    pub anchor: Option<Anchor>,
 }
 
-impl HandMark {
-    /// The empty row that waits for a criterion's mark.
-    pub fn vacant(exercise: &str, criterion: &str) -> Self {
-        Self { exercise: exercise.into(), criterion: criterion.into(), ..Self::default() }
-    }
-
-    pub fn is_vacant(&self) -> bool {
-        !self.is_scored() && self.comment.is_empty()
-    }
-
-    /// Whether it counts towards the total, as a comment alone does not.
-    pub fn is_scored(&self) -> bool {
-        !self.level.is_empty() || self.points.is_some()
-    }
-
-    /// Whether it is a mark for the same criterion as `other`.
-    pub fn rivals(&self, other: &Self) -> bool {
-        let is_same = (&self.exercise, &self.criterion) == (&other.exercise, &other.criterion);
-        is_same && !self.criterion.is_empty() && self.is_scored() && other.is_scored()
-    }
-
-    fn adjustment(&self) -> Option<f64> {
-        self.points.filter(|_| self.criterion.is_empty())
-    }
-
+impl GivenMark {
     /// The reason for an adjustment is among the mark's notes, and is repeated only at its line.
     fn remark(&self) -> Option<Remark> {
-        let text = match (self.adjustment(), self.criterion.as_str()) {
-            _ if self.comment.is_empty() => return None,
-            (Some(amount), _) => {
-                self.line.map(|_| format!("{} ({:+})", self.comment, rounded(amount)))?
-            }
-            (None, "") => self.comment.clone(),
-            (None, criterion) => format!("{criterion}: {}", self.comment),
+        let HandMark { criterion, file, line, comment, .. } = &self.content;
+        let text = match (self.content.adjustment(), criterion.as_str()) {
+            _ if comment.is_empty() => return None,
+            (Some(amount), _) => line.map(|_| format!("{comment} ({:+})", rounded(amount)))?,
+            (None, "") => comment.clone(),
+            (None, criterion) => format!("{criterion}: {comment}"),
         };
-        Some(Remark { file: self.file.clone(), line: self.line, text, code: String::new() })
+        let (file, anchor) = (file.clone(), self.anchor.clone());
+        Some(Remark { file, line: *line, text, code: String::new(), is_outdated: false, anchor })
+    }
+}
+
+impl Dispute {
+    pub fn exercise(&self) -> &str {
+        &self.sides[0].exercise
+    }
+
+    fn flag(&self) -> Flag {
+        let sides = text::list(self.sides.iter().map(|side| text::clip(side.summary(), 100)));
+        FlagKind::Unmarked.flag(format!("{}: {DISAGREEMENT}, with {sides}.", self.exercise()))
     }
 }
 
 impl HandMarks {
     pub fn assess(&self, exercise: &ExerciseResult) -> Assessment {
-        let own = self.marks.iter().filter(|mark| mark.exercise == exercise.id);
-        let mut remarks: Vec<_> = own.filter_map(HandMark::remark).collect();
+        let own = self.marks.iter().filter(|mark| mark.content.exercise == exercise.id);
+        let mut remarks: Vec<_> = own.filter_map(GivenMark::remark).collect();
         remarks.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         let criteria = exercise.rubric.iter().map(|criterion| self.award(&exercise.id, criterion));
         Assessment { exercise: exercise.id.clone(), criteria: criteria.collect(), remarks }
@@ -113,21 +113,36 @@ impl HandMarks {
 
     pub fn award(&self, exercise: &str, criterion: &Criterion) -> Award {
         let Criterion { name, title, levels, .. } = criterion;
-        let (mut given, mut level) = (Vec::new(), String::new());
-        for mark in self.marks.iter().filter(|m| m.exercise == exercise && m.criterion == *name) {
+        let title = title.as_ref().unwrap_or(name).clone();
+        let (level, given, max) = (String::new(), Vec::new(), criterion.points);
+        let mut award = Award { name: name.clone(), title, max, level, given, marker: None };
+        for GivenMark { content: mark, marker, .. } in &self.marks {
+            if mark.exercise != exercise || mark.criterion != *name {
+                continue;
+            }
             let chosen = levels.iter().find(|level| level.name == mark.level);
-            let amount = mark.points.or(chosen.map(|level| level.points));
-            if let Some(amount) = amount.filter(|amount| !given.contains(amount)) {
-                level = if given.is_empty() { mark.level.clone() } else { String::new() };
-                given.push(amount);
+            let amount = mark.points.map(|given| given.min(max)).or(chosen.map(|it| it.points));
+            if let Some(amount) = amount.filter(|amount| !award.given.contains(amount)) {
+                award.level =
+                    if award.given.is_empty() { mark.level.clone() } else { String::new() };
+                award.marker = Some(marker.clone());
+                award.given.push(amount);
             }
         }
-        let title = title.as_ref().unwrap_or(name).clone();
-        Award { name: name.clone(), title, max: criterion.points, level, given }
+        if award.given.is_empty() && self.missing.iter().any(|id| id == exercise) {
+            award.given.push(0.0);
+        }
+        award
+    }
+
+    /// Whether nothing in an exercise waits for a marker.
+    pub fn is_complete(&self, exercise: &str, rubric: &[Criterion]) -> bool {
+        rubric.iter().all(|criterion| self.award(exercise, criterion).points().is_some())
+            && !self.disputes.iter().any(|dispute| dispute.exercise() == exercise)
     }
 
     pub fn adjustments(&self) -> impl Iterator<Item = Adjustment> {
-        self.marks.iter().filter_map(|mark| {
+        self.marks.iter().filter_map(|GivenMark { content: mark, .. }| {
             let reason = mark.comment.split_whitespace().collect::<Vec<_>>().join(" ");
             Some(Adjustment { action: Decision::Add(mark.adjustment()?), reason })
         })
@@ -135,7 +150,8 @@ impl HandMarks {
 
     pub fn flags(&self) -> impl Iterator<Item = Flag> {
         let message = |id| format!("{id}: other files were handed in after it was marked.");
-        self.resubmitted.iter().map(move |id| FlagKind::Resubmitted.flag(message(id)))
+        let again = self.resubmitted.iter().map(move |id| FlagKind::Resubmitted.flag(message(id)));
+        again.chain(self.disputes.iter().map(Dispute::flag))
     }
 }
 
@@ -208,11 +224,12 @@ impl Award {
 impl Remark {
     /// "sum.c, line 4: Name this constant."
     pub fn with_place(&self) -> String {
+        let upload = if self.is_outdated { " of an earlier upload" } else { "" };
         match (self.file.as_str(), self.line) {
             ("", None) => self.text.clone(),
-            ("", Some(line)) => format!("Line {line}: {}", self.text),
+            ("", Some(line)) => format!("Line {line}{upload}: {}", self.text),
             (file, None) => format!("{file}: {}", self.text),
-            (file, Some(line)) => format!("{file}, line {line}: {}", self.text),
+            (file, Some(line)) => format!("{file}, line {line}{upload}: {}", self.text),
         }
     }
 }

@@ -1,18 +1,24 @@
 //! What staff decide, as against what the suite does, and the mark that follows from both.
 
 pub mod adjustments;
+mod anchor;
 mod circumstances;
+mod earlier;
 mod flag;
 mod hand;
+mod hand_mark;
 mod late;
 mod mark;
 mod penalty;
 mod times;
 
 pub use adjustments::{Adjustment, Adjustments, Decision};
+pub use anchor::Anchor;
 pub use circumstances::Circumstances;
+pub use earlier::EarlierResult;
 pub use flag::{Flag, FlagKind};
-pub use hand::{Assessment, DISAGREEMENT, HandMark, HandMarks, Remark};
+pub use hand::{Assessment, DISAGREEMENT, Dispute, GivenMark, HandMarks, Remark};
+pub use hand_mark::{HandMark, check_amount};
 pub use late::{Cost, LateRules, Timing};
 pub use mark::{Mark, cell, is_settled, signed};
 pub use penalty::Penalty;

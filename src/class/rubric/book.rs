@@ -1,259 +1,205 @@
-//! Reads and rewrites `rubric.csv`.
-//!
-//! Every writer takes the lock, reads the file afresh and changes only its own rows, so that two
-//! tabs, a spreadsheet's save and a regrade cannot undo each other. The lock is not the store's,
-//! which a regrade holds for minutes.
+//! Keeps a folder's journal and its `rubric.csv` in step, and takes in other markers' work.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use serde::Deserialize;
-
-use super::columns::{Columns, HEADINGS};
-use super::{attribution, row};
+use super::merge::{Origin, merge};
+use super::saved::SavedSheet;
+use super::{row, view};
 use crate::base::disk;
-use crate::base::fault::{Context, Fault, Result};
-use crate::base::text::clip;
-use crate::class::lms::{Person, Roster};
-use crate::class::policy::{HandMark, HandMarks};
-use crate::class::sheet::{self, SheetRow, Spreadsheet};
-use crate::class::store::{Class, LastRun, ResultStore, Shard};
+use crate::base::fault::{Fault, Result};
+use crate::base::text::count;
+use crate::class::journal::{Author, Entry, Journal};
+use crate::class::lms::Person;
+use crate::class::policy::{Anchor, HandMark};
+use crate::class::store::{Class, LastRun, Record, ResultStore};
 
 pub const FILE_NAME: &str = "rubric.csv";
 
-pub struct Markbook {
-    folder: PathBuf,
-    columns: Columns,
-    /// By student id. Rows about nobody in this shard are kept under the empty id.
-    entries: BTreeMap<String, Vec<BookEntry>>,
+/// The hand marks of one class in one folder.
+pub struct Markbook<'a> {
+    pub store: &'a ResultStore,
+    pub class: &'a Class,
+    /// Everyone in the download.
+    pub people: &'a [&'a Person],
+    /// The run whose files were on show when new marks were given.
+    pub last_run: Option<&'a LastRun>,
+    /// Who is taken to have saved `rubric.csv`.
+    pub marker: &'a str,
 }
 
-struct BookEntry {
-    /// Rows are written back in this order.
-    order: usize,
-    cells: Vec<String>,
-    mark: HandMark,
-    /// The digest of the files that it was given to, where that is known.
-    given_to: Option<String>,
+pub struct Synced {
+    pub journal: Journal,
+    /// How many marks the other markers' work changed.
+    pub taken_in: usize,
+    /// What staff should know of the merge of `rubric.csv`.
+    pub notes: Vec<String>,
+    /// When the file was written, if it had to be.
+    pub written: Option<SystemTime>,
 }
 
-/// One change from the marking page. Making it twice is the same as making it once.
-#[derive(Deserialize)]
-pub struct Revision {
-    pub student: String,
-    /// The digest of the files that the marker saw.
-    work: String,
-    remove: Vec<HandMark>,
-    add: Vec<HandMark>,
-}
+impl Markbook<'_> {
+    /// Merges `rubric.csv` and then `others`, each a sheet or a results folder, into the journal,
+    /// and writes `rubric.csv` afresh. If any has a mistake, nothing is written.
+    pub fn sync(&self, others: &[PathBuf]) -> Result<Synced> {
+        let (folder, path) = (self.store.path(""), self.store.path(FILE_NAME));
+        let _lock = Journal::lock(&folder)?;
+        self.store.remove_drafts();
+        let mut journal = Journal::load(&folder)?;
+        let bytes = fs::read(&path).ok();
+        let sheet = self.read(&path, &journal)?.without_mistakes()?;
+        let known = journal.entries().len();
+        let merged = merge(&mut journal, &sheet, Origin::Own, &saved_by(self.marker, &path));
+        let mut notes = Vec::new();
+        if merged.deleted > 0 {
+            let deleted = count(merged.deleted, "mark");
+            notes.push(format!(
+                "{FILE_NAME} deleted {deleted}. `mark --history` shows what each was."
+            ));
+        }
+        let was_saved = journal.entries().len() > known || sheet.columns.stamp.is_none();
+        if bytes.is_some() && was_saved && merged.unseen > 0 {
+            notes.push(format!(
+                "{FILE_NAME} was saved without {} given elsewhere, which Fairmark has put back. \
+                 Open it again before you change or delete any.",
+                count(merged.unseen, "mark")
+            ));
+        }
 
-impl Markbook {
-    /// Keeps other writers out until it is dropped. A reader needs no lock.
-    pub fn lock(folder: &Path) -> Result<fs::File> {
-        let locked = disk::lock(&folder.join("store/rubric.lock"), || {});
-        locked.context(|| format!("cannot write in {}", folder.display()))
+        let own = (!others.is_empty()).then(|| journal.clone());
+        for other in others {
+            self.take_in(other, &mut journal)?;
+        }
+        let taken_in = own.map_or(0, |own| journal.changed_since(&own));
+        if let Some(run) = self.last_run {
+            attribute(&mut journal, self.store, run)?;
+        }
+        journal.save(&folder)?;
+
+        let is_wanted = !self.class.rubric.is_empty() || !journal.entries().is_empty();
+        let view = view::render(&journal, self.class, self.people, &sheet, &merged.marks)?;
+        let mut written = None;
+        // A save that came in the last moments is left for the next merge.
+        if is_wanted && bytes.as_ref() != Some(&view) && fs::read(&path).ok() == bytes {
+            match disk::write_durably(&path, view) {
+                Ok(()) => written = disk::modified(&path),
+                // A spreadsheet on Windows locks its file. The journal has the marks all the same.
+                Err(fault) => notes.push(format!(
+                    "Every mark is stored, but {FILE_NAME} is out of date: {fault}."
+                )),
+            }
+        }
+        Ok(Synced { journal, taken_in, notes, written })
     }
 
-    /// Reads the folder's marks for a new run, and notes which files they were given to before the
-    /// run replaces those. The file is written only if it is new or `others` add to it.
-    pub fn prepare(
-        store: &ResultStore,
-        class: &Class,
-        people: &[&Person],
-        earlier: Option<&LastRun>,
-        others: Vec<Self>,
-    ) -> Result<Self> {
-        let (_lock, path) = (Self::lock(&store.path(""))?, store.path(FILE_NAME));
-        let mut book = Self::read(&path, class, people)?;
-        for run in earlier.iter() {
-            book.attribute(run);
+    /// Starts the journal from the rows of `rubric.csv`, each given to the files that `work_of`
+    /// names. A row or a file with a mistake is left for [`Self::sync`] to report.
+    pub fn start_journal(&self, work_of: impl Fn(&str, &HandMark) -> Option<String>) -> Result<()> {
+        let (folder, path) = (self.store.path(""), self.store.path(FILE_NAME));
+        let _lock = Journal::lock(&folder)?;
+        let (mut typed, mut journal) = (Journal::default(), Journal::load(&folder)?);
+        let Ok(sheet) = self.read(&path, &typed) else { return Ok(()) };
+        merge(&mut typed, &sheet, Origin::Own, &saved_by(self.marker, &path));
+        for entry in typed.entries() {
+            journal
+                .insert(Entry { work: work_of(&entry.student, &entry.content), ..entry.clone() });
         }
-        let is_new = !path.exists() && !class.rubric.is_empty();
-        for person in people.iter().filter(|person| is_new && class.shard.holds(&person.id)) {
-            book.make_room(&person.id, class);
-        }
-        let added: usize = others.into_iter().map(|other| book.absorb(other)).sum();
-        if is_new || added > 0 { book.save() } else { book.save_attribution() }?;
-        Ok(book)
-    }
-
-    /// The marks of the folder's last run. `path` is its `rubric.csv`, or another marker's.
-    pub fn of_run(path: &Path, run: &LastRun) -> Result<Self> {
-        let people: Vec<_> = run.summaries.values().map(|summary| &summary.person).collect();
-        let mut book = Self::read(path, &run.class, &people)?;
-        book.attribute(run);
-        Ok(book)
+        journal.save(&folder)
     }
 
     /// A file that does not exist is empty.
-    pub fn read(path: &Path, class: &Class, people: &[&Person]) -> Result<Self> {
-        let folder = disk::folder_of(path).to_owned();
+    fn read(&self, path: &Path, journal: &Journal) -> Result<SavedSheet> {
+        match path.exists() {
+            true => SavedSheet::read(path, self.class, self.people, journal),
+            false => Ok(SavedSheet::empty()),
+        }
+    }
+
+    fn take_in(&self, path: &Path, journal: &mut Journal) -> Result<()> {
+        let is_own_view = path.ends_with(FILE_NAME) && ResultStore::is_in(disk::folder_of(path));
+        let path = if is_own_view { disk::folder_of(path) } else { path };
+        if ResultStore::is_in(path) {
+            tracing::info!("merging the journal of {}", path.display());
+            journal.absorb(self.journal_of(path)?, &path.display().to_string());
+            return Ok(());
+        }
+        let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
         if !path.exists() {
-            return Ok(Self {
-                folder,
-                columns: Columns::new(Vec::new()),
-                entries: BTreeMap::new(),
-            });
+            return Err(Fault::new(format!("{} does not exist", path.display())));
         }
-        let sheet = Spreadsheet::read(path, &HEADINGS[..3])?;
-        Columns::check(&sheet)?;
-        let given_to = attribution::load(&folder);
-        let roster = Roster::new(&sheet, class.layout, people);
-        let mut book =
-            Self { folder, columns: Columns::new(sheet.header.clone()), entries: BTreeMap::new() };
-        // Files that were joined end to end repeat their header.
-        for row in sheet.rows.iter().filter(|row| row.cells != sheet.header) {
-            sheet.check_width(row)?;
-            let read = book.parse(row, &roster, class, people);
-            let (student, mark) = read.map_err(|fault| sheet.at(row, showing(row, fault)))?;
-            let given_to = given_to.get(&attribution::key(&student, &mark)).cloned();
-            let cells = match student.as_str() {
-                "" => row.cells.clone(),
-                id => book.columns.write(id, &mark, row.cells.clone()),
-            };
-            let entry = BookEntry { order: row.line, cells, mark, given_to };
-            book.entries.entry(student).or_default().push(entry);
-        }
-        Ok(book)
-    }
-
-    /// Takes the marks that are new since `run` to be about the files that it graded.
-    pub fn attribute(&mut self, run: &LastRun) {
-        for (student, entries) in &mut self.entries {
-            for entry in entries.iter_mut().filter(|entry| entry.given_to.is_none()) {
-                let summary = run.summaries.get(student);
-                entry.given_to = summary.and_then(|s| s.files.get(&entry.mark.exercise).cloned());
-            }
-        }
-    }
-
-    /// `files` has the digest of the student's present files, by exercise.
-    pub fn marks_of(&self, student: &str, files: &BTreeMap<String, String>) -> HandMarks {
-        let mut hand = HandMarks::default();
-        for BookEntry { mark, given_to, .. } in self.entries.get(student).into_iter().flatten() {
-            let is_outdated =
-                given_to.as_ref().zip(files.get(&mark.exercise)).is_some_and(|(a, b)| a != b);
-            if is_outdated && mark.is_scored() && !hand.resubmitted.contains(&mark.exercise) {
-                hand.resubmitted.push(mark.exercise.clone());
-            }
-            if !mark.is_vacant() && !hand.marks.contains(mark) {
-                hand.marks.push(mark.clone());
-            }
-        }
-        hand
-    }
-
-    /// Refuses to replace a mark that the marker has not seen.
-    pub fn revise(&mut self, revision: Revision, class: &Class) -> Result<()> {
-        let Revision { student, work, remove, add } = revision;
-        let add: Vec<_> =
-            add.into_iter().map(|mark| row::checked(mark, class)).collect::<Result<_>>()?;
-        let entries = self.entries.entry(student.clone()).or_default();
-        let is_unseen = |old: &HandMark| !remove.contains(old) && !add.contains(old);
-        if entries
-            .iter()
-            .any(|old| is_unseen(&old.mark) && add.iter().any(|new| new.rivals(&old.mark)))
-        {
-            return Err(Fault::new("this criterion was marked elsewhere in the meantime")
-                .help("that mark is now shown; choose again to replace it"));
-        }
-        // A criterion's row stays where it is, with whatever staff wrote in their own columns.
-        entries.retain(|old| !old.mark.criterion.is_empty() || !remove.contains(&old.mark));
-        for old in entries.iter_mut().filter(|old| remove.contains(&old.mark)) {
-            old.mark = HandMark::vacant(&old.mark.exercise, &old.mark.criterion);
-            old.cells = self.columns.write(&student, &old.mark, std::mem::take(&mut old.cells));
-        }
-        for mark in add {
-            self.insert(&student, mark, Some(work.clone()).filter(|work| !work.is_empty()));
-        }
+        let sheet = self.read(&path, journal)?.without_mistakes()?;
+        let marker = path.with_extension("").display().to_string();
+        let author =
+            Author { via: format!("merge of {}", path.display()), ..saved_by(&marker, &path) };
+        merge(journal, &sheet, Origin::Sent, &author);
         Ok(())
     }
 
-    /// Adds the rows that are not here yet, and says how many those were. Marks that disagree both
-    /// stay, which leaves their criterion unmarked until someone chooses.
-    pub fn absorb(&mut self, other: Self) -> usize {
-        let mut added = 0;
-        for (student, entries) in other.entries {
-            for BookEntry { mark, given_to, .. } in entries {
-                let mut own = self.entries.get(&student).into_iter().flatten();
-                if !mark.is_vacant() && !own.any(|entry| entry.mark == mark) {
-                    self.insert(&student, mark, given_to);
-                    added += 1;
-                }
+    /// Another results folder's journal, with whatever was last saved in its sheet.
+    fn journal_of(&self, folder: &Path) -> Result<Journal> {
+        let store = ResultStore::peek(folder)?;
+        let run = store.last_run()?;
+        if let Some(run) = run.as_ref().filter(|run| run.class.target != self.class.target) {
+            let (folder, target) = (folder.display(), &run.class.target);
+            return Err(Fault::new(format!("{folder} holds the marks of {target}"))
+                .help(format!("name a copy of the results of {}", self.class.target)));
+        }
+        let (mut journal, path) = (Journal::load(folder)?, store.path(FILE_NAME));
+        let sheet = self.read(&path, &journal)?.without_mistakes()?;
+        let marker = folder.display().to_string();
+        merge(&mut journal, &sheet, Origin::Own, &saved_by(&marker, &path));
+        for mark in journal.students().flat_map(|student| journal.marks(student)) {
+            for content in journal.contents(mark).into_iter().filter(|it| !it.is_vacant()) {
+                row::checked(content, self.class).map_err(|fault| Fault {
+                    cause: format!("{}: {}", folder.display(), fault.cause),
+                    ..fault
+                })?;
             }
         }
-        added
-    }
-
-    /// Gives a student an empty row for each criterion, ready to fill in a spreadsheet.
-    fn make_room(&mut self, student: &str, class: &Class) {
-        for exercise in &class.exercises {
-            for criterion in class.rubric_of(exercise) {
-                self.insert(student, HandMark::vacant(exercise, &criterion.name), None);
-            }
+        if let Some(run) = &run {
+            attribute(&mut journal, &store, run)?;
         }
-    }
-
-    /// When this returns, the marks would outlast a power cut.
-    pub fn save(&self) -> Result<()> {
-        let mut entries: Vec<_> = self.entries.values().flatten().collect();
-        entries.sort_by_key(|entry| entry.order);
-        let rows = entries.into_iter().map(|entry| entry.cells.clone());
-        let csv = sheet::render(std::iter::once(self.columns.header.clone()).chain(rows))?;
-        disk::write_durably(&self.folder.join(FILE_NAME), csv)?;
-        self.save_attribution()
-    }
-
-    fn save_attribution(&self) -> Result<()> {
-        let known = self.entries.iter().flat_map(|(student, entries)| {
-            let scored = entries.iter().filter(|entry| entry.mark.is_scored());
-            scored.filter_map(|entry| {
-                Some((attribution::key(student, &entry.mark), entry.given_to.clone()?))
-            })
-        });
-        attribution::save(&self.folder, &known.collect())
-    }
-
-    fn parse(
-        &self,
-        row: &SheetRow,
-        roster: &Roster,
-        class: &Class,
-        people: &[&Person],
-    ) -> Result<(String, HandMark)> {
-        let mark = self.columns.read(row)?;
-        let student = roster.one(row).map(|found| found.map(|index| people[index].id.clone()));
-        if mark.is_vacant() {
-            // An empty row may outlive its student or its criterion.
-            return Ok((student.ok().flatten().unwrap_or_default(), mark));
-        }
-        match student? {
-            Some(student) => Ok((student, row::checked(mark, class)?)),
-            // A shard may be given the whole class's file. The merge checks every name.
-            None if class.shard != Shard::WHOLE => Ok((String::new(), mark)),
-            None => Err(roster.stranger(row, people)),
-        }
-    }
-
-    /// Fills the criterion's empty row if there is one, and otherwise adds to the student's rows.
-    fn insert(&mut self, student: &str, mark: HandMark, given_to: Option<String>) {
-        let entries = self.entries.entry(student.into()).or_default();
-        let vacant = HandMark::vacant(&mark.exercise, &mark.criterion);
-        let find = |wanted: &HandMark| entries.iter().position(|entry| entry.mark == *wanted);
-        let (order, cells) =
-            match find(&mark).or_else(|| find(&vacant)).map(|at| entries.remove(at)) {
-                Some(old) => (old.order, old.cells),
-                None => (
-                    entries.iter().map(|entry| entry.order).max().unwrap_or(usize::MAX),
-                    Vec::new(),
-                ),
-            };
-        let cells = self.columns.write(student, &mark, cells);
-        entries.push(BookEntry { order, cells, mark, given_to });
+        Ok(journal)
     }
 }
 
-fn showing(row: &SheetRow, fault: Fault) -> Fault {
-    Fault { cause: format!("{}\n  | {}", fault.cause, clip(row.cells.join(","), 200)), ..fault }
+/// A sheet's changes were made when it was saved, and not when they are noticed.
+fn saved_by(marker: &str, path: &Path) -> Author {
+    let mut author = Author::now(marker, FILE_NAME);
+    if let Some(time) = disk::modified(path).and_then(|time| jiff::Timestamp::try_from(time).ok()) {
+        author.time = author.time.min(time.as_second());
+    }
+    author
+}
+
+/// Takes the marks that do not say which files they were given to as given to those of `run`, and
+/// notes the code that each new comment on a line is about.
+pub fn attribute(journal: &mut Journal, store: &ResultStore, run: &LastRun) -> Result<()> {
+    let is_incomplete = |entry: &&Entry| {
+        let lacks_anchor = entry.content.line.is_some() && entry.anchor.is_none();
+        !entry.content.is_vacant() && (entry.work.is_none() || lacks_anchor)
+    };
+    let mut completed = Vec::new();
+    let mut record: Option<Record> = None;
+    for entry in journal.entries().iter().filter(is_incomplete) {
+        let HandMark { exercise, file, line, .. } = &entry.content;
+        let graded = run.summary(&entry.student).and_then(|summary| summary.files.get(exercise));
+        let Some(work) = entry.work.as_ref().or(graded) else { continue };
+        let mut entry = Entry { work: Some(work.clone()), ..entry.clone() };
+        if let Some(line) = line.filter(|_| entry.anchor.is_none()) {
+            if record.as_ref().is_none_or(|record| record.person.id != entry.student) {
+                record = store.record(&entry.student)?;
+            }
+            let sources = record.as_ref().and_then(|record| record.sources_of(exercise));
+            let seen = sources.filter(|sources| sources.digest.as_ref() == Some(work));
+            let text = seen.and_then(|sources| sources.text(file)).unwrap_or_default();
+            entry.anchor = Some(Anchor::new(work, &text, line));
+        }
+        completed.push(entry);
+    }
+    for entry in completed {
+        journal.insert(entry);
+    }
+    Ok(())
 }

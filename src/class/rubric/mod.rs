@@ -1,8 +1,14 @@
-//! `rubric.csv`: the marks that staff give by hand. It is theirs, so no regrade changes it.
+//! `rubric.csv`: a view of the journal of hand marks, which staff can edit in a spreadsheet.
 
-mod attribution;
+mod ancestor;
 mod book;
 mod columns;
+mod merge;
 mod row;
+mod saved;
+#[cfg(test)]
+mod tests;
+mod view;
 
-pub use book::{FILE_NAME, Markbook, Revision};
+pub use book::{FILE_NAME, Markbook, attribute};
+pub use row::checked;

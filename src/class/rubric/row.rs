@@ -3,14 +3,17 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::fault::{Fault, Result};
-use crate::base::text::{points, suggestion};
-use crate::class::policy::HandMark;
+use crate::base::text::{clip, points, suggestion};
+use crate::class::policy::{HandMark, check_amount};
 use crate::class::store::Class;
 use crate::model::Criterion;
 
 /// The same mark, with each name spelled as the suite spells it.
 pub fn checked(mut mark: HandMark, class: &Class) -> Result<HandMark> {
-    mark.comment = mark.comment.trim().replace("\r\n", "\n");
+    mark.comment = plain(&mark.comment);
+    mark.file = mark.file.trim().into();
+    // Adding zero turns -0 into 0.
+    mark.points = mark.points.map(|points| points + 0.0);
     mark.exercise = exercise(&mark, class)?.clone();
     if mark.criterion.is_empty() {
         if !mark.level.is_empty() {
@@ -22,6 +25,7 @@ pub fn checked(mut mark: HandMark, class: &Class) -> Result<HandMark> {
             )
             .help("give it in `comment`; the student will read it"));
         }
+        check_amount(mark.points.unwrap_or(0.0), class.max)?;
         return Ok(mark);
     }
     let rubric = class.rubric_of(&mark.exercise);
@@ -32,13 +36,26 @@ pub fn checked(mut mark: HandMark, class: &Class) -> Result<HandMark> {
     Ok(mark)
 }
 
+/// A comment without the characters that would act on a terminal, or reorder the text around them.
+fn plain(comment: &str) -> String {
+    let text = comment.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ");
+    let is_kept = |c: &char| {
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        *c == '\n' || !(c.is_control() || reorders)
+    };
+    text.chars().filter(is_kept).collect::<String>().trim().into()
+}
+
 fn check_score(mark: &mut HandMark, criterion: &Criterion) -> Result<()> {
     let Criterion { name, levels, .. } = criterion;
     match (mark.level.as_str(), mark.points) {
         ("", Some(given)) if !(0.0..=criterion.points).contains(&given) => {
             let most = points(criterion.points);
-            Err(Fault::new(format!("`{name}` earns from 0 to {most} points, and not {given}"))
-                .help("to add to the total or take from it, leave `criterion` empty"))
+            Err(Fault::new(format!(
+                "`{name}` earns from 0 to {most} points, and not {}",
+                clip(given.to_string(), 30)
+            ))
+            .help("to add to the total or take from it, leave `criterion` empty"))
         }
         ("", _) => Ok(()),
         (_, Some(_)) => Err(Fault::new("this row gives both a level and points")
@@ -70,7 +87,8 @@ fn exercise<'a>(mark: &HandMark, class: &'a Class) -> Result<&'a String> {
 
 /// `place` finishes the sentence "`typed` is not ...".
 fn find<'a, T>(typed: &str, known: &'a [T], name: fn(&T) -> &String, place: &str) -> Result<&'a T> {
-    known.iter().find(|item| is_alike(name(item), typed)).ok_or_else(|| {
+    let exact = known.iter().find(|item| name(item) == typed);
+    exact.or_else(|| known.iter().find(|item| is_alike(name(item), typed))).ok_or_else(|| {
         let names: Vec<_> = known.iter().map(|item| name(item).as_str()).collect();
         let help = match names[..] {
             [] => "the case file has none".to_owned(),

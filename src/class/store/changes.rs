@@ -4,45 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::record::Record;
+use super::summary::MarkSummary;
 use crate::base::text::{list, points, rounded};
 use crate::class::lms::Person;
-use crate::class::policy::{Assessment, FlagKind, signed};
+use crate::class::policy::signed;
 
 const MOST_REASONS: usize = 3;
 
 /// The points of each case, by its label.
 type CasePoints = BTreeMap<String, f64>;
-
-/// As much of a mark as the next run needs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MarkSummary {
-    pub person: Person,
-    pub total: Option<f64>,
-    pub max: f64,
-    /// The last mark that there was, before adjustments. It outlasts a run that gives none.
-    pub earned: Option<f64>,
-    /// A mark that was lost when `--keep-higher` was left out. Passing it in the very next run
-    /// brings the mark back.
-    #[serde(rename = "let_go")]
-    pub released: Option<f64>,
-    /// How far each case or rule moved the total from `max`.
-    pub effects: BTreeMap<String, f64>,
-    /// The digest of each exercise's files.
-    #[serde(default)]
-    pub files: BTreeMap<String, String>,
-    /// The toolchains with which the mark was earned.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub versions: BTreeSet<String>,
-    /// What was written to the student's folder in `sources/`.
-    #[serde(default)]
-    pub sources: Vec<String>,
-    /// Nothing was handed in, so there is nothing to mark by hand.
-    #[serde(default)]
-    pub is_empty: bool,
-    #[serde(default)]
-    pub is_unmarked: bool,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Move {
@@ -54,44 +24,6 @@ pub struct Move {
 }
 
 impl MarkSummary {
-    pub fn of(record: &Record, earlier: Option<&Self>) -> Self {
-        let Record { person, mark, results, keys, .. } = record;
-        let cases = results.exercises.iter().flat_map(|exercise| {
-            let graded = exercise.cases.iter().filter(|case| case.judgement.verdict.is_graded());
-            let lost = graded.filter(|case| case.score() < case.max);
-            lost.map(|case| (format!("{}/{}", exercise.id, case.name), case.score() - case.max))
-        });
-        let criteria = mark.by_hand.iter().flat_map(Assessment::losses);
-        let rules = mark.corrections().map(|(rule, amount)| (rule.to_owned(), amount));
-        let earned = mark.total.map(|total| rounded(total - mark.adjustment));
-        let is_worked_out = mark.raw.is_some() && !mark.flags.iter().any(|flag| flag.kind.blanks());
-        let carried = earlier.filter(|_| !is_worked_out);
-        Self {
-            person: person.clone(),
-            total: mark.total,
-            max: mark.max,
-            earned: if is_worked_out { earned } else { carried.and_then(|old| old.earned) },
-            released: None,
-            effects: match carried {
-                Some(old) if !mark.is_overridden => old.effects.clone(),
-                _ => cases.chain(criteria).chain(rules).collect(),
-            },
-            files: record.digests(),
-            versions: match carried {
-                Some(old) if mark.total.is_some() => old.versions.clone(),
-                _ => keys.iter().flat_map(|keys| keys.versions.clone()).collect(),
-            },
-            sources: record.source_paths().into_keys().collect(),
-            is_empty: mark.is_empty(),
-            is_unmarked: mark.has(FlagKind::Unmarked),
-        }
-    }
-
-    /// The mark that the next run may have to hold.
-    pub fn to_hold(&self, keep_higher: bool) -> Option<f64> {
-        self.released.filter(|higher| keep_higher && Some(*higher) > self.earned).or(self.earned)
-    }
-
     /// Each case or rule that moved the mark, with how much it matters.
     fn shifts(&self, old: &Self, [was, now]: &[CasePoints; 2]) -> Vec<(f64, String)> {
         let effect = |of: &Self, name: &str| of.effects.get(name).copied().unwrap_or(0.0);

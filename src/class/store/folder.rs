@@ -26,7 +26,7 @@ const UNFINISHED: &str = "store/unfinished";
 pub struct ResultStore {
     folder: PathBuf,
     /// The system releases it when the process ends, however it ends.
-    _lock: Option<fs::File>,
+    lock: Option<fs::File>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,11 +39,11 @@ impl ResultStore {
     pub(super) fn locked(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
         let lock = disk::lock(&folder.join("store/lock"), waiting)
             .context(|| format!("cannot use {} for results", folder.display()))?;
-        Ok(Self { folder: folder.into(), _lock: Some(lock) })
+        Ok(Self { folder: folder.into(), lock: Some(lock) })
     }
 
     pub(super) fn unlocked(folder: &Path) -> Self {
-        Self { folder: folder.into(), _lock: None }
+        Self { folder: folder.into(), lock: None }
     }
 
     pub fn is_in(folder: &Path) -> bool {
@@ -63,6 +63,14 @@ impl ResultStore {
         }
     }
 
+    /// The last run, where there must have been one.
+    pub fn finished_run(&self) -> Result<LastRun> {
+        self.last_run()?.ok_or_else(|| {
+            Fault::new(format!("{} holds no results", self.folder.display()))
+                .help("name the --out folder of a `fairmark grade` that has finished")
+        })
+    }
+
     /// A damaged record counts as none, and its student is graded again.
     pub fn record(&self, id: &str) -> Result<Option<Record>> {
         self.load(&record_name(id))
@@ -70,7 +78,7 @@ impl ResultStore {
 
     /// When a student's record last changed.
     pub fn record_time(&self, id: &str) -> Option<SystemTime> {
-        fs::metadata(self.path(&record_name(id))).and_then(|about| about.modified()).ok()
+        disk::modified(&self.path(&record_name(id)))
     }
 
     pub fn save(&self, record: &Record) -> Result<()> {
@@ -86,18 +94,27 @@ impl ResultStore {
         self.save_as(LAST_RUN, run)
     }
 
-    /// Notes that records may now be newer than the last run, and clears a killed run's drafts.
+    /// Notes that records may now be newer than the last run.
     pub fn begin(&self) -> Result<()> {
-        if !self.is_finished() {
-            let folders = ["", "store", RECORDS, "feedback"].map(|name| self.path(name));
-            for file in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
-                let name = file.file_name();
-                if name.len() == 10 && name.as_encoded_bytes().starts_with(b".tmp") {
-                    fs::remove_file(file.path()).ok();
-                }
+        self.write(UNFINISHED, "")
+    }
+
+    /// Removes the files that a killed process was writing. The caller holds the journal's lock.
+    /// Without the store's too it does nothing, since a draft could then be a running process's.
+    pub fn remove_drafts(&self) {
+        let folders = ["", "store", RECORDS, "feedback"].map(|name| self.path(name));
+        let folders = folders.iter().filter(|_| self.lock.is_some());
+        for file in folders.flat_map(fs::read_dir).flatten().flatten() {
+            let name = file.file_name();
+            if name.len() == 10 && name.as_encoded_bytes().starts_with(b".tmp") {
+                fs::remove_file(file.path()).ok();
             }
         }
-        self.write(UNFINISHED, "")
+    }
+
+    /// When the last run was last written.
+    pub fn last_run_time(&self) -> Option<SystemTime> {
+        disk::modified(&self.path(LAST_RUN))
     }
 
     pub fn finish(&self) -> Result<()> {

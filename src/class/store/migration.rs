@@ -2,8 +2,10 @@
 //! code knows that there were earlier formats.
 //!
 //! Format 1 had no code, no options and nothing from which a mark could be worked out again.
+//! Format 2 had no journal of hand marks, and held an earlier mark as a bare total.
 //! The last run is rewritten last, so a migration that is killed is simply made again.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,11 +14,18 @@ use serde_json::{Value, json};
 
 use super::folder::{FORMAT, LAST_RUN, RECORDS, ResultStore};
 use super::options::{Options, Setting};
+use super::record::Record;
+use super::run::LastRun;
 use super::sources::Sources;
+use super::summary::MarkSummary;
+use crate::base::digest::Digest;
 use crate::base::disk;
 use crate::base::fault::Result;
 use crate::base::text::rounded;
-use crate::class::policy::{Adjustment, Circumstances, Cost, Decision, FlagKind, Mark, Timing};
+use crate::class::policy::{
+    Adjustment, Circumstances, Cost, Decision, EarlierResult, FlagKind, HandMark, Mark, Timing,
+};
+use crate::class::rubric::Markbook;
 
 pub fn is_needed(store: &ResultStore) -> bool {
     store.format_of(LAST_RUN).is_some_and(|format| format < FORMAT)
@@ -27,21 +36,60 @@ pub fn migrate(store: &ResultStore) -> Result<()> {
     if !is_needed(store) {
         return Ok(());
     }
-    let Some(run) = store.load::<Value>(LAST_RUN)? else { return Ok(()) };
+    let Some(old_run) = store.load::<Value>(LAST_RUN)? else { return Ok(()) };
+    let Ok(mut run) = LastRun::deserialize(&old_run) else { return Ok(()) };
     tracing::info!("migrating {} to format {FORMAT}", store.path("").display());
     for file in fs::read_dir(store.path(RECORDS)).into_iter().flatten().flatten() {
         let name = format!("{RECORDS}/{}", file.file_name().to_string_lossy());
-        if let Some(mut record) = store.load::<Value>(&name)?.filter(Value::is_object) {
-            complete_record(&mut record);
-            store.save_as(&name, &record)?;
+        let Some(mut old) = store.load::<Value>(&name)?.filter(Value::is_object) else { continue };
+        complete_record(&mut old);
+        let Ok(mut record) = Record::deserialize(&old) else { continue };
+        let earlier = result_with_total(&old["grounds"]["earlier"], &record);
+        record.circumstances.held.extend(earlier);
+        store.save(&record)?;
+        if let Some(summary) = run.summaries.get_mut(&record.person.id) {
+            let old = &old_run["standings"][&record.person.id];
+            let MarkSummary { held, missing, team, flags, .. } = MarkSummary::of(&record, None);
+            let earned = result_with_total(&old["earned"], &record);
+            summary.held = EarlierResult::best(held.into_iter().chain(earned));
+            summary.released.extend(result_with_total(&old["let_go"], &record));
+            (summary.missing, summary.team, summary.flags) = (missing, team, flags);
         }
     }
+    start_journal(store, &run)?;
     if store.options()?.is_none() {
         // The gradebook's column is not known, so the next change of a mark removes the filled one.
         store.archive()?;
-        store.remember(&options_shown_by(&run, store))?;
+        store.remember(&options_shown_by(&old_run, store))?;
     }
     store.save_as(LAST_RUN, &run)
+}
+
+/// A result that comes to `total` with the marks that the student has by hand. Where some are yet
+/// to be given, they are taken to have been full marks, so that no total can pass the maximum.
+fn result_with_total(total: &Value, record: &Record) -> Option<EarlierResult> {
+    let awards = record.mark.by_hand.iter().flat_map(|assessment| &assessment.criteria);
+    let by_hand: f64 = awards.map(|award| award.points().unwrap_or(award.max)).sum();
+    let criteria = record.results.exercises.iter().flat_map(|exercise| {
+        exercise.rubric.iter().map(|criterion| (exercise.id.clone(), criterion.clone()))
+    });
+    Some(EarlierResult { automatic: total.as_f64()? - by_hand, criteria: criteria.collect() })
+}
+
+/// Format 2 kept the digest of the files that each mark was given to under a digest of the mark.
+fn start_journal(store: &ResultStore, run: &LastRun) -> Result<()> {
+    const ATTRIBUTION: &str = "store/marked.json";
+    let bytes = fs::read(store.path(ATTRIBUTION)).unwrap_or_default();
+    let given_to: BTreeMap<String, String> = serde_json::from_slice(&bytes).unwrap_or_default();
+    let work_of = |student: &str, mark: &HandMark| {
+        let HandMark { exercise, criterion, level, points, comment, .. } = mark;
+        let points = points.map(|points| points.to_string()).unwrap_or_default();
+        let key = Digest::default().parts([student, exercise, criterion, level, &points, comment]);
+        given_to.get(&key.finish()).cloned()
+    };
+    let (class, people) = (&run.class, &run.people());
+    Markbook { store, class, people, last_run: Some(run), marker: "" }.start_journal(work_of)?;
+    store.remove(ATTRIBUTION)
 }
 
 fn complete_record(record: &mut Value) {
@@ -93,7 +141,8 @@ fn circumstances_of(mark: &Mark, files: &[&str]) -> Circumstances {
                 *place = Some(name.to_owned());
             }
         } else if note.starts_with("The earlier mark of ") {
-            found.earlier = mark.total.map(|total| rounded(total - mark.adjustment));
+            let automatic = rounded(mark.total.unwrap_or(0.0) - mark.adjustment);
+            found.held.push(EarlierResult { automatic, criteria: Vec::new() });
             found.keep_higher = true;
         } else {
             found.timing.notes.push(note.clone());
@@ -163,7 +212,7 @@ mod tests {
         };
         let found = circumstances_of(&mark, &["a.c", "b.c"]);
         assert_eq!(found.misnamed, [None, Some("B.c".into())]);
-        assert_eq!((found.timing.cost, found.earlier), (Cost::Points(2.0), Some(7.0)));
+        assert_eq!((found.timing.cost, found.held[0].automatic), (Cost::Points(2.0), 7.0));
         assert_eq!(found.timing.notes, [notes[1]]);
         let added = Adjustment { action: Decision::Add(-1.5), reason: "Said: no".into() };
         assert_eq!((&found.adjustments[0], found.adjustments.len()), (&added, 2));

@@ -43,14 +43,28 @@ pub struct Keys {
 
 impl Record {
     /// Works the mark out again, with these marks given by hand.
-    pub fn work_out(&mut self, hand: &HandMarks) {
-        self.mark = self.circumstances.mark(&self.results.exercises, hand);
+    pub fn work_out(&mut self, hand: HandMarks) {
+        let hand = HandMarks { missing: self.missing(), ..hand };
+        self.mark = self.circumstances.mark(&self.results.exercises, &hand);
         for (assessment, sources) in self.mark.by_hand.iter_mut().zip(&self.sources) {
             for remark in &mut assessment.remarks {
-                let code = remark.line.and_then(|line| sources.line(&remark.file, line));
-                remark.code = code.unwrap_or_default();
+                let Some(line) = remark.line else { continue };
+                let (found, code) = sources.locate(&remark.file, line, remark.anchor.as_ref());
+                remark.line = found.or(remark.line);
+                (remark.code, remark.is_outdated) = (code, found.is_none());
             }
         }
+    }
+
+    pub fn sources_of(&self, exercise: &str) -> Option<&Sources> {
+        self.sources.get(self.results.exercises.iter().position(|it| it.id == exercise)?)
+    }
+
+    /// The exercises for which no file was found.
+    pub fn missing(&self) -> Vec<String> {
+        let exercises = self.results.exercises.iter().zip(&self.sources);
+        let missing = exercises.filter(|(_, it)| it.digest.is_some() && it.files.is_empty());
+        missing.map(|(exercise, _)| exercise.id.clone()).collect()
     }
 
     /// The digest of the files that were graded, by exercise.

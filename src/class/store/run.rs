@@ -6,9 +6,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::changes::{MarkSummary, Move};
+use super::changes::Move;
+use super::summary::MarkSummary;
 use crate::base::digest::Digest;
-use crate::class::lms::Layout;
+use crate::class::lms::{Layout, Person};
 use crate::model::Criterion;
 
 /// The last finished run.
@@ -18,6 +19,9 @@ pub struct LastRun {
     /// By student id.
     #[serde(rename = "standings")]
     pub summaries: BTreeMap<String, MarkSummary>,
+    /// The last that was known of each student who is no longer in the download.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub absent: BTreeMap<String, MarkSummary>,
     /// Who moved in that run. There are none for a first run.
     pub moves: Option<Vec<Move>>,
 }
@@ -58,6 +62,16 @@ pub struct CaseInfo {
     /// As staff are shown it. It is cut short only where it is very long.
     #[serde(default)]
     pub input: String,
+}
+
+impl LastRun {
+    pub fn summary(&self, id: &str) -> Option<&MarkSummary> {
+        self.summaries.get(id).or_else(|| self.absent.get(id))
+    }
+
+    pub fn people(&self) -> Vec<&Person> {
+        self.summaries.values().map(|summary| &summary.person).collect()
+    }
 }
 
 impl Class {
@@ -112,7 +126,7 @@ impl FromStr for Shard {
         let parse = |(number, of): (&str, &str)| Some((number.parse().ok()?, of.parse().ok()?));
         match text.split_once('/').and_then(parse) {
             Some((number, of)) if (1..=of).contains(&number) => Ok(Self { number, of }),
-            _ => Err("write it like 2/8; the first shard is 1"),
+            _ => Err("write it like 2/8; the first is 1"),
         }
     }
 }

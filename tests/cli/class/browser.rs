@@ -1,82 +1,132 @@
-//! Headless Chromium, driven with real key presses and clicks through its debugging pipe.
+//! Headless Chromium or Firefox, driven with real key presses and clicks through WebDriver.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::support::has;
 
 /// Waiting is bounded only so that a broken page fails the test and does not hang it.
 const MOST_TRIES: usize = 1200;
 
 pub struct Browser {
-    process: Child,
-    answers: BufReader<ChildStdout>,
-    calls: u64,
-    /// The tab that is being driven.
-    pub tab: Value,
-    _profile: TempDir,
+    driver: Child,
+    host: String,
+    session: String,
+}
+
+/// The status and the body of a local server's answer.
+pub fn http(host: &str, request: &str, headers: &str, body: &str) -> (u16, String) {
+    let mut stream = TcpStream::connect(host).unwrap();
+    let rest = format!("Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+    stream.write_all(format!("{request} HTTP/1.1\r\n{headers}\r\n{rest}").as_bytes()).unwrap();
+    let mut answer = BufReader::new(stream);
+    let lines = answer.by_ref().lines().map(Result::unwrap);
+    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    let length = head
+        .iter()
+        .find_map(|line| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok());
+    let body = std::io::read_to_string(answer.take(length.unwrap_or(u64::MAX))).unwrap();
+    (head[0][9..12].parse().unwrap(), body)
 }
 
 impl Browser {
-    pub fn start() -> Self {
-        let profile = TempDir::new().unwrap();
-        // Chromium reads commands from descriptor 3, and answers on 4.
-        let mut chromium = Command::new("sh");
-        chromium.args(["-c", "exec chromium \"$@\" 3<&0 4>&1 </dev/null >/dev/null 2>&1", "sh"]);
-        chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
-        chromium.args(["--disable-background-networking", "--disable-component-update"]);
-        chromium.args(["--disable-sync", "--remote-debugging-pipe", "--window-size=1280,800"]);
-        chromium.arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
-        chromium.arg(format!("--user-data-dir={}", profile.path().display()));
+    pub fn chromium() -> Option<Self> {
+        let mut args =
+            vec!["--headless", "--disable-gpu", "--disable-quic", "--disable-component-update"];
+        args.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         // Chromium will not start as root with its sandbox on.
-        chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let mut process = chromium.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let answers = BufReader::new(process.stdout.take().unwrap());
-        Self { process, answers, calls: 0, tab: Value::Null, _profile: profile }
+        args.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        (has("chromium") && has("chromedriver")).then(|| {
+            Self::start(
+                "chromedriver",
+                r"successfully on port (\d+)",
+                json!({"goog:chromeOptions": {"args": args}}),
+            )
+        })
     }
 
-    /// Opens a new tab, and drives that one from now on.
-    pub fn open(&mut self, address: &str) {
-        self.tab = Value::Null;
-        let target =
-            self.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        let attached =
-            self.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}));
-        self.tab = attached["sessionId"].clone();
-        self.call("Page.navigate", json!({"url": address}));
-        self.wait("location.protocol !== 'about:' && document.readyState === 'complete'");
+    pub fn firefox() -> Option<Self> {
+        let options = json!({"args": ["-headless"], "prefs": {"network.dns.disabled": true}});
+        (has("firefox") && has("geckodriver")).then(|| {
+            Self::start(
+                "geckodriver",
+                r"Listening on 127.0.0.1:(\d+)",
+                json!({"moz:firefoxOptions": options}),
+            )
+        })
+    }
+
+    /// `ready` finds the port in what the driver prints.
+    fn start(program: &str, ready: &str, capabilities: Value) -> Self {
+        let mut command = Command::new(program);
+        command.arg("--port=0").stdout(Stdio::piped()).stderr(Stdio::null());
+        if program == "geckodriver" {
+            command.arg("--websocket-port=0");
+        }
+        let mut driver = command.spawn().unwrap();
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let ready = regex::Regex::new(ready).unwrap();
+        let port = lines.find_map(|line| Some(ready.captures(&line)?[1].to_owned())).unwrap();
+        std::thread::spawn(move || lines.count());
+        let mut browser =
+            Self { driver, host: format!("127.0.0.1:{port}"), session: String::new() };
+        let session = browser.post("", json!({"capabilities": {"alwaysMatch": capabilities}}));
+        browser.session = format!("/{}", session["sessionId"].as_str().unwrap());
+        browser.resize(1280, 900);
+        browser
+    }
+
+    fn send(&self, method: &str, path: &str, body: &str) -> Result<Value, String> {
+        let headers = format!("Host: {}\r\nContent-Type: application/json", self.host);
+        match http(&self.host, &format!("{method} /session{}{path}", self.session), &headers, body)
+        {
+            (200, answer) => Ok(serde_json::from_str::<Value>(&answer).unwrap()["value"].take()),
+            (_, error) => Err(error),
+        }
+    }
+
+    fn post(&self, path: &str, body: Value) -> Value {
+        self.send("POST", path, &body.to_string()).unwrap()
+    }
+
+    /// Opens a new tab, drives that one from now on, and returns its name.
+    pub fn open(&mut self, address: &str) -> Value {
+        let tab = self.post("/window/new", json!({"type": "tab"}))["handle"].take();
+        self.switch_to(&tab);
+        self.post("/url", json!({"url": address}));
+        tab
+    }
+
+    /// Brings a tab to the front, as a click on it would.
+    pub fn switch_to(&mut self, tab: &Value) {
+        self.post("/window", json!({"handle": tab}));
     }
 
     pub fn reload(&mut self) {
-        self.eval("window.isOld = true");
-        self.call("Page.reload", json!({}));
-        self.wait("!window.isOld && document.readyState === 'complete'");
+        self.post("/refresh", json!({}));
     }
 
+    pub fn back(&mut self) {
+        self.post("/back", json!({}));
+    }
+
+    pub fn resize(&mut self, width: usize, height: usize) {
+        self.post("/window/rect", json!({"width": width, "height": height}));
+    }
+
+    /// A command of Chromium's own protocol.
     pub fn call(&mut self, method: &str, params: Value) -> Value {
-        self.calls += 1;
-        let mut call = json!({"id": self.calls, "method": method, "params": params});
-        if !self.tab.is_null() {
-            call["sessionId"] = self.tab.clone();
-        }
-        write!(self.process.stdin.as_mut().unwrap(), "{call}\0").unwrap();
-        loop {
-            let mut message = Vec::new();
-            self.answers.read_until(0, &mut message).unwrap();
-            assert_eq!(message.pop(), Some(0), "Chromium ended during {method}");
-            let mut message: Value = serde_json::from_slice(&message).unwrap();
-            if message["id"] == self.calls {
-                return message["result"].take();
-            }
-        }
+        self.post("/goog/cdp/execute", json!({"cmd": method, "params": params}))
     }
 
-    pub fn eval(&mut self, script: &str) -> Value {
-        let mut result =
-            self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}));
-        result["result"]["value"].take()
+    /// The value of an expression. It is null if that fails, as it may while a page is loading.
+    pub fn eval(&mut self, expression: &str) -> Value {
+        let script = json!({"script": format!("return {expression}"), "args": []});
+        self.send("POST", "/execute/sync", &script.to_string()).unwrap_or_default()
     }
 
     /// The visible text of each element that matches and can be seen.
@@ -85,6 +135,7 @@ impl Browser {
             .unwrap()
     }
 
+    #[track_caller]
     pub fn wait(&mut self, condition: &str) {
         for _ in 0..MOST_TRIES {
             if self.eval(condition) == true {
@@ -95,53 +146,74 @@ impl Browser {
         panic!("never true: {condition}\n{}", self.eval("document.body.innerText"));
     }
 
+    #[track_caller]
     pub fn wait_for(&mut self, selector: &str, text: &str) {
-        self.wait(&format!(
-            "{}.some((e) => e.innerText.includes({}))",
-            visible(selector),
-            json!(text)
-        ));
+        self.wait(&format!("Boolean({})", first(selector, text)));
     }
 
-    /// Clicks the middle of the first element that matches and holds the text.
-    pub fn click(&mut self, selector: &str, text: &str) {
+    /// The middle of the first element that matches and holds the text.
+    #[track_caller]
+    fn middle(&mut self, selector: &str, text: &str) -> [i64; 2] {
         self.wait_for(selector, text);
-        let place = self.eval(&format!(
-            "{{ const found = {}.find((e) => e.innerText.includes({}));
+        serde_json::from_value(self.eval(&format!(
+            "((found) => {{
                 found.scrollIntoView({{ block: 'center' }});
                 const {{ x, y, width, height }} = found.getClientRects()[0];
-                [x + width / 2, y + height / 2] }}",
-            visible(selector),
-            json!(text)
-        ));
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({"type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1});
-            self.call("Input.dispatchMouseEvent", event);
-        }
+                return [x + width / 2, y + height / 2].map(Math.floor);
+            }})({})",
+            first(selector, text)
+        )))
+        .unwrap()
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, selector: &str, text: &str) {
+        self.drag(selector, text, [0, 0]);
+    }
+
+    #[track_caller]
+    pub fn drag(&mut self, selector: &str, text: &str, [right, down]: [i64; 2]) {
+        let [x, y] = self.middle(selector, text);
+        let actions = json!([
+            {"type": "pointerMove", "x": x, "y": y, "duration": 0},
+            {"type": "pointerDown", "button": 0},
+            {"type": "pointerMove", "x": x + right, "y": y + down, "duration": 0},
+            {"type": "pointerUp", "button": 0},
+        ]);
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]}),
+        );
     }
 
     /// Presses keys, such as "n 1 ArrowDown Enter".
     pub fn press(&mut self, keys: &str) {
-        for key in keys.split(' ') {
-            let (code, text) = match key {
-                "Enter" => (13, "\r"),
-                "Tab" => (9, ""),
-                "Escape" => (27, ""),
-                _ => (0, if key.len() == 1 { key } else { "" }),
-            };
-            for kind in ["keyDown", "keyUp"] {
-                let event =
-                    json!({"type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code});
-                self.call("Input.dispatchKeyEvent", event);
-            }
-        }
+        let code = |key| match key {
+            "Backspace" => "\u{e003}",
+            "Tab" => "\u{e004}",
+            "Enter" => "\u{e006}",
+            "Escape" => "\u{e00c}",
+            "End" => "\u{e010}",
+            "ArrowLeft" => "\u{e012}",
+            "ArrowUp" => "\u{e013}",
+            "ArrowRight" => "\u{e014}",
+            "ArrowDown" => "\u{e015}",
+            _ => key,
+        };
+        self.type_text(&keys.split(' ').map(code).collect::<String>());
     }
 
     pub fn type_text(&mut self, text: &str) {
-        self.call("Input.insertText", json!({"text": text}));
+        let press =
+            |key: char| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
+        let actions: Vec<_> = text.chars().flat_map(press).collect();
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "key", "id": "keyboard", "actions": actions}]}),
+        );
     }
 
-    /// Narrows the tab to a phone's screen, and says whether the page still fits across it.
+    /// Narrows Chromium's tab to a phone's screen, and says whether the page still fits across it.
     pub fn fits_a_phone(&mut self) -> bool {
         let phone = json!({"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", phone);
@@ -156,10 +228,15 @@ fn visible(selector: &str) -> String {
     )
 }
 
+fn first(selector: &str, text: &str) -> String {
+    format!("{}.find((e) => e.innerText.includes({}))", visible(selector), json!(text))
+}
+
 impl Drop for Browser {
-    /// Chromium ends when its pipe closes, and takes its other processes with it.
+    /// Ending the session closes the browser.
     fn drop(&mut self) {
-        drop(self.process.stdin.take());
-        self.process.wait().ok();
+        self.send("DELETE", "", "").ok();
+        self.driver.kill().ok();
+        self.driver.wait().ok();
     }
 }

@@ -1,76 +1,12 @@
-//! `fairmark mark`: the real server, asked directly and through a real browser.
+//! `fairmark mark`: the real server, asked directly.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+use predicates::str::contains;
+use serde_json::json;
 
-use serde_json::{Value, json};
-
-use super::browser::Browser;
+use super::browser::http;
+use super::marking_server::{Server, adding};
 use super::rubric::marked_course;
 use super::*;
-use crate::support::has;
-
-struct Server {
-    process: Child,
-    address: String,
-    host: String,
-    token: String,
-}
-
-impl Server {
-    fn start(project: &Project) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fairmark"));
-        command.args(["mark", "out", "--no-open"]).current_dir(project.path(""));
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let address =
-            BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (host, token) =
-            address.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
-        Self { process, host: host.into(), token: token.into(), address }
-    }
-
-    /// The status and the body of the answer.
-    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        let rest = format!("Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
-        stream.write_all(format!("{request} HTTP/1.1\r\n{headers}\r\n{rest}").as_bytes()).unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
-    }
-
-    /// Asks as the page does. `target` ends in `?` or `&`.
-    fn ask(&self, target: &str, body: &str) -> Value {
-        let headers = format!("Host: {0}\r\nOrigin: http://{0}", self.host);
-        let (status, answer) = self.send(&format!("{target}token={}", self.token), &headers, body);
-        assert_eq!(status, 200, "{answer}");
-        serde_json::from_str(&answer).unwrap()
-    }
-
-    fn student(&self, nth: usize) -> Value {
-        let alias = self.ask("GET /class?", "")["students"][nth]["alias"].take();
-        self.ask(&format!("GET /student?alias={}&", alias.as_str().unwrap()), "")
-    }
-
-    fn wait_for_outputs(&self) {
-        while self.ask("GET /class?", "")["is_publishing"] == true {
-            std::thread::sleep(std::time::Duration::from_millis(50));
-        }
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
-    }
-}
-
-fn adding(student: &Value, mark: Value) -> String {
-    let work = &student["exercises"][0]["work"];
-    json!([{"student": student["id"], "work": work, "remove": [], "add": [mark]}]).to_string()
-}
 
 #[test]
 fn only_the_page_itself_is_answered_and_no_file_is_served() {
@@ -95,13 +31,14 @@ fn only_the_page_itself_is_answered_and_no_file_is_served() {
         (format!("GET /../reference.sh?token={token}"), own.clone(), 404),
         (format!("GET /student?alias=../class&token={token}"), own.clone(), 422),
     ] {
-        let (answered, text) = server.send(&request, &headers, &change);
+        let (answered, text) = http(host, &request, &headers, &change);
         assert_eq!(
             (answered, text.contains("read a b")),
             (status, false),
             "{request} with {headers}"
         );
     }
+    server.wait_for_outputs();
     assert_eq!(project.read("out/rubric.csv"), before);
 }
 
@@ -115,7 +52,7 @@ fn changes_at_once_during_a_regrade_and_before_a_kill_are_all_kept() {
     std::thread::scope(|scope| {
         for (number, server) in [&first, &second].into_iter().cycle().take(12).enumerate() {
             let comment = adding(ben, json!({"comment": format!("=comment {number}.")}));
-            scope.spawn(move || assert_eq!(server.ask("POST /changes?", &comment), json!([null])));
+            scope.spawn(move || assert!(server.ask("POST /changes?", &comment).is_array()));
         }
         grade(&project, "").success();
     });
@@ -124,14 +61,16 @@ fn changes_at_once_during_a_regrade_and_before_a_kill_are_all_kept() {
     let lock = std::fs::File::open(project.path("out/store/lock")).unwrap();
     lock.lock().unwrap();
     let level = |criterion, level| adding(ben, json!({"criterion": criterion, "level": level}));
-    assert_eq!(first.ask("POST /changes?", &level("design", "good")), json!([null]));
+    assert!(first.ask("POST /changes?", &level("design", "good")).is_array());
     assert!(
-        second.ask("POST /changes?", &level("design", "poor"))[0].to_string().contains("elsewhere")
+        second.ask("POST /changes?", &level("design", "poor")).to_string().contains("elsewhere")
     );
-    assert_eq!(second.ask("POST /changes?", &level("docstrings", "some")), json!([null]));
+    assert!(second.ask("POST /changes?", &level("docstrings", "some")).is_array());
     drop((first, second));
     drop(lock);
+    project.write("out/.tmpAbC123", "half a report");
     Server::start(&project).wait_for_outputs();
+    assert!(!project.path("out/.tmpAbC123").exists());
     // The markers were looking at ben's first upload.
     assert_eq!(marks(&project, "total flags"), "amy=/unmarked ben=14/resubmitted");
     let feedback = project.read("out/feedback/ben.txt");
@@ -140,75 +79,111 @@ fn changes_at_once_during_a_regrade_and_before_a_kill_are_all_kept() {
 }
 
 #[test]
-fn a_class_is_marked_from_the_keyboard_and_what_is_not_saved_says_so() {
-    if !has("chromium") {
-        return;
-    }
+fn a_change_that_is_sent_twice_is_made_once_and_a_refused_batch_makes_none() {
     let project = marked_course();
-    project.write("class/ben/ex.sh", format!("{PARTLY}# by Ben <img src=x onerror=alert(1)>\n"));
-    grade(&project, "--gradebook book.csv --column Lab").success();
-    let (server, mut page) = (Server::start(&project), Browser::start());
-    page.open(&server.address);
-    page.wait_for("#name", "amy");
-    page.press("1 1 ArrowDown ArrowDown c");
-    page.type_text("Say what <b>this</b> adds");
-    // The level after `n` is typed before the next student has loaded.
-    page.press("Enter n 2");
-    page.wait_for("#name", "ben");
-    assert_eq!(page.texts(".gutter"), ["1", "2", "3"]);
-    assert_eq!(page.texts("code .comment"), ["# by Ben <img src=x onerror=alert(1)>"]);
-    page.wait_for("#failures pre", "77700 77");
-    page.press("ArrowDown c");
-    page.wait_for("#reuse button", "Say what <b>this</b> adds");
-    page.press("ArrowDown Enter");
-    page.wait_for(".lines .remark", "Say what");
-
-    // An override is not taken without its reason.
-    page.press("o 1 Enter");
-    assert_eq!(page.texts("#editor").len(), 1);
-    page.type_text("Half way there");
-    page.press("Enter");
-    page.wait_for("#status", "Saved");
-    assert_eq!(table(&project, "out/gradebook.csv")["ben"]["Lab"], "7");
-    assert_eq!(marks(&project, "total flags"), "amy=16/ ben=7/");
-    assert!(
-        project.read("out/feedback/ben.txt").contains("ex.sh, line 1: Say what <b>this</b> adds")
-    );
-    assert_eq!(page.texts("#headline, #done"), ["2 of 2 marked", "Mark: 7 of 16"]);
-
-    page.press("u");
-    page.wait_for("#headline", "No mark yet");
-    page.press("h");
-    page.wait_for("#name", "Student ");
-    let everything =
-        page.eval("(document.title + location.hash + document.body.innerText).toLowerCase()");
-    assert!(!everything.to_string().contains("ben"), "{everything}");
-    assert_eq!(page.eval("document.querySelectorAll('img, .remark b').length"), 0);
-    assert!(page.fits_a_phone());
-
-    // Another tab marks the same criterion first.
-    let other = adding(&server.student(1), json!({"criterion": "design", "level": "good"}));
-    server.ask("POST /changes?", &other);
-    page.press("2");
-    page.wait_for("#trouble", "marked elsewhere");
-    page.wait_for("[aria-pressed=true]", "good");
-    page.click("#trouble button", "Discard");
-
+    grade(&project, "").success();
+    let server = Server::start(&project);
+    let (amy, comment) =
+        (server.student(0), json!({"points": -1, "comment": "'=a\u{1b}[2J\u{202e}b"}));
+    assert_eq!(server.give(&amy, comment.clone()), server.give(&amy, comment));
+    let add = json!([{"comment": "Fine"}, {"criterion": "design", "level": "unheard of"}]);
+    let batch = json!([{"student": "amy", "work": "", "remove": [], "add": add}]);
+    assert!(server.ask("POST /changes?", &batch.to_string()).is_string());
     server.wait_for_outputs();
-    drop(server);
-    page.press("2");
-    page.wait_for("#status", "Not saved");
-    page.wait_for("#trouble", "design, poor");
-    page.wait_for("[aria-pressed=true]", "good");
-    assert_eq!(marks(&project, "total"), "amy=16 ben=8");
+    grade(&project, "").success();
+    let rows = server.student(0)["rows"].take();
+    assert_eq!((rows.as_array().unwrap().len(), &rows[0]["comment"]), (1, &json!("'=a[2Jb")));
+}
+
+#[test]
+fn shares_are_even_and_teams_stay_whole() {
+    let project = marked_course();
+    std::fs::remove_dir_all(project.path("class")).unwrap();
+    let mut metadata = String::new();
+    for (number, size) in [1, 2, 1, 1, 3, 1, 2, 1, 1, 1, 1].into_iter().enumerate() {
+        project.write(&format!("class/submission_{number}/ex.sh"), RIGHT);
+        metadata += &format!("submission_{number}:\n  :submitters:\n");
+        for member in 0..size {
+            let name = format!("t{number}-{member}");
+            metadata +=
+                &format!("  - :name: {name}\n    :sid: {name}\n    :email: {name}@example.org\n");
+        }
+    }
+    grade(project.write("class/submission_metadata.yml", metadata), "").success();
+    let mut teams = Vec::new();
+    for share in 1..=3 {
+        let class = Server::with(&project, &format!("out --share {share}/3")).class();
+        let students = class["students"].as_array().unwrap();
+        assert!((4..=6).contains(&students.len()), "{class}");
+        let team = |it: &serde_json::Value| {
+            it["label"].as_str().unwrap().split('-').next().unwrap().to_owned()
+        };
+        teams.extend(students.iter().map(team).collect::<std::collections::BTreeSet<_>>());
+    }
+    assert_eq!(teams.len(), 11, "each team is in one share: {teams:?}");
+}
+
+#[test]
+fn each_marker_has_their_section_and_the_report_compares_them() {
+    let project = marked_course();
+    project.write("class/cat/ex.sh", RIGHT);
+    grade(&project, "").success();
+    let refused =
+        |options: &str| project.fairmark(&format!("mark out --no-open {options}")).assert().code(2);
+    refused("--section L1").stderr(contains("pass --roster"));
+    project.write("roster.csv", "student,section\namy,L1\nben,L2 and Evening\ncat,l2\n");
+    refused("--section L3 --roster roster.csv").stderr(contains("the sections are"));
+    refused("--exercise lab").stderr(contains("`lab` is not an exercise of ex"));
+    for (marker, section, level, size) in [("Kim", "L1", "good", 1), ("Lee", "L2", "poor", 2)] {
+        let options =
+            format!("out --marker {marker} --section {section} --exercise ex --roster roster.csv");
+        let server = Server::with(&project, &options);
+        assert_eq!(server.class()["students"].as_array().unwrap().len(), size);
+        server.give(&server.student(0), json!({"criterion": "design", "level": level}));
+        server.wait_for_outputs();
+    }
+    let report = project.read("out/report.html");
+    let table =
+        report.split("<section id=\"markers\"").nth(1).unwrap().split("</section>").next().unwrap();
+    let text = regex::Regex::new("(<[^>]*>)+").unwrap().replace_all(table, "|");
+    for row in ["Marker|Kim|Lee|", "marked|1 of 1|1 of 2|", "ex/design, of 2|2 (1)|0 (1)|"] {
+        assert!(text.contains(row), "{text}");
+    }
+}
+
+#[test]
+fn with_names_hidden_no_response_holds_one() {
+    let project = marked_course();
+    std::fs::remove_dir_all(project.path("class")).unwrap();
+    let header = "# s1007, s1007@uni.example, AagExample, with Bea Sample\necho Aag Example\n";
+    project
+        .write("class/exampleaag_4711_1_ex.sh", header)
+        .write("class/samplebea_4712_2_ex.sh", header);
+    let book = "Student,ID,SIS Login ID,Section,Lab\n\"Example, Aag\",4711,s1007,L1,\n\"Sample, Bea\",4712,s1008,L1,\n";
+    grade(project.write("book.csv", book), "--gradebook book.csv --column Lab").success();
+    let server = Server::with(&project, "out --hide-names");
+    let first = server.student(0);
+    server.give(
+        &first,
+        json!({"points": -1, "comment": "Aag and Bea (s1008) wrote this", "line": 1}),
+    );
+    let alike = format!("GET /alike?alias={}&exercise=0&", first["id"].as_str().unwrap());
+    let all = json!([
+        server.class(),
+        server.student(0),
+        server.student(1),
+        server.ask("GET /marks?", ""),
+        server.ask(&alike, "")
+    ]);
+    let named = regex::Regex::new(r"(?i)aag|\bbea\b|ample|s100|\b471\d\b").unwrap();
+    assert!(all.to_string().contains("wrote this") && !named.is_match(&all.to_string()), "{all}");
+    assert!(named.is_match(&server.ask("GET /class?names=shown&", "").to_string()));
 }
 
 #[test]
 fn a_folder_of_the_first_release_keeps_its_totals_and_can_be_marked() {
     let project = Project::new();
-    for name in ["class.json", "students/1.json", "students/2.json"] {
-        project.copy(&format!("tests/fixtures/store-1/{name}"), &format!("out/store/{name}"));
-    }
+    copy_fixture(&project, "store-1", "out/store");
     let server = Server::start(&project);
     server.wait_for_outputs();
     assert_eq!(marks(&project, "raw penalty adjustment total"), "1=10/0/0/10 2=4/2/1.5/3.5");

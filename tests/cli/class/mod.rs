@@ -3,9 +3,12 @@
 mod browser;
 mod downloads;
 mod gradebooks;
+mod journal;
 mod late;
 mod layouts;
 mod marking;
+mod marking_page;
+mod marking_server;
 mod moodle;
 mod options;
 mod regrades;
@@ -46,6 +49,16 @@ fn course() -> Project {
 /// Grades `class` into `out`. These scripts are ours, so any isolation will do.
 fn grade(project: &Project, flags: &str) -> Assert {
     project.fairmark(&format!("grade ex class --out out --allow-unisolated {flags}")).assert()
+}
+
+/// Copies a folder of `tests/fixtures` into the project.
+fn copy_fixture(project: &Project, name: &str, to: &str) {
+    let fixture = crate::support::repository("tests/fixtures").join(name);
+    for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|f| f.path().is_file())
+    {
+        let name = file.path().strip_prefix(&fixture).unwrap().display();
+        project.write(&format!("{to}/{name}"), std::fs::read(file.path()).unwrap());
+    }
 }
 
 /// A CSV file, by each row's first cell and then by heading.

@@ -6,7 +6,6 @@ use std::time::Duration;
 use predicates::str::contains;
 
 use super::*;
-use crate::support::repository;
 
 fn edit(project: &Project, from: &str, to: &str) {
     project.write("cases/ex.toml", project.read("cases/ex.toml").replace(from, to));
@@ -170,12 +169,7 @@ fn merged_shards_equal_a_single_run() {
 #[test]
 fn a_store_of_format_1_still_opens() {
     let project = Project::new();
-    let fixture = repository("tests/fixtures/store-1");
-    for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|f| f.path().is_file())
-    {
-        let name = file.path().strip_prefix(&fixture).unwrap().display();
-        project.write(&format!("old/store/{name}"), std::fs::read(file.path()).unwrap());
-    }
+    copy_fixture(&project, "store-1", "old/store");
     project.fairmark("merge old --out out").assert().success();
     assert_eq!(marks(&project, "raw penalty adjustment total"), "1=10/0/0/10 2=4/2/1.5/3.5");
     let feedback = project.read("out/feedback/two_2.txt");
@@ -190,12 +184,7 @@ fn a_store_of_format_1_still_opens() {
 #[test]
 fn a_store_of_format_2_still_opens() {
     let project = Project::new();
-    let fixture = repository("tests/fixtures/store-2");
-    for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|f| f.path().is_file())
-    {
-        let name = file.path().strip_prefix(&fixture).unwrap().display();
-        project.write(&format!("out/{name}"), std::fs::read(file.path()).unwrap());
-    }
+    copy_fixture(&project, "store-2", "out");
     project.write("more.csv", "student,criterion,level\nthree,style,rough\n");
     project.fairmark("mark out --merge more.csv").assert().success();
     assert_eq!(

@@ -9,17 +9,9 @@ use crate::support::has;
 const MARKUP: &str = "</template></script><img src=x onerror=alert(1)>";
 const NAMES: &str = "#class tbody td:first-child";
 
-fn report(project: &Project) -> Browser {
-    let mut browser = Browser::start();
-    browser.open(&format!("file://{}", project.path("out/report.html").display()));
-    browser
-}
-
 #[test]
 fn staff_can_settle_a_dispute_by_link_by_keyboard_on_a_phone_and_on_paper() {
-    if !has("chromium") {
-        return;
-    }
+    let Some(mut page) = Browser::chromium() else { return };
     let project = course();
     project.write("class/Zoë/ex.sh", RIGHT).write("class/none/.git/HEAD", "");
     // These two share their first difference, and nothing after it.
@@ -28,7 +20,7 @@ fn staff_can_settle_a_dispute_by_link_by_keyboard_on_a_phone_and_on_paper() {
     project.write("class/<b>/ex.sh", format!("echo '{MARKUP}'"));
     grade(&project, "").success();
     assert!(!project.read("out/report.html").contains("://"), "it names nothing to fetch");
-    let mut page = report(&project);
+    page.open(&format!("file://{}", project.path("out/report.html").display()));
     assert_eq!(page.texts(".histogram a > :first-child").concat(), "10002000001");
     assert_eq!(page.texts("#cases td:nth-child(4)"), ["25%", "75%"]);
 

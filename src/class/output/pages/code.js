@@ -4,6 +4,11 @@
 // only plain text. It tells comments, strings, numbers and keywords apart, which is enough for
 // reading. No pattern needs its closing mark, so code that does not compile still takes one pass.
 
+import { all, make } from "./dom.js";
+
+/** @import { SourceFile } from "./types.js" */
+/** @typedef {HTMLElement & { file: string, number: number }} Line */
+
 const KEYWORDS = `abstract and as assert async await bool boolean break case catch char class const
   continue def default del delete do done double elif else enum esac except export extends false False
   fi final finally float fn for from function global if impl implements import in instanceof int
@@ -12,6 +17,7 @@ const KEYWORDS = `abstract and as assert async await bool boolean break case cat
   template then this throw throws trait true True try typedef unsigned use using var void while with
   yield`.split(/\s+/);
 
+/** @type {(comment: RegExp, string: RegExp) => RegExp} */
 const syntax = (comment, string) =>
   new RegExp(
     [
@@ -24,6 +30,7 @@ const syntax = (comment, string) =>
     "gm",
   );
 
+/** @type {[names: RegExp, pattern: RegExp][]} */
 const SYNTAXES = [
   [
     /(\.(py|sh|bash|rb|pl|r|toml)|makefile)$/i,
@@ -37,45 +44,55 @@ const SYNTAXES = [
   ],
 ];
 
-// The text in pieces, each as [kind, text].
+/**
+ * The text in pieces.
+ * @param {SourceFile} file
+ * @returns {Generator<[kind: string, text: string]>}
+ */
 function* tokens({ path, text }) {
   const pattern = SYNTAXES.find(([names]) => names.test(path))?.[1];
   let end = 0;
   for (const match of pattern ? text.matchAll(pattern) : []) {
     yield ["", text.slice(end, match.index)];
-    yield [Object.keys(match.groups).find((kind) => match.groups[kind]), match[0]];
+    yield [Object.entries(match.groups ?? {}).find(([, text]) => text)?.[0] ?? "", match[0]];
     end = match.index + match[0].length;
   }
-  yield [pattern ? "" : "prose", text.slice(end)];
+  yield ["", text.slice(end)];
 }
 
-// `mask` hides a student's name. It is applied only to comments, strings and plain text, so that a
-// student called Max still calls `max`.
-function listing(file, mask = (text) => text) {
+/** @param {SourceFile} file */
+export function listing(file) {
   const lines = [make("code")];
   for (const [kind, text] of tokens(file)) {
-    const shown = ["comment", "string", "prose"].includes(kind) ? mask(text) : text;
-    shown.split("\n").forEach((piece, nth) => {
+    text.split("\n").forEach((piece, nth) => {
       if (nth > 0) lines.push(make("code"));
-      if (piece) lines.at(-1).append(kind ? make(`span.${kind}`, {}, piece) : piece);
+      if (piece) lines[lines.length - 1].append(kind ? make(`span.${kind}`, {}, piece) : piece);
     });
   }
+  /** @type {(code: HTMLElement, index: number) => HTMLElement} */
   const line = (code, index) =>
     make("div.line", { file: file.path, number: index + 1 }, make("span.gutter", {}, `${index + 1}`), code);
   return make(
     "div.listing",
     {},
-    make("h4", {}, mask(file.path)),
+    make("h4", {}, file.path),
     file.text && make("div.lines", {}, lines.map(line)),
     file.remark && make("p.faint", {}, file.remark),
   );
 }
 
-// The line that a comment or a failure is about. With no file named, it is in the first file.
-const lineAt = (within, file, number) =>
-  all(".line", within).find((line) => line.number === number && (!file || line.file === file));
+/** @param {ParentNode} within */
+export const linesIn = (within) => /** @type {Line[]} */ (all(".line", within));
 
-function pointAt(line) {
+/**
+ * The line that a comment or a failure is about. With no file named, it is in the first file.
+ * @type {(within: ParentNode, file: string, number: number | null) => Line | undefined}
+ */
+export const lineAt = (within, file, number) =>
+  linesIn(within).find((line) => line.number === number && (!file || line.file === file));
+
+/** @param {Line | undefined} line */
+export function pointAt(line) {
   for (const other of all(".line.current")) other.classList.remove("current");
   line?.classList.add("current");
   line?.scrollIntoView({ block: "nearest" });

@@ -1,10 +1,27 @@
 // A student's failed cases, each with its input. Cases with one cause are folded under the first.
 
-const inputView = (input) => input && make("pre.input", { tabIndex: 0 }, input);
+import { lineAt, pointAt } from "./code.js";
+import { count, make } from "./dom.js";
 
-// `options.cases` has each case by its label, and `options.code` holds the student's listings.
-// `options.link` and `options.mask` may be left out.
-function failureList(exercise, options) {
+/** @import { Child } from "./dom.js" */
+/** @import { Case, Dossier, Exercise, Failure } from "./types.js" */
+
+/**
+ * @typedef {object} FailureOptions
+ * @property {Record<string, Case>} cases By label.
+ * @property {HTMLElement} code Holds the student's listings.
+ * @property {(label: string) => Child} [link]
+ */
+
+/** @param {string | undefined} input */
+export const inputView = (input) => input && make("pre.input", { tabIndex: 0 }, input);
+
+/**
+ * @param {Exercise} exercise
+ * @param {FailureOptions} options
+ */
+export function failureList(exercise, options) {
+  /** @param {Failure[]} failures */
   const folded = (failures) =>
     make(
       "details.alike",
@@ -12,6 +29,7 @@ function failureList(exercise, options) {
       make("summary", {}, `${count(failures.length, "more case")} with the same cause`),
       failures.map((failure) => failureView(failure, false, options)),
     );
+  /** @type {(failures: Failure[], nth: number) => HTMLElement} */
   const cause = ([first, ...alike], nth) => {
     // Where nothing ran, as when the code does not compile, one explanation serves every case.
     const isOne = alike.every(({ has_run, message }) => !has_run && message === first.message);
@@ -21,11 +39,18 @@ function failureList(exercise, options) {
   return exercise.failures.map(cause);
 }
 
-function failureView(failure, open, { cases, code, link, mask = (text) => text }, others = []) {
+/**
+ * @param {Failure} failure
+ * @param {boolean} open
+ * @param {FailureOptions} options
+ * @param {Failure[]} others
+ */
+function failureView(failure, open, { cases, code, link }, others = []) {
   const { label, worth, message, runs, advice, location, has_run } = failure;
   const about = cases[label] ?? {};
-  const goToLine = () => pointAt(lineAt(code, location.file, location.line));
-  const run = ([kind, text]) => (kind ? make(`span.${kind}`, {}, mask(text)) : mask(text));
+  const goToLine = () => location && pointAt(lineAt(code, location.file, location.line));
+  /** @param {[string, string]} run */
+  const run = ([kind, text]) => (kind ? make(`span.${kind}`, {}, text) : text);
   const heading = [
     make("b", {}, about.name ?? label),
     about.hidden && [" ", make("span.tag", {}, "hidden")],
@@ -38,13 +63,13 @@ function failureView(failure, open, { cases, code, link, mask = (text) => text }
       "summary",
       {},
       others.length > 0 ? make("b", {}, `${others.length + 1} cases`) : heading,
-      make("span.message", {}, mask(message)),
+      make("span.message", {}, message),
     ),
     others.length === 0 && about.title && make("p.faint", {}, `Checks: ${about.title}`),
     has_run && inputView(about.input),
-    runs?.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
+    runs && runs.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
     has_run && !runs && make("p.faint", {}, "The report has no room for this output. `fairmark mark` shows it."),
-    advice && make("p", {}, mask(advice)),
+    advice && make("p", {}, advice),
     make(
       "p.actions",
       {},
@@ -54,12 +79,16 @@ function failureView(failure, open, { cases, code, link, mask = (text) => text }
   );
 }
 
-// The lines of a student's sum, their flags and the notes on their mark.
-function accountOf({ account, flags, notes }, mask = (text) => text) {
+/**
+ * The lines of a student's sum, their flags and the notes on their mark.
+ * @param {Dossier} dossier
+ */
+export function accountOf({ account, flags, notes }) {
+  /** @param {[string, string]} line */
   const row = ([label, amount]) => make("tr", {}, make("td", {}, label), make("td.number", {}, amount));
   return [
     account.length > 0 && make("table.account", {}, account.map(row)),
-    flags.map(({ kind, message }) => make("p", {}, make("span.tag", {}, kind), " ", mask(message))),
-    notes.map((note) => make("p", {}, mask(note))),
+    flags.map(({ kind, message }) => make("p", {}, make("span.tag", {}, kind), " ", message)),
+    notes.map((note) => make("p", {}, note)),
   ];
 }

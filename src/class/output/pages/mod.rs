@@ -1,4 +1,4 @@
-//! The HTML for students and staff. Every page is one file, which loads nothing.
+//! The HTML for students and staff. The feedback and the report are each one file, which loads nothing.
 //!
 //! Templates escape all text. What they mark `safe` is our own style and script, the output of
 //! another template, or JSON from `dossier::embedded`.
@@ -14,9 +14,42 @@ pub use report::report;
 pub use student::feedback;
 
 const STYLE: &str = include_str!("style.css");
-/// What the report and the marking page both run.
-const SHARED_SCRIPT: &str =
-    concat!(include_str!("dom.js"), include_str!("code.js"), include_str!("failures.js"));
+/// Each module that the marking page imports, by its path from this folder.
+macro_rules! scripts {
+    ($($path:literal),* $(,)?) => { [$(($path, include_str!($path))),*] };
+}
+const SCRIPTS: &[(&str, &str)] = &scripts![
+    "dom.js",
+    "code.js",
+    "failures.js",
+    "marking/alike.js",
+    "marking/comments.js",
+    "marking/editor.js",
+    "marking/finder.js",
+    "marking/holders.js",
+    "marking/keys.js",
+    "marking/main.js",
+    "marking/navigation.js",
+    "marking/panes.js",
+    "marking/rubric.js",
+    "marking/saving.js",
+    "marking/server.js",
+    "marking/state.js",
+    "marking/status.js",
+    "marking/work.js",
+];
+
+pub fn script(path: &str) -> Option<&'static str> {
+    SCRIPTS.iter().find(|(known, _)| *known == path).map(|(_, text)| *text)
+}
+
+/// Modules as one script, for a page that is one file. Each must come after those that it imports,
+/// and have each `import` on one line.
+fn joined(paths: &[&str]) -> String {
+    let lines = paths.iter().flat_map(|path| script(path).expect("it is listed").lines());
+    let lines = lines.filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
+}
 
 #[derive(Template)]
 #[template(path = "marking.html")]

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::{SHARED_SCRIPT, STYLE, render};
+use super::{STYLE, joined, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
 use crate::class::output::copies::{self, Identical};
 use crate::class::output::dossier::{case_list, embedded};
+use crate::class::output::markers::{self, MarkerTable};
 use crate::class::output::mistakes::{self, SharedMistake};
 use crate::class::output::overview::{self, Bar, Rate};
 use crate::class::output::published::{Published, StudentRow};
@@ -27,6 +28,7 @@ struct StaffPage<'a> {
     groups: Vec<SharedMistake<'a>>,
     identical: Vec<Identical<'a>>,
     rates: Vec<Rate<'a>>,
+    markers: MarkerTable,
     /// JSON, for the views of a student and of a case.
     cases: String,
 }
@@ -43,6 +45,7 @@ pub fn report(outcome: &Published) -> Result<String> {
         groups: mistakes::groups(rows.iter().map(|row| &row.first_failures[..])),
         identical: copies::identical(class, rows),
         rates: overview::rates(class, rows),
+        markers: markers::table(outcome),
         cases: embedded(&case_list(class)),
     })
 }

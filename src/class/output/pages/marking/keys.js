@@ -1,57 +1,73 @@
-// The keys and the buttons, and the start of the page.
+// The keys and the buttons.
 
-function stepLine(distance) {
-  const lines = all("#code .line");
-  const at = lines.indexOf(currentLine()) + distance;
-  byId("code").focus({ preventScroll: true });
-  pointAt(lines[Math.max(0, Math.min(at, lines.length - 1))]);
-}
+import { linesIn, pointAt } from "../code.js";
+import { all, byId, isShortcut, targetOf } from "../dom.js";
+import { openAlike } from "./alike.js";
+import { editAdjustment, editComment, editOverride } from "./editor.js";
+import { openFinder } from "./finder.js";
+import { goOnward, step, toggleNames } from "./navigation.js";
+import { chooseLevel, stepCriterion } from "./rubric.js";
+import { undo } from "./saving.js";
+import { isLoading, onChange, state } from "./state.js";
+import { stepLine } from "./work.js";
 
-// Each action, with its key and the id of its button.
-const ACTIONS = [
-  ["n", "onward", goOnward],
-  ["ArrowLeft", "previous", () => step(-1)],
-  ["ArrowRight", "next", () => step(1)],
-  ["/", "name", openFinder],
-  ["c", "comment", () => editComment()],
-  ["a", "adjust", editAdjustment],
-  ["u", "undo", undo],
-  ["h", "hide", () => go({ ...place(), anonymous: isAnonymous() ? "" : "1" })],
-  ["?", "help", () => byId("keys").showModal()],
-  ["o", null, () => editOverride()],
-  ["j", null, () => stepCriterion(1)],
-  ["k", null, () => stepCriterion(-1)],
-  ["ArrowDown", null, () => stepLine(1)],
-  ["ArrowUp", null, () => stepLine(-1)],
-  ["Escape", null, () => pointAt(null)],
-  ...[..."123456789"].map((digit) => [digit, null, () => chooseLevel(digit - 1)]),
-];
+/** @type {Record<string, { run: () => unknown, button?: string }>} */
+const ACTIONS = {
+  n: { run: goOnward, button: "onward" },
+  ArrowLeft: { run: () => step(-1), button: "previous" },
+  ArrowRight: { run: () => step(1), button: "next" },
+  "/": { run: openFinder, button: "name" },
+  c: { run: () => editComment(), button: "comment" },
+  a: { run: editAdjustment, button: "adjust" },
+  g: { run: openAlike, button: "alike" },
+  u: { run: undo, button: "undo" },
+  h: { run: toggleNames, button: "hide" },
+  "?": { run: () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(), button: "help" },
+  o: { run: () => editOverride() },
+  j: { run: () => stepCriterion(1) },
+  k: { run: () => stepCriterion(-1) },
+  ArrowDown: { run: () => stepLine(1) },
+  ArrowUp: { run: () => stepLine(-1) },
+  Escape: { run: () => pointAt(undefined) },
+  ...Object.fromEntries([..."123456789"].map((digit, nth) => [digit, { run: () => chooseLevel(nth) }])),
+};
 
-// A level that is typed while the next student loads is meant for that student, and so it waits.
+/**
+ * A level that is typed while the next student loads is meant for that student, and so it waits.
+ * @type {(() => unknown)[]}
+ */
 const typedAhead = [];
 
-function replayKeys() {
-  if (outage) typedAhead.length = 0;
-  while (typedAhead.length > 0 && !isLoading()) typedAhead.shift()();
+function replay() {
+  if (state.outage) typedAhead.length = 0;
+  while (typedAhead.length > 0 && !isLoading()) typedAhead.shift()?.();
 }
 
-document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const [{ key }, target] = [event, targetOf(event)];
   const isScrolling = key.startsWith("Arrow") && target.closest("#failures pre");
-  const isLineChosen = key === "Enter" && target === byId("code");
-  const action = ACTIONS.find(([own]) => own === (isLineChosen ? "c" : key))?.[2];
+  const action = ACTIONS[key === "Enter" && target === byId("code") ? "c" : key]?.run;
   // A key that is held down must not mark one student after another.
   if (!action || !isShortcut(event) || isScrolling || (event.repeat && !key.startsWith("Arrow"))) return;
   event.preventDefault();
   if (!isLoading()) action();
-  else if (student && /^[1-9n]$/.test(key)) typedAhead.push(action);
-});
-for (const [, id, action] of ACTIONS) byId(id)?.addEventListener("click", () => isLoading() || action());
+  else if (state.view && /^[1-9n]$/.test(key)) typedAhead.push(action);
+}
 
-byId("code").addEventListener("click", ({ target }) => {
-  const line = target.closest(".line");
-  if (line) pointAt(line);
-  if (target.matches(".gutter")) editComment(line);
-});
-
-refresh();
+export function startKeys() {
+  document.addEventListener("keydown", onKey);
+  onChange(() => queueMicrotask(replay));
+  for (const { run, button } of Object.values(ACTIONS)) {
+    if (button) byId(button).addEventListener("click", () => isLoading() || run());
+  }
+  byId("code").addEventListener("click", (event) => {
+    const line = linesIn(byId("code")).find((line) => line.contains(targetOf(event)));
+    if (line) pointAt(line);
+    if (targetOf(event).matches(".gutter")) editComment(line);
+  });
+  for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog"))) {
+    dialog.addEventListener("click", (event) => targetOf(event).closest("a, [type=button]") && dialog.close());
+  }
+  byId("finder").addEventListener("submit", () => all("#found a").at(0)?.click());
+}

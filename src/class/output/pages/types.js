@@ -1,0 +1,43 @@
+// What the report and the marking page are told of a student. `output/dossier.rs` defines it.
+
+/**
+ * @typedef {object} Dossier
+ * @property {string} id
+ * @property {string} label
+ * @property {string} headline
+ * @property {[label: string, amount: string][]} account
+ * @property {string[]} notes
+ * @property {{ kind: string, message: string }[]} flags
+ * @property {Exercise[]} exercises
+ */
+
+/**
+ * @typedef {object} Exercise
+ * @property {string} id
+ * @property {string} title
+ * @property {string} score
+ * @property {string} tally
+ * @property {string[]} notes
+ * @property {string} work The digest of the files.
+ * @property {SourceFile[]} files
+ * @property {Failure[][]} failures One list for each cause.
+ * @property {[title: string, outcome: string][]} criteria
+ * @property {{ file: string, line: number | null, text: string, with_place: string }[]} remarks
+ */
+
+/** @typedef {{ path: string, text: string, remark: string | null }} SourceFile */
+
+/**
+ * @typedef {object} Failure
+ * @property {string} label
+ * @property {string} worth
+ * @property {string} message
+ * @property {boolean} has_run
+ * @property {[kind: string, text: string][] | null} runs
+ * @property {string | null} advice
+ * @property {{ file: string, line: number } | null} location
+ */
+
+/** @typedef {{ name: string, title: string, hidden: boolean, input: string, points: string }} Case */
+
+export {};

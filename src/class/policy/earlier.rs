@@ -1,0 +1,38 @@
+//! What an earlier run gave, kept so that `--keep-higher` or a fault of the grader can fall back on it.
+//!
+//! It holds that run's cases, penalty and rubric, and not its total. The marks given by hand are
+//! always the present ones, so it makes no difference whether they came before a regrade or after.
+
+use serde::{Deserialize, Serialize};
+
+use super::hand::HandMarks;
+use crate::base::text::rounded;
+use crate::model::Criterion;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlierResult {
+    /// The cases' points less the late penalty. It is below zero if that reached into the rubric.
+    pub automatic: f64,
+    /// Each criterion that counted, with its exercise.
+    pub criteria: Vec<(String, Criterion)>,
+}
+
+impl EarlierResult {
+    /// The mark that the run would give, before adjustments, with these marks by hand.
+    pub fn mark(&self, hand: &HandMarks) -> f64 {
+        let given = self.criteria.iter().filter_map(|(id, it)| hand.award(id, it).points());
+        rounded((self.automatic + given.sum::<f64>()).max(0.0))
+    }
+
+    /// The best under each different rubric. The others can never give more.
+    pub fn best(results: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut best: Vec<Self> = Vec::new();
+        for result in results {
+            match best.iter_mut().find(|other| other.criteria == result.criteria) {
+                Some(other) => other.automatic = other.automatic.max(result.automatic),
+                None => best.push(result),
+            }
+        }
+        best
+    }
+}
