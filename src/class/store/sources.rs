@@ -2,16 +2,12 @@
 //! a merge of shards need no download.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
-use crate::base::text::clip;
 use crate::language::document;
 use crate::model::{Exercise, File};
 use crate::submission::{Work, repair_source};
-
-const LONGEST_LINE: usize = 160;
 
 /// What one student handed in for one exercise.
 #[derive(Serialize, Deserialize)]
@@ -59,12 +55,6 @@ impl Sources {
 
     pub fn not_stored() -> Self {
         Self { files: Vec::new(), digest: None, is_blank: false }
-    }
-
-    /// One line of the file with this name or, for no name, of the main file.
-    pub fn line(&self, path: &str, number: usize) -> Option<String> {
-        let bytes = self.files.iter().find(|file| path.is_empty() || file.path == path)?.shown();
-        Some(clip(bytes.lines().nth(number.checked_sub(1)?)?.trim_ascii(), LONGEST_LINE))
     }
 }
 
