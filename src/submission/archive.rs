@@ -14,9 +14,9 @@ use zip::ZipArchive;
 
 use super::entry::{
     self, Entry, LARGEST_FILE, MOST_FILES, Member, Problem, Seekable, Source, Storage, blame,
-    blame_zip,
+    blame_zip, unsearched,
 };
-use super::{names, tree};
+use super::names;
 use crate::base::{encoding, paths};
 
 const DEEPEST: usize = 3;
@@ -90,7 +90,7 @@ pub fn shallowest(mut members: Vec<Entry>) -> Vec<Entry> {
     let last = members.get(MOST_FILES).map(|member| member.folder().to_owned());
     let is_past = |member: &Entry| Some(member.folder()) != last.as_deref();
     if let Some(more) = members.iter().skip(MOST_FILES).position(is_past) {
-        let unsearched = tree::unsearched(members[MOST_FILES + more].folder());
+        let unsearched = unsearched(members[MOST_FILES + more].folder());
         members.truncate(MOST_FILES + more);
         members.push(unsearched);
     }

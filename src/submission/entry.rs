@@ -172,6 +172,12 @@ pub fn copy(from: impl Read, to: &mut dyn Write, limit: u64) -> Result<u64, Prob
     }
 }
 
+/// Stands for the first folder that the limit on files leaves out.
+pub fn unsearched(folder: &str) -> Entry {
+    let reason = format!("was not searched, being past the limit of {MOST_FILES} files");
+    Entry::new(folder, Source::Unusable(Problem::Refused(reason)))
+}
+
 pub fn too_large(limit: u64) -> Problem {
     Problem::Refused(format!("is over the size limit of {} MB", limit.div_ceil(1 << 20)))
 }

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use super::archive::{self, Budget};
 pub use super::entry::{Entry, Source, irregular};
-use super::entry::{MOST_FILES, Problem, is_clutter};
+use super::entry::{MOST_FILES, Problem, is_clutter, unsearched};
 use crate::base::fault::{Context, Fault, Result};
 
 pub struct Tree {
@@ -76,12 +76,6 @@ pub fn walk(root: &Path) -> Vec<Entry> {
         }
     }
     entries
-}
-
-/// Stands for the first folder that the limit on files leaves out.
-pub(super) fn unsearched(folder: &str) -> Entry {
-    let reason = format!("was not searched, being past the limit of {MOST_FILES} files");
-    Entry::new(folder, Source::Unusable(Problem::Refused(reason)))
 }
 
 /// What a folder holds, but for clutter, by name.

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use insta::assert_snapshot;
 
-use super::{DOUBLE, FOUR, report};
+use super::{DOUBLE, FOUR};
 use crate::support::{Project, has};
 
 fn three_cases() -> Project {
