@@ -18,6 +18,7 @@ mod judge;
 mod language;
 mod model;
 mod report;
+mod rules;
 #[expect(unsafe_code, reason = "only the sandbox makes system calls of its own")]
 mod run;
 mod snapshot;

@@ -6,6 +6,7 @@ mod checking;
 mod compile;
 mod drivers;
 mod one_name;
+mod readings;
 mod recipe;
 mod scripts;
 mod shortcuts;

@@ -68,10 +68,8 @@ impl Subject {
         let kind = language::of_any;
         let is_source = self.sources.first().is_some_and(|main| kind(&main.path) == kind(file));
         Some(match &case.action {
-            Action::Inspect(Inspection::Source(_))
-                if self.language != Some(language::named("Python")) =>
-            {
-                format!("Source rules are read from a Python file, such as {file}.")
+            Action::Inspect(Inspection::Source(_)) if !is_source => {
+                format!("Source rules are read from {file} itself.")
             }
             Action::Inspect(Inspection::Style(_)) if !is_source => {
                 format!("Style is read from {file} itself.")
@@ -102,10 +100,14 @@ impl Subject {
             .then(|| format!("Tests for {name} need {} source.", languages.join(" or ")))
     }
 
-    /// Only C and C++ have these. The main file may be a Makefile, which has no language.
+    /// The main file may be a Makefile, which has no language.
+    pub fn source_language(&self) -> Option<&'static dyn Language> {
+        self.language.or_else(|| self.sources.iter().find_map(|file| language::of(&file.path)))
+    }
+
+    /// Only C and C++ have these.
     pub fn sanitizer_flags(&self) -> Option<&'static [&'static str]> {
-        let any = || self.sources.iter().find_map(|file| language::of(&file.path));
-        self.language.or_else(any)?.sanitizer_flags()
+        self.source_language()?.sanitizer_flags()
     }
 
     pub fn driver(&self) -> Option<&'static dyn Driver> {

@@ -55,13 +55,14 @@ fn building(exercise: &Exercise) -> Json {
         cases: _,
         test_lists: _,
         reference: _,
+        // Source rules hold it themselves, and nothing else is judged by it.
+        starter: _,
         // These name, present or weigh a judgement.
         id: _,
         title: _,
         assignment: _,
         part: _,
         statement: _,
-        starter: _,
         hidden_feedback: _,
         hidden_points: _,
         rubric: _,
@@ -154,7 +155,9 @@ fn action(action: &Action) -> Json {
             })
         }
         Action::ListTests(set) => json!({ "tests": set.stamp() }),
-        Action::Inspect(Inspection::Source(rules)) => json!({ "source": rules }),
+        Action::Inspect(Inspection::Source(rules)) => {
+            json!({ "source": rules, "starter": files(rules.starter.as_slice()) })
+        }
         Action::Inspect(Inspection::Style(linter)) => {
             let Linter { command, install, deduction, finding, finished, suppression } = linter;
             let patterns =

@@ -14,8 +14,8 @@ use crate::base::fault::Fault;
 use crate::base::paths;
 use crate::base::text::{clip, some_of};
 use crate::model::{
-    Answer, CallResult, Case, Channel, End, Event, Expect, File, Judgement, Outcome, Verdict,
-    Written,
+    Answer, CallResult, Case, Channel, DriverResult, End, Event, Expect, File, Judgement, Location,
+    Outcome, SourceReport, Verdict, Written,
 };
 
 /// A shell reports a signal as this plus the signal's number.
@@ -75,6 +75,9 @@ fn uncaught(case: &Case, actual: &Outcome) -> Option<(String, usize)> {
 /// Why the reference's outcome cannot stand as the right answer. The cause completes "the
 /// reference …".
 pub fn doubt(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<Fault> {
+    if let Some(DriverResult::Source(report)) = outcome.result() {
+        return doubt_about_api(report);
+    }
     case.runs(outcome).zip(1..).find_map(|((one, outcome), number)| {
         let mut fault = match one.contradiction(outcome) {
             Some(how) => Fault::new(how).help("mend the reference or the case"),
@@ -85,6 +88,19 @@ pub fn doubt(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<Fault> 
         }
         Some(fault)
     })
+}
+
+fn doubt_about_api(SourceReport { api, unread, .. }: &SourceReport) -> Option<Fault> {
+    match unread {
+        Some(Location { file, line }) => Some(
+            Fault::new(format!("cannot be parsed at line {line} of {file}"))
+                .help("write that line in a plainer way"),
+        ),
+        None => api.is_empty().then(|| {
+            Fault::new("has nothing public")
+                .help("docs/reference/source-rules.md says what is public in each language")
+        }),
+    }
 }
 
 fn accident(case: &Case, outcome: &Outcome) -> Option<Fault> {

@@ -1,4 +1,4 @@
-//! Judges what a linter, or the checker of source rules, found in a submission.
+//! Judges what a linter found in a submission.
 //!
 //! Silence is not proof of good style: full marks need a linter that also ended well.
 
@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Regex};
 
-use super::{Run, suppression};
+use super::{Run, source_rules, suppression};
 use crate::base::text::{self, clip};
 use crate::model::{DriverResult, End, Inspection, Judgement, Linter, Location, Outcome, Verdict};
 
@@ -46,24 +46,9 @@ pub fn judge(run: &Run, inspection: &Inspection) -> Judgement {
         );
     }
     match inspection {
-        Inspection::Source(_) => source(run),
+        Inspection::Source(rules) => source_rules::judge(run, rules),
         Inspection::Style(linter) => style(run, linter),
     }
-}
-
-fn source(run: &Run) -> Judgement {
-    if run.actual.end != End::Exit(0) {
-        return broken("The check of the source rules", run.actual);
-    }
-    let findings = read(run, &FINDING, &run.actual.stdout);
-    let Some(LintFinding { place: Some(place), of_file, message }) = findings.first() else {
-        return Judgement::pass();
-    };
-    let mut judgement = failure(format!("Line {}{of_file} {message}.", place.line), &findings);
-    if findings.len() == 1 {
-        judgement.evidence.details.clear();
-    }
-    judgement
 }
 
 fn style(run: &Run, linter: &Linter) -> Judgement {
@@ -82,7 +67,7 @@ fn style(run: &Run, linter: &Linter) -> Judgement {
     let ended_well = matches!(*end, End::Exit(status) if status == 0 || !findings.is_empty());
     let has_finished = linter.finished.iter().all(|proof| proof.0.is_match(&output));
     if has_crashed || !ended_well || !has_finished {
-        return broken("The linter", run.actual);
+        return broken(run.actual);
     }
     let mut judgement = deduct(&findings, linter.deduction.0);
     if let Some(line) =
@@ -134,9 +119,9 @@ fn read(run: &Run, pattern: &Regex, output: &[u8]) -> Vec<LintFinding> {
     findings
 }
 
-fn broken(tool: &str, outcome: &Outcome) -> Judgement {
+fn broken(outcome: &Outcome) -> Judgement {
     let last_words = outcome.stderr.trim().lines().next_back().map(|line| clip(line, 200));
     let last_words = last_words.map_or_else(|| ".".into(), |words| format!(": {words}"));
-    let message = format!("{tool} {} without checking the whole file{last_words}", outcome.end);
+    let message = format!("The linter {} without checking the whole file{last_words}", outcome.end);
     Judgement::new(Verdict::GraderError, message)
 }

@@ -1,6 +1,7 @@
 //! Turns what a run did into a verdict and its explanation. Everything here is pure.
 
 mod any_order;
+mod api;
 mod binary;
 mod call;
 mod call_result;
@@ -16,6 +17,7 @@ mod misfit;
 pub mod remarks;
 pub mod repl;
 pub mod script;
+mod source_rules;
 mod statistics;
 pub mod steps;
 mod streams;

@@ -14,8 +14,6 @@ pub struct Diagnostics {
     pub traceback: Option<TracebackFormat>,
     /// Finds, in its first group that matches, the name that an error calls unknown.
     pub unknown_name: Option<LazyPattern>,
-    /// Finds each `comment`. It matches strings too, so that no comment is found inside one.
-    pub comments: Option<LazyPattern>,
     pub import_timer: Option<ImportTimer>,
     /// The name of a language whose entries hold for this one too, and come first.
     pub extends: Option<String>,

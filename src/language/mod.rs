@@ -11,7 +11,8 @@ mod driver;
 mod java;
 mod javascript;
 mod parsing;
-pub mod python;
+mod python;
+mod reader;
 mod rust;
 mod shortcut;
 mod uses;
@@ -29,6 +30,8 @@ use java::Java;
 pub use java::junit;
 pub use parsing::parse;
 use python::Python;
+use reader::Reader;
+pub use reader::Reading;
 pub use shortcut::{Prelude, Shortcut};
 pub use uses::{is_makefile, uses};
 use variables::Variables;
@@ -100,6 +103,15 @@ pub fn of_exercise(exercise: &Exercise) -> Option<&'static dyn Language> {
     of_files(&names.map(|name| File::new(name, [])).collect::<Vec<_>>(), &exercise.flags)
 }
 
+/// As [`of_files`], by names alone. The first may be a Makefile, and the others patterns.
+pub fn of_names<'a>(
+    names: impl IntoIterator<Item = &'a String>,
+    flags: &[String],
+) -> Option<&'static dyn Language> {
+    let sources = names.into_iter().filter(|name| of_any(name).is_some());
+    of_files(&sources.map(|name| File::new(name, [])).collect::<Vec<_>>(), flags)
+}
+
 /// A source file that includes a main file which is a header, if no other does. A compiler would
 /// not look at the header without it.
 pub fn header_unit(language: &dyn Language, files: &[File]) -> Option<File> {
@@ -120,13 +132,13 @@ pub struct Profile {
 }
 
 /// All that Fairmark knows of one language. In each list of files, the main one comes first.
-pub trait Language: Sync {
+pub trait Language: Reader + Sync {
     fn profile(&self) -> Profile;
 
     /// The text of its `diagnostics.toml`.
     fn diagnostics(&self) -> &'static str;
 
-    /// Its parser, with the queries of its `syntax.toml`. It is made when it is first needed.
+    /// Its parser, with the queries of its `syntax.toml` and `rules.toml`. It is made when it is first needed.
     fn grammar(&self) -> &'static Grammar;
 
     /// The command that compiles the files into `executable` or, for a script, checks its syntax.
@@ -135,6 +147,11 @@ pub trait Language: Sync {
     /// The command that starts what [`Self::build`] made.
     fn run(&self, _files: &[File], executable: &str) -> Result<ToolCommand> {
         Ok(ToolCommand::new(None, [format!("./{executable}")]))
+    }
+
+    /// Whether its tool runs the source itself, so that a build only checks the main file's syntax.
+    fn is_interpreted(&self) -> bool {
+        false
     }
 
     /// A faster way to run a command of this language's compiler, if one is safe for it.

@@ -16,6 +16,7 @@ use super::job::{Collect, Job, Limits, Program, Stdin};
 use super::outcome::Outcome;
 use super::repl::Repl;
 use super::script::ScriptForm;
+use super::source_rules::SourceRules;
 use super::statistics::Statistics;
 use super::unit_test::{TestSet, UnitTest};
 use crate::base::digest::Digest;
@@ -160,6 +161,14 @@ impl Case {
         if let Action::Repl(repl) = &self.action { Some(repl) } else { None }
     }
 
+    pub fn source_rules(&self) -> Option<&SourceRules> {
+        if let Action::Inspect(Inspection::Source(rules)) = &self.action {
+            Some(rules)
+        } else {
+            None
+        }
+    }
+
     pub fn call(&self) -> Option<&Call> {
         if let Action::Call(call) = &self.action { Some(call) } else { None }
     }
@@ -187,6 +196,8 @@ impl Case {
         let digest = self.steps().iter().fold(digest, |all, step| {
             all.parts(step.command.iter().flatten()).part(step.case.input_stamp())
         });
+        let api = self.source_rules().filter(|rules| rules.public_api).map(|_| "public_api");
+        let digest = api.into_iter().fold(digest, Digest::part);
         digest.parts(args).parts(files).parts(writes).finish()
     }
 

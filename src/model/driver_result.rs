@@ -2,6 +2,7 @@
 
 use super::answer::Answer;
 use super::replies::Replies;
+use super::source_rules::SourceReport;
 use super::test_report::TestReport;
 
 #[derive(Debug, PartialEq)]
@@ -13,6 +14,7 @@ pub enum DriverResult {
     StillLoading,
     Lines(Box<Replies>),
     Test(TestReport),
+    Source(Box<SourceReport>),
     /// The linter is not installed.
     NoLinter,
     /// The sentence on why the values of `given` could not be put into the script.

@@ -2,41 +2,16 @@
 
 use regex::bytes::Regex;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::also::compile;
 use super::checked::{Amount, Words};
+use super::source_rules::SourceRules;
 
 #[derive(Clone, Debug)]
 pub enum Inspection {
-    Source(SourceRules),
+    Source(Box<SourceRules>),
     Style(Linter),
-}
-
-/// Rules for a Python file, read from its syntax tree.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SourceRules {
-    /// Functions, such as "print" or "os.system", and methods, such as ".sort".
-    #[serde(default)]
-    forbidden_calls: Vec<String>,
-    /// Modules that may not be imported.
-    #[serde(default)]
-    forbidden_imports: Vec<String>,
-    /// The only modules that may be imported.
-    allowed_imports: Option<Vec<String>>,
-    /// The only statements that may stand outside functions. Imports have their own rules.
-    top_level: Option<Vec<Statement>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum Statement {
-    Docstring,
-    Constant,
-    Function,
-    Class,
-    MainGuard,
 }
 
 /// A linter, whose findings each cost points.

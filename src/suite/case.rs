@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::tables::{CaseTable, Contents, ExerciseTable};
-use super::{Suite, steps, transcript};
+use super::{Suite, source_rules, steps, transcript};
 use crate::base::fault::{Fault, Result};
 use crate::model::script::{self, ScriptForm};
 use crate::model::{
-    Action, Call, Case, Compare, Expect, File, Input, Inspection, Limits, ReplText, SourceRules,
-    Stdin, Text,
+    Action, Call, Case, Compare, Expect, File, Input, Inspection, Limits, ReplText, Stdin, Text,
 };
 
 /// What every case of one exercise inherits.
@@ -50,6 +49,7 @@ impl Resolver<'_> {
         if input.args.iter().chain(table.env.values()).any(|text| text.contains('\0')) {
             return Err(Fault::new("an argument or a variable cannot hold a NUL character"));
         }
+        table.source.iter().try_for_each(|rules| source_rules::check(rules, self.exercise))?;
         let action = match table.step.is_empty() {
             true => action(table, Arc::clone(&self.called))?,
             false => Action::Steps(steps::of(table, |step| self.case(step))?),
@@ -68,6 +68,9 @@ impl Resolver<'_> {
         }
         let checker = table.checker.clone().or_else(|| self.exercise.checker.clone());
         let expect = match (&action, &table.statistics, transcript) {
+            (Action::Inspect(Inspection::Source(rules)), ..) if rules.public_api => {
+                Expect::Snapshot { checker: None }
+            }
             (Action::Inspect(_) | Action::Call(Call { defines: true, .. }), ..) => {
                 Expect::NoFindings
             }
@@ -149,10 +152,6 @@ fn action(table: &CaseTable, exercise_names: Arc<BTreeSet<String>>) -> Result<Ac
     if optional && table.points.is_none_or(|points| points.0 > 0.0) {
         return Err(Fault::new("an optional call gives only feedback").help("add `points = 0`"));
     }
-    if table.source == Some(SourceRules::default()) {
-        return Err(Fault::new("this `source` forbids nothing")
-            .help("add `forbidden_calls`, `allowed_imports` or `top_level`"));
-    }
     // `clashes` has made sure that the case has at most one of these keys.
     Ok(if let Some(call) = table.call.clone() {
         Action::Call(Call { after_main, ignore_changes, optional, exercise_names, ..call })
@@ -164,7 +163,7 @@ fn action(table: &CaseTable, exercise_names: Arc<BTreeSet<String>>) -> Result<Ac
     } else if let Some(text) = &table.repl {
         Action::Repl(text.repl())
     } else if let Some(rules) = table.source.clone() {
-        Action::Inspect(Inspection::Source(rules))
+        Action::Inspect(Inspection::Source(rules.into()))
     } else if let Some(linter) = table.style.clone() {
         Action::Inspect(Inspection::Style(linter))
     } else {

@@ -15,6 +15,7 @@ mod points;
 mod resolve;
 mod rubric;
 mod snapshots;
+mod source_rules;
 mod statistics;
 mod steps;
 mod store;
@@ -117,6 +118,7 @@ impl Suite {
     pub fn parse(&self, id: &str, text: &str) -> Result<Exercise> {
         let path = format!("cases/{id}.toml");
         resolve::exercise(self, id, parse_toml(&path, text)?)
+            .map(source_rules::with_starter)
             .map_err(|mistake| mistake.shown_in(&path, text))
     }
 

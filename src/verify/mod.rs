@@ -6,6 +6,7 @@ mod mutation;
 pub mod report;
 mod runs;
 mod samples;
+mod source_rules;
 
 use std::path::Path;
 
@@ -90,6 +91,7 @@ pub fn exercise(
     findings: &mut Vec<Finding>,
 ) -> Result<()> {
     findings.extend(files::check(&engine.suite, &exercise)?);
+    findings.extend(source_rules::inapplicable(&exercise));
     if exercise.cases.is_empty() || findings.iter().any(|found| found.check == Check::StaleSnapshot)
     {
         return Ok(());

@@ -91,6 +91,11 @@ fn failure(
         .filter(|a| !matches!(a.judgement.verdict, Verdict::Pass | Verdict::Skipped))
         .collect();
     let message = &failures.first()?.judgement.message;
+    if case.source_rules().is_some_and(|rules| !rules.public_api) {
+        let summary = format!("The reference breaks the rules of `{name}`: {message}");
+        let details = failures[0].judgement.evidence.details.clone();
+        return Some(Finding { details, ..Check::Reference.finds(Level::Error, summary) });
+    }
     let is_steady =
         failures.len() == ROUNDS && failures.iter().all(|a| a.judgement.message == *message);
     let meaning = match is_steady {

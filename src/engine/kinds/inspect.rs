@@ -1,13 +1,11 @@
-//! Runs the program that reads a submission's source: the rules' checker, or a linter.
+//! Reads a submission's source, by the rules or with a linter.
 
-use crate::base::fault::{Context, Result};
+use crate::base::fault::Result;
 use crate::build::Subject;
 use crate::engine::Engine;
 use crate::judge::suppression;
-use crate::language::{self, ToolCommand, find_tool, python};
-use crate::model::{
-    Case, DriverResult, File, Inspection, Job, Linter, Outcome, Program, SourceRules,
-};
+use crate::language::{self, ToolCommand, find_tool};
+use crate::model::{Case, DriverResult, File, Inspection, Job, Linter, Outcome, Program};
 
 impl Engine {
     pub(super) fn inspect(
@@ -17,7 +15,7 @@ impl Engine {
         how: &Inspection,
     ) -> Result<Outcome> {
         let program = match how {
-            Inspection::Source(rules) => rules_checker(subject, rules)?,
+            Inspection::Source(rules) => return self.check_source(subject, rules),
             Inspection::Style(linter) => match linter_program(subject, linter) {
                 Some(program) => program,
                 None => return Ok(DriverResult::NoLinter.into()),
@@ -27,25 +25,16 @@ impl Engine {
     }
 }
 
-fn rules_checker(subject: &Subject, rules: &SourceRules) -> Result<Program> {
-    let script = File::new(".fairmark/source.py", python::RULES_CHECKER);
-    let rules = serde_json::to_string(rules).context(|| "cannot pass on the source rules")?;
-    let paths = subject
-        .sources
-        .iter()
-        .map(|file| file.path.as_str())
-        .filter(|path| language::named("Python").owns(path));
-    let args = ["-I", "-S", "-Xutf8", &script.path, &rules].into_iter().chain(paths);
-    let program = ToolCommand::new(Some(language::named("Python").tool()?), args).program;
-    Ok(Program { files: subject.sources.iter().cloned().chain([script]).collect(), ..program })
-}
-
 /// Of the student's files it sees only the main one and headers, so none can be its settings.
 fn linter_program(subject: &Subject, linter: &Linter) -> Option<Program> {
     let (main, others) = subject.sources.split_first()?;
-    let find = |name: &str| match name {
-        "python" | "python3" => language::named("Python").tool(),
-        _ => find_tool(&[name], "the linter"),
+    // A linter that is a library must be run by the interpreter that runs submissions.
+    let find = |name: &str| {
+        let mut interpreters = language::ALL.into_iter().filter(|it| it.is_interpreted());
+        match interpreters.find(|it| it.profile().tools.contains(&name)) {
+            Some(language) => language.tool(),
+            None => find_tool(&[name], "the linter"),
+        }
     };
     let program = ToolCommand::declared(&linter.command.0, main, find).ok()?.program;
     let is_shown = |file: &&File| {

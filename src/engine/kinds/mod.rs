@@ -6,6 +6,7 @@ mod inspect;
 mod repl;
 mod run;
 mod script;
+mod source;
 mod steps;
 mod test;
 

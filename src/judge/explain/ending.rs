@@ -14,8 +14,9 @@ use super::traceback::{ON_ITS_OWN, Traceback, lacks_file};
 use super::transcript::Transcript;
 use crate::base::text::quote;
 use crate::judge::Run;
-use crate::language::diagnostics::Symptom;
+use crate::language::{self, diagnostics::Symptom};
 use crate::model::{Blame, End, Evidence, Judgement, Verdict};
+use crate::syntax::Definition;
 
 const BAD_MEMORY: &str = "it used memory that is not its own";
 
@@ -145,8 +146,12 @@ fn exited(run: &Run, status: i32) -> Judgement {
 }
 
 fn has_void_main(run: &Run) -> bool {
-    static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*void\s+main\s*\("));
-    run.sources.iter().any(|file| file.path.ends_with(".c") && VOID_MAIN.is_match(&file.bytes))
+    let is_void_main = |function: &Definition| {
+        function.name == "main" && function.node.field("type").is_some_and(|it| it.text() == "void")
+    };
+    let mut trees =
+        run.sources.iter().filter(|file| file.path.ends_with(".c")).filter_map(language::parse);
+    trees.any(|tree| tree.definitions().iter().any(is_void_main))
 }
 
 fn crashed(run: &Run, signal: i32) -> Judgement {

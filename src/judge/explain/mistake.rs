@@ -85,7 +85,7 @@ pub fn behind_output(run: &Run, judgement: &mut Judgement, line: WrongLine) {
 }
 
 pub fn recognise(language: &'static Diagnostics, clues: &MistakeClues) -> Option<Recognised> {
-    let code = Code::new(language, clues.sources);
+    let code = Code::new(clues.sources);
     let mut names = language.family().filter_map(|own| own.unknown_name.as_ref());
     let unknown = names.find_map(|name| name.captures(clues.said)?.iter().flatten().nth(1));
     let unknown = unknown.filter(|name| name.len() <= LONGEST_BLANK);

@@ -10,7 +10,7 @@ use super::flaw::Flaw;
 use super::mistake::{self, WrongLine};
 use super::naming::is_prompt;
 use super::sides::{self, Sides, is_blank};
-use super::source::{self, Code};
+use super::source;
 use super::traceback::{ON_ITS_OWN, lacks_file};
 use super::transcript::{DialogueTurn, Transcript};
 use super::{
@@ -111,8 +111,7 @@ impl Flawed {
         let is_slip = flaw.blame == Blame::Form && !is_extra && !is_blank(sides.got);
         let (wanted, said) = sides.lines();
         mistake::behind_output(run, &mut judgement, WrongLine { said, wanted, is_slip, is_extra });
-        let code = source::diagnostics(run.sources).filter(|_| !flaw.unwanted.is_empty());
-        let printing = code.and_then(|own| Code::new(own, run.sources).printing(&flaw.unwanted));
+        let printing = source::printing(run.sources, &flaw.unwanted);
         if let Some(location) = printing.filter(|_| judgement.evidence.location.is_none()) {
             source::point_at(&mut judgement.evidence, run.sources, location);
         }

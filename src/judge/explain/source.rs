@@ -1,5 +1,7 @@
 //! Finds the student's own lines among those that a tool names.
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Match, Regex};
 
@@ -7,6 +9,7 @@ use crate::base::text;
 pub use crate::language::diagnostics::pattern;
 use crate::language::{self, diagnostics::Diagnostics};
 use crate::model::{Evidence, File, Location};
+use crate::syntax::{Node, Role, Tree};
 
 /// A larger file is not searched for mistakes.
 const LARGEST_SOURCE: usize = 200_000;
@@ -51,25 +54,22 @@ pub fn diagnostics(sources: &[File]) -> Option<&'static Diagnostics> {
     language::of_files(sources, &[]).map(language::diagnostics_of)
 }
 
-/// The student's files, with spaces in place of their comments and carriage returns.
+/// The student's files, with spaces in place of their comments, docstrings and carriage returns.
 pub struct Code<'a>(Vec<(&'a str, Vec<u8>)>);
 
 impl<'a> Code<'a> {
-    pub fn new(language: &'static Diagnostics, sources: &'a [File]) -> Self {
-        let comments = language.family().find_map(|own| own.comments.as_ref());
-        let bare = |file: &'a File| {
-            let mut text = file.bytes.replace("\r", " ");
-            let found = comments.iter().flat_map(|comments| comments.captures_iter(&file.bytes));
-            for comment in found.filter_map(|found| found.name("comment")) {
-                for c in text[comment.range()].iter_mut().filter(|c| **c != b'\n') {
+    pub fn new(sources: &'a [File]) -> Self {
+        let bare = |(path, tree): (&'a str, Arc<Tree>)| {
+            let mut text = tree.text().replace('\r', " ").into_bytes();
+            let is_prose = |node: Node| node.is_any(&[Role::Comment, Role::Docstring]);
+            for prose in tree.root().walk(is_prose).filter(|node| is_prose(*node)) {
+                for c in text[prose.range()].iter_mut().filter(|c| **c != b'\n') {
                     *c = b' ';
                 }
             }
-            (file.path.as_str(), text)
+            (path, text)
         };
-        let is_source =
-            |file: &&File| file.bytes.len() <= LARGEST_SOURCE && language::of(&file.path).is_some();
-        Self(sources.iter().filter(is_source).map(bare).collect())
+        Self(trees(sources).map(bare).collect())
     }
 
     /// Each match, with the line on which [`here`] starts.
@@ -81,17 +81,33 @@ impl<'a> Code<'a> {
             })
         })
     }
+}
 
-    /// The one line with a string that starts like `printed`, up to its first digit or sign.
-    pub fn printing(&self, printed: &[u8]) -> Option<Location> {
-        let words =
-            printed.trim_ascii().split(|c| c.is_ascii_digit() || b"[('-".contains(c)).next();
-        let words =
-            words?.trim_ascii().to_str().ok().filter(|words| (3..200).contains(&words.len()))?;
-        let literal = pattern(&format!(r#"["'](?:\\n| )*{}"#, regex::escape(words)));
-        let mut places = self.find(&literal).map(|(location, _)| location);
-        places.next().filter(|_| places.next().is_none())
+/// The one line with a string that starts like `printed`, up to its first digit or sign.
+pub fn printing(sources: &[File], printed: &[u8]) -> Option<Location> {
+    let words = printed.trim_ascii().split(|c| c.is_ascii_digit() || b"[('-".contains(c)).next();
+    let words =
+        words?.trim_ascii().to_str().ok().filter(|words| (3..200).contains(&words.len()))?;
+    let starts_alike = |literal: &Node| {
+        let unquoted = literal
+            .text()
+            .trim_start_matches(char::is_alphanumeric)
+            .trim_start_matches(['"', '\'', '`']);
+        let is_docstring = literal.parent().is_some_and(|it| it.is(Role::Docstring));
+        !is_docstring && unquoted.replace("\\n", " ").trim_start().starts_with(words)
+    };
+    let mut places = Vec::new();
+    for (path, tree) in trees(sources) {
+        let lines = tree.all(Role::Text).filter(starts_alike).map(Node::line);
+        places.extend(lines.map(|line| Location { file: text::clip(path, 200), line }));
     }
+    places.pop().filter(|_| places.is_empty())
+}
+
+fn trees(sources: &[File]) -> impl Iterator<Item = (&str, Arc<Tree>)> {
+    let is_source =
+        |file: &&File| file.bytes.len() <= LARGEST_SOURCE && language::of(&file.path).is_some();
+    sources.iter().filter(is_source).filter_map(|file| Some((&*file.path, language::parse(file)?)))
 }
 
 /// The group named `here`, or else the whole match.

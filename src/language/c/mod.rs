@@ -4,6 +4,8 @@ mod driver;
 pub mod includes;
 pub(super) mod library;
 pub mod link;
+pub(super) mod preprocess;
+pub(super) mod reader;
 mod standard;
 
 use std::sync::LazyLock;
@@ -37,8 +39,12 @@ impl Language for C {
     }
 
     fn grammar(&self) -> &'static Grammar {
-        static GRAMMAR: LazyLock<Grammar> =
-            LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE, &[include_str!("syntax.toml")]));
+        static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+            Grammar::new(
+                tree_sitter_c::LANGUAGE,
+                &[include_str!("syntax.toml"), include_str!("rules.toml")],
+            )
+        });
         &GRAMMAR
     }
 

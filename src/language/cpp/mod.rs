@@ -2,6 +2,7 @@
 
 mod driver;
 mod prelude;
+mod reader;
 
 use std::sync::LazyLock;
 
@@ -28,7 +29,12 @@ impl Language for Cpp {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
             Grammar::new(
                 tree_sitter_cpp::LANGUAGE,
-                &[include_str!("../c/syntax.toml"), include_str!("syntax.toml")],
+                &[
+                    include_str!("../c/syntax.toml"),
+                    include_str!("../c/rules.toml"),
+                    include_str!("syntax.toml"),
+                    include_str!("rules.toml"),
+                ],
             )
         });
         &GRAMMAR

@@ -3,6 +3,7 @@
 mod driver;
 pub mod junit;
 mod outline;
+mod reader;
 mod server;
 
 use std::sync::LazyLock;
@@ -36,7 +37,10 @@ impl Language for Java {
 
     fn grammar(&self) -> &'static Grammar {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-            Grammar::new(tree_sitter_java::LANGUAGE, &[include_str!("syntax.toml")])
+            Grammar::new(
+                tree_sitter_java::LANGUAGE,
+                &[include_str!("syntax.toml"), include_str!("rules.toml")],
+            )
         });
         &GRAMMAR
     }

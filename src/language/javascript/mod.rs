@@ -4,6 +4,7 @@ mod driver;
 mod imports;
 mod instrument;
 mod prompt;
+mod reader;
 
 use std::sync::LazyLock;
 
@@ -32,7 +33,10 @@ impl Language for JavaScript {
 
     fn grammar(&self) -> &'static Grammar {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-            Grammar::new(tree_sitter_javascript::LANGUAGE, &[include_str!("syntax.toml")])
+            Grammar::new(
+                tree_sitter_javascript::LANGUAGE,
+                &[include_str!("syntax.toml"), include_str!("rules.toml")],
+            )
         });
         &GRAMMAR
     }
@@ -47,6 +51,10 @@ impl Language for JavaScript {
 
     fn driver(&self) -> Option<&'static dyn Driver> {
         Some(&Self)
+    }
+
+    fn is_interpreted(&self) -> bool {
+        true
     }
 
     fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {

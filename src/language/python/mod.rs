@@ -4,6 +4,7 @@ mod bytecode;
 pub mod driver;
 mod imports;
 mod notebook;
+mod reader;
 mod survey;
 mod syntax_check;
 mod tool;
@@ -14,16 +15,12 @@ use bstr::ByteSlice;
 
 use super::command::as_argument;
 use super::document::Document;
-pub use super::variables::Survey;
 use super::variables::Variables;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
 use crate::run::{FORKING, Probe};
 use crate::syntax::{Grammar, Import, Tree};
-
-/// The script that checks a case's `source` rules.
-pub const RULES_CHECKER: &str = include_str!("source.py");
 
 const TOOLS: &[&str] =
     if cfg!(windows) { &["py", "python3", "python"] } else { &["python3", "python"] };
@@ -46,7 +43,10 @@ impl Language for Python {
 
     fn grammar(&self) -> &'static Grammar {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-            Grammar::new(tree_sitter_python::LANGUAGE, &[include_str!("syntax.toml")])
+            Grammar::new(
+                tree_sitter_python::LANGUAGE,
+                &[include_str!("syntax.toml"), include_str!("rules.toml")],
+            )
         });
         &GRAMMAR
     }
@@ -67,6 +67,10 @@ impl Language for Python {
 
     fn probes(&self) -> Vec<&'static Probe> {
         vec![&FORKING, &bytecode::PROBE, &syntax_check::PROBE]
+    }
+
+    fn is_interpreted(&self) -> bool {
+        true
     }
 
     fn imports<'a>(&self, tree: &'a Tree) -> Vec<Import<'a>> {

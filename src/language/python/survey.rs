@@ -5,9 +5,10 @@ use bstr::ByteSlice;
 use super::Python;
 use super::tool::on_file;
 use crate::base::fault::Result;
-use crate::language::ToolCommand;
 use crate::language::variables::{Binding, Variables};
+use crate::language::{Language, ToolCommand};
 use crate::model::File;
+use crate::syntax::{Node, Role};
 
 impl Variables for Python {
     fn survey_command(&self, script: &File) -> Result<(ToolCommand, Vec<File>)> {
@@ -15,12 +16,13 @@ impl Variables for Python {
     }
 
     fn plainly_reads_input(&self, script: &File) -> bool {
-        script.bytes.lines().any(|line| {
-            let code = &line[..line.find_byteset("#'\"").unwrap_or(line.len())];
-            [" in sys.stdin:", "sys.stdin.read", "= input(", "(input("]
-                .iter()
-                .any(|sign| code.contains_str(sign))
-        })
+        let tree = self.parse(&script.bytes.to_str_lossy());
+        let reads = |node: Node| match node.path().names[..] {
+            ["input"] => node.is(Role::Call),
+            ["sys", "stdin", ..] => true,
+            _ => false,
+        };
+        tree.root().descendants().any(reads)
     }
 
     fn with_values(&self, script: &File, mut values: Vec<(&Binding, &str)>) -> File {

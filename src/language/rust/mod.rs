@@ -2,6 +2,7 @@
 
 mod driver;
 mod imports;
+mod reader;
 
 use std::sync::LazyLock;
 
@@ -27,7 +28,10 @@ impl Language for Rust {
 
     fn grammar(&self) -> &'static Grammar {
         static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-            Grammar::new(tree_sitter_rust::LANGUAGE, &[include_str!("syntax.toml")])
+            Grammar::new(
+                tree_sitter_rust::LANGUAGE,
+                &[include_str!("syntax.toml"), include_str!("rules.toml")],
+            )
         });
         &GRAMMAR
     }

@@ -74,6 +74,13 @@ fn a_c_library_with_a_makefile() {
 }
 
 #[test]
+fn a_c_function_that_must_be_recursive() {
+    if has("cc") {
+        works("digits");
+    }
+}
+
+#[test]
 fn a_command_that_keeps_a_file() {
     if has("python3") {
         works("todo");

@@ -9,6 +9,7 @@ mod memory;
 mod notebooks;
 mod repl;
 mod scripts;
+mod source_rules;
 mod statistics;
 mod steps;
 mod values;
