@@ -34,17 +34,26 @@ pub fn parse_toml<T: DeserializeOwned>(path: &str, text: &str) -> Result<T> {
     }
     toml::from_str(text).map_err(|error| {
         let span = error.span().unwrap_or_default();
-        let fault = unknown_key(error.message()).unwrap_or_else(|| Fault {
-            cause: match error.message() {
-                deep if deep.contains("recursion") => "tables and lists nest too deep here".into(),
-                other => PLAIN_WORDS
-                    .iter()
-                    .fold(other.to_owned(), |text, (jargon, plain)| text.replace(jargon, plain)),
-            },
-            help: lookalike(text, span.start),
-        });
-        at(path, text, &[span], fault)
+        let Fault { cause, help } = in_plain_words(error.message());
+        at(
+            path,
+            text,
+            std::slice::from_ref(&span),
+            Fault { cause, help: help.or_else(|| lookalike(text, span.start)) },
+        )
     })
+}
+
+/// The parser's message, in an author's words.
+pub fn in_plain_words(message: &str) -> Fault {
+    if let Some(fault) = unknown_key(message) {
+        return fault;
+    }
+    if message.contains("recursion") {
+        return Fault::new("tables and lists nest too deep here");
+    }
+    let plainer = |text: String, (jargon, plain): &(&str, &str)| text.replace(jargon, plain);
+    Fault::new(PLAIN_WORDS.iter().fold(message.to_owned(), plainer))
 }
 
 /// Adds the file, the line and a picture of each place to a fault. An empty span is no place.

@@ -39,12 +39,44 @@ pub fn split(name: &str) -> (&str, &str) {
 /// A test for the paths that fit any of the patterns. `*` and `?` match within one folder, and `**`
 /// across folders. A malformed pattern fits nothing.
 pub fn matcher<'a>(patterns: impl IntoIterator<Item = &'a String>) -> impl Fn(&str) -> bool {
+    let set = glob_set(patterns);
+    move |path| set.is_match(path)
+}
+
+fn glob_set<'a>(patterns: impl IntoIterator<Item = &'a String>) -> GlobSet {
     // globset takes `**` for two plain stars unless it stands between slashes.
     let glob = |text: &String| {
         GlobBuilder::new(&text.replace("**.", "**/*.")).literal_separator(true).build().ok()
     };
-    let set = GlobSet::new(patterns.into_iter().filter_map(glob)).unwrap_or_default();
-    move |path| set.is_match(path)
+    GlobSet::new(patterns.into_iter().filter_map(glob)).unwrap_or_default()
+}
+
+/// What makes a pattern of a name.
+pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
+/// A path or a pattern as a person may type it, on any system, in the form that is used here.
+pub fn as_typed(path: &str) -> String {
+    path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned()
+}
+
+/// A test for the paths that a pattern fits, or that lie in a folder which it fits.
+pub fn picker(pattern: &str) -> impl Fn(&str) -> bool + use<> {
+    let pattern = pattern.to_owned();
+    let globs = [pattern.clone(), format!("{pattern}/**")];
+    let set = pattern.contains(WILDCARDS).then(|| glob_set(&globs));
+    move |path| {
+        path.strip_prefix(&pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            || set.as_ref().is_some_and(|set| set.is_match(path))
+    }
+}
+
+/// The indices of the names that a user's word stands for. A whole name stands only for itself.
+pub fn pick(word: &str, names: &[&str]) -> Vec<usize> {
+    let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
+        (0..names.len()).filter(|&index| fits(names[index])).collect()
+    };
+    let exact = fitting(&|name| name == word);
+    if exact.is_empty() { fitting(&picker(&as_typed(word))) } else { exact }
 }
 
 #[cfg(test)]

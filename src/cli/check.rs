@@ -4,18 +4,23 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::global::Global;
+use super::known_failures::{KnownFailureArgs, KnownFailures};
 use super::live::{self, FailureListener};
 use super::output::{Status, columns, complain, print, progress_bar, remark};
 use super::reports::{ReportArgs, ReportListener};
 use super::source::{SourceArgs, in_repository};
-use super::{last_check, watch};
+use super::{last_check, retries, watch};
 use crate::base::fault::{Fault, Result};
 use crate::engine::{Engine, Grading};
 use crate::judge::explain;
-use crate::model::{Exercise, Judgement, MemoryCheck, Results, StudentView, Verdict};
+use crate::model::{
+    CaseResult, Exercise, Judgement, MemoryCheck, Results, Standing, StudentView, Verdict,
+};
 use crate::report::{self, Format, ReportOptions};
 use crate::submission::{Submission, Tree, Work, names};
 use crate::suite::Suite;
+
+const MOST_IN_FULL: usize = 5;
 
 #[derive(clap::Args, Clone)]
 pub struct CheckArgs {
@@ -38,6 +43,11 @@ pub struct CheckArgs {
     /// Refuse to grade where the submission could read the suite or the reports
     #[arg(long)]
     require_isolation: bool,
+    /// Run a failing case up to this many times more, and call it flaky if it then passes
+    #[arg(long, value_name = "N", default_value_t, hide_default_value = true, value_parser = clap::value_parser!(u32).range(..=1000))]
+    retries: u32,
+    #[command(flatten)]
+    known: KnownFailureArgs,
     #[command(flatten)]
     reports: ReportArgs,
 }
@@ -62,6 +72,7 @@ pub fn run(args: &CheckArgs, global: &Global) -> Result<Status> {
 
 fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
     let work = args.find_work(&suite, global)?;
+    let known = args.known.read(|| suite.exercises())?;
     let engine = global.engine(suite, args.reports.paths())?;
     if args.require_isolation && !engine.runner.isolates_files() {
         return Err(Fault::new("a submission could read the suite here, so nothing was graded")
@@ -70,10 +81,11 @@ fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
     if let Some(caveat) = engine.runner.caveat() {
         remark(format_args!("note: {caveat}"));
     }
-    let full = !global.cases.is_empty();
+    let full = is_in_full(global, &work);
     let files = work.iter().map(|(exercise, found)| args.source.main_file(found, exercise));
     let files: Vec<_> = files.into_iter().collect();
-    let results = grade(&engine, work, args, global)?;
+    let results = grade(&engine, work, known.as_ref(), args, global)?;
+    let update = known.map(|list| list.update(&results)).transpose()?.flatten();
     let works = files.iter().map(|file| format!("{} {:?}", file.display(), args.source.command));
     let changes = (global.format == Format::Human)
         .then(|| last_check::changes(results.exercises.iter().zip(works)))
@@ -96,27 +108,44 @@ fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
     if global.format == Format::Github {
         report::github::append_summary(&StudentView::new(&results))?;
     }
+    if let Some(update) = update {
+        remark(update);
+    }
     Ok(status(&results))
+}
+
+/// Cases that the user names are shown in full. The many that a pattern may pick are not.
+fn is_in_full(global: &Global, work: &[(Exercise, Submission)]) -> bool {
+    let cases = || work.iter().flat_map(|(exercise, _)| &exercise.cases);
+    let is_a_name = |word: &String| cases().any(|case| case.name == *word);
+    !global.cases.is_empty()
+        && (cases().count() <= MOST_IN_FULL || global.cases.iter().all(is_a_name))
 }
 
 fn grade(
     engine: &Engine,
     work: Vec<(Exercise, Submission)>,
+    known: Option<&KnownFailures>,
     args: &CheckArgs,
     global: &Global,
 ) -> Result<Results> {
+    let in_full = is_in_full(global, &work);
     let end = args.seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
     let plans =
         work.into_iter().map(|(exercise, submission)| Ok((engine.plan(exercise)?, submission)));
     let (plans, isolation) = (plans.collect::<Result<Vec<_>>>()?, engine.runner.isolation());
     let bar = progress_bar(plans.iter().map(|(plan, _)| plan.exercise.cases.len()).sum(), "cases");
-    let in_full = !global.cases.is_empty();
     let grade_all = |listener: ReportListener, tell: FailureListener| {
         let mut exercises = Vec::new();
         for (nth, (plan, submission)) in plans.iter().enumerate() {
+            let is_listed =
+                |case: &str| known.is_some_and(|list| list.lists(&plan.exercise.id, case));
             let first_look = |case: usize, judgement: &Judgement| {
-                if global.format == Format::Human {
-                    tell(&plan.exercise.cases[case].name, judgement);
+                let name = &plan.exercise.cases[case].name;
+                let is_news =
+                    judgement.verdict.is_failure() && args.retries == 0 && !is_listed(name);
+                if global.format == Format::Human && is_news {
+                    tell(name, judgement);
                 }
             };
             let on_case = |case, judgement: &Judgement| {
@@ -133,10 +162,14 @@ fn grade(
                 deadline: end.map(|end| now + end.saturating_duration_since(now) / sharing),
                 ..Grading::default()
             };
-            let mut result = engine.grade(plan, submission, grading);
+            let result = engine.grade(plan, submission, grading);
+            let mut result = retries::run(result, args.retries, is_listed, |known| {
+                engine.grade(plan, submission, Grading { known, on_case: None, ..grading })
+            });
             if let Some(name) = submission.forfeiting_name(&plan.exercise) {
                 result.forfeit(name);
             }
+            known.inspect(|list| list.mark(&mut result));
             result.repository_path =
                 in_repository(&args.source.main_file(submission, &plan.exercise));
             exercises.push(result);
@@ -158,7 +191,8 @@ fn status(results: &Results) -> Status {
         complain(&Fault::new(reason.unwrap_or("there are no cases to check")));
         return Status::CouldNotGrade;
     }
-    if judgements().any(|judgement| judgement.verdict.is_failure()) {
+    let is_fixed = |case: &CaseResult| matches!(case.standing, Standing::Fixed(_));
+    if results.cases().any(|case| case.is_unexpected_failure() || is_fixed(case)) {
         Status::Failed
     } else {
         Status::Success

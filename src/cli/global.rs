@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::base::fault::{Context, Fault, Result};
+use crate::base::paths;
 use crate::base::text::suggestion;
 use crate::engine::Engine;
 use crate::model::{Exercise, Isolation};
@@ -22,7 +23,7 @@ pub struct Global {
     /// How many programs run at once [default: the processors available]
     #[arg(long, short, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Only this case, shown in full; may be repeated
+    /// Only this case, shown in full, or those of this folder or pattern; may be repeated
     #[arg(long = "case", global = true, value_name = "NAME")]
     pub cases: Vec<String>,
     /// Confine programs in this way [default: the strongest that works here]
@@ -63,16 +64,20 @@ impl Global {
         if self.cases.is_empty() {
             return Ok(exercises);
         }
-        let names = exercises.iter().flat_map(|e| &e.cases).map(|case| case.name.as_str());
-        if let Some(unknown) =
-            self.cases.iter().find(|wanted| !names.clone().any(|name| name == *wanted))
-        {
-            return Err(Fault::new(format!("there is no case `{unknown}`")).help(format!(
-                "{}`fairmark list EXERCISE` shows the cases",
-                suggestion(unknown, names)
-            )));
+        let names: Vec<_> =
+            exercises.iter().flat_map(|e| &e.cases).map(|case| &*case.name).collect();
+        let mut wanted = Vec::new();
+        for word in &self.cases {
+            let picked = paths::pick(word, &names);
+            if picked.is_empty() {
+                return Err(Fault::new(format!("there is no case `{word}`")).help(format!(
+                    "{}`fairmark list EXERCISE` shows the cases",
+                    suggestion(word, names)
+                )));
+            }
+            wanted.extend(picked.into_iter().map(|index| names[index].to_owned()));
         }
-        let picked = exercises.into_iter().map(|exercise| exercise.only(&self.cases));
+        let picked = exercises.into_iter().map(|exercise| exercise.only(&wanted));
         Ok(picked.filter(|exercise| !exercise.cases.is_empty()).collect())
     }
 

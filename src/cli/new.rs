@@ -80,7 +80,7 @@ fn nearest_suite() -> Result<PathBuf> {
 fn record_tests(global: &Global, root: &Path, id: &str) -> Result<String> {
     let engine = global.engine(Suite::open(root)?, Vec::new())?.for_recording();
     let unlisted = [engine.suite.exercise(id)?];
-    for (case, outcome) in engine.record(&unlisted)?.into_iter().flatten() {
+    for (case, outcome) in engine.record(&unlisted, &[])?.into_iter().flatten() {
         engine.suite.propose(id, case, &outcome)?.iter().try_for_each(Pending::accept)?;
     }
     let exercise = engine.suite.exercise(id)?;

@@ -1,12 +1,14 @@
 //! `fairmark record`: runs the reference twice, and writes the snapshots that differ.
 
+use std::ffi::OsString;
 use std::iter;
 
 use serde_json::json;
 
 use super::global::Global;
 use super::output::{Status, print, print_json, remark};
-use crate::base::fault::Result;
+use super::record_check;
+use crate::base::fault::{Fault, Result};
 use crate::base::text::{count, visible};
 use crate::judge::never_written;
 use crate::model::Exercise;
@@ -20,18 +22,35 @@ pub struct RecordArgs {
     /// Accept the new snapshots without review
     #[arg(long)]
     accept: bool,
+    /// Write nothing, and fail if a snapshot would change
+    #[arg(long, conflicts_with = "accept")]
+    check: bool,
+    /// A command to record from, in place of the reference
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
 }
 
 pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
     let as_json = global.wants_json()?;
-    let suite = global.suite()?;
-    suite.folder()?;
+    let mut suite = global.suite()?;
+    let folder = suite.folder()?.to_owned();
+    suite.has_recorder = !args.command.is_empty();
     let mut exercises = global.pick_cases(suite.select(args.target.as_deref())?)?;
     for exercise in &exercises {
         suite.check_effects(&exercise.id)?;
     }
     let has_no_snapshots = |exercise: &mut Exercise| exercise.recorded_cases().next().is_none();
     let written_out: Vec<_> = exercises.extract_if(.., has_no_snapshots).collect();
+    if let ([first, _, ..], true) = (&exercises[..], suite.has_recorder) {
+        let ids: Vec<_> = exercises.iter().map(|exercise| visible(&exercise.id)).collect();
+        return Err(Fault::new("it is not clear which exercise to record from this command").help(
+            format!(
+                "name one of {}, as in `fairmark record {} -- …`",
+                ids.join(", "),
+                visible(&first.id)
+            ),
+        ));
+    }
     // Among others, an exercise with imported outputs and no reference has nothing to record.
     if exercises.iter().any(|exercise| exercise.reference.is_some()) {
         for imported in exercises.extract_if(.., |exercise| exercise.reference.is_none()) {
@@ -42,8 +61,9 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
         }
     }
     let engine = global.engine(suite, Vec::new())?.for_recording();
-    let (mut changed, mut unchanged) = (Vec::new(), 0);
-    let recordings = engine.record(&exercises)?.into_iter().chain(iter::repeat_with(Vec::new));
+    let (mut changed, mut would_change, mut unchanged) = (Vec::new(), Vec::new(), 0);
+    let recordings =
+        engine.record(&exercises, &args.command)?.into_iter().chain(iter::repeat_with(Vec::new));
     for (exercise, recorded) in exercises.iter().chain(&written_out).zip(recordings) {
         let changed_before = changed.len();
         let warning = never_written(recorded.iter().map(|(case, outcome)| (*case, outcome)));
@@ -51,15 +71,24 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
             remark(format_args!("warning: {}: {warning}", visible(&exercise.id)));
         }
         for (case, outcome) in recorded {
+            if args.check {
+                let change = Pending::new(&folder, &exercise.id, &case.name).change(case, &outcome);
+                unchanged += usize::from(change.is_none());
+                would_change.extend(change);
+                continue;
+            }
             match engine.suite.propose(&exercise.id, case, &outcome)? {
                 Some(pending) => changed.push(pending),
                 None => unchanged += 1,
             }
         }
-        // The note speaks for all of an exercise's snapshots.
-        if global.cases.is_empty() {
+        // The note speaks for all of an exercise's snapshots, and a command tells of no toolchain.
+        if global.cases.is_empty() && !args.check && args.command.is_empty() {
             engine.note_versions(exercise, changed.len() > changed_before)?;
         }
+    }
+    if args.check {
+        return record_check::report(&would_change, unchanged, as_json);
     }
     if args.accept {
         changed.iter().try_for_each(Pending::accept)?;

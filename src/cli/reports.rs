@@ -90,6 +90,9 @@ impl ReportArgs {
             for (exercise, case, judgement) in [first].into_iter().chain(news.try_iter()) {
                 so_far.exercises[exercise].cases[case].judgement = judgement;
             }
+            for exercise in &mut so_far.exercises {
+                exercise.settle_groups();
+            }
             let start = Instant::now();
             let _ = self.write(&so_far);
             // Thousands of quick cases share a write, and leave the processor to the cases.

@@ -10,6 +10,7 @@ use similar::{ChangeTag, TextDiff};
 use super::global::Global;
 use super::output::{Status, print, print_json};
 use crate::base::fault::{Context, Result};
+use crate::base::paths;
 use crate::base::text::visible;
 use crate::model::Exercise;
 use crate::report::json::FORMAT;
@@ -42,7 +43,9 @@ pub fn run(args: &ReviewArgs, global: &Global) -> Result<Status> {
     all.retain(|pending| {
         args.target.is_none() || exercises.iter().any(|e| e.id == pending.exercise)
     });
-    all.retain(|pending| global.cases.is_empty() || global.cases.contains(&pending.case));
+    let picks: Vec<_> =
+        global.cases.iter().map(|word| paths::picker(&paths::as_typed(word))).collect();
+    all.retain(|pending| picks.is_empty() || picks.iter().any(|fits| fits(&pending.case)));
     // An answer that stands for all the rest.
     let mut standing = [
         (args.accept, Decision::Accept),

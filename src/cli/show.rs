@@ -134,7 +134,9 @@ fn parts(case: &Case, expected: &Outcome, file: &str) -> Vec<ExamplePart> {
         parts.extend(run.input_parts().into_iter().filter(is_new));
         let output = if run.call().is_some() { "Result" } else { "Output" };
         let status = match outcome.end {
-            End::Exit(status) if status != 0 && !run.compare.ignore_status => status.to_string(),
+            End::Exit(status) if status != 0 && !run.compare.ignore_status => {
+                run.status_in_words(status)
+            }
             _ => String::new(),
         };
         let (stdout, stderr) = (&outcome.stdout[..], &outcome.stderr[..]);

@@ -1,12 +1,17 @@
 //! Runs a reference, for what its snapshots are to hold.
 
+use std::ffi::OsString;
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use super::Engine;
+use super::{Engine, Plan};
 use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::build::Subject;
-use crate::model::{Action, Case, Exercise, Outcome, Verdict, protocol};
+use crate::model::{
+    Action, Case, Compare, Exercise, Judgement, Leniency, Outcome, Verdict, protocol,
+};
+use crate::submission::Work;
 use crate::{judge, snapshot};
 
 /// Each case of an exercise that has a snapshot, and what the reference did on it.
@@ -19,35 +24,51 @@ impl Engine {
         self
     }
 
-    /// One recording for each exercise. Every case is run twice.
-    pub fn record<'a>(&self, exercises: &'a [Exercise]) -> Result<Vec<Recording<'a>>> {
-        let (mut references, mut recordings) = (Vec::new(), Vec::new());
+    /// One recording for each exercise, from `command` or, if that is empty, from its reference.
+    /// Every case is run twice.
+    pub fn record<'a>(
+        &self,
+        exercises: &'a [Exercise],
+        command: &[OsString],
+    ) -> Result<Vec<Recording<'a>>> {
+        let mut firsts = Vec::new();
         for exercise in exercises {
-            let reference = self.reference(exercise)?;
+            let reference = self.recorder(exercise, command)?;
             let cases: Vec<_> = exercise.recorded_cases().collect();
             let outcomes = parallel::map(&cases, self.jobs, |&case| {
                 let outcome = self.run(&reference, case, None)?;
                 Ok((case, for_snapshot(exercise, &reference, case, outcome)?))
             });
-            recordings.push(outcomes.into_iter().collect::<Result<Recording>>()?);
-            references.push(reference);
+            firsts.push((reference, outcomes.into_iter().collect::<Result<Recording>>()?));
         }
-        let mut repeats = Vec::new();
-        for ((exercise, reference), recording) in exercises.iter().zip(&references).zip(&recordings)
-        {
-            // Listing a set of tests has already run them twice.
-            let once =
-                recording.iter().filter(|(case, _)| !matches!(case.action, Action::ListTests(_)));
-            repeats.extend(once.map(|(case, first)| (exercise, reference, *case, first)));
-        }
-        if !repeats.is_empty() {
+        // Listing a set of tests has already run them twice.
+        let is_listing = |case: &Case| matches!(case.action, Action::ListTests(_));
+        if !firsts.iter().flat_map(|(_, recording)| recording).all(|(case, _)| is_listing(case)) {
             await_next_second();
         }
-        let repeated = parallel::map(&repeats, self.jobs, |&(exercise, reference, case, first)| {
-            self.run_again(exercise, reference, case, first)
-        });
-        repeated.into_iter().collect::<Result<()>>()?;
+        let mut recordings = Vec::new();
+        for (exercise, (reference, mut recording)) in exercises.iter().zip(firsts) {
+            let repeater = Repeater::new(self, exercise, &reference);
+            let kept = parallel::map(&recording, self.jobs, |(case, first)| {
+                let varies = !is_listing(case) && (repeater.varies(case, first)? || may_vary(case));
+                if varies { repeater.accepted_snapshot(case, first) } else { Ok(None) }
+            });
+            for ((_, outcome), kept) in recording.iter_mut().zip(kept) {
+                if let Some(kept) = kept? {
+                    *outcome = kept;
+                }
+            }
+            recordings.push(recording);
+        }
         Ok(recordings)
+    }
+
+    fn recorder(&self, exercise: &Exercise, command: &[OsString]) -> Result<Subject> {
+        if command.is_empty() {
+            return self.reference(exercise);
+        }
+        let built = self.build(exercise, &Work::Command(command.to_vec()))?;
+        built.map_err(|refusal| Fault::new(refusal.message))
     }
 
     /// For one case that has just been recorded, the second run that [`Self::record`] makes.
@@ -59,33 +80,63 @@ impl Engine {
         first: &Outcome,
     ) -> Result<()> {
         await_next_second();
-        self.run_again(exercise, reference, case, first)
+        Repeater::new(self, exercise, reference).varies(case, first).map(drop)
     }
+}
 
-    /// Refuses a case that the reference itself would fail, as a program that rolls dice does.
-    fn run_again(
-        &self,
-        exercise: &Exercise,
-        reference: &Subject,
-        case: &Case,
-        first: &Outcome,
-    ) -> Result<()> {
+/// Whether the case allows for output that changes by itself, even if two runs happen to agree.
+fn may_vary(case: &Case) -> bool {
+    let Compare { stdout, stderr, files, .. } = &*case.compare;
+    let allows = |it: &Leniency| it.any_order || it.also.iter().any(|rule| rule.is_mask());
+    [stdout, stderr, files].into_iter().any(allows)
+        || case.steps().iter().any(|step| may_vary(&step.case))
+}
+
+/// Holds one exercise's reference to what it has just done.
+struct Repeater<'a> {
+    engine: &'a Engine,
+    exercise: &'a Exercise,
+    reference: Subject,
+    /// It is made only if two outcomes differ, as it builds the checkers.
+    plan: OnceLock<Result<Plan>>,
+}
+
+impl<'a> Repeater<'a> {
+    fn new(engine: &'a Engine, exercise: &'a Exercise, reference: &Subject) -> Self {
         // Addresses are fixed on this machine, but output that shows them differs on the next one.
         let mut reference = reference.clone();
         reference.program.has_random_addresses = true;
-        let second = self.run(&reference, case, None)?;
-        let recorded = snapshot::encode("", first);
-        let again = for_snapshot(exercise, &reference, case, second.clone())?;
-        if snapshot::encode("", &again) == recorded {
-            return Ok(());
+        Self { engine, exercise, reference, plan: OnceLock::new() }
+    }
+
+    /// Whether a second run differs from the first. Refuses a case that the reference itself would
+    /// fail, as a program that rolls dice does.
+    fn varies(&self, case: &Case, first: &Outcome) -> Result<bool> {
+        let second = self.engine.run(&self.reference, case, None)?;
+        let again = for_snapshot(self.exercise, &self.reference, case, second.clone())?;
+        if snapshot::encode("", &again) == snapshot::encode("", first) {
+            return Ok(false);
         }
-        let plan = self.plan_expecting(exercise.clone(), Vec::new())?;
-        let judgement = self.judge(&plan, &reference, case, first, &second);
+        let judgement = self.judge(case, first, &second)?;
         tracing::info!(case = case.name, verdict = ?judgement.verdict, "the second run differs");
         match judgement.verdict {
-            Verdict::Pass => Ok(()),
-            _ => Err(unsteady(exercise, case, &judgement.message)),
+            Verdict::Pass => Ok(true),
+            _ => Err(unsteady(self.exercise, case, &judgement.message)),
         }
+    }
+
+    /// The snapshot that the suite has, if the new outcome passes against it. Output that varies
+    /// would otherwise change its snapshot at every recording.
+    fn accepted_snapshot(&self, case: &Case, new: &Outcome) -> Result<Option<Outcome>> {
+        let Ok(old) = self.engine.suite.expected(&self.exercise.id, case) else { return Ok(None) };
+        Ok((self.judge(case, &old, new)?.verdict == Verdict::Pass).then_some(old))
+    }
+
+    fn judge(&self, case: &Case, expected: &Outcome, actual: &Outcome) -> Result<Judgement> {
+        let plan =
+            self.plan.get_or_init(|| self.engine.plan_expecting(self.exercise.clone(), Vec::new()));
+        let plan = plan.as_ref().map_err(Fault::clone)?;
+        Ok(self.engine.judge(plan, &self.reference, case, expected, actual))
     }
 }
 

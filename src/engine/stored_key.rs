@@ -106,10 +106,12 @@ pub fn judging(case: &Case) -> String {
         title: _,
         hint: _,
         points: _,
+        groups: _,
         hidden: _,
     } = case;
     let Limits { time, wall, memory, output, processes, disk } = limits;
-    let Compare { stdout, stderr, files: written, ignore_status } = &**compare;
+    let Compare { stdout, stderr, files: written, ignore_status, counts_line_endings: _ } =
+        &**compare;
     let key = json!({
         "input": case.input_stamp(), "files": files(&input.files), "action": action(does),
         "time": time.as_secs_f64(), "wall": wall.as_secs_f64(), "memory": memory,
@@ -215,13 +217,14 @@ fn leniency(leniency: &Leniency) -> Json {
         ignore_final_newline,
         tokens,
         any_order,
+        json,
         ignore_case,
         ignore_quote_style,
         tolerance,
         relative_tolerance,
         also,
     } = leniency;
-    json!({
+    let mut key = json!({
         "ignore": ignore, "contains": contains, "not_contains": not_contains,
         "regex": regex.as_ref().map(|regex| &regex.source), "after_input": after_input,
         "line_endings": ignore_line_endings, "trailing_blanks": ignore_trailing_blanks,
@@ -229,5 +232,9 @@ fn leniency(leniency: &Leniency) -> Json {
         "case": ignore_case, "quote_style": ignore_quote_style,
         "tolerance": [tolerance, relative_tolerance],
         "also": also.iter().map(|rule| &rule.table).collect::<Vec<_>>(),
-    })
+    });
+    if *json {
+        key["json"] = true.into();
+    }
+    key
 }

@@ -8,7 +8,7 @@ use std::path::{Component, Path};
 
 use toml::{Table, Value};
 
-use super::unit_tests;
+use super::{groups, unit_tests};
 use crate::base::diagnose::parse_toml;
 use crate::base::fault::{Context, Fault, Result};
 use crate::model::{Action, Exercise, File, Runnable};
@@ -19,7 +19,8 @@ use crate::suite::Suite;
 const AUTHORS_KEYS: [&str; 2] = ["reference", "sample"];
 
 /// Keys whose values are paths in the suite.
-const PATH_KEYS: [&str; 6] = ["statement", "starter", "support", "checker", "stdin_file", "files"];
+const PATH_KEYS: [&str; 7] =
+    ["statement", "starter", "support", "checker", "stdin_file", "expected_file", "files"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cases {
@@ -51,7 +52,9 @@ impl Copy<'_> {
         let path = format!("cases/{}.toml", exercise.id);
         let mut table: Table = parse_toml(&path, &self.suite.case_file(&exercise.id)?)?;
         table.retain(|key, _| !AUTHORS_KEYS.contains(&key));
+        self.write_out_folders(&mut table)?;
         if cases == Cases::Public {
+            groups::keep_public(&mut table, exercise);
             drop_hidden(&mut table, exercise);
         }
         // Rules let students fuzz against a sample executable. A program might hold a solution.
@@ -78,6 +81,19 @@ impl Copy<'_> {
         self.files.extend(tests.into_iter().map(|file| (file.path.clone(), file)));
         let text = toml::to_string(&table).context(|| format!("cannot rewrite {path}"))?;
         self.files.insert(path.clone(), File::new(path, text));
+        Ok(())
+    }
+
+    /// The copy lists a folder's cases one by one, so no file that is added to it becomes a case.
+    fn write_out_folders(&self, table: &mut Table) -> Result<()> {
+        let Some(Value::Array(folders)) = table.remove("folder") else { return Ok(()) };
+        for folder in folders {
+            if let (Value::Table(keys), Value::Array(cases)) =
+                (folder, table.entry("case").or_insert(Value::Array(Vec::new())))
+            {
+                cases.extend(self.suite.cases_of_folder(keys)?.into_iter().map(Value::Table));
+            }
+        }
         Ok(())
     }
 

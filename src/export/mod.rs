@@ -3,6 +3,7 @@
 mod binary;
 mod bundle;
 mod copy;
+mod groups;
 mod seal;
 mod setup;
 mod trial;

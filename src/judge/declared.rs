@@ -15,7 +15,7 @@ use crate::base::paths;
 use crate::base::text::{clip, some_of};
 use crate::model::{
     Answer, CallResult, Case, Channel, DriverResult, End, Event, Expect, File, Judgement, Location,
-    Outcome, SourceReport, Verdict, Written,
+    MeantStatus, Outcome, SourceReport, Verdict, Written,
 };
 
 /// A shell reports a signal as this plus the signal's number.
@@ -52,11 +52,14 @@ pub fn as_declared(case: &Case, mut outcome: Outcome) -> Outcome {
 /// right program to the next.
 fn settle_crash(case: &Case, outcome: &mut Outcome) {
     let status = match outcome.end {
+        End::Exit(status) if status != 0 && case.status == Some(MeantStatus::Failure) => {
+            MeantStatus::Failure.code()
+        }
         End::Exit(status) => status,
         End::Signal(signal) => SIGNAL_BASE + signal,
         _ => return,
     };
-    if case.status != Some(status) {
+    if case.status.map(MeantStatus::code) != Some(status) {
         return;
     }
     if let Some((name, start)) = uncaught(case, outcome) {

@@ -10,6 +10,7 @@ mod declared;
 mod demands;
 pub mod explain;
 pub mod findings;
+mod json;
 pub mod library;
 pub mod matcher;
 pub mod memory;

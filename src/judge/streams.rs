@@ -1,7 +1,8 @@
 //! Judges stdout, stderr and each written file.
 
 use super::matcher::{self, Comparison};
-use super::{Mismatch, Run, Stream, any_order, binary, demands, explain, remarks};
+use super::{Mismatch, Run, Stream, any_order, binary, demands, explain, json, remarks};
+use crate::base::fault::Fault;
 use crate::model::{Judgement, Leniency, Outcome, Verdict};
 
 /// The first stream that is wrong. A near miss earns its share only if every other stream is right,
@@ -57,12 +58,30 @@ fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
     if left_to_checker || !leniency.uses_snapshot() {
         return None;
     }
+    let what = if stream == Stream::Stdout { "The output" } else { &name };
+    // A call's result and the lines of a `repl` are values of their own language.
+    let is_value =
+        stream == Stream::Stdout && (run.case.call().is_some() || run.case.repl().is_some());
+    if leniency.json && !is_value {
+        match json::compare(expected, actual, leniency) {
+            json::Comparison::Same => return None,
+            json::Comparison::Different(found) if !expected.is_empty() => {
+                let mut failure = wrong(format!("{what} {}.", found.clause))?;
+                failure.evidence.cause = format!("{what} {}", found.cause);
+                return Some(failure);
+            }
+            json::Comparison::NothingToGoBy(why) if !run.case.has_snapshot() => {
+                return Some(Fault::new(format!("the expected output {why}")).into());
+            }
+            // What the reference printed in place of JSON, such as its usage, is compared as text.
+            _ => {}
+        }
+    }
     if leniency.any_order {
         let fault = any_order::mismatch(expected, actual, leniency)?;
         let loose = Leniency { tokens: true, ignore_case: true, ..leniency.clone() };
         let is_near =
             run.case.near_miss > 0.0 && any_order::mismatch(expected, actual, &loose).is_none();
-        let what = if stream == Stream::Stdout { "The output" } else { &name };
         let share = if is_near { run.case.near_miss } else { 0.0 };
         return wrong(format!("{what} {fault}")).map(|failure| Judgement { share, ..failure });
     }

@@ -47,6 +47,11 @@ pub enum Alternative {
 }
 
 impl AlsoRule {
+    /// Whether it stands for a part of the output that varies from run to run.
+    pub fn is_mask(&self) -> bool {
+        self.table.pattern.as_ref() == Some(&self.table.find)
+    }
+
     /// Wherever the recorded text matches `pattern`, any other match is right too.
     pub fn mask(after: Option<&str>, pattern: &str) -> Result<Self, String> {
         let (find, pattern) = (pattern.to_owned(), Some(pattern.to_owned()));

@@ -11,8 +11,10 @@ use super::call::Call;
 use super::compare::Compare;
 use super::end::End;
 use super::file::File;
+use super::group::GroupShare;
 use super::inspection::Inspection;
 use super::job::{Collect, Job, Limits, Program, Stdin};
+use super::meant_status::MeantStatus;
 use super::outcome::Outcome;
 use super::repl::Repl;
 use super::script::ScriptForm;
@@ -28,14 +30,16 @@ pub struct Case {
     pub title: Option<String>,
     pub hint: Option<String>,
     pub points: f64,
+    /// The groups that its points come from, if it is in any.
+    pub groups: Vec<GroupShare>,
     pub hidden: bool,
     pub needs: Vec<String>,
     pub action: Action,
     pub input: Input,
     pub limits: Limits,
     pub expect: Expect,
-    /// The exit status that the author says is meant. A signal counts as 128 plus its number.
-    pub status: Option<i32>,
+    /// The exit status that the author says is meant.
+    pub status: Option<MeantStatus>,
     /// The exception that the author says a call is meant to raise.
     pub raises: Option<String>,
     /// The suite names the command, so the exit status may be a tool's and not the student's.
@@ -107,6 +111,14 @@ impl Case {
         matches!(self.expect, Expect::Snapshot { .. })
     }
 
+    /// A status that is wanted, in words: "2", or "any but 0".
+    pub fn status_in_words(&self, wanted: i32) -> String {
+        match self.status {
+            Some(MeantStatus::Failure) => "any but 0".into(),
+            _ => wanted.to_string(),
+        }
+    }
+
     pub fn checker(&self) -> Option<&Runnable> {
         match &self.expect {
             Expect::Snapshot { checker } | Expect::Inline { checker, .. } => checker.as_ref(),
@@ -133,7 +145,7 @@ impl Case {
 
     /// How an outcome goes against what the case itself declares. It completes "the reference …".
     pub fn contradiction(&self, outcome: &Outcome) -> Option<String> {
-        if let Some(status) = self.status.filter(|status| outcome.end != End::Exit(*status)) {
+        if let Some(status) = self.status.filter(|status| outcome.end != End::Exit(status.code())) {
             return Some(format!("{} (the case says `status = {status}`)", outcome.end));
         }
         let is_raised =

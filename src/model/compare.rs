@@ -13,6 +13,8 @@ pub struct Compare {
     pub stderr: Leniency,
     pub files: Leniency,
     pub ignore_status: bool,
+    /// The suite says outright that CRLF and LF differ on stdout.
+    pub counts_line_endings: bool,
 }
 
 /// The leniency of one stream. The default is byte for byte.
@@ -28,6 +30,7 @@ pub struct Leniency {
     pub ignore_final_newline: bool,
     pub tokens: bool,
     pub any_order: bool,
+    pub json: bool,
     pub ignore_case: bool,
     pub ignore_quote_style: bool,
     pub tolerance: Option<f64>,
@@ -46,7 +49,13 @@ impl Compare {
     /// Byte for byte, except on Windows, where a program cannot help printing CRLF.
     pub fn strict() -> Self {
         let each = || Leniency { ignore_line_endings: cfg!(windows), ..Leniency::default() };
-        Self { stdout: each(), stderr: each(), files: each(), ignore_status: false }
+        Self {
+            stdout: each(),
+            stderr: each(),
+            files: each(),
+            ignore_status: false,
+            counts_line_endings: false,
+        }
     }
 }
 

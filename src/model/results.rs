@@ -2,14 +2,18 @@
 //!
 //! A class's store holds these as they are, so a new field needs `#[serde(default)]`.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::case::Case;
 use super::exercise::{Exercise, HiddenFeedback};
+use super::group::{GroupShare, GroupTally};
 use super::hints::{self, HintedCase};
 use super::job::Isolation;
 use super::judgement::{Judgement, Verdict};
 use super::rubric::{Criterion, rubric_points};
+use super::standing::Standing;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
@@ -45,6 +49,17 @@ pub struct CaseResult {
     pub hidden: bool,
     pub max: f64,
     pub judgement: Judgement,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupShare>,
+    /// Its points in the groups that have a case which did not pass.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub withheld: f64,
+    #[serde(skip)]
+    pub standing: Standing,
+}
+
+fn is_zero(points: &f64) -> bool {
+    *points == 0.0
 }
 
 /// A sum without its rounding errors, so that full marks are 25 and not 24.999999999999996.
@@ -108,7 +123,7 @@ impl ExerciseResult {
                 case.hint.take_if(|_| !applies);
             }
         }
-        Self {
+        let mut result = Self {
             id: exercise.id.clone(),
             title: exercise.title.clone(),
             file: exercise.file.clone(),
@@ -118,6 +133,22 @@ impl ExerciseResult {
             rubric: exercise.rubric.clone(),
             notes,
             cases,
+        };
+        result.settle_groups();
+        result
+    }
+
+    pub fn groups(&self) -> Vec<GroupTally<'_>> {
+        GroupTally::all(self.cases.iter().map(|case| (&case.groups[..], case.judgement.verdict)))
+    }
+
+    /// Keeps a group's points from all its cases unless they all pass.
+    pub fn settle_groups(&mut self) {
+        let lost = self.groups().into_iter().filter(|group| !group.is_earned());
+        let lost: HashSet<_> = lost.map(|group| group.name.to_owned()).collect();
+        for case in &mut self.cases {
+            let shares = case.groups.iter().filter(|share| lost.contains(&share.name));
+            case.withheld = shares.fold(0.0, |sum, share| sum + share.points);
         }
     }
 
@@ -154,17 +185,32 @@ impl CaseResult {
             hint,
             hidden: case.hidden,
             max: case.points,
+            groups: case.groups.clone(),
             ..Self::named(&case.name, judgement)
         }
     }
 
     /// A public case that is worth no points.
     pub fn named(name: &str, judgement: Judgement) -> Self {
-        Self { name: name.to_owned(), title: None, hint: None, hidden: false, max: 0.0, judgement }
+        Self {
+            name: name.to_owned(),
+            title: None,
+            hint: None,
+            hidden: false,
+            max: 0.0,
+            judgement,
+            groups: Vec::new(),
+            withheld: 0.0,
+            standing: Standing::Usual,
+        }
     }
 
     pub fn score(&self) -> f64 {
-        self.judgement.score(self.max)
+        (self.judgement.score(self.max) - self.withheld).max(0.0)
+    }
+
+    pub fn is_unexpected_failure(&self) -> bool {
+        self.judgement.verdict.is_failure() && self.standing != Standing::KnownFailure
     }
 
     fn hinted(&self) -> HintedCase<'_> {

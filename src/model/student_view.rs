@@ -6,6 +6,7 @@ use super::exercise::HiddenFeedback;
 use super::judgement::{Blame, Evidence, Judgement, Verdict};
 use super::outcome::Channel;
 use super::results::{CaseResult, ExerciseResult, Results, Tally};
+use super::standing::Standing;
 
 /// Results with the hidden cases taken out, as far as each exercise's `hidden_feedback` asks.
 /// Whatever writes for a student takes this type, so it cannot be handed a hidden case.
@@ -60,6 +61,9 @@ fn hide(exercise: &mut ExerciseResult, level: HiddenFeedback) {
             let name = std::mem::replace(&mut case.name, format!("hidden-{number}"));
             aliases.insert(name, case.name.clone());
             (case.title, case.hint) = (None, None);
+            if let Standing::Flaky { message, .. } = &mut case.standing {
+                "It failed on a hidden case.".clone_into(message);
+            }
             match &case.judgement.evidence.blame {
                 Blame::Needs(needed) => {
                     let needed = aliases.get(needed).unwrap_or(needed);

@@ -9,7 +9,8 @@ use std::io::Write;
 use super::markdown;
 use super::sheet::{CaseRow, CaseSheet};
 use crate::base::fault::{Context, Result};
-use crate::model::{StudentView, Verdict};
+use crate::base::text::count;
+use crate::model::{Standing, StudentView, Verdict};
 
 /// GitHub drops any more in one step.
 const MOST_ANNOTATIONS: usize = 10;
@@ -17,14 +18,20 @@ const MOST_ANNOTATIONS: usize = 10;
 pub fn render(results: &StudentView) -> String {
     let sheet = CaseSheet::new(results);
     let (mut log, mut annotated) = (String::new(), HashSet::new());
-    for row in sheet.rows.iter().filter(|row| row.verdict != Verdict::Pass) {
-        log +=
-            &inert(&format!("{} ({})\n{}", row.full_name(), row.verdict.name(), row.explanation));
+    for row in sheet.rows.iter().filter(|row| row.needs_attention()) {
+        log += &inert(&format!("{} ({})\n{}", row.full_name(), row.word(), row.explanation));
         let has_room = row.verdict != Verdict::Skipped && annotated.len() < MOST_ANNOTATIONS;
         if has_room && annotated.insert((&row.exercise, &row.message)) {
             log += &annotation(row);
         }
         log.push('\n');
+    }
+    let known = sheet.rows.iter().filter(|row| row.standing == Standing::KnownFailure);
+    let known: Vec<_> =
+        known.map(|row| inert(&format!("{} ({})", row.full_name(), row.word()))).collect();
+    if !known.is_empty() {
+        let title = count(known.len(), "known failure");
+        log += &format!("::group::{title}\n{}::endgroup::\n::notice::{title}\n\n", known.concat());
     }
     // The older form of a command counts anywhere in a line.
     (log + &inert(&sheet.summary)).replace("##[", r"##\[")
@@ -49,7 +56,8 @@ fn annotation(row: &CaseRow) -> String {
     let file = (!row.file.is_empty()).then(|| format!("file={},", property(&row.file)));
     let line = row.line.map(|line| format!("line={line},"));
     let place: String = file.into_iter().chain(line).collect();
-    format!("::error {place}title={}::{}\n", property(&row.full_name()), data(&row.message))
+    let level = if let Standing::Flaky { .. } = row.standing { "warning" } else { "error" };
+    format!("::{level} {place}title={}::{}\n", property(&row.full_name()), data(&row.message))
 }
 
 fn data(text: &str) -> String {

@@ -5,7 +5,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::{
-    CaseResult, Difference, Evidence, ExerciseResult, Isolation, Results, Row, Tally, Verdict,
+    CaseResult, Difference, Evidence, ExerciseResult, GroupTally, Isolation, Results, Row,
+    Standing, Tally, Verdict, total,
 };
 
 pub const FORMAT: u32 = 1;
@@ -36,6 +37,8 @@ struct JsonExercise<'a> {
     #[serde(flatten)]
     points: JsonPoints,
     notes: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<Value>,
     cases: Vec<JsonCase<'a>>,
 }
 
@@ -46,9 +49,16 @@ struct JsonCase<'a> {
     title: Option<&'a str>,
     hidden: bool,
     verdict: Verdict,
+    /// The list of known failures has it. If it passes, it is to be taken off.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    known_failure: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    flaky: bool,
     score: f64,
     max: f64,
-    message: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<&'a str>,
+    message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'a str>,
     #[serde(skip_serializing_if = "is_empty")]
@@ -69,7 +79,12 @@ fn points(Tally { score, max, hidden, ungraded, rubric, .. }: Tally) -> JsonPoin
 fn exercise(exercise: &ExerciseResult) -> JsonExercise<'_> {
     let ExerciseResult { id, title, notes, cases, .. } = exercise;
     let cases = cases.iter().map(case).collect();
-    JsonExercise { id, title, points: points(exercise.tally()), notes, cases }
+    let group = |group: &GroupTally| {
+        let (score, max) = (total([group.score()]), total([group.max]));
+        json!({"name": group.name, "score": score, "max": max})
+    };
+    let groups = exercise.groups().iter().map(group).collect();
+    JsonExercise { id, title, points: points(exercise.tally()), notes, groups, cases }
 }
 
 fn case(case: &CaseResult) -> JsonCase<'_> {
@@ -79,9 +94,12 @@ fn case(case: &CaseResult) -> JsonCase<'_> {
         title: title.as_deref(),
         hidden: case.hidden,
         verdict: judgement.verdict,
+        known_failure: matches!(case.standing, Standing::KnownFailure | Standing::Fixed(_)),
+        flaky: matches!(case.standing, Standing::Flaky { .. }),
         score: case.score(),
         max: case.max,
-        message: &judgement.message,
+        groups: case.groups.iter().map(|share| &*share.name).collect(),
+        message: case.standing.sentence().unwrap_or_else(|| judgement.message.clone()),
         hint: hint.as_deref().filter(|_| judgement.has_run()),
         evidence: evidence(&judgement.evidence),
     }

@@ -1,10 +1,12 @@
 //! JUnit XML, as CI systems read it: a suite for each exercise, and points as properties.
 
-use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{
+    NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestRerun, TestSuite,
+};
 
 use super::sheet::{CaseRow, CaseSheet};
 use crate::base::text::points;
-use crate::model::{StudentView, Verdict};
+use crate::model::{Standing, StudentView, Verdict};
 
 pub fn render(results: &StudentView) -> String {
     let sheet = CaseSheet::new(results);
@@ -23,12 +25,22 @@ pub fn render(results: &StudentView) -> String {
 
 fn test_case(row: &CaseRow) -> TestCase {
     let mut status = match row.verdict {
+        // JUnit has no expected failure. pytest, too, reports one as skipped.
+        _ if row.standing == Standing::KnownFailure => TestCaseStatus::skipped(),
+        _ if matches!(row.standing, Standing::Fixed(_)) => {
+            TestCaseStatus::non_success(NonSuccessKind::Failure)
+        }
         Verdict::Pass => TestCaseStatus::success(),
         Verdict::Skipped => TestCaseStatus::skipped(),
         Verdict::GraderError => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    status.set_type(row.verdict.name());
+    if let Standing::Flaky { .. } = row.standing {
+        let mut failure = TestRerun::new(NonSuccessKind::Failure);
+        failure.set_type(row.word()).set_message(&row.message);
+        status.add_rerun(failure);
+    }
+    status.set_type(row.word());
     status.set_message(&row.message).set_description(&row.explanation);
     let mut case = TestCase::new(&row.name, status);
     case.set_classname(&row.exercise);

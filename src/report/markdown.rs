@@ -4,7 +4,7 @@
 
 use super::sheet::{CaseRow, CaseSheet};
 use crate::base::text::{count, points};
-use crate::model::{StudentView, Verdict};
+use crate::model::{Standing, StudentView};
 
 /// A release's body holds 125,000 characters, and a step's summary more.
 const LONGEST: usize = 100_000;
@@ -12,7 +12,7 @@ const LONGEST: usize = 100_000;
 pub fn render(results: &StudentView) -> String {
     let sheet = CaseSheet::new(results);
     let mut page = format!("## Fairmark\n\n{}\n", block(&sheet.summary));
-    let mut others = sheet.rows.iter().filter(|row| row.verdict != Verdict::Pass).map(section);
+    let mut others = sheet.rows.iter().filter(|row| row.needs_attention()).map(section);
     while let Some(section) = others.next() {
         if page.len() + section.len() > LONGEST {
             page += &format!("Not shown: {}.\n", count(1 + others.count(), "more case"));
@@ -20,16 +20,17 @@ pub fn render(results: &StudentView) -> String {
         }
         page += &section;
     }
+    let known = sheet.rows.iter().filter(|row| row.standing == Standing::KnownFailure);
+    let names: String = known.map(|row| block(&row.full_name())).collect();
+    if !names.is_empty() && page.len() + names.len() <= LONGEST {
+        page += &format!("### Known failures\n\n{names}");
+    }
     page
 }
 
 fn section(row: &CaseRow) -> String {
     let (name, score, max) = (escape(&row.full_name()), points(row.score), points(row.max));
-    format!(
-        "### {name} ({}, {score} of {max})\n\n{}\n",
-        row.verdict.name(),
-        block(&row.explanation)
-    )
+    format!("### {name} ({}, {score} of {max})\n\n{}\n", row.word(), block(&row.explanation))
 }
 
 fn block(text: &str) -> String {

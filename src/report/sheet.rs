@@ -9,11 +9,13 @@ use anstream::adapter::strip_str;
 use super::human;
 use crate::base::paths;
 use crate::base::text::{clip, visible};
-use crate::model::{CaseResult, ExerciseResult, Judgement, StudentView, Verdict};
+use crate::model::{CaseResult, ExerciseResult, Judgement, Standing, StudentView, Verdict};
 
 /// The most bytes of explanation in one report. Once they are used, a case gets only its verdict.
 const BUDGET: usize = 400_000;
 const LONGEST_MESSAGE: usize = 500;
+const LONGEST_KNOWN: usize = 120;
+const WITHHELD: &str = "This passes, but its group earns points only if all its cases do.";
 
 pub struct CaseSheet {
     pub rows: Vec<CaseRow>,
@@ -26,6 +28,7 @@ pub struct CaseRow {
     pub name: String,
     pub hidden: bool,
     pub verdict: Verdict,
+    pub standing: Standing,
     pub score: f64,
     pub max: f64,
     pub file: String,
@@ -53,7 +56,15 @@ impl CaseSheet {
                 if case.hidden && taken.contains(&case.name) {
                     row.name += " (hidden)";
                 }
-                if row.verdict != Verdict::Pass && room > 0 {
+                // Known failures may be thousands, and must leave the room to new ones.
+                if row.standing == Standing::KnownFailure {
+                    row.message =
+                        format!("Known failure: {}", clip(&case.judgement.message, LONGEST_KNOWN));
+                    row.explanation.clone_from(&row.message);
+                } else if let Some(sentence) = row.standing.sentence() {
+                    row.message = clip(sentence, LONGEST_MESSAGE);
+                    row.explanation.clone_from(&row.message);
+                } else if row.verdict != Verdict::Pass && room > 0 {
                     row.message = clip(&case.judgement.message, LONGEST_MESSAGE);
                     // A compiler's error is shown once, and not under every case. A service may
                     // hold back a hidden case, so no public one points to it.
@@ -77,17 +88,38 @@ impl CaseRow {
     fn new(exercise: &ExerciseResult, case: &CaseResult) -> Self {
         let Judgement { verdict, evidence, .. } = &case.judgement;
         let message = if *verdict == Verdict::Pass { String::new() } else { verdict.name() };
+        let is_withheld = *verdict == Verdict::Pass && case.withheld > 0.0;
         Self {
             exercise: visible(&exercise.id),
             name: case.name.clone(),
             hidden: case.hidden,
             verdict: *verdict,
+            standing: case.standing.clone(),
             score: case.score(),
             max: case.max,
             file: visible(path_of(exercise, evidence.location.as_ref().map(|place| &place.file))),
             line: evidence.location.as_ref().map(|place| place.line),
-            explanation: message.clone(),
+            explanation: if is_withheld { WITHHELD.into() } else { message.clone() },
             message,
+        }
+    }
+
+    /// Whether a reader has to look at it: it is neither a plain pass nor a known failure.
+    pub fn needs_attention(&self) -> bool {
+        match self.standing {
+            Standing::Usual => self.verdict != Verdict::Pass,
+            Standing::KnownFailure => false,
+            Standing::Fixed(_) | Standing::Flaky { .. } => true,
+        }
+    }
+
+    /// One word for how it went.
+    pub fn word(&self) -> String {
+        match self.standing {
+            Standing::Usual => self.verdict.name(),
+            Standing::KnownFailure => "known-failure".into(),
+            Standing::Fixed(_) => "now-passes".into(),
+            Standing::Flaky { .. } => "flaky".into(),
         }
     }
 

@@ -4,7 +4,7 @@ mod body;
 mod pending;
 
 pub use body::encode;
-pub use pending::Pending;
+pub use pending::{Change, Pending};
 
 use crate::base::disk;
 use crate::base::text::clip;

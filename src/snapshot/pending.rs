@@ -16,6 +16,13 @@ pub struct Pending {
     versions: PathBuf,
 }
 
+/// The bodies of a snapshot as it is, and as a new recording would have it.
+pub struct Change {
+    pub name: String,
+    pub old: String,
+    pub new: String,
+}
+
 impl Pending {
     pub fn new(suite_folder: &Path, exercise: &str, case: &str) -> Self {
         let accepted = suite_folder.join(path(exercise, case));
@@ -31,6 +38,16 @@ impl Pending {
         }
         // An earlier proposal no longer describes the reference.
         if self.draft().exists() { self.reject().map(|()| None) } else { Ok(None) }
+    }
+
+    /// What [`Self::propose`] would propose. Nothing is written.
+    pub fn change(&self, case: &Case, outcome: &Outcome) -> Option<Change> {
+        let (old, text) = (self.old_body(), file_text(&self.exercise, case, outcome));
+        (old != body_of(&text)).then(|| Change {
+            name: self.name(),
+            old,
+            new: body_of(&text).into(),
+        })
     }
 
     /// `exercise/case`, safe to print.

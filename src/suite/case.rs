@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::tables::{CaseTable, Contents, ExerciseTable};
-use super::{Suite, source_rules, steps, transcript};
+use super::{Suite, expected, source_rules, steps, transcript};
 use crate::base::fault::{Fault, Result};
 use crate::model::script::{self, ScriptForm};
 use crate::model::{
@@ -12,8 +12,10 @@ use crate::model::{
 };
 
 /// What every case of one exercise inherits.
+#[derive(Clone)]
 pub struct Resolver<'a> {
     pub suite: &'a Suite,
+    pub id: &'a str,
     pub exercise: &'a ExerciseTable,
     pub compare: Arc<Compare>,
     pub near_miss: f64,
@@ -27,10 +29,9 @@ impl Resolver<'_> {
         let prompt = table.prompt.as_deref().or(self.exercise.prompt.as_deref());
         let transcript = table.transcript.as_ref().map(|text| transcript::split(text, prompt));
         let (typed, transcript) = transcript.transpose()?.unzip();
-        let compare = match &table.compare {
-            Some(own) => Arc::new(Compare::clone(&self.compare).with(own).map_err(Fault::new)?),
-            None => Arc::clone(&self.compare),
-        };
+        let mut compare = self.compare(table)?;
+        let given = expected::stdout(self.suite, (self.id, self.exercise), table, &mut compare)?;
+        let transcript = transcript.or(given.map(|stdout| (stdout, true)));
         let input = Input {
             stdin: self.stdin(table, typed)?,
             args: table.args.clone(),
@@ -91,19 +92,26 @@ impl Resolver<'_> {
             title: table.title.clone(),
             hint: table.hint.clone(),
             points: table.points.map_or(self.share, |points| points.0),
+            groups: Vec::new(),
             hidden: table.hidden,
             needs: table.needs.clone(),
             action,
             input,
             limits,
             expect,
-            status: table.status.map(i32::from),
+            status: table.status,
             raises: table.raises.clone(),
             has_own_command: self.exercise.run.is_some(),
             compare,
             near_miss: self.near_miss,
             script_form,
         })
+    }
+
+    /// The exercise's leniency, with that of the case on top.
+    pub fn compare(&self, table: &CaseTable) -> Result<Arc<Compare>> {
+        let Some(own) = &table.compare else { return Ok(Arc::clone(&self.compare)) };
+        Compare::clone(&self.compare).with(own).map(Arc::new).map_err(Fault::new)
     }
 
     fn stdin(&self, table: &CaseTable, typed: Option<Vec<String>>) -> Result<Stdin> {

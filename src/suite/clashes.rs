@@ -10,6 +10,7 @@ const ACTIONS: &[&str] = &["call", "repl", "defines", "source", "style", "step"]
 const INSPECTIONS: &[&str] = &["source", "style", "defines"];
 const FOR_A_RUN: &[&str] =
     &["args", "env", "given", "status", "writes", "terminal", "checker", "statistics", "compare"];
+const EXPECTED: &[&str] = &["expected_file", "expected_text"];
 
 const RUNS_NOTHING: &str = "this case only reads the code, and runs nothing; make it two cases";
 
@@ -17,6 +18,10 @@ const RUNS_NOTHING: &str = "this case only reads the code, and runs nothing; mak
 const CLASHES: &[(&[&str], &[&str], &str)] = &[
     (INPUTS, INPUTS, "a case has one kind of input"),
     (ACTIONS, ACTIONS, "a case does one thing; make it two cases"),
+    (EXPECTED, EXPECTED, "a case has one expectation"),
+    (EXPECTED, &["transcript", "statistics"], "a case has one expectation"),
+    (EXPECTED, ACTIONS, "it gives what one run of the whole program prints"),
+    (EXPECTED, &["writes"], "it cannot say what is written; leave it out, and record the case"),
     (INSPECTIONS, INPUTS, RUNS_NOTHING),
     (INSPECTIONS, FOR_A_RUN, RUNS_NOTHING),
     (

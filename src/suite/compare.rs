@@ -28,6 +28,13 @@ impl Compare {
             }
             own.apply(leniency);
         }
+        let for_stdout = table.stdout.as_ref().and_then(|own| own.ignore_line_endings);
+        if let Some(is_ignored) = for_stdout.or(table.ignore_line_endings) {
+            self.counts_line_endings = !is_ignored;
+        }
+        if [&self.stdout, &self.stderr, &self.files].iter().any(|it| it.json && it.any_order) {
+            return Err("`json` and `any_order` cannot go together; keys may come in any order");
+        }
         self.ignore_status = table.ignore_status.unwrap_or(self.ignore_status);
         Ok(self)
     }
@@ -57,6 +64,8 @@ pub struct CompareTable {
     pub tokens: Option<bool>,
     /// Accept the lines in any order.
     pub any_order: Option<bool>,
+    /// Accept any JSON that holds the same values.
+    pub json: Option<bool>,
     /// Accept any other value for these parts of the output.
     #[serde(default)]
     #[schemars(with = "Vec<MaskTable>")]
@@ -139,6 +148,7 @@ impl CompareTable {
         set(&mut leniency.ignore_trailing_blanks, &self.ignore_trailing_blanks);
         set(&mut leniency.ignore_final_newline, &self.ignore_final_newline);
         set(&mut leniency.tokens, &self.tokens);
+        set(&mut leniency.json, &self.json);
         set(&mut leniency.any_order, &self.any_order);
         set(&mut leniency.ignore_case, &self.ignore_case);
         set(&mut leniency.ignore_quote_style, &self.ignore_quote_style);

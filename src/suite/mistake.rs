@@ -32,8 +32,9 @@ impl Mistake {
     /// A key is looked for in the case, and then in the exercise, from which a case inherits.
     pub fn shown_in(self, path: &str, text: &str) -> Fault {
         let file = DeTable::parse(text).map(Spanned::into_inner).unwrap_or_default();
-        let cases = file.get("case").and_then(|cases| cases.get_ref().as_array());
-        let case = cases.and_then(|cases| cases.iter().find(|case| case.span() == self.span));
+        let lists =
+            ["case", "folder"].into_iter().filter_map(|key| file.get(key)?.get_ref().as_array());
+        let case = lists.flat_map(|list| list.iter()).find(|case| case.span() == self.span);
         let tables = case.and_then(|case| case.get_ref().as_table()).into_iter().chain([&file]);
         let place = |key: &&str| tables.clone().find_map(|table| place_of(key, table));
         let mut spans: Vec<_> = self.keys.iter().filter_map(place).collect();

@@ -6,8 +6,11 @@ mod case;
 mod clashes;
 mod compare;
 mod effect;
+mod expected;
+mod folder;
 mod generator;
 mod grammar;
+mod groups;
 mod limits;
 mod mask;
 mod mistake;
@@ -40,25 +43,30 @@ use crate::model::{Exercise, File};
 
 pub struct Suite {
     store: SuiteFiles,
+    /// The user has given a command to record from, which stands in for any reference.
+    pub has_recorder: bool,
 }
 
 impl Suite {
+    fn new(store: SuiteFiles) -> Self {
+        Self { store, has_recorder: false }
+    }
+
     /// The suite named, or else the nearest at or above the working folder, or else the built-in.
     pub fn locate(named: Option<&Path>) -> Result<Self> {
         if let Some(folder) = named {
             return Self::open(folder);
         }
         let here = std::env::current_dir().context(|| "cannot find the working folder")?;
-        let on_disk =
-            here.ancestors().map(|folder| Self { store: SuiteFiles::Folder(folder.into()) });
+        let on_disk = here.ancestors().map(|folder| Self::new(SuiteFiles::Folder(folder.into())));
         let mut suites = on_disk.filter(|suite| !suite.ids().is_empty());
-        Ok(suites.next().unwrap_or(Self { store: SuiteFiles::BuiltIn }))
+        Ok(suites.next().unwrap_or(Self::new(SuiteFiles::BuiltIn)))
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
         let shown = folder.display();
         let root = std::path::absolute(folder).context(|| format!("cannot open {shown}"))?;
-        let suite = Self { store: SuiteFiles::Folder(root) };
+        let suite = Self::new(SuiteFiles::Folder(root));
         if suite.ids().is_empty() {
             let lack = if folder.is_dir() { "has no cases/*.toml" } else { "is not a folder" };
             return Err(Fault::new(format!("the suite {shown} {lack}"))
@@ -104,6 +112,11 @@ impl Suite {
         self.store.list(folder)
     }
 
+    /// The paths of the files at any depth under a folder, which is empty or ends in `/`.
+    pub fn walk(&self, folder: &str) -> Result<Vec<String>> {
+        self.store.walk(folder)
+    }
+
     pub fn ids(&self) -> Vec<String> {
         let id = |name: String| name.strip_suffix(".toml").map(str::to_owned);
         self.list("cases").into_iter().filter_map(id).collect()
@@ -117,15 +130,26 @@ impl Suite {
     /// Reads `text` as if it were the case file of `id`.
     pub fn parse(&self, id: &str, text: &str) -> Result<Exercise> {
         let path = format!("cases/{id}.toml");
-        resolve::exercise(self, id, parse_toml(&path, text)?)
+        resolve::exercise(self, id, self.tables(&path, text)?)
             .map(source_rules::with_starter)
             .map_err(|mistake| mistake.shown_in(&path, text))
+    }
+
+    /// A case file's tables, with a `[[case]]` for each file of its folders.
+    fn tables(&self, path: &str, text: &str) -> Result<tables::ExerciseTable> {
+        let mut table = parse_toml(path, text)?;
+        folder::add_cases(self, &mut table).map_err(|mistake| mistake.shown_in(path, text))?;
+        Ok(table)
     }
 
     /// Refuses a key of an exercise's case file that has no effect.
     pub fn check_effects(&self, id: &str) -> Result<()> {
         let (path, text) = (format!("cases/{id}.toml"), self.case_file(id)?);
-        effect::check(&parse_toml(&path, &text)?, &self.parse(id, &text)?)
+        let (exercise, table) = (self.parse(id, &text)?, self.tables(&path, &text)?);
+        effect::check(&table, &exercise)
+            .and_then(|()| {
+                table.folder.iter().try_for_each(|keys| folder::check_effects(self, keys))
+            })
             .map_err(|mistake| mistake.shown_in(&path, &text))
     }
 
@@ -186,5 +210,5 @@ pub fn schema() -> schemars::Schema {
 /// An exercise that names no files, for unit tests.
 #[cfg(test)]
 pub fn example(text: &str) -> Result<Exercise> {
-    Suite { store: SuiteFiles::BuiltIn }.parse("example", &format!("file = 'example.c'\n{text}"))
+    Suite::new(SuiteFiles::BuiltIn).parse("example", &format!("file = 'example.c'\n{text}"))
 }

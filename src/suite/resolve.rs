@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use super::case::Resolver;
 use super::clashes::{self, check_compare};
+use super::folder::MOST_CASES;
 use super::mistake::{Mistake, within};
 use super::points::equal_share;
 use super::tables::{CaseTable, ExerciseTable};
-use super::{Suite, building, unit_tests};
+use super::{Suite, building, groups, unit_tests};
 use crate::base::fault::{Fault, Result};
-use crate::base::text::suggestion;
+use crate::base::text::{is_hidden, suggestion};
 use crate::model::{Action, Case, Compare, Exercise, Generator};
 
-const MOST_CASES: usize = 20_000;
-
-pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercise, Mistake> {
+pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exercise, Mistake> {
     if table.case.len() > MOST_CASES {
         return Err(Fault::new(format!("it has more than the limit of {MOST_CASES} cases")).into());
     }
+    let groups = groups::read(&mut table)?;
     let near_miss = table.near_miss.as_ref().map(|share| {
         within(share, |share| match share.0 {
             ..=1.0 => Ok(share.0),
@@ -30,6 +30,7 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     let support = table.support.as_ref().map(|paths| within(paths, read_all)).transpose()?;
     let mut resolver = Resolver {
         suite,
+        id,
         exercise: &table,
         compare: Arc::new(compare.map_err(Fault::new)?),
         near_miss: near_miss.transpose()?.unwrap_or_default(),
@@ -40,8 +41,11 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
     let (blank, given) = (resolver.case(&CaseTable::default())?, support.as_deref());
     let tests = unit_tests::read(suite, id, &table, &blank, given.unwrap_or_default())?;
     let scale;
-    (resolver.share, scale) = equal_share(&table, &tests.worths)?;
+    let worths: Vec<_> =
+        groups.iter().map(|group| group.worth).chain(tests.worths.clone()).collect();
+    (resolver.share, scale) = equal_share(&table, &worths)?;
     let mut cases = cases(&resolver)?;
+    groups::give_points(&groups, resolver.share, &mut cases);
     check_shared_keys(&table, &cases, &blank)?;
     cases.extend(tests.cases(resolver.share, scale));
     let blank_case = resolver.case(&CaseTable::default())?;
@@ -85,14 +89,18 @@ pub fn exercise(suite: &Suite, id: &str, table: ExerciseTable) -> Result<Exercis
 }
 
 fn cases(resolver: &Resolver) -> Result<Vec<Case>, Mistake> {
-    let (mut cases, mut names) = (Vec::new(), HashSet::new());
-    let mut is_hidden = HashMap::new();
+    let (mut cases, mut names) = (Vec::with_capacity(resolver.exercise.case.len()), HashSet::new());
+    let (mut is_hidden, mut of_folder) = (HashMap::new(), resolver.clone());
     for case in &resolver.exercise.case {
         cases.push(within(case, |case| {
             check_name(&case.name, &mut names)?;
             check_needs(case, &is_hidden)?;
             is_hidden.insert(case.name.clone(), case.hidden);
             clashes::check(case)?;
+            if case.shares_compare {
+                return Ok(of_folder.case(case)?);
+            }
+            of_folder.compare = resolver.compare(case)?;
             let resolved = resolver.case(case)?;
             check_compare(&case.compare, std::slice::from_ref(&resolved)).map(|()| resolved)
         })?);
@@ -124,7 +132,18 @@ fn check_shared_keys(table: &ExerciseTable, cases: &[Case], blank: &Case) -> Res
 /// A case's name is also its snapshot's file name, and some systems ignore letter case in those.
 fn check_name(name: &str, taken: &mut HashSet<String>) -> Result<()> {
     let plain = name.chars().all(|c| c.is_alphanumeric() || "-_.+ ".contains(c));
-    if !plain || name.len() > 100 || !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
+    if name.contains('/') {
+        // It is most likely a file's path, which the author did not choose.
+        let is_odd = |part: &str| part.is_empty() || part.starts_with('.') || part.len() > 240;
+        if name.split('/').any(is_odd) || name.contains(|c| is_hidden(c) || c == '\\' || c == ':') {
+            return Err(Fault::new(format!("{name:?} cannot name a case")).help(
+                "no part of it may be empty, start with a dot, or hold `\\`, `:` or an invisible character",
+            ));
+        }
+    } else if !plain
+        || name.len() > 100
+        || !name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+    {
         return Err(Fault::new(format!("{name:?} cannot name a case"))
             .help("use up to 100 letters, digits, `-` and `_`; a sentence goes in `title`"));
     }

@@ -7,7 +7,7 @@ use super::Suite;
 use crate::base::diagnose::parse_toml;
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
-use crate::model::{Case, End, Expect, Outcome};
+use crate::model::{Case, End, Expect, MeantStatus, Outcome};
 use crate::run::ToolVersion;
 use crate::snapshot::{self, Pending};
 
@@ -20,7 +20,7 @@ struct VersionsNote {
 impl Suite {
     /// What a right program does on a case. A missing or stale snapshot is the suite's fault.
     pub fn expected(&self, exercise: &str, case: &Case) -> Result<Outcome> {
-        let end = End::Exit(case.status.unwrap_or_default());
+        let end = End::Exit(case.status.map_or(0, MeantStatus::code));
         match &case.expect {
             Expect::Snapshot { .. } => self.recorded(exercise, case),
             Expect::Inline { stdout, ends_input, .. } => Ok(Outcome {
@@ -66,11 +66,19 @@ impl Suite {
         Pending::new(self.folder()?, exercise, &case.name).propose(case, outcome)
     }
 
+    /// The snapshots in an exercise's folder, accepted or pending, as paths from that folder.
+    pub fn snapshot_files(&self, exercise: &str) -> Vec<String> {
+        let folder = format!("snapshots/{exercise}/");
+        let paths = self.walk(&folder).unwrap_or_default().into_iter();
+        let snapshots = paths.filter(|path| path.ends_with(".snap") || path.ends_with(".snap.new"));
+        snapshots.map(|path| path[folder.len()..].to_owned()).collect()
+    }
+
     /// Every pending snapshot of the suite, whoever wrote it.
     pub fn pending(&self) -> Result<Vec<Pending>> {
         let (root, mut all) = (self.folder()?, Vec::new());
         for exercise in self.list("snapshots") {
-            let names = self.list(&format!("snapshots/{exercise}"));
+            let names = self.snapshot_files(&exercise);
             let cases = names.iter().filter_map(|name| name.strip_suffix(".snap.new"));
             all.extend(cases.map(|case| Pending::new(root, &exercise, case)));
         }

@@ -25,6 +25,7 @@ pub fn of(whole: &CaseTable, resolve: impl Fn(&CaseTable) -> Result<Case>) -> Re
             terminal: whole.terminal,
             env: whole.env.clone().into_iter().chain(step.env.clone()).collect(),
             status: step.status,
+            is_step: true,
             files: if index == 0 { whole.files.clone() } else { Default::default() },
             writes: step
                 .writes

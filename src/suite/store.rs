@@ -1,9 +1,10 @@
 //! Where a suite's files are: in a folder, or embedded in the binary.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
@@ -45,6 +46,36 @@ impl SuiteFiles {
         let executable =
             matches!(self, Self::Folder(root) if disk::is_executable(&root.join(path)));
         Ok(File { executable, ..File::new(name, self.read(path)?) })
+    }
+
+    /// The files at any depth under a folder, sorted. `folder` is empty or ends in `/`, and starts
+    /// each path. Links are followed, and a broken one counts as a file that cannot be read.
+    pub fn walk(&self, folder: &str) -> Result<Vec<String>> {
+        let Self::Folder(root) = self else {
+            let names = self.list(folder.trim_end_matches('/'));
+            return Ok(names.iter().map(|name| format!("{folder}{name}")).collect());
+        };
+        let (top, mut paths) = (root.join(folder), Vec::new());
+        let is_shown = |entry: &DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let entries = WalkDir::new(&top).min_depth(1).follow_links(true).into_iter();
+        for entry in entries.filter_entry(is_shown) {
+            let path = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => entry.into_path(),
+                Err(error) => match (error.path(), error.io_error().map(io::Error::kind)) {
+                    // A link to a folder above it leads to nothing new.
+                    (_, None) => continue,
+                    (_, Some(io::ErrorKind::NotFound)) if error.depth() == 0 => continue,
+                    (Some(link), Some(io::ErrorKind::NotFound)) => link.to_owned(),
+                    _ => return Err(Fault::new(format!("cannot list {folder}: {error}"))),
+                },
+            };
+            let parts = path.strip_prefix(&top).unwrap_or(&path).iter();
+            let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+            paths.push(format!("{folder}{}", parts.join("/")));
+        }
+        paths.sort();
+        Ok(paths)
     }
 
     pub fn list(&self, folder: &str) -> Vec<String> {

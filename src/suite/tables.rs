@@ -8,15 +8,17 @@ use toml::Spanned;
 
 use super::building::{CommandLine, FileList, SupportEntry};
 use super::compare::CompareTable;
+use super::folder::FolderKeys;
 use super::generator::GeneratorTable;
+use super::groups::GroupTable;
 use super::limits::LimitsTable;
 use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
 use super::tests_table::TestsTable;
 use crate::model::script::ScriptForm;
 use crate::model::{
-    Amount, Call, HiddenFeedback, Linter, MemoryCheck, RelativePath, ReplText, Runnable, Sample,
-    SourceRules, Text, VariableName,
+    Amount, Call, HiddenFeedback, Linter, MeantStatus, MemoryCheck, RelativePath, ReplText,
+    Runnable, Sample, SourceRules, Text, VariableName,
 };
 
 /// One exercise of a Fairmark suite.
@@ -104,6 +106,14 @@ pub struct ExerciseTable {
     #[serde(default)]
     #[schemars(with = "Vec<CaseTable>")]
     pub case: Vec<Spanned<CaseTable>>,
+    /// Cases that come from files, one for each.
+    #[serde(default)]
+    #[schemars(schema_with = "super::folder::schema")]
+    pub folder: Vec<Spanned<FolderKeys>>,
+    /// Cases that earn their points together, or not at all.
+    #[serde(default)]
+    #[schemars(with = "Vec<GroupTable>")]
+    pub group: Vec<Spanned<GroupTable>>,
     /// Test files that the course already has.
     #[serde(default)]
     #[schemars(with = "Vec<TestsTable>")]
@@ -146,8 +156,13 @@ pub struct CaseTable {
     /// Environment variables, by name.
     #[serde(default)]
     pub env: BTreeMap<VariableName, String>,
-    /// The exit status that is meant. `record` takes a crash only if this declares it.
-    pub status: Option<u8>,
+    /// A file of the suite with the expected stdout, in place of a snapshot.
+    pub expected_file: Option<String>,
+    /// The expected stdout, in place of a snapshot.
+    pub expected_text: Option<String>,
+    /// The exit status that is meant, or "failure" for any but 0. `record` takes a crash only if
+    /// this declares it.
+    pub status: Option<MeantStatus>,
     /// The exception that the call is meant to raise, such as "ValueError".
     pub raises: Option<String>,
     /// Several runs in one folder, in order.
@@ -193,6 +208,12 @@ pub struct CaseTable {
     pub limits: LimitsTable,
     /// Leniency that overrides the exercise's.
     pub compare: Option<CompareTable>,
+    /// It is a later case of a folder, whose first case holds the `compare` of them all.
+    #[serde(skip)]
+    pub shares_compare: bool,
+    /// It is one step of a case.
+    #[serde(skip)]
+    pub is_step: bool,
 }
 
 impl CaseTable {
@@ -208,6 +229,8 @@ impl CaseTable {
             ("writes", !self.writes.is_empty()),
             ("checker", self.checker.is_some()),
             ("env", !self.env.is_empty()),
+            ("expected_file", self.expected_file.is_some()),
+            ("expected_text", self.expected_text.is_some()),
             ("status", self.status.is_some()),
             ("step", !self.step.is_empty()),
             ("call", self.call.is_some()),
@@ -249,8 +272,8 @@ pub struct StepTable {
     /// Environment variables, added to the case's.
     #[serde(default)]
     pub env: BTreeMap<VariableName, String>,
-    /// The exit status that is meant.
-    pub status: Option<u8>,
+    /// The exit status that is meant, or "failure" for any but 0.
+    pub status: Option<MeantStatus>,
     /// Files to compare after this step.
     #[serde(default)]
     pub writes: Vec<RelativePath>,

@@ -35,7 +35,7 @@ pub fn unreadable(fault: &Fault) -> Finding {
 /// The folders of snapshots that no case file stands for, each with its finding.
 pub fn orphaned_folders(suite: &Suite) -> Vec<(String, Finding)> {
     let ids = suite.ids();
-    let is_orphan = |name: &String| !ids.contains(name) && !snapshot_files(suite, name).is_empty();
+    let is_orphan = |name: &String| !ids.contains(name) && !suite.snapshot_files(name).is_empty();
     let finding = |name: String| {
         let message =
             format!("The folder snapshots/{name} is orphaned: there is no cases/{name}.toml.");
@@ -44,16 +44,10 @@ pub fn orphaned_folders(suite: &Suite) -> Vec<(String, Finding)> {
     suite.list("snapshots").into_iter().filter(is_orphan).map(finding).collect()
 }
 
-fn snapshot_files(suite: &Suite, id: &str) -> Vec<String> {
-    let mut files = suite.list(&format!("snapshots/{id}"));
-    files.retain(|name| name.ends_with(".snap") || name.ends_with(".snap.new"));
-    files
-}
-
 fn snapshots(suite: &Suite, exercise: &Exercise) -> Vec<Finding> {
     let (id, mut findings) = (&exercise.id, Vec::new());
     let (pending, mut orphans): (Vec<_>, Vec<_>) =
-        snapshot_files(suite, id).into_iter().partition(|name| name.ends_with(".new"));
+        suite.snapshot_files(id).into_iter().partition(|name| name.ends_with(".new"));
     let recorded = || exercise.recorded_cases();
     let used: HashSet<_> = recorded().map(|case| format!("{}.snap", case.name)).collect();
     orphans.retain(|name| !used.contains(name));
@@ -85,8 +79,10 @@ fn worthless_cases(suite: &Suite, exercise: &Exercise) -> Result<Option<Finding>
     let tables = file.get("case").and_then(toml::Value::as_array).into_iter().flatten();
     let sharing =
         exercise.cases.iter().zip(tables).filter(|(_, table)| table.get("points").is_none());
-    let worthless: Vec<_> =
-        sharing.filter(|(c, _)| c.points == 0.0).map(|(c, _)| &c.name).collect();
+    let worthless: Vec<_> = sharing
+        .filter(|(c, _)| c.points == 0.0 && c.groups.is_empty())
+        .map(|(c, _)| &c.name)
+        .collect();
     Ok((!worthless.is_empty()).then(|| {
         let message = format!(
             "The points do not add up: none are left for {}. Raise the total, or write `points = 0`.",

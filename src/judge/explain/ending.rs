@@ -15,7 +15,7 @@ use super::transcript::Transcript;
 use crate::base::text::quote;
 use crate::judge::Run;
 use crate::language::{self, diagnostics::Symptom};
-use crate::model::{Blame, End, Evidence, Judgement, Verdict};
+use crate::model::{Blame, End, Evidence, Judgement, MeantStatus, Verdict};
 use crate::syntax::Definition;
 
 const BAD_MEMORY: &str = "it used memory that is not its own";
@@ -120,6 +120,12 @@ fn uncaught(run: &Run, traceback: &Traceback) -> Judgement {
 
 fn exited(run: &Run, status: i32) -> Judgement {
     let wanted = if let End::Exit(wanted) = run.expected.end { wanted } else { 0 };
+    if run.case.status == Some(MeantStatus::Failure) {
+        let message = "Your program ended with exit status 0, which means success; it should \
+                       have refused this input.";
+        let advice = "Any other status will do. Pass it to exit, or return it from main.";
+        return Judgement::advised(Verdict::WrongStatus, message, advice);
+    }
     if run.case.has_own_command {
         let message = format!(
             "The command of this case ended with exit status {status}, where {wanted} belongs."

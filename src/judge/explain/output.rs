@@ -218,14 +218,16 @@ fn status_too(run: &Run) -> Option<String> {
     let (End::Exit(wanted), End::Exit(status)) = (run.expected.end, run.actual.end) else {
         return None;
     };
-    (status != wanted && !run.case.compare.ignore_status)
-        .then(|| format!("The exit status was {status}, where {wanted} belongs."))
+    (status != wanted && !run.case.compare.ignore_status).then(|| {
+        let wanted = run.case.status_in_words(wanted);
+        format!("The exit status was {status}, where {wanted} belongs.")
+    })
 }
 
 /// A missing or unwanted error message is often the reason for what went wrong on stdout.
 fn stderr_too(run: &Run) -> Option<String> {
     let (got, leniency) = (&run.actual.stderr, &run.case.compare.stderr);
-    let compared = (leniency.uses_snapshot() && !leniency.any_order)
+    let compared = (leniency.uses_snapshot() && !leniency.any_order && !leniency.json)
         .then(|| matcher::compare(&run.expected.stderr, got, leniency));
     let Some(Comparison::Closest(mut want)) = compared else { return None };
     let (range, tolerated) = reconcile::reconcile(&Sides::new(&want, got, leniency), (0, 0));

@@ -26,6 +26,7 @@ impl OutputProgress {
         let is_compared = matches!(case.action, Action::Run)
             && leniency.uses_snapshot()
             && !leniency.any_order
+            && !leniency.json
             && case.checker().is_none()
             && case.statistics().is_none();
         if !is_compared {

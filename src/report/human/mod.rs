@@ -5,7 +5,9 @@
 
 mod evidence;
 mod narrow;
+mod overview;
 pub mod page;
+mod standings;
 mod summary;
 
 use std::collections::HashMap;
@@ -14,7 +16,7 @@ use page::{BAD, BOLD, DIM, PLAIN, Page, USUAL_COLUMNS, WARNING};
 
 use crate::base::text;
 use crate::model::{
-    CaseResult, Evidence, ExerciseResult, Judgement, Results, StudentView, Verdict,
+    CaseResult, Evidence, ExerciseResult, Judgement, Results, Standing, StudentView, Verdict,
 };
 
 const TWO_SCREENS: usize = 46;
@@ -42,7 +44,10 @@ pub fn feedback(view: &StudentView) -> String {
 }
 
 pub(super) fn render(results: &Results, options: ReportOptions) -> String {
-    let faults: Vec<_> = results.exercises.iter().map(faults).collect();
+    let mut faults: Vec<_> = results.exercises.iter().map(faults).collect();
+    for faults in &mut faults {
+        faults.retain(|cases| options.full || cases[0].standing != Standing::KnownFailure);
+    }
     let draw = |room| draw(results, &faults, options, room);
     if options.full {
         return draw(Room { explained: usize::MAX, named: usize::MAX }).finish();
@@ -94,8 +99,8 @@ struct Room {
 pub fn faults(exercise: &ExerciseResult) -> Vec<Vec<&CaseResult>> {
     let (mut groups, mut known) = (Vec::<Vec<_>>::new(), HashMap::new());
     for case in exercise.cases.iter().filter(|case| case.judgement.verdict != Verdict::Pass) {
-        let nth =
-            *known.entry((case.judgement.verdict, case.judgement.cause())).or_insert(groups.len());
+        let key = (case.judgement.verdict, case.judgement.cause(), case.is_unexpected_failure());
+        let nth = *known.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(nth + 1), Vec::new);
         groups[nth].push(case);
     }
@@ -117,7 +122,9 @@ fn draw(
 ) -> Page {
     let mut page = Page::new(options.columns);
     for (exercise, faults) in results.exercises.iter().zip(faults) {
-        if results.exercises.len() > 1 && faults.is_empty() && notes(exercise).next().is_none() {
+        let is_plain = notes(exercise).next().is_none()
+            && exercise.cases.iter().all(|case| case.standing.sentence().is_none());
+        if results.exercises.len() > 1 && faults.is_empty() && is_plain {
             continue;
         }
         page.gap();
@@ -141,6 +148,7 @@ fn draw(
         for cases in ungraded.iter().take(room.named.max(3)) {
             fault(&mut page, exercise, cases, options, true);
         }
+        standings::show(&mut page, exercise, room.named);
     }
     summary::show(&mut page, &results.exercises, options.changes);
     page
@@ -159,6 +167,7 @@ fn fault(
     let (label, style) = match verdict {
         Verdict::Skipped => ("SKIPPED", WARNING),
         Verdict::GraderError => ("GRADER ERROR", WARNING),
+        _ if case.standing == Standing::KnownFailure => ("KNOWN FAILURE", WARNING),
         _ if !has_run => ("NOT RUN", BAD),
         _ => ("FAIL", BAD),
     };
@@ -234,9 +243,9 @@ pub fn explain(page: &mut Page, judgement: &Judgement) {
 }
 
 fn part_marks(case: &CaseResult) -> String {
-    let score = case.judgement.score(case.max);
+    let score = case.score();
     match case.judgement.verdict.is_failure() {
-        true if case.max == 0.0 => " (worth no points)".to_owned(),
+        true if case.max == 0.0 && case.groups.is_empty() => " (worth no points)".to_owned(),
         true if score > 0.0 => {
             format!(" (still earns {} of {})", text::points(score), summary::in_points(case.max))
         }

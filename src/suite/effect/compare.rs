@@ -31,6 +31,7 @@ fn check_streams(
         ignore_final_newline,
         tokens,
         any_order,
+        json,
         mask,
         ignore_case,
         ignore_quote_style,
@@ -89,6 +90,13 @@ fn check_streams(
         ("ignore_case", is_on(ignore_case), has_letters, text),
         ("ignore_quote_style", is_on(ignore_quote_style), has_letters, text),
         ("any_order", is_on(any_order), has_values, values),
+        (
+            "json",
+            is_on(json),
+            has_values
+                && any(&|it, case| it.has_text(case) && (it == Stream::Files || is_program(case))),
+            "a whole program's output or a written file, compared with an expected one",
+        ),
         ("tolerance", tolerance.is_some(), has_values, values),
         ("relative_tolerance", relative_tolerance.is_some(), has_values, values),
         ("mask", !mask.is_empty(), has_values, values),

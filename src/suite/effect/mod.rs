@@ -41,6 +41,9 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
         compare,
         statistics,
         case: case_tables,
+        // Their cases are among the others by now.
+        folder: _,
+        group: _,
         // These say what the exercise is, and hold whatever its cases are.
         title: _,
         file: _,
@@ -141,6 +144,8 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         terminal: _,
         args: _,
         env: _,
+        expected_file: _,
+        expected_text: _,
         status: _,
         raises: _,
         writes: _,
@@ -148,6 +153,9 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         given: _,
         after_main: _,
         optional: _,
+        // Nobody writes these.
+        shares_compare: _,
+        is_step: _,
     } = table;
     let starts_a_program = !matches!(case.action, Action::Inspect(Inspection::Source(_)));
     let arguments = case.call().and_then(|call| call.arguments.as_ref());
