@@ -12,8 +12,6 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use wait_timeout::ChildExt;
-
 use super::own_paths::{self, TEMPORARY, WORK};
 use super::{environment, folder, hooks};
 use crate::model::{End, Job, Limit, Outcome, Stdin};
@@ -143,11 +141,9 @@ fn wait(
 ) -> io::Result<(End, Duration)> {
     let (started, mut cpu) = (Instant::now(), Duration::ZERO);
     loop {
-        if let Some(status) = child.wait_timeout(TICK)? {
-            return Ok((
-                if is_overfull() { End::Exceeded(Limit::Disk) } else { status.into() },
-                cpu,
-            ));
+        if let Some((status, used)) = group.wait(child, TICK)? {
+            let end = if is_overfull() { End::Exceeded(Limit::Disk) } else { status.into() };
+            return Ok((end, cpu.max(used)));
         }
         let usage = group.usage();
         cpu = cpu.max(usage.cpu);

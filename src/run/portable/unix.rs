@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
+use std::thread;
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit};
@@ -24,8 +26,12 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 
 pub struct Groups(Mutex<(BTreeSet<u32>, Child)>);
 
-/// A group has the id of its first process.
-pub struct ProcessGroup(u32);
+pub struct ProcessGroup {
+    /// That of its first process.
+    id: u32,
+    /// How that process ended, and its CPU time.
+    ending: Receiver<io::Result<(ExitStatus, Duration)>>,
+}
 
 impl Groups {
     pub fn new(scratch: &Path) -> io::Result<Self> {
@@ -37,14 +43,16 @@ impl Groups {
     }
 
     pub fn add(&self, child: &Child, _job: &Job) -> io::Result<ProcessGroup> {
-        self.tell_janitor(|groups| groups.insert(child.id()));
-        Ok(ProcessGroup(child.id()))
+        let (id, (sender, ending)) = (child.id(), mpsc::channel());
+        thread::Builder::new().spawn(move || sender.send(reap(id)))?;
+        self.tell_janitor(|groups| groups.insert(id));
+        Ok(ProcessGroup { id, ending })
     }
 
-    pub fn end(&self, child: &mut Child, ProcessGroup(id): ProcessGroup) {
+    pub fn end(&self, child: &mut Child, ProcessGroup { id, ending }: ProcessGroup) {
         // Each of these fails only if there is nothing left to end.
         let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-        let _ = child.wait();
+        let _ = ending.recv();
         self.tell_janitor(|groups| groups.remove(&id));
     }
 
@@ -62,6 +70,23 @@ impl Drop for Groups {
     fn drop(&mut self) {
         let _ = self.0.get_mut().unwrap_or_else(PoisonError::into_inner).1.wait();
     }
+}
+
+/// Waits for a child. Only this call gives the time of all its threads, on every Unix.
+fn reap(id: u32) -> io::Result<(ExitStatus, Duration)> {
+    // SAFETY: `rusage` holds only numbers, for which zero is valid.
+    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
+    // SAFETY: both pointers are to values of the types that the call fills in.
+    while unsafe { libc::wait4(id.cast_signed(), &mut status, 0, &mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let time = |time: libc::timeval| {
+        Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+    };
+    Ok((ExitStatus::from_raw(status), time(usage.ru_utime) + time(usage.ru_stime)))
 }
 
 pub fn prepare(command: &mut Command, job: &Job) {
@@ -91,11 +116,20 @@ pub fn prepare(command: &mut Command, job: &Job) {
 }
 
 impl ProcessGroup {
+    /// The first process's status and CPU time, if it ends within this time.
+    pub fn wait(
+        &self,
+        _: &mut Child,
+        time: Duration,
+    ) -> io::Result<Option<(ExitStatus, Duration)>> {
+        self.ending.recv_timeout(time).ok().transpose()
+    }
+
     /// Only CPU time is measured. Where there is no /proc, the limit that [`prepare`] sets counts
     /// whole seconds instead.
     pub fn usage(&self) -> GroupUsage {
         let figures =
-            std::fs::read_to_string(format!("/proc/{}/schedstat", self.0)).unwrap_or_default();
+            std::fs::read_to_string(format!("/proc/{}/schedstat", self.id)).unwrap_or_default();
         let nanoseconds = figures.split(' ').next().and_then(|first| first.parse().ok());
         GroupUsage { cpu: Duration::from_nanos(nanoseconds.unwrap_or(0)), ..GroupUsage::default() }
     }

@@ -7,10 +7,11 @@ use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
+use wait_timeout::ChildExt;
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
@@ -79,6 +80,15 @@ impl Groups {
 }
 
 impl ProcessGroup {
+    /// The first process's status and the group's CPU time, if it ends within this time.
+    pub fn wait(
+        &self,
+        child: &mut Child,
+        time: Duration,
+    ) -> io::Result<Option<(ExitStatus, Duration)>> {
+        Ok(child.wait_timeout(time)?.map(|status| (status, self.usage().cpu)))
+    }
+
     pub fn usage(&self) -> GroupUsage {
         let mut times = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         let mut list = ProcessList { assigned: 0, listed: 0, ids: [0; MOST_PROCESSES] };
