@@ -25,7 +25,9 @@ pub struct Batches {
 impl Batches {
     pub fn new(exercise: &Exercise) -> Self {
         let mut batches = Self::default();
-        for case in &exercise.cases {
+        let baselines = exercise.cases.iter().filter_map(|case| case.growth()?.baseline.as_ref());
+        let parts = exercise.cases.iter().flat_map(Case::parts);
+        for case in parts.chain(baselines.map(|sized| &sized.case)) {
             let batch = if is_secret(case) { &mut batches.secret } else { &mut batches.public };
             if matches!(case.action, Action::Call(_) | Action::Repl(_)) {
                 batch.actions.push(case.action.clone());

@@ -82,6 +82,7 @@ impl Subject {
             Action::Repl(_) if !is_source => {
                 format!("This case runs lines of code, which need {file} itself.")
             }
+            Action::Growth(growth) => return self.cannot_take(exercise, &growth.sizes[0].case),
             Action::Test(test) => return self.cannot_run(&test.set),
             _ if !case.input.given.is_empty()
                 && self.language.and_then(Language::variables).is_none() =>

@@ -125,13 +125,16 @@ fn tests(exercise: &Exercise, is_picked: bool) -> String {
 
 fn parts(case: &Case, expected: &Outcome, file: &str) -> Vec<ExamplePart> {
     let mut parts = Vec::new();
-    for (nth, (run, outcome)) in case.runs(expected).enumerate() {
+    // Of a growth case, the smallest size is example enough.
+    let most = if case.growth().is_some() { 1 } else { usize::MAX };
+    for (nth, (run, outcome)) in case.runs(expected).take(most).enumerate() {
         let step = case.steps().get(nth);
         let command = step.map(|step| step.to_string().replacen("PROGRAM", file, 1));
         parts.extend(command.map(|command| (format!("Step {}", nth + 1), command.into())));
         // A step's command line already holds its arguments.
         let is_new = |(label, _): &(String, _)| step.is_none() || label != "Arguments";
-        parts.extend(run.input_parts().into_iter().filter(is_new));
+        let input = if step.is_some() { run } else { case };
+        parts.extend(input.input_parts().into_iter().filter(is_new));
         let output = if run.call().is_some() { "Result" } else { "Output" };
         let status = match outcome.end {
             End::Exit(status) if status != 0 && !run.compare.ignore_status => {
@@ -147,6 +150,8 @@ fn parts(case: &Case, expected: &Outcome, file: &str) -> Vec<ExamplePart> {
         ];
         let streams = streams.into_iter().filter(|(_, text)| !text.is_empty());
         parts.extend(streams.map(|(label, text)| (label.to_owned(), text.to_vec())));
+        let figures = (1..).zip(&outcome.figures);
+        parts.extend(figures.map(|(nth, it)| (format!("Figure {nth}"), it.to_string().into())));
         let written = outcome.clone().into_files().into_iter();
         parts.extend(
             written.map(|file| (format!("Written file {}", visible(&file.path)), file.bytes)),

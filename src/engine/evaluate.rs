@@ -65,6 +65,9 @@ impl Engine {
             let judgement = Judgement::new(Verdict::Skipped, reason);
             return Ok(Evaluation { actual: Outcome::default(), judgement, wall: Duration::ZERO });
         }
+        if let Some(growth) = case.growth() {
+            return Ok(self.time_growth(candidate, case, growth, expected)?.0);
+        }
         match self.without_handed_in_output(candidate, case, expected)? {
             Some(evaluation) => Ok(evaluation),
             None => self.run_and_assess(candidate, case, expected),
@@ -136,9 +139,11 @@ impl Engine {
         actual: &Outcome,
     ) -> Judgement {
         let run = Run { case, expected, actual, sources: &subject.sources };
+        let each = |part: &Run| self.judge(plan, subject, part.case, part.expected, part.actual);
+        if let Some(growth) = case.growth() {
+            return judge::growth::answers(&run, growth, each);
+        }
         if let Action::Steps(_) = case.action {
-            let each =
-                |step: &Run| self.judge(plan, subject, step.case, step.expected, step.actual);
             return judge::script::with_given(&run, judge::steps::judge(&run, each));
         }
         let mut judgement = judge::judge(&run);

@@ -3,6 +3,7 @@
 mod checker;
 mod evaluate;
 mod grade;
+mod growth;
 mod judgements;
 mod kinds;
 mod machine;

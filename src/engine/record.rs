@@ -9,7 +9,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::parallel;
 use crate::build::Subject;
 use crate::model::{
-    Action, Case, Compare, Exercise, Judgement, Leniency, Outcome, Verdict, protocol,
+    Action, Case, Compare, Exercise, Judgement, Leniency, Outcome, SizedCase, Verdict, protocol,
 };
 use crate::submission::Work;
 use crate::{judge, snapshot};
@@ -165,6 +165,17 @@ fn for_snapshot(
     case: &Case,
     mut outcome: Outcome,
 ) -> Result<Outcome> {
+    if let Some(growth) = case.growth() {
+        let sized = |(sized, (_, run)): (&SizedCase, (_, &Outcome))| {
+            let case = Case {
+                name: format!("{} with n = {}", case.name, sized.size),
+                ..sized.case.clone()
+            };
+            for_snapshot(exercise, reference, &case, Outcome { earlier: Vec::new(), ..run.clone() })
+        };
+        let runs = growth.sizes.iter().zip(case.runs(&outcome)).map(sized);
+        return runs.collect::<Result<_>>().map(Outcome::of_runs);
+    }
     let name = format!("{}/{}", exercise.id, case.name);
     if let Some(repl) = case.repl() {
         super::kinds::prepare_snapshot(&name, repl, &mut outcome)?;

@@ -42,6 +42,7 @@ impl Engine {
     ) -> Judgement {
         let has_crashed = matches!(run.actual.end, End::Signal(_));
         let is_plain_run = matches!(run.case.action, Action::Run)
+            && !run.case.plots
             && !run.actual.is_of_script_runs()
             && (run.case.statistics().is_none() || has_crashed);
         let mut judgement = first.clone();

@@ -13,7 +13,8 @@ use crate::base::digest::Digest;
 use crate::model::script::{Meaning, ScriptForm};
 use crate::model::statistics::{Population, Shares, Statistics, Test};
 use crate::model::{
-    Action, Call, Case, Compare, Exercise, Expect, File, Inspection, Leniency, Limits, Linter, Repl,
+    Action, Call, Case, Compare, Exercise, Expect, File, Growth, Inspection, Leniency, Limits,
+    Linter, Repl,
 };
 use crate::snapshot;
 
@@ -99,6 +100,8 @@ pub fn judging(case: &Case) -> String {
         script_form: form,
         // The keys of the needed cases are added to this one.
         needs: _,
+        // The stamp holds this.
+        plots: _,
         // The command itself is in the key of the exercise, or of the step.
         has_own_command: _,
         // These name, present or weigh a judgement.
@@ -130,6 +133,11 @@ fn action(action: &Action) -> Json {
         Action::Run => json!("run"),
         Action::Repl(Repl { lines }) => json!({ "repl": lines }),
         Action::Steps(steps) => steps.iter().map(|step| judging(&step.case)).collect(),
+        Action::Growth(growth) => {
+            let Growth { at_most, sizes, baseline: _ } = &**growth;
+            let sizes: Vec<_> = sizes.iter().map(|sized| judging(&sized.case)).collect();
+            json!({ "at_most": at_most.to_string(), "sizes": sizes })
+        }
         Action::Call(call) => {
             let Call {
                 after_main,
@@ -222,6 +230,7 @@ fn leniency(leniency: &Leniency) -> Json {
         ignore_quote_style,
         tolerance,
         relative_tolerance,
+        pixels,
         also,
     } = leniency;
     let mut key = json!({
@@ -233,6 +242,9 @@ fn leniency(leniency: &Leniency) -> Json {
         "tolerance": [tolerance, relative_tolerance],
         "also": also.iter().map(|rule| &rule.table).collect::<Vec<_>>(),
     });
+    if let Some(most) = pixels {
+        key["pixels"] = (*most).into();
+    }
     if *json {
         key["json"] = true.into();
     }

@@ -76,7 +76,9 @@ fn installers_of(exercises: &[Exercise], needs_packages: fn(&TestSet) -> bool) -
         let usual = || framework::of(set).installer(set).filter(|_| needs_packages(set));
         set.install.clone().or_else(usual)
     });
-    commands.chain(tests).collect::<BTreeSet<_>>().into_iter().collect()
+    let has_plots = exercises.iter().flat_map(|exercise| &exercise.cases).any(|case| case.plots);
+    let plots = has_plots.then(|| "python3 -m pip install matplotlib pandas".to_owned());
+    commands.chain(tests).chain(plots).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// This machine's copies of the frameworks that can be carried as files, in `libraries/`.

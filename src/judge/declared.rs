@@ -86,7 +86,9 @@ pub fn doubt(case: &Case, outcome: &Outcome, sources: &[File]) -> Option<Fault> 
             Some(how) => Fault::new(how).help("mend the reference or the case"),
             None => accident(one, outcome).or_else(|| accident_in_call(one, outcome, sources))?,
         };
-        if !case.steps().is_empty() {
+        if let Some(growth) = case.growth() {
+            fault.cause += &format!(" (with n = {})", growth.sizes[number - 1].size);
+        } else if !case.steps().is_empty() {
             fault.cause += &format!(" (in step {number})");
         }
         Some(fault)

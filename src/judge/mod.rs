@@ -10,11 +10,15 @@ mod declared;
 mod demands;
 pub mod explain;
 pub mod findings;
+pub mod growth;
 mod json;
 pub mod library;
 pub mod matcher;
 pub mod memory;
 mod misfit;
+mod pictures;
+mod pixels;
+mod plots;
 pub mod remarks;
 pub mod repl;
 pub mod script;
@@ -29,6 +33,7 @@ mod values;
 use std::fmt;
 
 pub use declared::{as_declared, doubt, never_written, without_effect};
+pub use pixels::without_image;
 
 use crate::model::{
     Action, Case, Channel, Expect, File, Judgement, Leniency, Outcome, Verdict, Written,
@@ -110,13 +115,15 @@ pub struct Mismatch {
 
 pub fn judge(run: &Run) -> Judgement {
     let judgement = script::judge(run).unwrap_or_else(|| by_action(run));
-    script::with_given(run, judgement)
+    let wrong_figure = (run.case.plots && judgement.share > 0.0).then(|| plots::failure(run));
+    script::with_given(run, wrong_figure.flatten().unwrap_or(judgement))
 }
 
 fn by_action(run: &Run) -> Judgement {
     match &run.case.action {
         Action::Run => program(run),
         Action::Steps(_) => steps::judge(run, program),
+        Action::Growth(sizes) => growth::answers(run, sizes, by_action),
         Action::Call(call) => call::judge(run, call),
         Action::Repl(lines) => repl::judge(run, lines),
         Action::Test(test) => unit_test::judge(run, test),

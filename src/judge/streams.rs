@@ -1,7 +1,7 @@
 //! Judges stdout, stderr and each written file.
 
 use super::matcher::{self, Comparison};
-use super::{Mismatch, Run, Stream, any_order, binary, demands, explain, json, remarks};
+use super::{Mismatch, Run, Stream, any_order, binary, demands, explain, json, pixels, remarks};
 use crate::base::fault::Fault;
 use crate::model::{Judgement, Leniency, Outcome, Verdict};
 
@@ -57,6 +57,11 @@ fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
     let left_to_checker = run.case.checker().is_some() && stream != Stream::Stderr;
     if left_to_checker || !leniency.uses_snapshot() {
         return None;
+    }
+    if let Some(most) = leniency.pixels
+        && let Some(format) = pixels::image_format(expected)
+    {
+        return pixels::difference(&stream, (expected, format), actual, most);
     }
     let what = if stream == Stream::Stdout { "The output" } else { &name };
     // A call's result and the lines of a `repl` are values of their own language.

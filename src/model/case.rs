@@ -10,8 +10,10 @@ use serde::Deserialize;
 use super::call::Call;
 use super::compare::Compare;
 use super::end::End;
+use super::figure;
 use super::file::File;
 use super::group::GroupShare;
+use super::growth::GrowthClass;
 use super::inspection::Inspection;
 use super::job::{Collect, Job, Limits, Program, Stdin};
 use super::meant_status::MeantStatus;
@@ -45,6 +47,8 @@ pub struct Case {
     /// The suite names the command, so the exit status may be a tool's and not the student's.
     pub has_own_command: bool,
     pub compare: Arc<Compare>,
+    /// The figures that it draws are compared too.
+    pub plots: bool,
     /// The share of the points for output that is wrong only in whitespace or letter case.
     pub near_miss: f64,
     /// How to run and read a script that holds its own test values, where that is also right.
@@ -68,6 +72,29 @@ pub enum Action {
     ListTests(Arc<TestSet>),
     /// Runs several commands in turn, in one folder.
     Steps(Vec<Step>),
+    /// Runs the same thing on inputs of several sizes, and times it.
+    Growth(Arc<Growth>),
+}
+
+#[derive(Debug)]
+pub struct Growth {
+    pub at_most: GrowthClass,
+    /// Smallest first. There are at least two.
+    pub sizes: Vec<SizedCase>,
+    /// A much smaller size, whose time stands for start-up.
+    pub baseline: Option<SizedCase>,
+}
+
+impl Growth {
+    /// Times are compared only between sizes that are at least this many times apart.
+    pub const LEAST_STEP: usize = 4;
+}
+
+#[derive(Debug)]
+pub struct SizedCase {
+    pub size: usize,
+    /// It is run and judged as a case of its own would be.
+    pub case: Case,
 }
 
 #[derive(Clone, Debug)]
@@ -134,13 +161,25 @@ impl Case {
         if let Action::Steps(steps) = &self.action { steps } else { &[] }
     }
 
-    /// Each run of the case with its outcome: the steps that were reached, or else the case itself.
+    pub fn growth(&self) -> Option<&Growth> {
+        if let Action::Growth(growth) = &self.action { Some(growth) } else { None }
+    }
+
+    /// What is run: its steps or its sizes, each as a case, or else the case itself.
+    pub fn parts(&self) -> Vec<&Case> {
+        match &self.action {
+            Action::Steps(steps) => steps.iter().map(|step| &step.case).collect(),
+            Action::Growth(growth) => growth.sizes.iter().map(|sized| &sized.case).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// Each of those parts that was reached, with its outcome.
     pub fn runs<'a>(
         &'a self,
         outcome: &'a Outcome,
     ) -> impl Iterator<Item = (&'a Case, &'a Outcome)> {
-        let steps = self.steps().iter().map(|step| &step.case);
-        steps.chain([self]).zip(outcome.earlier.iter().chain([outcome]))
+        self.parts().into_iter().zip(outcome.earlier.iter().chain([outcome]))
     }
 
     /// How an outcome goes against what the case itself declares. It completes "the reference …".
@@ -152,6 +191,9 @@ impl Case {
             |name: &&String| outcome.stdout.starts_with(format!("raised {name}\n").as_bytes());
         if let Some(name) = self.raises.as_ref().filter(|name| !is_raised(name)) {
             return Some(format!("did not raise {name} (the case says `raises = {name:?}`)"));
+        }
+        if let Some(why) = self.plots.then(|| figure::unrecordable(&outcome.figures)).flatten() {
+            return Some(why);
         }
         // Any program that writes nothing would pass.
         let is_unmatched = |pattern: &&String| {
@@ -210,6 +252,9 @@ impl Case {
         });
         let api = self.source_rules().filter(|rules| rules.public_api).map(|_| "public_api");
         let digest = api.into_iter().fold(digest, Digest::part);
+        let sizes = self.growth().into_iter().flat_map(|growth| &growth.sizes);
+        let digest = sizes.fold(digest, |all, sized| all.part(sized.case.input_stamp()));
+        let digest = self.plots.then_some("plots").into_iter().fold(digest, Digest::part);
         digest.parts(args).parts(files).parts(writes).finish()
     }
 

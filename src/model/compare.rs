@@ -35,6 +35,8 @@ pub struct Leniency {
     pub ignore_quote_style: bool,
     pub tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+    /// Images are compared by their pixels, whose channels may differ by this much.
+    pub pixels: Option<u8>,
     pub also: Vec<Arc<AlsoRule>>,
 }
 

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::case::Case;
 use super::repl::Repl;
-use crate::base::text::{clip, count, visible};
+use crate::base::text::{clip, count, grouped, list, visible};
 
 const MOST_PARTS: usize = 8;
 const MOST_LINES: usize = 10;
@@ -13,6 +13,12 @@ const LONGEST_LINE: usize = 100;
 impl Case {
     /// Each thing that the program is given, under a label such as "Arguments".
     pub fn input_parts(&self) -> Vec<(String, Vec<u8>)> {
+        if let Some(growth) = self.growth() {
+            let sizes = list(growth.sizes.iter().map(|sized| grouped(sized.size)));
+            let rule = format!("n is {sizes}. The time may grow like {}.", growth.at_most);
+            let smallest = growth.sizes[0].case.input_parts();
+            return [("Sizes".to_owned(), rule.into_bytes())].into_iter().chain(smallest).collect();
+        }
         let args = shlex::try_join(self.input.args.iter().map(String::as_str)).unwrap_or_default();
         let env = self.input.env.iter().map(|(name, value)| format!("{name}={value}\n"));
         let given = self.input.given.iter().map(|(name, value)| format!("{name} = {value}\n"));

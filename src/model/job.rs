@@ -184,6 +184,14 @@ impl Limits {
         disk: 32 << 20,
     };
 
+    /// Loading matplotlib and pandas takes most of an ordinary case's limits.
+    pub const PLOTS: Self = Self {
+        time: Duration::from_secs(10),
+        wall: Duration::from_secs(30),
+        memory: 512 << 20,
+        ..Self::CASE
+    };
+
     /// For compilers, linters, checkers and generators.
     pub const TOOL: Self = Self {
         time: Duration::from_secs(30),

@@ -141,6 +141,8 @@ pub struct Evidence {
     pub transcript: Vec<Passage>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
+    #[serde(skip_serializing_if = "Pictures::is_empty")]
+    pub pictures: Pictures,
     /// Every line that was expected on that stream, for a case that is shown in full.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub expected: Vec<String>,
@@ -220,6 +222,22 @@ pub struct Row {
     pub expected: String,
     pub actual: String,
     pub is_same: bool,
+}
+
+/// What a page shows side by side for a wrong image or figure. Each is a small `data:` address.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pictures {
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The student's picture in pale grey, with what is wrong in red.
+    pub difference: Option<String>,
+}
+
+impl Pictures {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// A finding about C or C++ that costs no marks. A report shows one for each place.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::answer::Answer;
 use super::driver_result::DriverResult;
 use super::end::{End, Limit};
+use super::figure::Figure;
 use super::file::File;
 use super::remarks::Remarks;
 use super::replies::Replies;
@@ -39,12 +40,21 @@ pub struct Outcome {
     /// It was forked, or made by a compile server or with a precompiled header.
     pub took_shortcut: bool,
     pub remarks: Remarks,
+    /// What it drew, in a case that compares that. The engine adds these once the run is over.
+    #[serde(skip)]
+    pub figures: Vec<Figure>,
     /// The engine adds this once the run is over. A snapshot never holds it.
     #[serde(skip)]
     pub result: Option<Arc<DriverResult>>,
 }
 
 impl Outcome {
+    /// The last of several runs, with the others as its earlier ones.
+    pub fn of_runs(mut runs: Vec<Self>) -> Self {
+        let last = runs.pop().unwrap_or_default();
+        Self { earlier: runs, ..last }
+    }
+
     /// `None` stands for files too large to bring back.
     pub fn with_files(self, files: Option<BTreeMap<String, Written>>) -> Self {
         match files {

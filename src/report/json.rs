@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::model::{
-    CaseResult, Difference, Evidence, ExerciseResult, GroupTally, Isolation, Results, Row,
-    Standing, Tally, Verdict, total,
+    CaseResult, Difference, Evidence, ExerciseResult, GroupTally, Isolation, Pictures, Results,
+    Row, Standing, Tally, Verdict, total,
 };
 
 pub const FORMAT: u32 = 1;
@@ -116,6 +116,7 @@ pub fn evidence(evidence: &Evidence) -> Value {
         ("output_digest", json!(evidence.output_digest)),
         ("transcript", passages.collect()),
         ("difference", json!(evidence.difference.as_ref().map(difference))),
+        ("pictures", pictures(&evidence.pictures)),
         ("expected", json!(evidence.expected)),
         ("details", json!(evidence.details)),
         ("advice", json!(evidence.advice)),
@@ -133,6 +134,11 @@ fn difference(found: &Difference) -> Value {
         "marker": found.marker, "marked": found.marked,
         "later": found.later.iter().map(row).collect::<Value>(), "goes_on": found.goes_on,
     })
+}
+
+fn pictures(Pictures { expected, actual, difference }: &Pictures) -> Value {
+    let all = [("expected", expected), ("actual", actual), ("difference", difference)];
+    all.into_iter().filter_map(|(side, address)| Some((side, address.as_deref()?))).collect()
 }
 
 fn is_empty(value: &Value) -> bool {

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use bstr::{ByteSlice, ByteVec};
 
+use super::figures;
 use crate::model::{End, Outcome, Written};
 
 const READS_PAST_END: &str = "reads: past the last line";
@@ -34,6 +35,9 @@ fn encode_run(outcome: &Outcome) -> String {
         if let Written::Regular { bytes, .. } = written {
             section(&mut body, &format!("file {name}"), bytes);
         }
+    }
+    for figure in &outcome.figures {
+        section(&mut body, "figure", figures::encode(figure).as_bytes());
     }
     body
 }
@@ -109,13 +113,15 @@ fn decode_run<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Outcome, Strin
     else {
         return Err("`stdout:` or `stderr:` is missing".into());
     };
-    let files = sections.map(|(heading, bytes)| match heading.strip_prefix("file ") {
+    let (drawn, files): (Vec<_>, Vec<_>) = sections.partition(|(heading, _)| *heading == "figure");
+    let figures = drawn.iter().map(|(_, text)| figures::decode(text)).collect::<Result<_, _>>()?;
+    let files = files.into_iter().map(|(heading, bytes)| match heading.strip_prefix("file ") {
         Some(name) => Ok((name.to_owned(), Written::Regular { bytes, executable: false })),
         None => Err(format!("{heading:?} is not a known heading")),
     });
     let files = files.collect::<Result<_, _>>()?;
     let end = End::Exit(status);
-    Ok(Outcome { end, stdout, stderr, read_past_end, files, ..Outcome::default() })
+    Ok(Outcome { end, stdout, stderr, read_past_end, files, figures, ..Outcome::default() })
 }
 
 fn decode_row(row: &str) -> Option<Vec<u8>> {

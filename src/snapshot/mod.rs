@@ -1,13 +1,14 @@
 //! Snapshots: what the reference did on each case, kept as insta's `.snap` files.
 
 mod body;
+mod figures;
 mod pending;
 
 pub use body::encode;
 pub use pending::{Change, Pending};
 
 use crate::base::disk;
-use crate::base::text::clip;
+use crate::base::text::{clip, list};
 use crate::model::{Action, Case, Outcome, Stdin, Step};
 
 /// Relative to the suite.
@@ -22,7 +23,8 @@ pub fn versions_path(exercise: &str) -> String {
 
 /// The input's stamp and the outcome that a `.snap` file holds, or what is wrong with the file.
 pub fn parse(file: &[u8]) -> Result<(String, Outcome), String> {
-    body::decode(body_of(&disk::decode(file))).map(|(stamp, outcome)| (stamp.to_owned(), outcome))
+    body::decode(after_header(&disk::decode(file)))
+        .map(|(stamp, outcome)| (stamp.to_owned(), outcome))
 }
 
 /// The text of a `.snap` file, with the header that insta reads.
@@ -40,6 +42,10 @@ pub fn description(case: &Case) -> String {
     const LONGEST: usize = 200;
     if let Action::ListTests(set) = &case.action {
         return format!("the tests that {} finds", set.framework);
+    }
+    if let Some(growth) = case.growth() {
+        let sizes = list(growth.sizes.iter().map(|sized| sized.size.to_string()));
+        return format!("n is {sizes} in turn");
     }
     if let Some(call) = case.call() {
         return call.to_string().chars().take(LONGEST).collect();
@@ -63,7 +69,11 @@ pub fn description(case: &Case) -> String {
     given.into_iter().collect::<String>() + &text.replace("\\'", "'")
 }
 
-/// What follows insta's header.
-fn body_of(text: &str) -> &str {
+/// The part of a `.snap` file that is reviewed.
+fn body_of(text: &str) -> String {
+    figures::without_pictures(after_header(text))
+}
+
+fn after_header(text: &str) -> &str {
     text.split_once("\n---\n").map_or(text, |(_, body)| body).trim_end()
 }

@@ -43,11 +43,7 @@ impl Pending {
     /// What [`Self::propose`] would propose. Nothing is written.
     pub fn change(&self, case: &Case, outcome: &Outcome) -> Option<Change> {
         let (old, text) = (self.old_body(), file_text(&self.exercise, case, outcome));
-        (old != body_of(&text)).then(|| Change {
-            name: self.name(),
-            old,
-            new: body_of(&text).into(),
-        })
+        (old != body_of(&text)).then(|| Change { name: self.name(), old, new: body_of(&text) })
     }
 
     /// `exercise/case`, safe to print.
@@ -57,11 +53,11 @@ impl Pending {
 
     /// Empty if there is no accepted snapshot yet.
     pub fn old_body(&self) -> String {
-        body_of(&disk::decode(&fs::read(&self.accepted).unwrap_or_default())).to_owned()
+        body_of(&disk::decode(&fs::read(&self.accepted).unwrap_or_default()))
     }
 
     pub fn new_body(&self) -> Result<String> {
-        Ok(body_of(&disk::decode(&disk::read(&self.draft())?)).to_owned())
+        Ok(body_of(&disk::decode(&disk::read(&self.draft())?)))
     }
 
     pub fn accept(&self) -> Result<()> {

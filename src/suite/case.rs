@@ -63,7 +63,7 @@ impl Resolver<'_> {
         let script_form = self
             .script_form
             .clone()
-            .filter(|_| matches!(action, Action::Run) && table.given.is_empty());
+            .filter(|_| matches!(action, Action::Run) && table.given.is_empty() && !table.plots);
         if script_form.is_some() && script::test_values(&input.stdin).is_none() {
             return Err(Fault::new("with `[script]`, each line of input must be a Python list"));
         }
@@ -85,6 +85,7 @@ impl Resolver<'_> {
         // The exercise's limits are for the student's program, and not for a linter.
         let limits = match action {
             Action::Inspect(_) => table.limits.over(table.limits, Limits::TOOL),
+            _ if table.plots => table.limits.over(self.exercise.limits, Limits::PLOTS),
             _ => table.limits.over(self.exercise.limits, Limits::CASE),
         };
         Ok(Case {
@@ -103,6 +104,7 @@ impl Resolver<'_> {
             raises: table.raises.clone(),
             has_own_command: self.exercise.run.is_some(),
             compare,
+            plots: table.plots,
             near_miss: self.near_miss,
             script_form,
         })
@@ -185,9 +187,9 @@ fn repl_expectation(table: &CaseTable, compare: &Compare) -> Result<Expect> {
             .help("give it no `ignore`, `contains`, `not_contains` or `regex` for stdout"));
     }
     Ok(match table.repl.as_ref().and_then(ReplText::expected) {
-        Some(_) if !table.writes.is_empty() => {
+        Some(_) if table.plots || !table.writes.is_empty() => {
             return Err(Fault::new(
-                "a `repl` with expected lines has no snapshot for its `writes`",
+                "a `repl` with expected lines has no snapshot for its `writes` or `plots`",
             )
             .help("leave out the expected lines, so that `record` takes them and the files"));
         }

@@ -13,6 +13,8 @@ const FOR_A_RUN: &[&str] =
 const EXPECTED: &[&str] = &["expected_file", "expected_text"];
 
 const RUNS_NOTHING: &str = "this case only reads the code, and runs nothing; make it two cases";
+const SIZES_ITS_INPUT: &str =
+    "its input is made for each size, by a `repl` that uses `n` or by the [generator]";
 
 /// No key of the first list goes with another key of the second, for the reason given.
 const CLASHES: &[(&[&str], &[&str], &str)] = &[
@@ -38,6 +40,17 @@ const CLASHES: &[(&[&str], &[&str], &str)] = &[
     (&["step"], &["args", "status"], "each step has its own; move the key into a step"),
     (&["step"], &["statistics"], "a statistical test judges one run"),
     (&["transcript"], &["writes"], "a transcript cannot say what is written; use `dialogue`"),
+    (INSPECTIONS, &["growth", "plots"], RUNS_NOTHING),
+    (EXPECTED, &["growth", "plots"], "it gives only what one run prints; record the case"),
+    (&["growth"], INPUTS, SIZES_ITS_INPUT),
+    (&["growth"], &["call", "step", "given", "terminal"], SIZES_ITS_INPUT),
+    (&["growth"], &["statistics", "plots", "writes"], "a case does one thing; make it two cases"),
+    (
+        &["plots"],
+        &["transcript", "statistics"],
+        "figures need a snapshot, and such a case has none",
+    ),
+    (&["plots"], &["step"], "figures are those of one run; make it two cases"),
     (&["stdin_file"], &["terminal"], "a file is piped, and not typed; use `dialogue`"),
     (&["statistics"], &["transcript", "checker", "writes"], "the test alone judges the output"),
 ];

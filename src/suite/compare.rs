@@ -78,6 +78,8 @@ pub struct CompareTable {
     pub tolerance: Option<Amount>,
     /// Accept numbers within this share of the recorded ones.
     pub relative_tolerance: Option<Amount>,
+    /// Compare images by their pixels, and accept channels that differ by this much, out of 255.
+    pub pixels: Option<u8>,
     /// Places in the recorded output, and what is also right there.
     #[serde(default)]
     #[schemars(with = "Vec<AlsoTable>")]
@@ -127,6 +129,7 @@ impl CompareTable {
             ("tolerance", is_uncompared && self.tolerance.is_some()),
             ("relative_tolerance", is_uncompared && self.relative_tolerance.is_some()),
             ("any_order", is_uncompared && self.any_order == Some(true)),
+            ("pixels", is_uncompared && self.pixels.is_some()),
             ("mask", is_uncompared && !self.mask.is_empty()),
             ("also", is_uncompared && !self.also.is_empty()),
         ];
@@ -154,6 +157,7 @@ impl CompareTable {
         set(&mut leniency.ignore_quote_style, &self.ignore_quote_style);
         set(&mut leniency.tolerance, &self.tolerance.map(|amount| Some(amount.0)));
         set(&mut leniency.relative_tolerance, &self.relative_tolerance.map(|a| Some(a.0)));
+        set(&mut leniency.pixels, &self.pixels.map(Some));
         let masks = self.mask.iter().map(|mask| &mask.0);
         leniency.also.extend(self.also.iter().chain(masks).cloned().map(Arc::new));
     }

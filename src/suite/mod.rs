@@ -11,6 +11,7 @@ mod folder;
 mod generator;
 mod grammar;
 mod groups;
+mod growth;
 mod limits;
 mod mask;
 mod mistake;

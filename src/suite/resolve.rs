@@ -59,7 +59,7 @@ pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exe
     let memory_check = table.memory_check.as_ref();
     let memory_check = memory_check
         .map(|level| within(level, |level| building::memory_check(*level, &table.file.main)));
-    Ok(Exercise {
+    let mut exercise = Exercise {
         memory_check: memory_check.transpose()?,
         id: id.to_owned(),
         title: table.title.unwrap_or_else(|| id.to_owned()),
@@ -85,7 +85,13 @@ pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exe
         blank_case,
         cases,
         test_lists: tests.lists,
-    })
+    };
+    for (nth, own) in table.case.iter().enumerate() {
+        if let Some(growth) = &own.get_ref().growth {
+            exercise.cases[nth] = within(own, |_| growth.apply(&exercise.cases[nth], &exercise))?;
+        }
+    }
+    Ok(exercise)
 }
 
 fn cases(resolver: &Resolver) -> Result<Vec<Case>, Mistake> {

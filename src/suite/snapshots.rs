@@ -23,6 +23,10 @@ impl Suite {
         let end = End::Exit(case.status.map_or(0, MeantStatus::code));
         match &case.expect {
             Expect::Snapshot { .. } => self.recorded(exercise, case),
+            Expect::Inline { .. } if case.growth().is_some() => {
+                let runs = case.parts().into_iter().map(|sized| self.expected(exercise, sized));
+                runs.collect::<Result<_>>().map(Outcome::of_runs)
+            }
             Expect::Inline { stdout, ends_input, .. } => Ok(Outcome {
                 end,
                 stdout: stdout.clone(),

@@ -11,6 +11,7 @@ use super::compare::CompareTable;
 use super::folder::FolderKeys;
 use super::generator::GeneratorTable;
 use super::groups::GroupTable;
+use super::growth::GrowthTable;
 use super::limits::LimitsTable;
 use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
@@ -203,6 +204,11 @@ pub struct CaseTable {
     pub style: Option<Linter>,
     /// What must be true of a random program's output. It stands in for a snapshot.
     pub statistics: Option<StatisticsTable>,
+    /// How the time of the `repl`, or of a generated input, may grow with `n`.
+    pub growth: Option<GrowthTable>,
+    /// Compare the data and the labels of every matplotlib figure, shown or not.
+    #[serde(default)]
+    pub plots: bool,
     /// Limits that override the exercise's.
     #[serde(default)]
     pub limits: LimitsTable,
@@ -240,6 +246,8 @@ impl CaseTable {
             ("source", self.source.is_some()),
             ("style", self.style.is_some()),
             ("statistics", self.statistics.is_some()),
+            ("growth", self.growth.is_some()),
+            ("plots", self.plots),
             ("compare", self.compare.is_some()),
         ];
         keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key)).collect()

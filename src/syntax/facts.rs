@@ -10,6 +10,8 @@ use serde::Deserialize;
 pub struct Facts {
     /// The text before and after some statements that makes a function of them.
     pub function_around: [String; 2],
+    /// A line of a `repl` that makes the variable `{name}`, with the whole number `{value}`.
+    pub integer_variable: String,
     /// What stands in the place of a statement that is removed.
     pub empty_statement: String,
     /// Statements, without their spaces, that change nothing at the end of a program.

@@ -9,7 +9,7 @@ use crate::base::diagnose::parse_toml;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::{count, quote};
 use crate::engine::{Plan, judging};
-use crate::judge::{doubt, matcher, never_written, without_effect};
+use crate::judge::{doubt, matcher, never_written, without_effect, without_image};
 use crate::model::{Action, Case, Exercise, Leniency, Outcome, Written};
 use crate::suite::Suite;
 
@@ -121,9 +121,11 @@ fn duplicates(cases: &[Case]) -> Vec<Finding> {
 pub fn doubtful_snapshots(plan: &Plan) -> Vec<Finding> {
     let recorded =
         || plan.exercise.cases.iter().zip(&plan.expected).filter(|(case, _)| case.has_snapshot());
+    let all = plan.exercise.cases.iter().zip(&plan.expected);
     let crashes = recorded()
         .filter_map(|(case, outcome)| Some(doubtful(&case.name, doubt(case, outcome, &[])?)));
-    let weak = [never_written(recorded()), without_effect(recorded())].into_iter().flatten();
+    let weak = [never_written(recorded()), without_effect(recorded()), without_image(all)];
+    let weak = weak.into_iter().flatten();
     crashes.chain(weak.map(|why| Check::DoubtfulSnapshot.finds(Level::Warning, why))).collect()
 }
 
@@ -178,7 +180,9 @@ fn required(case: &Case, expected: &Outcome, plainer: Plainer) -> Option<Vec<u8>
     });
     let streams =
         [(&expected.stdout, &case.compare.stdout), (&expected.stderr, &case.compare.stderr)];
-    let compared = |leniency: &Leniency| leniency.uses_snapshot() && case.checker().is_none();
+    let compared = |leniency: &Leniency| {
+        leniency.uses_snapshot() && leniency.pixels.is_none() && case.checker().is_none()
+    };
     streams.into_iter().chain(files).find_map(|(recorded, leniency)| {
         let demanded = leniency.contains.iter().map(String::as_bytes);
         let mut texts = demanded.chain(compared(leniency).then_some(&recorded[..]));

@@ -1,6 +1,7 @@
 //! Tests a suite itself: its files, its reference, its known solutions and its power to catch faults.
 
 mod files;
+mod growth;
 mod memory;
 mod mutation;
 pub mod report;
@@ -60,6 +61,7 @@ pub enum Check {
     TrailingBlanks,
     Reference,
     TimeLimit,
+    Growth,
     DoNothing,
     Starter,
     Sample,
@@ -103,6 +105,7 @@ pub fn exercise(
     findings.extend(samples::starter(engine, &plan));
     findings.extend(samples::check(engine, &plan));
     let reference = engine.reference(&plan.exercise)?;
+    findings.extend(growth::check(engine, &plan, &reference)?);
     findings.extend(runs::reference(engine, &plan, &reference)?);
     findings.extend(memory::reference(engine, &plan.exercise, &reference)?);
     findings.extend(runs::generator(engine, &plan, &reference));

@@ -34,6 +34,9 @@ struct ReferenceRun {
 
 pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Vec<Finding>> {
     let cases = plan.exercise.cases.iter().zip(&plan.expected);
+    // `growth::check` has said why such a case cannot be run.
+    let cases =
+        cases.filter(|(case, _)| case.growth().and_then(judge::growth::too_close).is_none());
     let cases: Vec<_> =
         cases.filter(|(case, _)| reference.cannot_take(&plan.exercise, case).is_none()).collect();
     // Addresses are fixed on this machine, but output that shows them differs on the next one.
@@ -91,6 +94,13 @@ fn failure(
         .filter(|a| !matches!(a.judgement.verdict, Verdict::Pass | Verdict::Skipped))
         .collect();
     let message = &failures.first()?.judgement.message;
+    if case.growth().is_some() {
+        let times = failures.len();
+        let summary =
+            format!("The reference does not pass `{name}` in {times} of {ROUNDS} runs: {message}");
+        let details = failures[0].judgement.evidence.details.clone();
+        return Some(Finding { details, ..Check::Reference.finds(Level::Error, summary) });
+    }
     if case.source_rules().is_some_and(|rules| !rules.public_api) {
         let summary = format!("The reference breaks the rules of `{name}`: {message}");
         let details = failures[0].judgement.evidence.details.clone();

@@ -3,6 +3,7 @@
 mod call;
 mod drive;
 mod inspect;
+mod plots;
 mod repl;
 mod run;
 mod script;
@@ -27,12 +28,16 @@ impl Engine {
         case: &Case,
         expected: Option<&Outcome>,
     ) -> Result<Outcome> {
+        if case.plots {
+            return self.run_for_figures(subject, case, expected);
+        }
         let case = &*match self.with_given(subject, case, expected.is_none())? {
             Ok(case) => case,
             Err(outcome) => return Ok(outcome),
         };
         let outcome = match &case.action {
             Action::Steps(_) => self.run_steps(subject, case, expected),
+            Action::Growth(growth) => self.run_sizes(subject, growth),
             Action::Run => self.run_program(subject, case, expected),
             Action::Call(call) => self.call(subject, case, call),
             Action::Repl(repl) => self.repl(subject, case, repl),

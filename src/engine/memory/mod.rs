@@ -204,9 +204,9 @@ impl<'a> MemoryChecker<'a> {
 
 const NEEDS_CHECK: &str = "This exercise checks how memory is used, and that needs";
 
-/// Linters never run the program.
+/// Linters never run the program, and a growth case is checked as its smallest size.
 fn runs_own_code(case: &Case) -> bool {
-    !matches!(case.action, Action::Inspect(_) | Action::ListTests(_))
+    !matches!(case.action, Action::Inspect(_) | Action::ListTests(_) | Action::Growth(_))
 }
 
 /// Whether a run that did this is wrong, whatever it printed.

@@ -29,6 +29,8 @@ READERS = {"input", "stdin", "open"}
 OWN_DEPTH = 10
 # The student's code may change the working folder.
 ANSWER = os.path.abspath(os.environ["FAIRMARK_ANSWER"])
+# The start-up hook that watches figures, in a case that compares them.
+PLOTS = sys.modules.get("fairmark_plots")
 
 
 class Loaded:
@@ -125,6 +127,8 @@ def open_module(request: Any) -> Loaded:
     with Captured(), KeptOpen():
         loaded = Loaded(path, vars(module))
         loaded.run_statements(is_main)
+    if PLOTS and not is_main:
+        PLOTS.forget()
     patience.sleep_left = request["time_limit"]
     loaded.take_back_leftovers(request)
     return loaded
@@ -170,6 +174,8 @@ def write_answer(text: str) -> None:
 
 
 def finish(request: Any) -> NoReturn:
+    if PLOTS:
+        PLOTS.report()
     if request.get("writes_files"):
         with own_modules:
             flush_files()

@@ -120,16 +120,21 @@ def fork_by_default(multiprocessing: "ModuleType") -> None:
     vars(multiprocessing)["set_start_method"] = set_start_method
 
 
-class MultiprocessingWatcher:
-    """Acts when multiprocessing is imported, as importing it in every program would be slow."""
+ADAPTERS: "dict[str, Callable[[ModuleType], None]]" = {}
+
+
+def after_import(name: str, adapt: "Callable[[ModuleType], None]") -> None:
+    if not ADAPTERS:
+        sys.meta_path.insert(0, LibraryWatcher)
+    ADAPTERS[name] = adapt
+
+
+class LibraryWatcher:
+    """Acts when a library is imported, as importing it in every program would be slow."""
 
     @staticmethod
     def find_spec(name: str, path: "Any" = None, target: object = None) -> "ModuleSpec | None":
-        if name in NEEDS:
-            adapt: Callable[[ModuleType], None] = note_refusals
-        elif name == "multiprocessing" and sys.version_info >= (3, 14):
-            adapt = fork_by_default
-        else:
+        if name not in ADAPTERS:
             return None
         from importlib.machinery import PathFinder
 
@@ -139,7 +144,7 @@ class MultiprocessingWatcher:
 
             def execute_and_adapt(module: "ModuleType") -> None:
                 execute(module)
-                adapt(module)
+                ADAPTERS[name](module)
 
             vars(spec.loader)["exec_module"] = execute_and_adapt
         return spec
@@ -148,4 +153,9 @@ class MultiprocessingWatcher:
 def install() -> None:
     set_warnings_apart()
     if sys.platform == "linux":
-        sys.meta_path.insert(0, MultiprocessingWatcher)
+        for name in NEEDS:
+            after_import(name, note_refusals)
+        if sys.version_info >= (3, 14):
+            after_import("multiprocessing", fork_by_default)
+    if "FAIRMARK_PLOTS" in os.environ:
+        __import__("fairmark_plots").install(after_import)

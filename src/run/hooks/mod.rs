@@ -15,9 +15,13 @@ use crate::model::{File, Job, Purpose, Refusal, Remarks, Stdin, Written};
 
 pub const PYTHON: &str = include_str!("sitecustomize.py");
 const NODE_HOOK: &str = "fairmark-notes.cjs";
-const SCRIPTS: [(&str, &str); 3] = [
+const SCRIPTS: [(&str, &str); 7] = [
     ("sitecustomize.py", PYTHON),
     ("fairmark_notes.py", include_str!("fairmark_notes.py")),
+    ("fairmark_plots.py", include_str!("fairmark_plots.py")),
+    ("fairmark_figures.py", include_str!("fairmark_figures.py")),
+    ("fairmark_series.py", include_str!("fairmark_series.py")),
+    ("fairmark_axis.py", include_str!("fairmark_axis.py")),
     (NODE_HOOK, include_str!("fairmark-notes.cjs")),
 ];
 

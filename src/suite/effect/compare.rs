@@ -37,6 +37,7 @@ fn check_streams(
         ignore_quote_style,
         tolerance,
         relative_tolerance,
+        pixels,
         also,
         ignore_status,
         stdout,
@@ -60,6 +61,11 @@ fn check_streams(
     // Beside a checker, a key for every stream is meant for the answer, and not for stderr.
     let has_values =
         any(&|it, case| it.has_text(case) && (streams.len() == 1 || case.checker().is_none()));
+    let has_image = any(&|it, case| {
+        it.has_text(case) && (it == Stream::Files || (it == Stream::Stdout && is_program(case)))
+    });
+    // Figures take their tolerance, and their letter case, from the keys for files.
+    let has_figures = any(&|it, case| it == Stream::Files && case.plots);
     let is_typed = any(&|it, case| {
         let is_dialogue = matches!(case.input.stdin, Stdin::Dialogue { .. });
         it.has_demands(case) && it != Stream::Files && is_program(case) && is_dialogue
@@ -87,7 +93,7 @@ fn check_streams(
             "a whole program's output, or a written file",
         ),
         ("tokens", is_on(tokens), has_letters, text),
-        ("ignore_case", is_on(ignore_case), has_letters, text),
+        ("ignore_case", is_on(ignore_case), has_letters || has_figures, text),
         ("ignore_quote_style", is_on(ignore_quote_style), has_letters, text),
         ("any_order", is_on(any_order), has_values, values),
         (
@@ -97,8 +103,9 @@ fn check_streams(
                 && any(&|it, case| it.has_text(case) && (it == Stream::Files || is_program(case))),
             "a whole program's output or a written file, compared with an expected one",
         ),
-        ("tolerance", tolerance.is_some(), has_values, values),
-        ("relative_tolerance", relative_tolerance.is_some(), has_values, values),
+        ("tolerance", tolerance.is_some(), has_values || has_figures, values),
+        ("relative_tolerance", relative_tolerance.is_some(), has_values || has_figures, values),
+        ("pixels", pixels.is_some(), has_image, "a written file or a program's output"),
         ("mask", !mask.is_empty(), has_values, values),
         ("also", !also.is_empty(), has_values, values),
         ("ignore_status", is_on(ignore_status), any(&|_, case| is_program(case)), WHOLE_PROGRAM),
@@ -149,7 +156,11 @@ impl Stream {
         let has_result = match &case.action {
             Action::Run | Action::Repl(_) => true,
             Action::Call(call) => !call.defines,
-            Action::Inspect(_) | Action::Test(_) | Action::ListTests(_) | Action::Steps(_) => false,
+            Action::Inspect(_)
+            | Action::Test(_)
+            | Action::ListTests(_)
+            | Action::Steps(_)
+            | Action::Growth(_) => false,
         };
         match self {
             Self::Stdout => has_result,

@@ -74,7 +74,7 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
     });
     let mut parts = exercise.generator.iter().flat_map(|generator| &generator.parts);
     let generates_calls = parts.any(|part| matches!(part, InputPart::Call));
-    let cases: Vec<_> = exercise.cases.iter().flat_map(runs).chain(&generated).collect();
+    let cases: Vec<_> = exercise.cases.iter().flat_map(Case::parts).chain(&generated).collect();
     let any = |acts: fn(&Case) -> bool| cases.iter().any(|case| acts(case));
     let has_transcript = case_tables.iter().any(|case| case.get_ref().transcript.is_some());
     let own = language::of(&exercise.file);
@@ -136,6 +136,7 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         defines: _,
         source: _,
         style: _,
+        growth: _,
         statistics: _,
         // A case that could not use one of these does not load. See `clashes` and `case`.
         stdin: _,
@@ -151,6 +152,7 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         writes: _,
         checker: _,
         given: _,
+        plots: _,
         after_main: _,
         optional: _,
         // Nobody writes these.
@@ -172,7 +174,7 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         ),
     ];
     refuse_idle(&keys, &place)?;
-    check_compare(compare.as_ref(), &runs(case), &place)?;
+    check_compare(compare.as_ref(), &case.parts(), &place)?;
     for (number, (table, step)) in (1..).zip(steps.iter().zip(case.steps())) {
         // Any step can use each of the others.
         let StepTable {
@@ -188,14 +190,6 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         check_compare(compare.as_ref(), &[&step.case], &format!("step {number} of `{name}`"))?;
     }
     Ok(())
-}
-
-/// The steps of a case, each of which is judged as a case, or else the case itself.
-fn runs(case: &Case) -> Vec<&Case> {
-    match case.steps() {
-        [] => vec![case],
-        steps => steps.iter().map(|step| &step.case).collect(),
-    }
 }
 
 fn runs_code(case: &Case) -> bool {

@@ -93,3 +93,24 @@ fn a_notebook_with_pandas() {
         works("sales");
     }
 }
+
+#[test]
+fn a_function_that_must_scale() {
+    if has("python3") {
+        works("unique");
+    }
+}
+
+#[test]
+fn a_bar_chart() {
+    if has_module("matplotlib") && has_module("pandas") {
+        works("rainfall");
+    }
+}
+
+#[test]
+fn an_image() {
+    if has("python3") {
+        works("mirror");
+    }
+}

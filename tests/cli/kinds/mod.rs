@@ -3,10 +3,13 @@
 mod compiled;
 mod dialogues;
 mod functions;
+mod growth;
 mod inspections;
 mod jupyter;
 mod memory;
 mod notebooks;
+mod pixels;
+mod plots;
 mod repl;
 mod scripts;
 mod source_rules;

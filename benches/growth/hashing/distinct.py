@@ -1,0 +1,2 @@
+def distinct(items: "list[int]") -> int:
+    return len(set(items))
