@@ -94,7 +94,8 @@ impl Engine {
         let Candidate { plan, subject, .. } = candidate;
         let needed: HashSet<_> = plan.exercise.cases.iter().flat_map(|case| &case.needs).collect();
         for (case, expected) in plan.running() {
-            let counts = case.points > 0.0 || needed.contains(&case.name);
+            let counts =
+                case.points > 0.0 || !case.groups.is_empty() || needed.contains(&case.name);
             if !counts || subject.cannot_take(&plan.exercise, case).is_some() {
                 continue;
             }

@@ -104,6 +104,13 @@ pub fn exercise(
     findings.push(runs::doing_nothing(engine, &plan));
     findings.extend(samples::starter(engine, &plan));
     findings.extend(samples::check(engine, &plan));
+    let is_all_given = plan.exercise.recorded_cases().next().is_none();
+    let needs_reference = plan.exercise.generator.is_some() || !matches!(mutate, Mutate::No);
+    if plan.exercise.reference.is_none() && is_all_given && !needs_reference {
+        let message = "It has no reference, so none was run. Every expectation is given.";
+        findings.push(Check::Reference.finds(Level::Note, message));
+        return Ok(());
+    }
     let reference = engine.reference(&plan.exercise)?;
     findings.extend(growth::check(engine, &plan, &reference)?);
     findings.extend(runs::reference(engine, &plan, &reference)?);
