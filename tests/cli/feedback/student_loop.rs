@@ -1,7 +1,6 @@
 //! Checking, mending and checking again.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use insta::assert_snapshot;
 
@@ -52,20 +51,43 @@ fn each_failure_ends_with_a_command_that_a_shell_runs_at_any_width() {
 }
 
 #[test]
-#[cfg(unix)]
-fn a_failure_is_shown_while_another_case_still_runs() {
+#[cfg(target_os = "linux")]
+fn a_terminal_shows_a_failure_while_another_case_still_runs() {
+    use std::io::{BufRead, BufReader};
+
+    use rustix::pty;
+
     let slow = "[[case]]\nname = 'slow'\nstdin = ['5']\nlimits.wall = '40s'";
     let project = Project::recorded(DOUBLE, &format!("{FOUR}{slow}"));
     project.write("ex.sh", "read n; [ $n = 5 ] && sleep 30; echo 'n: 9'");
-    let mut check = Command::new(env!("CARGO_BIN_EXE_fairmark"));
-    check.args(["check", "ex", "--jobs", "1"]).current_dir(project.path(""));
-    check.env("FAIRMARK_CACHE", project.path(".cache")).stdout(Stdio::null());
-    let mut child = check.stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
-    let is_told = lines.any(|line| line.contains("9 where 8 belongs"));
+    let flags = pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY | pty::OpenptFlags::CLOEXEC;
+    let screen = pty::openpt(flags).unwrap();
+    pty::unlockpt(&screen).unwrap();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_fairmark"))
+        .args(["check", "ex", "--jobs", "1"])
+        .current_dir(project.path(""))
+        .env("FAIRMARK_CACHE", project.path(".cache"))
+        .env("TERM", "xterm")
+        .stdout(std::process::Stdio::null())
+        .stderr(pty::ioctl_tiocgptpeer(&screen, flags).unwrap())
+        .spawn()
+        .unwrap();
+    // A progress bar fills each line to the edge, and writes no newline.
+    let mut pieces = BufReader::new(std::fs::File::from(screen)).split(b'.').map_while(Result::ok);
+    let is_told = pieces.any(|piece| piece.ends_with(b"9 where 8 belongs"));
     let is_running = child.try_wait().unwrap().is_none();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(is_told && is_running);
+}
+
+#[test]
+fn a_pipe_gets_each_failure_once() {
+    let project =
+        Project::recorded(DOUBLE, &format!("{FOUR}[[case]]\nname = 'slow'\nstdin = ['5']"));
+    project.write("ex.sh", "read n; [ $n = 5 ] && sleep 0.5; echo 'n: 9'");
+    let output = project.fairmark("check ex --jobs 1").output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(printed.matches("9 where 8 belongs").count(), 1, "{printed}");
 }
 
 #[test]
