@@ -28,16 +28,39 @@ pub fn write_durably(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     Ok(())
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<()> {
+fn replace(path: &Path, fill: impl Fn(&mut fs::File) -> io::Result<()>) -> Result<()> {
     let folder = folder_of(path);
     let replace = || {
         fs::create_dir_all(folder)?;
+        #[cfg(target_os = "linux")]
+        if let Ok(draft) = whole_draft(folder, &fill) {
+            return draft.persist(path).map_err(|failure| failure.error);
+        }
         let mut draft =
             tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
         fill(draft.as_file_mut())?;
         draft.persist(path).map(drop).map_err(|failure| failure.error)
     };
     replace().context(|| format!("cannot write {}", path.display()))
+}
+
+/// A draft that gets its name only when it is whole, so that a kill meanwhile leaves nothing behind.
+/// Some file systems cannot make one.
+#[cfg(target_os = "linux")]
+fn whole_draft(
+    folder: &Path,
+    fill: impl Fn(&mut fs::File) -> io::Result<()>,
+) -> io::Result<tempfile::TempPath> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, OFlags, linkat, open};
+
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let mut file = fs::File::from(open(folder, flags, 0o666.into())?);
+    fill(&mut file)?;
+    let nameless = format!("/proc/self/fd/{}", file.as_raw_fd());
+    let link = |name: &Path| Ok(linkat(CWD, &nameless, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+    Ok(tempfile::Builder::new().make_in(folder, link)?.into_temp_path())
 }
 
 /// Takes a lock, which lasts until the file is closed or the process ends. If another holds it,
