@@ -196,3 +196,21 @@ fn a_store_of_format_2_still_opens() {
     assert!(feedback.contains("Add them.") && feedback.contains("echo $((a - b))"), "{feedback}");
     assert!(!feedback.contains("secret"), "{feedback}");
 }
+
+/// This one is frozen too. Its sheet was opened before the last marks were given, and then edited.
+#[test]
+fn a_store_of_format_3_still_opens() {
+    let project = Project::new();
+    copy_fixture(&project, "store-3", "out");
+    project.write("more.csv", "student,criterion,level\n");
+    project.fairmark("mark out --merge more.csv").assert().success();
+    assert_eq!(
+        marks(&project, "raw kept adjustment total flags"),
+        "one=8/6/-2/12/resubmitted three=10////unmarked two=6/0/-2/4/"
+    );
+    assert_eq!(column(&project, "Sums"), "12 4 ");
+    let feedback = project.read("out/feedback/one.txt");
+    assert!(feedback.contains("line 2: Name these. (-2)\n    │ read a b"), "{feedback}");
+    let (_, history) = project.json("mark out --history");
+    assert_eq!(history["changes"][0]["marker"], "Kim");
+}
