@@ -4,6 +4,7 @@
 //! another build to measure, and `FAIRMARK_KEEP=1` keeps the class and its report.
 
 mod course;
+mod marking;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,8 @@ fn main() -> ExitCode {
     fs::write(case_file, edited).unwrap();
     record(root);
     let edit = grade(root, "whole", &everyone);
+    let saves = marking::saves(root, "whole", &everyone);
+    let slowest_save = saves.iter().copied().fold(0.0, f64::max);
 
     println!("| run | seconds | peak MB | cases judged |\n|---|---|---|---|");
     println!("| {} well-behaved, only compiled and spawned | {bare:.2} | | |", well_behaved.len());
@@ -72,6 +75,8 @@ fn main() -> ExitCode {
         ("unchanged regrade, % of the first run", 100.0 * again.seconds / whole.seconds, 2.0),
         ("time for ten times the class", whole.seconds / tenth.seconds, 10.0),
         ("memory for ten times the class", whole.megabytes / tenth.megabytes, 10.0),
+        ("saving a mark, median ms", median(saves), 200.0),
+        ("saving a mark, slowest ms", slowest_save, 200.0),
     ]
     .map(|(measure, found, limit)| {
         let verdict = if found <= limit { "met" } else { "MISSED" };
