@@ -2,8 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  // These two are joined into the report with the modules, and use their names without importing them.
-  { ignores: ["*", "!src/", "src/*", "!src/class/", "**/pages/{report,details}.js"] },
+  { ignores: ["*", "!src/", "src/*", "!src/class/"] },
   {
     ...js.configs.recommended,
     files: ["src/class/output/pages/**/*.js"],

@@ -15,9 +15,9 @@ use super::store::{CaseInfo, Class, Keys, Record, ResultStore, Shard, Sources};
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
 use crate::base::parallel;
-use crate::base::text::rounded;
+use crate::base::text::{quote, rounded};
 use crate::engine::Engine;
-use crate::model::{Exercise, ExerciseResult, Results};
+use crate::model::{Action, Case, Exercise, ExerciseResult, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
 
@@ -76,7 +76,7 @@ impl<'a> Grader<'a> {
                 title: case.title.clone().unwrap_or_default(),
                 hidden: case.hidden,
                 points: case.points,
-                input: case.input_lines(100, 300).join("\n"),
+                input: input_of(case),
             })
         });
         let cases: Vec<_> = cases.collect();
@@ -222,6 +222,17 @@ impl<'a> Grader<'a> {
         pairs
             .map(|(graded, submission)| graded.grade(submission, &remembered, &self.judged))
             .unzip()
+    }
+}
+
+/// An input with nothing to see is put into words, or it would look as if it had been lost.
+fn input_of(case: &Case) -> String {
+    let (lines, typed) = (case.input_lines(100, 300), case.input.stdin.bytes());
+    let has_only_stdin = case.input_parts().len() == usize::from(!typed.is_empty());
+    match matches!(case.action, Action::Run) && has_only_stdin && typed.trim_ascii().is_empty() {
+        true if typed.is_empty() => "The input is empty.".into(),
+        true => format!("The input is only {}.", quote(&typed)),
+        false => lines.join("\n"),
     }
 }
 

@@ -7,10 +7,9 @@ use super::responses::Viewer;
 use super::session::alias;
 use crate::base::fault::Result;
 use crate::class::journal::{Reading, criterion_id};
-use crate::class::output::mistakes::FirstFailure;
+use crate::class::output::mistakes::{FailedCase, Failures};
 use crate::class::policy::{Anchor, HandMark};
 use crate::class::store::{Record, Sources};
-use crate::model::Verdict;
 
 #[derive(Serialize)]
 pub struct Alike {
@@ -86,15 +85,8 @@ fn moved(content: &HandMark, anchor: Option<&Anchor>, from: &Sources, to: &Sourc
     HandMark { file, line: here.and_then(there), ..content.clone() }
 }
 
-/// The cause of the first failure, and each case's verdict and first wrong line. There is none for
-/// work that failed nothing.
-fn failure(record: &Record, exercise: &str) -> Option<(String, Vec<(Verdict, Option<String>)>)> {
-    let is_here = |first: &FirstFailure| first.case.split('/').next() == Some(exercise);
-    let first = FirstFailure::all(record).into_iter().find(is_here)?;
-    let cases = &record.results.exercises.iter().find(|it| it.id == exercise)?.cases;
-    let outcomes = cases.iter().map(|case| {
-        let difference = case.judgement.evidence.difference.as_ref();
-        (case.judgement.verdict, difference.map(|it| it.actual.clone()))
-    });
-    Some((first.cause, outcomes.collect()))
+/// What the program did on each case that it failed. There is none for work that failed nothing.
+fn failure(record: &Record, exercise: &str) -> Option<(String, Vec<FailedCase>)> {
+    let failures = Failures::all(record).into_iter().find(|it| it.exercise == exercise)?;
+    Some((failures.cause, failures.cases))
 }

@@ -35,6 +35,8 @@ pub struct Dossier {
     pub label: String,
     pub headline: String,
     pub account: Vec<(&'static str, String)>,
+    /// It is empty if it is not known, or if a note gives it.
+    pub submitted: String,
     pub notes: Vec<String>,
     pub flags: Vec<FlagView>,
     pub exercises: Vec<ExerciseView>,
@@ -161,6 +163,7 @@ impl Dossier {
             label: person.label(),
             headline: mark.headline(),
             account: mark.account(),
+            submitted: if mark.late.is_empty() { mark.submitted.clone() } else { String::new() },
             notes: mark.notes.clone(),
             flags: flags
                 .map(|it| FlagView { kind: it.kind.name(), message: it.message.clone() })

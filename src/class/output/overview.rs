@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::published::StudentRow;
-use crate::class::policy::FlagKind;
+use crate::base::text::rounded;
+use crate::class::policy::{FlagKind, Mark};
 use crate::class::store::{CaseInfo, Class};
 use crate::model::Verdict;
 
@@ -31,29 +32,65 @@ impl Bar {
     }
 }
 
-/// Full marks have a bar of their own.
-pub fn histogram(class: &Class, rows: &[StudentRow]) -> Vec<Bar> {
-    let mut bars = vec![Vec::new(); BARS];
-    for (index, row) in rows.iter().enumerate() {
-        if let Some(total) = row.mark.total {
-            bars[((total * 10.0 / class.max + 1e-9) as usize).min(BARS - 1)].push(index);
-        }
-    }
-    let tallest = bars.iter().map(Vec::len).max().unwrap_or(0).max(1);
-    let bar = |(tenth, rows): (usize, Vec<usize>)| Bar {
-        from: tenth * 10,
-        share: rows.len() as f64 / tallest as f64,
-        rows,
-    };
-    bars.into_iter().enumerate().map(bar).collect()
+/// How the class's marks are spread, or one part of them.
+pub struct Spread {
+    /// Names its bars in an address.
+    pub key: &'static str,
+    pub title: &'static str,
+    pub max: f64,
+    /// With each student's place.
+    marks: Vec<(usize, f64)>,
 }
 
-/// The median and the mean, if anyone has a mark.
-pub fn averages(rows: &[StudentRow]) -> Option<(f64, f64)> {
-    let mut totals: Vec<_> = rows.iter().filter_map(|row| row.mark.total).collect();
-    totals.sort_by(f64::total_cmp);
-    let median = (totals.get(totals.len() / 2)? + totals[(totals.len() - 1) / 2]) / 2.0;
-    Some((median, totals.iter().sum::<f64>() / totals.len() as f64))
+impl Spread {
+    pub fn of_totals(class: &Class, rows: &[StudentRow]) -> Self {
+        Self { key: "marks", title: "Marks", max: class.max, marks: each(rows, |mark| mark.total) }
+    }
+
+    /// The cases' points alone, for as long as some totals wait for a marker.
+    pub fn of_cases(class: &Class, rows: &[StudentRow]) -> Option<Self> {
+        let by_hand: f64 = class.rubric.values().flatten().map(|criterion| criterion.points).sum();
+        let max = rounded(class.max - by_hand);
+        let marks = each(rows, |mark| Some(rounded(mark.raw? - mark.rubric())));
+        let is_wanted = marks.iter().any(|(index, _)| rows[*index].mark.has(FlagKind::Unmarked));
+        (is_wanted && max > 0.0).then_some(Self {
+            key: "cases",
+            title: "Automatic marks",
+            max,
+            marks,
+        })
+    }
+
+    pub fn students(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// Full marks have a bar of their own.
+    pub fn bars(&self) -> Vec<Bar> {
+        let mut bars = vec![Vec::new(); BARS];
+        for (index, mark) in &self.marks {
+            bars[((mark * 10.0 / self.max + 1e-9) as usize).min(BARS - 1)].push(*index);
+        }
+        let tallest = bars.iter().map(Vec::len).max().unwrap_or(0).max(1);
+        let bar = |(tenth, rows): (usize, Vec<usize>)| Bar {
+            from: tenth * 10,
+            share: rows.len() as f64 / tallest as f64,
+            rows,
+        };
+        bars.into_iter().enumerate().map(bar).collect()
+    }
+
+    /// The median and the mean, if anyone has a mark.
+    pub fn averages(&self) -> Option<(f64, f64)> {
+        let mut marks: Vec<_> = self.marks.iter().map(|(_, mark)| *mark).collect();
+        marks.sort_by(f64::total_cmp);
+        let median = (marks.get(marks.len() / 2)? + marks[(marks.len() - 1) / 2]) / 2.0;
+        Some((median, marks.iter().sum::<f64>() / marks.len() as f64))
+    }
+}
+
+fn each(rows: &[StudentRow], part: impl Fn(&Mark) -> Option<f64>) -> Vec<(usize, f64)> {
+    rows.iter().enumerate().filter_map(|(index, row)| Some((index, part(&row.mark)?))).collect()
 }
 
 pub fn flags(rows: &[StudentRow]) -> BTreeMap<FlagKind, BTreeMap<usize, Vec<&str>>> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::dossier::PackedDossier;
-use super::mistakes::FirstFailure;
+use super::mistakes::Failures;
 use super::published::{Published, StudentRow};
 use super::{copies, pages, tables, upload};
 use crate::base::fault::{Fault, Result};
@@ -136,7 +136,7 @@ impl Publisher {
         Ok(StudentRow {
             repairs,
             verdicts: cases().map(|case| case.judgement.verdict).collect(),
-            first_failures: FirstFailure::all(&record),
+            failures: Failures::all(&record),
             own_work: own_work.collect(),
             dossier: PackedDossier::of(&record, self.class_size),
             summary: MarkSummary::of(&record, self.earlier(&person.id)),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dossier::PackedDossier;
-use super::mistakes::FirstFailure;
+use super::mistakes::Failures;
 use crate::base::fault::Fault;
 use crate::base::text::{count, list, some_of, visible};
 use crate::class::lms::{Filled, Person};
@@ -19,7 +19,7 @@ pub struct StudentRow {
     pub repairs: Vec<String>,
     /// One for each case of the class.
     pub verdicts: Vec<Verdict>,
-    pub first_failures: Vec<FirstFailure>,
+    pub failures: Vec<Failures>,
     /// For each exercise, the digest of the files, if they hold work of the student's own.
     pub own_work: Vec<Option<String>>,
     pub team: String,

@@ -74,7 +74,7 @@ pub fn json(outcome: &Published) -> Value {
 fn marks(Published { class, rows, .. }: &Published) -> Vec<String> {
     let marked = rows.iter().filter(|row| row.mark.total.is_some()).count();
     let mut line = format!("{} of {} marked", grouped(marked), count(rows.len(), "student"));
-    if let Some((median, mean)) = overview::averages(rows) {
+    if let Some((median, mean)) = overview::Spread::of_totals(class, rows).averages() {
         let [median, mean, max] = [median, mean, class.max].map(points);
         line += &format!(": median {median} and mean {mean}, out of {max}");
     }

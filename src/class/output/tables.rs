@@ -32,7 +32,7 @@ fn grade(StudentRow { person, mark, repairs, .. }: &StudentRow, has_rubric: bool
     let by_hand = mark.by_hand.iter().flat_map(Assessment::sentences);
     let notes: Vec<_> = flags.chain(&mark.notes).chain(repairs).cloned().chain(by_hand).collect();
     cells.extend([mark.submitted.clone(), mark.late.clone()]);
-    cells.extend([mark.flag_names().join(" "), notes.join(" ")]);
+    cells.extend([mark.flag_names().join(" "), notes.join(" | ")]);
     cells.extend(has_rubric.then(|| cell(mark.raw.map(|_| mark.rubric()))));
     cells
 }

@@ -12,6 +12,28 @@ use crate::support::has;
 /// Waiting is bounded only so that a broken page fails the test and does not hang it.
 const MOST_TRIES: usize = 1200;
 
+/// Makes two tests of each function that takes a browser.
+macro_rules! in_each_browser {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[test]
+            fn chromium() {
+                if let Some(browser) = super::Browser::chromium() {
+                    super::$test(browser);
+                }
+            }
+
+            #[test]
+            fn firefox() {
+                if let Some(browser) = super::Browser::firefox() {
+                    super::$test(browser);
+                }
+            }
+        }
+    )*};
+}
+pub(super) use in_each_browser;
+
 pub struct Browser {
     driver: Child,
     host: String,

@@ -2,30 +2,10 @@
 
 use serde_json::json;
 
-use super::browser::Browser;
+use super::browser::{Browser, in_each_browser};
 use super::marking_server::Server;
 use super::rubric::marked_course;
 use super::*;
-
-macro_rules! in_each_browser {
-    ($($test:ident),* $(,)?) => {$(
-        mod $test {
-            #[test]
-            fn chromium() {
-                if let Some(browser) = super::Browser::chromium() {
-                    super::$test(browser);
-                }
-            }
-
-            #[test]
-            fn firefox() {
-                if let Some(browser) = super::Browser::firefox() {
-                    super::$test(browser);
-                }
-            }
-        }
-    )*};
-}
 
 in_each_browser![
     a_class_is_marked_from_the_keyboard,
@@ -213,7 +193,7 @@ fn hidden_names_stay_hidden_and_the_finder_filters(mut page: Browser) {
         ("section", "L2"),
     ] {
         page.press("/");
-        page.wait_for("#filters select", "Any flag");
+        page.wait_for("#filters select", "");
         assert_eq!(page.texts("#found a").len(), 2);
         page.eval(&format!(
             "Object.assign(document.querySelector('[name={filter}]'), {{ value: '{value}' }})

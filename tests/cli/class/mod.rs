@@ -11,8 +11,10 @@ mod marking_page;
 mod marking_server;
 mod moodle;
 mod options;
+mod read_back;
 mod regrades;
 mod report;
+mod report_page;
 mod round_trip;
 mod rubric;
 

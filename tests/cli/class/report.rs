@@ -41,7 +41,8 @@ fn staff_can_settle_a_dispute_by_link_by_keyboard_on_a_phone_and_on_paper() {
     page.reload();
     assert_eq!(page.texts(".line .gutter"), ["1", "2", "3"]);
     assert_eq!(page.texts(".line code")[1], "echo $((a - b))");
-    page.wait_for(".case .input", "77700 77");
+    page.wait_for(".case .typed", "77700 77");
+    assert_eq!(page.texts(".input").len(), 0, "the run shows the input, so it is not shown again");
     page.press("ArrowLeft");
     page.wait_for("#detail h2", "p1");
     page.eval("history.go(-2)");
@@ -70,6 +71,7 @@ fn staff_can_settle_a_dispute_by_link_by_keyboard_on_a_phone_and_on_paper() {
     assert_eq!(page.eval(paper), "rgb(23, 27, 34)");
     page.call("Emulation.setEmulatedMedia", json!({"media": "print", "features": dark}));
     assert_eq!(page.eval(paper), "rgb(255, 255, 255)");
+    page.call("Emulation.setEmulatedMedia", json!({}));
     let clipped = "[...document.querySelectorAll('body *')].filter((e) => getComputedStyle(e).maxHeight != 'none')";
     assert_eq!(page.eval(&format!("{clipped}.length")), 0);
 }
@@ -111,6 +113,39 @@ fn mistakes_are_grouped_by_cause_and_each_student_counts_once() {
     let [[syntax, error], [raised, exception]] = groups[..] else { panic!("{groups:?}") };
     assert_eq!([syntax, raised], ["2 3 4", "0 1"]);
     assert!(error.contains("SyntaxError") && exception.starts_with("IndexError"), "{groups:?}");
+}
+
+#[test]
+fn programs_that_start_to_fail_alike_are_grouped_by_all_that_they_did() {
+    let case = |name| format!("[[case]]\nname = '{name}'\nstdin = ['{name}']\n");
+    let project = Project::recorded("read n; echo $n", &["one", "two"].map(case).concat());
+    let second_lines = ["aaaaaaaaa", "a", "aaaaaaaaa", "b", "aaaaaaaaa", "a", "c"];
+    for (nth, second) in second_lines.iter().enumerate() {
+        let script = format!("read n; [ $n = one ] && echo no || echo {second} # {nth}\n");
+        project.write(&format!("class/s{nth}/ex.sh"), script);
+    }
+    grade(&project, "").success();
+    let page = project.read("out/report.html");
+    let group = regex::Regex::new(r#"group:\w+" data-rows="([\d ]+)".*\n<p class="faint">(.*) <a"#);
+    let group = group.unwrap();
+    let groups: Vec<_> = group.captures_iter(&page).map(|found| found.extract::<2>().1).collect();
+    let alike = "They fail 2 cases alike, from ex/one on. On ex/two they print";
+    let expected = [
+        ["0 2 4", &format!("{alike} &#34;aaaaaaaaa&#34;.")],
+        ["1 5", &format!("{alike} &#34;a&#34;.")],
+        ["3 6", "They fail ex/one so, and then differ, as their mistakes may."],
+    ];
+    assert_eq!(groups, expected);
+}
+
+#[test]
+fn feedback_draws_code_as_code_and_leaves_a_programs_backticks_alone() {
+    let case = "[[case]]\nname = 'one'\nhint = 'Use `a<b` here.'";
+    let project = Project::recorded("echo right", case);
+    grade(project.write("class/amy/ex.sh", "echo '`<b>`'"), "").success();
+    let page = project.read("out/feedback/amy.html");
+    assert!(page.contains("Use <code>a&#60;b</code> here."), "{page}");
+    assert_eq!(page.matches("<code>").count(), 1, "{page}");
 }
 
 #[test]

@@ -53,6 +53,23 @@ export function refill(element, ...children) {
   all("button", element)[focused]?.focus({ preventScroll: true });
 }
 
+/**
+ * A sentence, with what it has between backticks as code. What stands between quotation marks is a
+ * program's own text, and keeps its backticks. `prose.rs` does the same.
+ * @param {string} text
+ */
+export function prose(text) {
+  /** @type {Children} */
+  const pieces = [];
+  let start = 0;
+  for (const { 0: whole, 1: code, index } of text.matchAll(/"[^"]*"|\B'[^']*'\B|`([^`]+)`/g)) {
+    if (!code) continue;
+    pieces.push(text.slice(start, index), make("code", {}, code));
+    start = index + whole.length;
+  }
+  return [pieces, text.slice(start)];
+}
+
 /** The page's state is in its address after the "#", so that reload and Back keep it. */
 export const place = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 

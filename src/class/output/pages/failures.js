@@ -1,7 +1,7 @@
 // A student's failed cases, each with its input. Cases with one cause are folded under the first.
 
 import { lineAt, pointAt } from "./code.js";
-import { count, make } from "./dom.js";
+import { count, make, prose } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Case, Dossier, Exercise, Failure } from "./types.js" */
@@ -13,8 +13,18 @@ import { count, make } from "./dom.js";
  * @property {(label: string) => Child} [link]
  */
 
-/** @param {string | undefined} input */
-export const inputView = (input) => input && make("pre.input", { tabIndex: 0 }, input);
+const LONGEST_OPEN_INPUT = 15;
+
+/**
+ * It is folded away if it is long, or if the run beside it shows what was typed.
+ * @param {string | undefined} input
+ */
+export function inputView(input, isInTheRun = false) {
+  if (!input) return null;
+  const block = make("pre.input", {}, input);
+  const isFolded = isInTheRun || input.split("\n").length > LONGEST_OPEN_INPUT;
+  return isFolded ? make("details", {}, make("summary.faint", {}, "The case’s input"), block) : block;
+}
 
 /**
  * @param {Exercise} exercise
@@ -48,6 +58,7 @@ export function failureList(exercise, options) {
 function failureView(failure, open, { cases, code, link }, others = []) {
   const { label, worth, message, runs, advice, location, has_run } = failure;
   const about = cases[label] ?? {};
+  const showsTyping = runs?.some(([kind]) => kind === "typed");
   const goToLine = () => location && pointAt(lineAt(code, location.file, location.line));
   /** @param {[string, string]} run */
   const run = ([kind, text]) => (kind ? make(`span.${kind}`, {}, text) : text);
@@ -63,13 +74,14 @@ function failureView(failure, open, { cases, code, link }, others = []) {
       "summary",
       {},
       others.length > 0 ? make("b", {}, `${others.length + 1} cases`) : heading,
-      make("span.message", {}, message),
+      make("span.message", {}, prose(message)),
     ),
-    others.length === 0 && about.title && make("p.faint", {}, `Checks: ${about.title}`),
-    has_run && inputView(about.input),
+    others.length === 0 && about.title && make("p.faint", {}, "Checks: ", prose(about.title)),
+    has_run && !showsTyping && inputView(about.input),
     runs && runs.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
-    has_run && !runs && make("p.faint", {}, "The report has no room for this output. `fairmark mark` shows it."),
-    advice && make("p", {}, advice),
+    has_run && !runs && make("p.faint", {}, prose("The report has no room for this output. `fairmark mark` shows it.")),
+    showsTyping && inputView(about.input, true),
+    advice && make("p", {}, prose(advice)),
     make(
       "p.actions",
       {},
@@ -80,15 +92,16 @@ function failureView(failure, open, { cases, code, link }, others = []) {
 }
 
 /**
- * The lines of a student's sum, their flags and the notes on their mark.
+ * The lines of a student's sum, their flags, when they handed in, and the notes on their mark.
  * @param {Dossier} dossier
  */
-export function accountOf({ account, flags, notes }) {
+export function accountOf({ account, submitted, flags, notes }) {
   /** @param {[string, string]} line */
   const row = ([label, amount]) => make("tr", {}, make("td", {}, label), make("td.number", {}, amount));
   return [
     account.length > 0 && make("table.account", {}, account.map(row)),
-    flags.map(({ kind, message }) => make("p", {}, make("span.tag", {}, kind), " ", message)),
+    flags.map(({ kind, message }) => make("p", {}, make("span.tag", {}, kind), " ", prose(message))),
+    submitted && make("p.faint", {}, `Handed in ${submitted}.`),
     notes.map((note) => make("p", {}, note)),
   ];
 }

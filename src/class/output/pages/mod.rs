@@ -3,6 +3,7 @@
 //! Templates escape all text. What they mark `safe` is our own style and script, the output of
 //! another template, or JSON from `dossier::embedded`.
 
+mod prose;
 mod report;
 mod student;
 
@@ -14,7 +15,7 @@ pub use report::report;
 pub use student::feedback;
 
 const STYLE: &str = include_str!("style.css");
-/// Each module that the marking page imports, by its path from this folder.
+/// Each module of the pages, by its path from this folder.
 macro_rules! scripts {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!($path))),*] };
 }
@@ -37,16 +38,22 @@ const SCRIPTS: &[(&str, &str)] = &scripts![
     "marking/state.js",
     "marking/status.js",
     "marking/work.js",
+    "report/table.js",
+    "report/folds.js",
+    "report/details.js",
+    "report/router.js",
+    "report/main.js",
 ];
 
 pub fn script(path: &str) -> Option<&'static str> {
     SCRIPTS.iter().find(|(known, _)| *known == path).map(|(_, text)| *text)
 }
 
-/// Modules as one script, for a page that is one file. Each must come after those that it imports,
-/// and have each `import` on one line.
-fn joined(paths: &[&str]) -> String {
-    let lines = paths.iter().flat_map(|path| script(path).expect("it is listed").lines());
+/// The report is one file, so its modules become one script. Each is listed after those that it
+/// imports, has each `import` on one line, and uses no name that another does.
+fn report_script() -> String {
+    let modules = SCRIPTS.iter().filter(|(path, _)| !path.starts_with("marking/"));
+    let lines = modules.flat_map(|(_, text)| text.lines());
     let lines = lines.filter(|line| !line.starts_with("import "));
     lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
 }

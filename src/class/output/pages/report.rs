@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::{STYLE, joined, render};
+use super::prose::prose;
+use super::{STYLE, render, report_script};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};
 use crate::class::output::copies::{self, Identical};
 use crate::class::output::dossier::{case_list, embedded};
 use crate::class::output::markers::{self, MarkerTable};
 use crate::class::output::mistakes::{self, SharedMistake};
-use crate::class::output::overview::{self, Bar, Rate};
+use crate::class::output::overview::{self, Rate, Spread};
 use crate::class::output::published::{Published, StudentRow};
 use crate::class::policy::{FlagKind, cell};
 use crate::class::store::{Class, Move, changes};
@@ -23,7 +24,7 @@ struct StaffPage<'a> {
     rows: &'a [StudentRow],
     moves: &'a [Move],
     lists: Vec<(&'a str, Vec<String>)>,
-    bars: Vec<Bar>,
+    spreads: Vec<Spread>,
     flags: BTreeMap<FlagKind, BTreeMap<usize, Vec<&'a str>>>,
     groups: Vec<SharedMistake<'a>>,
     identical: Vec<Identical<'a>>,
@@ -35,14 +36,15 @@ struct StaffPage<'a> {
 
 pub fn report(outcome: &Published) -> Result<String> {
     let Published { class, rows, .. } = outcome;
+    let spreads = [Spread::of_totals(class, rows)].into_iter().chain(Spread::of_cases(class, rows));
     render(&StaffPage {
         class,
         rows,
         moves: outcome.moves.as_deref().unwrap_or_default(),
         lists: outcome.lists(),
-        bars: overview::histogram(class, rows),
+        spreads: spreads.filter(|spread| spread.students() > 0).collect(),
         flags: overview::flags(rows),
-        groups: mistakes::groups(rows.iter().map(|row| &row.first_failures[..])),
+        groups: mistakes::groups(rows.iter().map(|row| &row.failures[..])),
         identical: copies::identical(class, rows),
         rates: overview::rates(class, rows),
         markers: markers::table(outcome),
@@ -62,6 +64,15 @@ impl StaffPage<'_> {
         &self.rows[group.rows[0]].person.id
     }
 
+    /// The places of those who were late.
+    fn late(&self) -> Vec<usize> {
+        (0..self.rows.len()).filter(|index| !self.rows[*index].mark.late.is_empty()).collect()
+    }
+
+    fn has_times(&self) -> bool {
+        self.rows.iter().any(|row| !row.mark.submitted.is_empty())
+    }
+
     fn tiles(&self) -> Vec<(String, &'static str)> {
         let among =
             |test: fn(&StudentRow) -> bool| self.rows.iter().filter(|row| test(row)).count();
@@ -70,7 +81,7 @@ impl StaffPage<'_> {
             (among(|row| row.mark.total.is_some()).to_string(), "with a mark"),
             (among(StudentRow::needs_a_look).to_string(), "need a look"),
         ];
-        if let Some((median, mean)) = overview::averages(self.rows) {
+        if let Some((median, mean)) = Spread::of_totals(self.class, self.rows).averages() {
             tiles.extend([(points(median), "median"), (points(mean), "mean")]);
         }
         tiles

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::prose::prose;
 use super::{STYLE, render};
 use crate::base::fault::Result;
 use crate::base::text::{count, points};

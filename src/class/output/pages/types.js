@@ -6,6 +6,7 @@
  * @property {string} label
  * @property {string} headline
  * @property {[label: string, amount: string][]} account
+ * @property {string} submitted It is empty if it is not known, or if a note gives it.
  * @property {string[]} notes
  * @property {{ kind: string, message: string }[]} flags
  * @property {Exercise[]} exercises

@@ -1,6 +1,6 @@
 // The header, and all that the page says about what is saved.
 
-import { address, byId, count, fill, make, refill } from "../dom.js";
+import { address, byId, count, fill, make, prose, refill } from "../dom.js";
 import { go, needsMarking } from "./navigation.js";
 import { dismiss, insist } from "./saving.js";
 import { criteria, state, view } from "./state.js";
@@ -53,5 +53,5 @@ export function drawStatus() {
   Object.assign(byId("undo"), { disabled: state.undoable.length === 0 });
   byId("notice").textContent = state.notice;
   const problems = [state.outage || state.view?.course.problem, ...(state.view?.course.notes ?? [])];
-  refill(byId("trouble"), problems.map((text) => text && make("p", {}, text)), state.refused.map(refusalView));
+  refill(byId("trouble"), problems.map((text) => text && make("p", {}, prose(text))), state.refused.map(refusalView));
 }

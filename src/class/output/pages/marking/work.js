@@ -1,7 +1,7 @@
 // The student's code and failed cases.
 
 import { lineAt, linesIn, listing, pointAt } from "../code.js";
-import { all, byId, fill, make } from "../dom.js";
+import { all, byId, fill, make, prose } from "../dom.js";
 import { failureList } from "../failures.js";
 import { view } from "./state.js";
 
@@ -30,7 +30,7 @@ export function drawWork() {
   fill(
     byId("failures"),
     make("h2", {}, exercise.tally),
-    exercise.notes.map((note) => make("p.faint", {}, note)),
+    exercise.notes.map((note) => make("p.faint", {}, prose(note))),
     failureList(exercise, { cases: course.cases, code }),
   );
   for (const pane of [document.documentElement, ...all("#code, #failures, aside")]) pane.scrollTop = 0;
