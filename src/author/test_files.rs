@@ -10,7 +10,10 @@ use crate::framework::{self, Profile};
 use crate::model::File;
 
 /// How test files give their own points.
-const WEIGHTS: [&str; 5] = ["@weight", "@partial_credit", "mark.weight", "@Graded", "@Weight"];
+const WEIGHTS: [&str; 6] =
+    ["@weight", "[weight=", "@partial_credit", "mark.weight", "@Graded", "@Weight"];
+
+const MANIFESTS: [&str; 2] = ["Cargo.toml", "package.json"];
 
 pub struct TestFiles {
     pub paths: Vec<PathBuf>,
@@ -34,7 +37,13 @@ impl TestFiles {
         let Profile { name, finds, .. } = framework.profile();
         let mut all = paths.to_vec();
         for path in paths {
-            for beside in finds.iter().map(|name| path.with_file_name(name)) {
+            // A package's manifest lies above its tests. It still counts when it is put beside them.
+            let above = path.parent();
+            let nearest = |name: &&str| match path.with_file_name(name) {
+                beside if beside.is_file() || !MANIFESTS.contains(name) => beside,
+                beside => above.map_or(beside, |folder| folder.with_file_name(name)),
+            };
+            for beside in finds.iter().map(nearest) {
                 all.extend((beside.is_file() && !all.contains(&beside)).then_some(beside));
             }
         }

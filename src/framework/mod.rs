@@ -2,14 +2,20 @@
 //!
 //! A framework reports what happened as a typed [`TestReport`], and `judge` words it.
 
+mod apart;
+mod cargo;
 mod command;
+mod cpp;
 mod doctest;
 mod driver;
+mod javascript;
 mod junit;
 mod names;
+mod parts;
 mod pytest;
 mod python;
 mod unittest;
+mod wording;
 
 use std::path::PathBuf;
 
@@ -24,8 +30,19 @@ use crate::model::{
 use crate::run::Runner;
 
 /// `new --tests` takes the first that recognises the files.
-pub static ALL: &[&dyn Framework] =
-    &[&junit::JUnit, &unittest::Unittest, &pytest::Pytest, &doctest::Doctest, &command::Command];
+pub static ALL: &[&dyn Framework] = &[
+    &junit::JUnit,
+    &cpp::googletest::GOOGLETEST,
+    &cpp::catch2::CATCH2,
+    &cpp::doctest::DOCTEST,
+    &cargo::Cargo,
+    &javascript::node::NodeTest,
+    &javascript::jest::Jest,
+    &unittest::Unittest,
+    &pytest::Pytest,
+    &doctest::Doctest,
+    &command::Command,
+];
 
 /// The framework that a case file means by this word.
 pub fn named(word: &str) -> Option<&'static dyn Framework> {
@@ -104,6 +121,16 @@ pub trait Framework: Sync {
         None
     }
 
+    /// What the tests' own settings add to the exercise's `flags`, which are given.
+    fn flags(&self, _set: &TestSet, _own: &[String]) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether one of the tests' files looks as if it has tests, so that finding none is a mistake.
+    fn may_hold_tests(&self, file: &File) -> bool {
+        language::of(&file.path).is_some()
+    }
+
     /// The name of a test's case, before it is made fit to be a file's name.
     fn case_name(&self, id: &str) -> String {
         id.split_once("::").map_or(id, |(_, test)| test).replace("::", ".")
@@ -177,6 +204,13 @@ pub struct Requirement {
 fn not_installed(set: &TestSet, name: &str, how: &str) -> Fault {
     Fault::new(format!("the tests need `{name}`, which is not installed"))
         .help(how_to_install(set, how))
+}
+
+/// A shell command that installs a package of Debian's or Ubuntu's, unless it is there.
+fn apt_install(package: &str) -> String {
+    let apt = "$(command -v sudo) apt-get";
+    let install = format!("{apt} update; {apt} install -y --no-install-recommends {package}");
+    format!("if ! dpkg -s {package} >/dev/null 2>&1; then {install}; fi")
 }
 
 fn how_to_install(set: &TestSet, usual: &str) -> String {

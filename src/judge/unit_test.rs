@@ -126,6 +126,7 @@ fn word(
     let first = text.lines().next().unwrap_or_default().trim_end_matches([':', ';', ' ', '.']);
     let said =
         if first.is_empty() { String::new() } else { format!(": {}", clip(first, LONGEST_LINE)) };
+    let part = if name.is_empty() { "code".to_owned() } else { visible(name) };
     let name = if name.is_empty() { "an error".to_owned() } else { visible(name) };
     let is_command = matches!(stage, Stage::Command | Stage::AfterCommand);
     let who = if is_command { "the test command" } else { "your code" };
@@ -178,7 +179,9 @@ fn word(
             (Verdict::Crash, format!("{who} {}{rest}", ending(*end)))
         }
         Lacking => (Verdict::Missing, format!("your code lacks something that is used{said}")),
-        NotBuilt => (Verdict::NotBuilt, format!("this test does not compile with your code{said}")),
+        NotBuilt => {
+            (Verdict::NotBuilt, format!("this test does not compile with your {part}{said}"))
+        }
         Patched => {
             (Verdict::WrongOutput, format!("your code replaced {name}, which the tests rely on"))
         }

@@ -22,6 +22,8 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use c::C;
+pub use c::includes;
+pub use c::link::is_strict_flag;
 pub use command::{ToolCommand, find_tool};
 use diagnostics::Diagnostics;
 use document::Document;

@@ -46,7 +46,11 @@ impl Prelude {
     pub fn used_by(&self, build: &Program, folder: &Path) -> Program {
         let mut quick = build.clone();
         quick.command.extend_from_slice(&self.options);
-        quick.command.extend(["-include".into(), folder.join(Self::HEADER).into()]);
+        let compiled = folder.join(Self::HEADER).into();
+        match quick.command.iter_mut().find(|word| *word == Self::HEADER) {
+            Some(plain) => *plain = compiled,
+            None => quick.command.extend(["-include".into(), compiled]),
+        }
         quick
     }
 }

@@ -76,6 +76,8 @@ pub struct FoundTest {
     pub listed: ListedTest,
     pub file: String,
     pub function: String,
+    /// Where in its file it is, if the framework says.
+    pub line: usize,
     /// The classes that may define the function, the nearest first. A file's top level is "".
     pub owners: Vec<String>,
 }

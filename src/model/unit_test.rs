@@ -1,6 +1,7 @@
 //! A course's own tests: one `[[tests]]` table, and the list of them that its snapshot holds.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -31,6 +32,10 @@ pub struct TestSet {
     pub required: Vec<String>,
     /// The names of the exercise's `support` files.
     pub support: Vec<String>,
+    /// The exercise's id.
+    pub exercise: String,
+    /// The suite's folder, around which its packages may be installed.
+    pub folder: Option<PathBuf>,
     /// It is empty until it has been recorded.
     pub list: TestList,
 }
@@ -101,6 +106,9 @@ pub struct ListedTest {
     /// With the reference too, it compares an object that equals anything.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_wildcard: bool,
+    /// The reference passes it only after the tests above it, so it is not run alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_others: bool,
 }
 
 impl ListedTest {

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::Suite;
 use super::mistake::Mistake;
 use super::tables::ExerciseTable;
@@ -15,6 +17,9 @@ use crate::model::{
     Action, Amount, Case, Expect, File, RelativePath, TestList, TestSet, UnitTest, Words,
 };
 use crate::submission::repair_source;
+
+/// This is in the Cargo.toml that `fairmark new` writes, which says nothing of any tests.
+const OWN_MANIFEST: &str = "name = \"fairmark-suite\"";
 
 /// What a test is worth, before the exercise's total is shared out.
 #[derive(Clone, Copy)]
@@ -165,6 +170,8 @@ impl TestsReader<'_> {
             limits: table.limits.over(self.exercise.limits, profile.limits),
             required: [&file.main].into_iter().chain(&file.others).chain(named).cloned().collect(),
             support: self.support.iter().map(|file| file.path.clone()).collect(),
+            exercise: self.id.to_owned(),
+            folder: self.suite.root().map(Into::into),
             list: TestList::default(),
         })
     }
@@ -187,7 +194,7 @@ impl TestsReader<'_> {
         });
         let beside = folders
             .flat_map(|folder| found_by_itself.iter().map(move |name| format!("{folder}{name}")))
-            .filter(|path| self.suite.read(path).is_ok());
+            .filter(|path| self.suite.read(path).is_ok_and(|it| !it.contains_str(OWN_MANIFEST)));
         let files = named.iter().cloned().chain(beside).map(|path| self.suite.files(&path));
         let (mut files, mut seen) = (files.collect::<Result<Vec<_>>>()?.concat(), HashSet::new());
         files.retain(|file| seen.insert(file.path.clone()));

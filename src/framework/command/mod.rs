@@ -1,8 +1,9 @@
-//! Any command that reports its tests in JUnit XML or in TAP.
+//! Any command that reports its tests in JUnit XML, in TAP or as Unity does.
 
 mod process;
 mod settle;
 mod tap;
+mod unity;
 mod xml;
 
 use std::time::Duration;

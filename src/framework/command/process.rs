@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::Regex;
 
-use super::{tap, xml};
+use super::{tap, unity, xml};
 use crate::base::fault::{Fault, Result};
 use crate::base::patterns::pattern;
 use crate::base::text::visible;
@@ -110,7 +110,7 @@ impl<'a> Launcher<'a> {
         };
         for report in reports(outcome, is_report) {
             let text = disk::decode(&report.bytes);
-            let (mut tests, problem) = match tap::read(&text) {
+            let (mut tests, problem) = match read_lines(&text) {
                 tests if tests.is_empty() || text.trim_start().starts_with('<') => xml::read(&text),
                 tests => (tests, None),
             };
@@ -181,13 +181,17 @@ fn reports(outcome: Outcome, is_report: impl Fn(&str) -> bool) -> Vec<File> {
     let stdout = &outcome.stdout;
     let printed = match stdout.find("<testsuite") {
         Some(start) => Some(&stdout[start..]),
-        None => (!tap::read(&stdout.to_str_lossy()).is_empty()).then_some(&stdout[..]),
+        None => (!read_lines(&stdout.to_str_lossy()).is_empty()).then_some(&stdout[..]),
     };
     let printed = printed.map(|report| File::new("its output", report));
     let mut files = outcome.into_files();
     files.retain(|file| is_report(&file.path));
     files.extend(printed.filter(|_| files.is_empty()));
     files
+}
+
+fn read_lines(text: &str) -> Vec<(FoundTest, TestReport)> {
+    Some(unity::read(text)).filter(|tests| !tests.is_empty()).unwrap_or_else(|| tap::read(text))
 }
 
 fn number_repeats(tests: &mut [(FoundTest, TestReport)]) {

@@ -61,10 +61,7 @@ impl Framework for JUnit {
 
     fn installer(&self, set: &TestSet) -> Option<String> {
         let version = Version::of(&set.files);
-        let (apt, package) = ("$(command -v sudo) apt-get", version.package);
-        let install = format!("{apt} update; {apt} install -y --no-install-recommends {package}");
-        (!version.is_among(&set.files))
-            .then(|| format!("if ! dpkg -s {package} >/dev/null 2>&1; then {install}; fi"))
+        (!version.is_among(&set.files)).then(|| super::apt_install(version.package))
     }
 
     fn libraries(&self, set: &TestSet) -> Vec<PathBuf> {

@@ -74,10 +74,13 @@ fn source(around: &Surroundings, root: &File, host: &Host, units: &[&Unit]) -> S
     )
 }
 
+pub fn is_strict_flag(flag: &str) -> bool {
+    STRICT.split_whitespace().any(|start| flag.starts_with(start))
+}
+
 /// A Makefile may have told the compiler where the headers are.
 fn flags(host: &Host, files: &[File]) -> Vec<String> {
-    let lenient =
-        host.flags.iter().filter(|flag| !STRICT.split_whitespace().any(|s| flag.starts_with(s)));
+    let lenient = host.flags.iter().filter(|flag| !is_strict_flag(flag));
     // Linked in, the library's functions could not be told from the student's.
     let lenient = lenient.filter(|flag| *flag != "-static" || cfg!(windows));
     let headers = files.iter().filter(|file| is_header(&file.path));

@@ -29,7 +29,7 @@ static ABSENT: LazyLock<Regex> = LazyLock::new(|| {
         r"|'(?:::)?(\w+)' (?:undeclared|was not declared|has not been declared|is not a member|",
         r"does not name a type)",
         r"|undefined reference to '(?:[^(']*(?:::| ))?(\w+)(?:\[abi:\w+\])?[(']",
-        r"|symbol: \w+ (\w+)",
+        r"|symbol: \w+ (\w+)|unresolved imports? '(?:\w+::)*(\w+)'|could not find '(\w+)' in",
         r"|(?:cannot find [a-z ,]+|no (?:method|[a-z ]+ item) named|no field) '(\w+)'",
     ))
 });
@@ -55,10 +55,10 @@ pub struct Diagnostic {
 }
 
 /// An error as the tool gave it.
-struct RawError {
-    unit: Option<usize>,
-    line: Option<usize>,
-    text: String,
+pub struct RawError {
+    pub unit: Option<usize>,
+    pub line: Option<usize>,
+    pub text: String,
 }
 
 impl Diagnostic {
@@ -94,14 +94,15 @@ impl Diagnostic {
     }
 }
 
-fn absent(text: &str) -> Option<&str> {
+/// The name that an error says does not exist.
+pub fn absent(text: &str) -> Option<&str> {
     ABSENT.captures(text).filter(|_| !INSIDE.is_match(text)).map(|found| found.extract::<1>().1[0])
 }
 
 /// The errors of each unit that has any, by the unit's number.
-pub fn by_unit(said: &str, units: &[Unit]) -> BTreeMap<usize, Vec<Diagnostic>> {
+pub(super) fn by_unit(said: &str, units: &[Unit]) -> BTreeMap<usize, Vec<Diagnostic>> {
     let mut blamed = BTreeMap::<_, Vec<_>>::new();
-    for error in errors(said).into_iter().filter(|error| error.unit.is_some()) {
+    for error in errors(said, &place_in_unit).into_iter().filter(|error| error.unit.is_some()) {
         // GCC names an undeclared C function only where it is first called.
         let undeclared = absent(&error.text).filter(|_| error.text.contains("implicit decl"));
         for unit in units {
@@ -120,13 +121,13 @@ pub fn by_unit(said: &str, units: &[Unit]) -> BTreeMap<usize, Vec<Diagnostic>> {
 }
 
 /// The errors of a build that had only this unit.
-pub fn unplaced(said: &str, unit: &Unit) -> Vec<Diagnostic> {
+pub(super) fn unplaced(said: &str, unit: &Unit) -> Vec<Diagnostic> {
     let error = RawError { unit: None, line: None, text: first_error(said) };
     vec![Diagnostic { index: index_of(&error, unit), text: error.text }]
 }
 
 pub fn first_error(said: &str) -> String {
-    let first = errors(said).into_iter().map(|error| error.text).next();
+    let first = errors(said, &place_in_unit).into_iter().map(|error| error.text).next();
     first.unwrap_or_else(|| said.trim().lines().next().unwrap_or_default().to_owned())
 }
 
@@ -136,18 +137,25 @@ fn index_of(error: &RawError, unit: &Unit) -> usize {
     error.line.map(|line| unit.index_at(line)).or_else(by_name).unwrap_or(0)
 }
 
+fn place_in_unit(line: &str) -> Option<(usize, usize)> {
+    PLACE.captures(line).and_then(|at| at[1].parse().ok().zip(at[2].parse().ok()))
+}
+
+/// `place_in` gives the unit and the line that a line of the tool's output points to.
+///
 /// An error inside a template or a macro is placed by the lines around it: GCC's "required from
 /// here" comes before it, and any note comes after.
-fn errors(said: &str) -> Vec<RawError> {
+pub fn errors(said: &str, place_in: &dyn Fn(&str) -> Option<(usize, usize)>) -> Vec<RawError> {
     let mut errors: Vec<RawError> = Vec::new();
     let (mut context, mut linked_unit, mut is_in_error) = (None, None, false);
     for line in said.replace(['\u{2018}', '\u{2019}', '`'], "'").lines() {
-        let place = PLACE.captures(line).and_then(|at| at[1].parse().ok().zip(at[2].parse().ok()));
+        let place = place_in(line);
         let last = errors.last_mut().filter(|_| is_in_error);
         if let Some(function) = LINKER_FUNCTION.captures(line) {
             linked_unit = function.get(1).and_then(|number| number.as_str().parse().ok());
         } else if let Some(start) = line.find("undefined reference to") {
-            errors.push(RawError { unit: linked_unit, line: None, text: line[start..].into() });
+            let (text, (unit, line)) = (line[start..].into(), place.unzip());
+            errors.push(RawError { unit: unit.or(linked_unit), line, text });
         } else if let Some(message) = MESSAGE.captures(line) {
             let (unit, line) = place.or(context.take()).unzip();
             if &message[2] == "note" {

@@ -4,7 +4,7 @@
 //! If that build fails, the units that the compiler blames are taken out and the rest are built
 //! again. So a missing method costs only the cases that use it.
 
-mod diagnostics;
+pub mod diagnostics;
 pub mod line;
 pub mod names;
 pub mod notation;

@@ -2,7 +2,7 @@
 //!
 //! It must be one that every source file includes at its very top, among other standard headers
 //! only. Those may come in any order, so moving it first changes nothing, and a program that lacks
-//! an `#include` gains nothing.
+//! an `#include` gains nothing. Or it is the one that a test framework has the command include.
 
 use std::ffi::OsString;
 
@@ -34,11 +34,19 @@ const SHARED: [&str; 9] = ["-std=", "-O", "-g", "-f", "-D", "-W", "-pipe", "-ped
 
 pub fn of(build: &Program) -> Option<Prelude> {
     let (mut options, mut units) = (Vec::new(), Vec::new());
+    let mut included = None;
     let mut words = build.command.iter().skip(1).map(|word| word.to_str());
     while let Some(word) = words.next() {
         match word? {
             "-o" => drop(words.next()),
-            word if ["-l", "-L", "-Wl,"].iter().any(|start| word.starts_with(start)) => {}
+            "-include" if words.next()? == Some(Prelude::HEADER) => {
+                included = build.files.iter().find(|file| file.path == Prelude::HEADER);
+            }
+            "-c" => {}
+            word if word.starts_with("-isystem/") => options.push(word),
+            word if ["-l", "-L", "-Wl,", "-iquote."]
+                .iter()
+                .any(|start| word.starts_with(start)) => {}
             word if SHARED.iter().any(|start| word.starts_with(start)) => options.push(word),
             word => {
                 units.push(build.files.iter().find(|file| file.path == word && Cpp.owns(word))?)
@@ -47,16 +55,23 @@ pub fn of(build: &Program) -> Option<Prelude> {
     }
     // Our own `main` and runtime compile the same with any standard header before them.
     units.retain(|unit| !["fairmark-main.cpp", "fairmark-runtime.cpp"].contains(&&*unit.path));
-    let opening: Vec<_> = units.into_iter().map(opening_includes).collect();
-    let is_in_all = |name: &&str| opening.iter().all(|names| names.iter().any(|own| own == name));
-    let header = WORTHWHILE.into_iter().find(is_in_all).filter(|_| !opening.is_empty())?;
+    let text = match included {
+        Some(header) => String::from_utf8(header.bytes.clone()).ok()?,
+        None => format!("#include <{}>\n", shared_header(&units)?),
+    };
     // The linker's plug-in slows each link, and does nothing without `-flto`.
     let has_lto = options.iter().any(|option| option.starts_with("-flto"));
     let quicker: Vec<_> = (!has_lto).then(|| "-fno-use-linker-plugin".into()).into_iter().collect();
     let rest = ["-x", "c++-header", "-c", Prelude::HEADER, "-o", Prelude::COMPILED];
     let args = options.into_iter().chain(rest).map(OsString::from);
     let command = build.command.iter().take(1).cloned().chain(args).collect();
-    Some(Prelude { text: format!("#include <{header}>\n"), command, options: quicker })
+    Some(Prelude { text, command, options: quicker })
+}
+
+fn shared_header(units: &[&File]) -> Option<&'static str> {
+    let opening: Vec<_> = units.iter().copied().map(opening_includes).collect();
+    let is_in_all = |name: &&str| opening.iter().all(|names| names.iter().any(|own| own == name));
+    WORTHWHILE.into_iter().find(is_in_all).filter(|_| !opening.is_empty())
 }
 
 /// The standard headers that a file includes before anything but comments.

@@ -41,6 +41,9 @@ pub fn find(files: &[File], definitions: &[Definition], tests: &[FoundTest]) -> 
         tests.filter_map(|test| Some(&definition_of(test, definitions)?.place)).collect::<Vec<_>>()
     };
     let (hidden, public) = (places(true), places(false));
+    if hidden.is_empty() {
+        return Vec::new();
+    }
     let outlines = files.iter().map(|file| (&*file.path, Outline::of(file))).collect();
     let mut cutter = Cutter::new(files, &outlines);
     for place in hidden.iter() {
@@ -64,7 +67,7 @@ pub fn find(files: &[File], definitions: &[Definition], tests: &[FoundTest]) -> 
     };
     let whole_files: Vec<_> = files.iter().map(whole).collect();
     let mut kept: Vec<_> = definitions.iter().chain(&whole_files).collect();
-    kept.retain(|it| !hidden.is_empty() && !holds(&it.place, &public));
+    kept.retain(|it| !holds(&it.place, &public));
     let mut gone = Vec::new();
     while let Some(next) = kept.iter().position(|it| {
         cutter.is_only_for_cut_lines(it, holds(&it.place, &hidden)) && !runs_public(&it.name)

@@ -35,7 +35,7 @@ pub fn check_collected(
                     || (holds_tests(other) && file.bytes.contains_str(stem(other)))
             })
     };
-    let is_code = |file: &&File| !takes_command && crate::language::of(&file.path).is_some();
+    let is_code = |file: &&File| !takes_command && framework::of(set).may_hold_tests(file);
     let empty =
         set.files.iter().filter(is_code).find(|file| !holds_tests(file) && !is_helper(file));
     let Some(file) = empty.or(set.files.first().filter(|_| tests.is_empty())) else {
