@@ -25,7 +25,7 @@ impl Recipe {
         let is_own_kind =
             main.path == exercise.file || language.is_some_and(|own| own.owns(&exercise.file));
         let flags = if is_own_kind { &exercise.flags[..] } else { &[] };
-        let build = match (exercise.build.as_ref().filter(|_| is_own_kind), language) {
+        let mut build = match (exercise.build.as_ref().filter(|_| is_own_kind), language) {
             (Some(steps), _) => declared_steps(steps, main)?,
             (None, Some(language)) => vec![language.build(files, &executable, flags)?],
             (None, None) => Vec::new(),
@@ -38,6 +38,12 @@ impl Recipe {
             }
             (None, None) => return Ok(Self { build, run: script(exercise, main)? }),
         };
+        if let Some(language) = language {
+            let variables = language.environment(files)?;
+            for command in build.iter_mut().chain([&mut run]) {
+                command.program.env.extend_from_slice(&variables);
+            }
+        }
         // A program loads the runtime libraries of the compiler that built it.
         for path in build.iter().flat_map(|step| &step.program.readable) {
             if !run.program.readable.contains(path) {

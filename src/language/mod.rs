@@ -18,6 +18,7 @@ mod shortcut;
 mod uses;
 pub mod variables;
 
+use std::ffi::OsString;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
@@ -154,6 +155,11 @@ pub trait Language: Reader + Sync {
     /// Whether its tool runs the source itself, so that a build only checks the main file's syntax.
     fn is_interpreted(&self) -> bool {
         false
+    }
+
+    /// The variables by which a suite's own commands find the libraries among these files.
+    fn environment(&self, _files: &[File]) -> Result<Vec<(String, OsString)>> {
+        Ok(Vec::new())
     }
 
     /// A faster way to run a command of this language's compiler, if one is safe for it.

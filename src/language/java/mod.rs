@@ -6,6 +6,7 @@ mod outline;
 mod reader;
 mod server;
 
+use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use super::{Driver, Language, Profile, Shortcut, ToolCommand, find_tool};
@@ -50,13 +51,18 @@ impl Language for Java {
         let sources = files.iter().filter(|file| self.owns(&file.path));
         let javac = ToolCommand::new(Some(self.tool()?), options);
         // Of two class paths the last counts, so one among the flags still wins.
-        Ok(with_junit(javac, files)?.args(flags).sources(sources))
+        Ok(with_libraries(javac, files)?.args(flags).sources(sources))
     }
 
     fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
         let options = ["-Dfile.encoding=UTF-8", "-Xss16m", "-cp", "."];
         let java = ToolCommand::new(Some(find_tool(&["java"], "Java")?), LATER_JIT).args(options);
-        Ok(with_junit(java, files)?.args([outline::main_class(&files[0])]))
+        Ok(with_libraries(java, files)?.args([outline::main_class(&files[0])]))
+    }
+
+    fn environment(&self, files: &[File]) -> Result<Vec<(String, OsString)>> {
+        let class_path = class_path(files)?.filter(|_| files.iter().any(junit::is_jar));
+        Ok(class_path.map(|path| ("CLASSPATH".to_owned(), path)).into_iter().collect())
     }
 
     fn shortcut(&self, build: &Program) -> Option<Shortcut> {
@@ -98,14 +104,18 @@ impl Language for Java {
     }
 }
 
-/// Puts JUnit on the class path, if these files import it.
-fn with_junit(mut command: ToolCommand, files: &[File]) -> Result<ToolCommand> {
-    let jars = junit::imported_by(files);
-    if jars.is_empty() {
-        return Ok(command);
-    }
-    let class_path = std::env::join_paths(jars.iter().cloned().chain([".".into()]))
-        .context(|| "cannot make a class path")?;
-    command.program.readable.extend(jars);
+/// Puts the jars among these files on the class path, and JUnit if the files import it.
+fn with_libraries(mut command: ToolCommand, files: &[File]) -> Result<ToolCommand> {
+    let Some(class_path) = class_path(files)? else { return Ok(command) };
+    command.program.readable.extend(junit::imported_by(files));
     Ok(command.args(["-cp"]).args([class_path]))
+}
+
+/// There is none if the working folder is all that is needed.
+fn class_path(files: &[File]) -> Result<Option<OsString>> {
+    let given = files.iter().filter(|file| junit::is_jar(file)).map(|jar| jar.path.clone().into());
+    let installed = junit::imported_by(files).into_iter();
+    let all: Vec<_> = installed.chain([".".into()]).chain(given).collect();
+    let joined = (all.len() > 1).then(|| std::env::join_paths(all));
+    joined.transpose().context(|| "cannot make a class path")
 }
