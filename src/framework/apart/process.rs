@@ -14,8 +14,8 @@ use crate::base::paths;
 use crate::framework::Context;
 use crate::framework::parts::Part;
 use crate::model::{
-    End, FailureKind, FoundTest, Job, Limits, Outcome, Program, Stage, Stdin, TestFailure,
-    TestReport, wire,
+    End, FailureKind, FoundTest, Job, Limits, Location, Outcome, Program, Stage, Stdin,
+    TestFailure, TestReport, wire,
 };
 use crate::run::Runner;
 
@@ -143,8 +143,14 @@ impl<'a> Launcher<'a> {
             (Some(true), _) => Some(interruption(&outcome).during(Stage::CleanUp)),
             (None, None) => Some(interruption(&outcome)),
         };
-        for frame in failure.iter_mut().flat_map(|failure| &mut failure.frames) {
-            frame.file = paths::join("", &frame.file.replace('\\', "/"));
+        if let Some((TestFailure { frames, .. }, test)) = failure.as_mut().zip(tests.last()) {
+            for frame in frames.iter_mut() {
+                frame.file = paths::join("", &frame.file.replace('\\', "/"));
+            }
+            // Where nothing nearer is known, the test's own heading shows where to look.
+            if frames.iter().all(|frame| frame.file != test.file) {
+                frames.insert(0, Location { file: test.file.clone(), line: test.line });
+            }
         }
         run.printed.truncate(run.printed.floor_char_boundary(LONGEST_PRINTED));
         outcome.stderr.truncate(LONGEST_STDERR);

@@ -185,7 +185,7 @@ fn reworded(message: &str) -> String {
     let Some(found) = COMPARISON.captures(message) else {
         return message
             .strip_prefix("assertion failed: ")
-            .map_or(message.into(), |it| format!("expected {it}"));
+            .map_or(message.into(), |it| format!("expected {it} to be true"));
     };
     let (sign, note) = (&found[1], found.get(2).map_or("", |note| note.as_str()));
     let between = if found[3].len() + found[4].len() > 120 { "\n" } else { " " };

@@ -31,32 +31,40 @@ function ownFrames(error, testFile) {
   return frames(error).slice(-6).map(moved);
 }
 
-// Puts both values of a comparison in the first line, if they fit.
-function assertionText(error, message) {
-  const show = (value) => inspect(value, { depth: 6, breakLength: Infinity, compact: true });
-  if (error.matcherResult) {
-    const [heading, ...rest] = message.split('\n').filter(Boolean);
-    const pair = /^Expected([\w ]*): +(.*)\n+Received[\w ]*: +(.*)$/m.exec(message);
-    const isEquality = /\)\.to(Be|Equal|StrictEqual)\(/.test(heading) && 'actual' in error.matcherResult;
-    const { expected, actual } = error.matcherResult;
-    const claim = pair ? `${pair[1]} ${pair[2]}`.trim() : show(expected);
-    const sentence = `expected ${claim}, but got ${pair ? pair[3] : show(actual)}`;
-    const isShort = (pair || isEquality) && sentence.length <= LONGEST_SENTENCE;
-    if (isShort) return /\.to(Be|Equal|StrictEqual)\(/.test(heading) && claim !== show(actual) ? sentence : `${sentence}\n${heading}`;
-    return [heading, ...rest].join('\n');
+const show = (value) => inspect(value, { depth: 6, breakLength: Infinity, compact: true });
+const fits = (sentence) => sentence.length <= LONGEST_SENTENCE;
+
+// Jest's first line names the matcher, and the values follow. They go first here, if they fit.
+function matcherText(result, message) {
+  const [heading, ...rest] = message.split('\n').filter(Boolean);
+  const isEquality = /^expect\(received\)(\.resolves)?\.to(Be|Equal|StrictEqual)\(/.test(heading);
+  const [, what, wanted] = /^Expected([\w ]*): +(.*)$/m.exec(message) || [];
+  const [, received] = /^Received[\w ]*: +(.*)$/m.exec(message) || [];
+  let sentence = heading;
+  if (wanted && received && wanted !== received && !received.startsWith('serializes')) {
+    sentence = `expected${what} ${wanted}, but got ${received}${isEquality ? '' : `\n${heading}`}`;
+  } else if (isEquality && !received && 'actual' in result) {
+    sentence = `expected ${show(result.expected)}, but got ${show(result.actual)}`;
+  } else if (received && rest.length === 1) {
+    sentence = heading.replace('received', () => received);
   }
-  const isEquality = /^(==|(deep|strict|deepStrict)Equal)$/.test(error.operator);
-  if (!isEquality || /evaluated to a falsy/.test(message)) return message.replace(/:\n+ +/, ': ');
+  return sentence !== heading && fits(sentence) ? sentence : [heading, ...rest].join('\n');
+}
+
+function assertionText(error, message) {
+  if (error.matcherResult) return matcherText(error.matcherResult, message);
+  const [, falsy] = /evaluated to a falsy value:\s+(.*)/.exec(message) || [];
+  if (falsy) return `expected a true value in ${falsy}`;
+  if (!/^(==|(deep|strict|deepStrict)Equal)$/.test(error.operator)) return message;
   const [expected, actual] = [show(error.expected), show(error.actual)];
   const sentence = `expected ${expected}, but got ${actual}`;
   const own = error.generatedMessage ? '' : `\n${message.split('\n')[0]}`;
-  if (sentence.length <= LONGEST_SENTENCE) return sentence + own;
+  if (fits(sentence)) return sentence + own;
   return `the two values below differ${own}\nexpected: ${expected}\ngot:      ${actual}`;
 }
 
 function failure(error, testFile) {
   if (Object(error) !== error) return { kind: 'raised', name: 'a value', text: inspect(error) };
-  // eslint-disable-next-line no-control-regex
   const message = String(error.message ?? inspect(error)).replace(/\x1b\[\d+m/g, '');
   const all = { frames: ownFrames(error, testFile) };
   const isInTests = all.frames.length === 0 || all.frames[all.frames.length - 1].file === testFile;

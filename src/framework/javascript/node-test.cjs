@@ -86,7 +86,6 @@ function variants(add) {
 
 const hook = (name) => (isListing ? () => {} : real[name]);
 
-// eslint-disable-next-line require-yield
 async function* reporter(events) {
   let hasPassed = false;
   let hasFailed = false;
