@@ -173,7 +173,9 @@ fn a_changed_expected_line_is_regraded_and_a_hidden_one_stays_hidden() {
         return;
     }
     let project = stack(&[PUSH_POP, ">>> Stack().push('SECRET')\n1\n@hidden = true"]).project;
-    project.write("class/student1/ex.py", STACK);
+    // With a reference, `grade` would give no mark on a line that the reference fails too.
+    let without_reference = project.read("cases/ex.toml").replace("reference =", "# reference =");
+    project.write("cases/ex.toml", without_reference).write("class/student1/ex.py", STACK);
     let grade = || {
         project.fairmark("grade ex class --out out").assert().success();
         project.read("out/grades.csv")
