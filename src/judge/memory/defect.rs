@@ -5,6 +5,8 @@ use crate::judge::explain::source;
 use crate::model::{Blame, File, Judgement, Location, Verdict};
 
 pub const NEVER_SET: &str = "uses a value that was never set";
+/// The function of the driver's that makes a call's arrays, and what a student calls one.
+pub const GIVEN_ARRAY: (&str, &str) = ("fairmark_allocate", "an array that it was given");
 pub const NEVER_FREED: &str = "allocates memory that is never freed";
 
 #[derive(Clone, Debug, PartialEq)]

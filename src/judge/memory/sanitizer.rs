@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::defect::DefectKind::{HugeRequest, Leak, Misuse, Overflow, Stop};
-use super::defect::{Defect, DefectKind, NEVER_FREED, NEVER_SET, locate};
+use super::defect::{Defect, DefectKind, GIVEN_ARRAY, NEVER_FREED, NEVER_SET, locate};
 use crate::base::{paths, text};
 use crate::judge::explain::source::pattern;
 use crate::model::{File, Location};
@@ -155,6 +155,7 @@ fn with_stack(report: &[u8], before: &[u8], sources: &[File]) -> Option<Defect> 
     }
     let array = match VARIABLE.captures(later).and_then(|found| found.get(1).or(found.get(2))) {
         Some(name) => format!("the variable {}", text::clip(name.as_bytes(), 40)),
+        None if later.contains_str(GIVEN_ARRAY.0) => GIVEN_ARRAY.1.to_owned(),
         None if heading.contains_str("heap-") => "the memory that was allocated".to_owned(),
         None => "an array".to_owned(),
     };

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::defect::DefectKind::Misuse;
-use super::defect::{Defect, NEVER_SET, locate};
+use super::defect::{Defect, GIVEN_ARRAY, NEVER_SET, locate};
 use crate::base::text;
 use crate::judge::explain::source::pattern;
 use crate::model::File;
@@ -71,6 +71,7 @@ fn defect(heading: &[u8], stack: &[u8], memory: &[u8], sources: &[File]) -> Opti
         _ if memory.contains_str("inside a block of size") && memory.contains_str("free'd\n") => {
             "uses memory that was already freed".into()
         }
+        _ if memory.contains_str(GIVEN_ARRAY.0) => format!("{access} outside {}", GIVEN_ARRAY.1),
         _ if memory.contains_str("a block of size") => {
             format!("{access} outside the memory that was allocated")
         }

@@ -93,6 +93,7 @@ impl Compiled for C {
         let (mut reads, mut names, mut writes) = (String::new(), Vec::new(), Vec::new());
         for (index, argument) in arguments.iter().enumerate() {
             let name = format!("fairmark_{index}");
+            reads += "fairmark_next_argument();\n";
             if let Value::List(items) = argument {
                 let (_, item_types, read) = reading(widest(items));
                 reads +=

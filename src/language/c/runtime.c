@@ -31,6 +31,10 @@
 static FILE *request, *answer;
 static long long case_number, is_repl;
 
+/* For each argument that is still to be read, '1' if a memory check allows it no spare room. */
+static const char *exactness = "";
+static int is_exact;
+
 static char *members;
 static size_t length, capacity;
 
@@ -73,12 +77,22 @@ static void keep(const void *items, long long count)
     kept[kept_count++].count = count;
 }
 
-void *fairmark_array(long long count, int size)
+void fairmark_next_argument(void)
 {
-    void *items = calloc(count + SPARE, size);
+    is_exact = *exactness && *exactness++ == '1';
+}
+
+static void *fairmark_allocate(long long count, long long room, int size)
+{
+    void *items = room > 0 ? calloc(room, size) : calloc(1, 1);
     need(items != NULL);
     keep(items, count);
     return items;
+}
+
+void *fairmark_array(long long count, int size)
+{
+    return fairmark_allocate(count, count + (is_exact ? 0 : SPARE), size);
 }
 
 long long fairmark_count(const void *items)
@@ -115,7 +129,7 @@ double fairmark_read_real(void)
 char *fairmark_read_string(void)
 {
     size_t size = fairmark_read_integer();
-    char *text = (char *)fairmark_array(size, 1);
+    char *text = (char *)fairmark_allocate(size, size + (is_exact ? 1 : SPARE), 1);
     need(fgetc(request) == ' ' && fread(text, 1, size, request) == size);
     return text;
 }
@@ -269,6 +283,8 @@ __attribute__((constructor)) static void start(void)
     fairmark_read_string();
     fairmark_read_integer();
     fairmark_read_integer();
+    if (getenv("FAIRMARK_EXACT"))
+        exactness = getenv("FAIRMARK_EXACT");
     if (after_main) {
         atexit(call_after_main);
     } else {

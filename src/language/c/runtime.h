@@ -24,6 +24,8 @@ long long fairmark_read_integer(void);
 double fairmark_read_real(void);
 char *fairmark_read_string(void);
 
+/* Comes before each argument of a call is read. */
+void fairmark_next_argument(void);
 /* Zeroed memory that lasts until the process ends, and remembers its number of items. */
 void *fairmark_array(long long, int);
 /* That number, or -1 for any other address. */

@@ -173,6 +173,7 @@ template <class Function, class Next, class... Later, class... Arguments>
 void read_and_call(Function function, Unread<Next, Later...>, Arguments &...arguments)
 {
     typename std::remove_cv<typename std::remove_reference<Next>::type>::type argument{};
+    fairmark_next_argument();
     fairmark::read(argument);
     read_and_call(function, Unread<Later...>(), arguments..., argument);
 }
