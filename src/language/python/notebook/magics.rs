@@ -16,12 +16,12 @@ const BODY_MARK: &str = "# | ";
 /// The body of a cell that starts with one of these is Python.
 const AROUND_PYTHON: &str = "%%time %%timeit %%capture %%prun";
 /// magics.py has a method for each of these.
-const CARRIED_OUT: &str = "%cat %cd %config %cp %env %ls %matplotlib %mkdir %mv %pwd %pylab %reset \
-    %rm %rmdir %run %set_env %sx %system %timeit %xdel \
+const CARRIED_OUT: &str = "%cat %cd %config %cp %env %ls %matplotlib %mkdir %mv %popd %pushd \
+    %pwd %pylab %reset %reset_selective %rm %rmdir %run %set_env %sx %system %timeit %xdel \
     %%bash %%capture %%file %%python %%python3 %%script %%sh %%timeit %%writefile";
 /// These only show something, so the student need not hear that they were skipped.
-const ONLY_SHOWN: &str = "%aimport %autoreload %history %load_ext %lsmagic %pinfo %precision \
-    %reload_ext %time %who %whos %xmode \
+const ONLY_SHOWN: &str = "%aimport %autoreload %history %load_ext %lsmagic %pinfo %pprint \
+    %precision %reload_ext %time %who %whos %xmode \
     %%HTML %%html %%javascript %%js %%latex %%markdown %%prun %%svg %%time";
 
 fn is_among(name: &str, names: &str) -> bool {
@@ -89,8 +89,9 @@ impl Converted {
 
     /// The line for one magic. `target` is empty, or the start of an assignment with its `=`.
     fn statement(&mut self, indent: &str, target: &str, magic: &str) -> String {
-        static TIMED: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^%(?:time|prun(?: +-[lsTD] *\S+| +-[rq])*) +"));
+        static TIMED: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"^%(?:time(?: +--no-raise-error)?|prun(?: +-[lsTD] *\S+| +-[rq])*) +")
+        });
         if let Some(timer) = TIMED.find(magic) {
             let code = &magic[timer.end()..];
             return match split_magic(code) {

@@ -115,6 +115,13 @@ class Magics:
             os.chdir(history[-2] if folder == "-" else os.path.expanduser(folder or "~"))
             history.append(os.getcwd())
 
+    def line_pushd(self, line: str) -> None:
+        self.shell.pushed_folders.append(os.getcwd())
+        self.line_cd(line)
+
+    def line_popd(self, line: str) -> None:
+        os.chdir(self.shell.pushed_folders.pop())
+
     def line_pwd(self, line: str) -> str:
         return os.getcwd()
 
@@ -171,6 +178,12 @@ class Magics:
     def line_reset(self, line: str) -> None:
         if "f" in line:
             for name in [name for name in self.names if not name.startswith("__")]:
+                del self.names[name]
+
+    def line_reset_selective(self, line: str) -> None:
+        *options, wanted = line.split()
+        for name in [name for name in self.names if options and re.search(wanted, name)]:
+            if not name.startswith("__"):
                 del self.names[name]
 
     def line_xdel(self, line: str) -> None:

@@ -40,8 +40,12 @@ class Script:
             tree = ast.fix_missing_locations(WithoutIPython().visit(tree))
         self.futures += filter(is_future, tree.body)
         body = [statement for statement in tree.body if not is_future(statement)]
-        if body and not text.rstrip().endswith(";"):
+        if body and not has_semicolon(body[-1], text.split("\n"), line):
             keep_result(body[-1])
+        if f"{SHELL_NAME}.magic('%%capture" in text:
+            # Calls pass over a bare `print`, but here what it prints is a variable's value.
+            for bare in (statement for statement in body if isinstance(statement, ast.Expr)):
+                bare.value = ast.copy_location(ast.Tuple([bare.value], ast.Load()), bare.value)
         if "await" in text or "async" in text:
             self.is_async |= bool(self.compile(body).co_flags & CO_COROUTINE)
         self.cells.append(Cell(line, body))
@@ -54,6 +58,11 @@ class Script:
 
 def is_future(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+
+
+def has_semicolon(statement: ast.stmt, lines: list[str], first_line: int) -> bool:
+    last = lines[(statement.end_lineno or statement.lineno) - first_line]
+    return last.encode()[statement.end_col_offset :].lstrip().startswith(b";")
 
 
 def with_magics(lines: list[str]) -> str:

@@ -29,6 +29,7 @@ class Shell:
         self.endings: list[Callable[[], object]] = []
         self.loop: AbstractEventLoop | None = None
         self.closes_figures = True
+        self.pushed_folders: list[str] = []
         self.config, self.events = Unseen(), Unseen()
 
     stand_in = staticmethod(stand_in)
@@ -39,6 +40,9 @@ class Shell:
         vars(builtins).update({SHELL_NAME: self, "Out": self.results})
         vars(builtins).update(display=stand_in("display"), get_ipython=lambda: self)
         self.use_backend(INLINE)
+        # A kernel imports from whichever folder is the working one at the time.
+        if "" not in sys.path:
+            sys.path.append("")
 
     def end_cell(self) -> None:
         self.execution_count += 1
@@ -103,4 +107,6 @@ class Shell:
         return self.magic(f"%%{name} {line}", body)
 
 
+# Code asks for this name to learn whether it is in a notebook.
+Shell.__name__ = "ZMQInteractiveShell"
 SHELL = Shell()
