@@ -20,16 +20,22 @@ def assigns_what_is_needed(statement: ast.stmt, tree: ast.Module) -> bool:
 def take_back(
     names: dict[str, Any], defined: dict[str, Any], tree: ast.Module, asked: list[ast.Module]
 ) -> None:
-    """Undoes an assignment such as `sum = total(items)` or `area = area(3)`.
+    """Undoes an assignment such as `sum = total(items)`, `area = area(3)` or `time = time.time()`.
 
     That is done only if the functions and the lines that are `asked` use the name as nothing but a
-    function or a class, so it cannot break work that the variable is part of.
+    function, a class or a module, so it cannot break work that the variable is part of.
     """
     uses = list(uses_in_functions(tree))
     for line in asked:
         uses += free_names(line)
-    called = {use for part in [tree, *asked] for node in ast.walk(part) for use in callables(node)}
-    variables = {use.id for use in uses if use not in called}
+    nodes = [node for part in [tree, *asked] for node in ast.walk(part)]
+    meant = {use for node in nodes for use in callables(node)}
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            name = node.value.id
+            if hasattr(defined.get(name), node.attr) and not hasattr(names.get(name), node.attr):
+                meant.add(node.value)
+    variables = {use.id for use in uses if use not in meant}
     for name in {use.id for use in uses} - variables:
         if name in names and not callable(names[name]):
             if name in defined:

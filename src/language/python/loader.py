@@ -43,7 +43,7 @@ class Loaded:
             notebook.statements(path, names) if notebook else ast.parse(read_source(path), path)
         )
         self.failures: list[str] = []  # A sentence on each statement that failed.
-        self.defined: dict[str, Any] = {}  # What each `def` and `class` made.
+        self.defined: dict[str, Any] = {}  # What each `def`, `class` and `import` made.
 
     def run_statements(self, is_main: bool) -> None:
         futures = [s for s in self.tree.body if getattr(s, "module", "") == "__future__"]
@@ -67,8 +67,7 @@ class Loaded:
         except BaseException as error:
             reason = f"{type(error).__name__}: {describe(error)}"
             self.failures.append(f"Line {statement.lineno} stopped with {reason}")
-        if isinstance(statement, DEFINITIONS) and statement.name in self.names:
-            self.defined[statement.name] = self.names[statement.name]
+        self.defined.update((n, self.names[n]) for n in made_by(statement) if n in self.names)
 
     def is_needed(self, statement: ast.stmt) -> bool:
         """Whether it sets a variable that a function uses, as `words = sys.stdin.read()` may."""
@@ -79,10 +78,15 @@ class Loaded:
 
             return leftovers.assigns_what_is_needed(statement, self.tree)
 
+    def hides_something(self, name: str) -> bool:
+        if name in self.defined:
+            return self.names[name] is not self.defined[name]
+        return hasattr(builtins, name)
+
     def take_back_leftovers(self, request: Any) -> None:
         variables = (name for name, value in self.names.items() if not callable(value))
         own = (name for name in variables if not name.startswith("_"))
-        if not any(name in self.defined or hasattr(builtins, name) for name in own):
+        if not any(map(self.hides_something, own)):
             return
         lines = request.get("lines") or [request["name"] + "()" * is_function(request)]
         with own_modules:
@@ -96,6 +100,12 @@ class Loaded:
 
     def report(self) -> dict[str, object]:
         return {"notes": self.failures[:3], "was_cut_short": patience.has_run_out}
+
+
+def made_by(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, IMPORTS):
+        return [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
+    return [statement.name] if isinstance(statement, DEFINITIONS) else []
 
 
 def is_function(request: Any) -> bool:

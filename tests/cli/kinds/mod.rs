@@ -9,6 +9,7 @@ mod jupyter;
 mod memory;
 mod notebooks;
 mod pixels;
+mod plain_python;
 mod plots;
 mod repl;
 mod scripts;
