@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 
 use super::Run;
-use crate::base::text::{clip, name_likeness};
+use crate::base::text::{clip, list, name_likeness};
 use crate::model::{Declared, Judgement, Verdict};
 
 const MOST_SHOWN: usize = 12;
+/// Each of these words starts a clause of a signature, which goes on to the next of them.
+const CLAUSES: [&str; 6] = ["extends", "implements", "throws", "where", ":", "->"];
 
 struct Difference<'a> {
     sentence: String,
@@ -35,6 +37,7 @@ pub fn judge(run: &Run, expected: &str, actual: &[Declared]) -> Judgement {
         let written = namesake.or_else(near).map(|index| spare.remove(index));
         let sentence = match written {
             Some(written) => changed(name, signature, written),
+            None if is_there(name) => format!("`{signature}` is missing."),
             None => format!("{name} is missing, or is not public. It should be `{signature}`."),
         };
         differences.push(Difference { sentence, written });
@@ -77,24 +80,26 @@ fn failure(run: &Run, differences: &[Difference]) -> Judgement {
     judgement
 }
 
-/// Names the words between the start and the end that the two signatures share.
+/// Names the clauses that only one of the two signatures has.
 fn changed(name: &str, wanted: &str, written: &Declared) -> String {
-    let [ours, theirs] = [wanted, &written.signature].map(words);
-    let start = ours.iter().zip(&theirs).take_while(|(a, b)| a == b).count();
-    let rests = ours[start..].iter().rev().zip(theirs[start..].iter().rev());
-    let end = rests.take_while(|(a, b)| a == b).count();
-    let [lacking, extra] = [&ours, &theirs].map(|all| all[start..all.len() - end].join(" "));
-    let (extra, whole) = (clip(extra, 200), format!("It should be `{wanted}`."));
+    let [ours, theirs] = [wanted, &written.signature].map(clauses);
+    let [lacking, extra] = [(&ours, &theirs), (&theirs, &ours)].map(|(all, other)| {
+        let own = all.iter().filter(|clause| !other.contains(clause)).take(MOST_SHOWN);
+        list(own.map(|clause| format!("`{}`", clip(clause, 200))))
+    });
+    let whole = format!("It should be `{wanted}`.");
     match (lacking.is_empty(), extra.is_empty()) {
-        (true, _) => format!("{name} has `{extra}`, which is not part of the API. {whole}"),
-        (_, true) => format!("{name} lacks `{lacking}`. {whole}"),
-        _ if lacking == wanted => format!("{name} is `{extra}`. {whole}"),
-        _ => format!("{name} has `{extra}` in place of `{lacking}`. {whole}"),
+        (true, false) => format!("{name} has {extra}, which the API does not. {whole}"),
+        (false, true) => format!("{name} lacks {lacking}. {whole}"),
+        (false, false) if ours.len() > 1 => {
+            format!("{name} has {extra} in place of {lacking}. {whole}")
+        }
+        _ => format!("{name} is `{}`. {whole}", clip(&written.signature, 200)),
     }
 }
 
-/// The parts of a signature between the spaces that are outside all brackets.
-fn words(signature: &str) -> Vec<&str> {
+/// Its words between the spaces that are outside all brackets, with each clause kept whole.
+fn clauses(signature: &str) -> Vec<String> {
     let mut depth = 0_usize;
     let is_break = |c: char| {
         match c {
@@ -104,5 +109,14 @@ fn words(signature: &str) -> Vec<&str> {
         }
         c == ' ' && depth == 0
     };
-    signature.split(is_break).collect()
+    let (mut clauses, mut is_open) = (Vec::<String>::new(), false);
+    for word in signature.split(is_break) {
+        let starts_one = CLAUSES.contains(&word);
+        match clauses.last_mut() {
+            Some(clause) if is_open && !starts_one => *clause += &format!(" {word}"),
+            _ => clauses.push(word.to_owned()),
+        }
+        is_open |= starts_one;
+    }
+    clauses
 }

@@ -96,8 +96,7 @@ fn sentence(run: &Run, rules: &SourceRules, offence: &Offence) -> String {
             );
         }
         Deed::Call { name, is_call: true } => format!("calls {name}"),
-        Deed::Call { name, is_call: false } => format!("uses {name}"),
-        Deed::Import(name) if named.is_some() => format!("uses {}", clip(name, 80)),
+        Deed::Call { name, is_call: false } => format!("uses {}", clip(name, 80)),
         Deed::Import(name) => format!("imports {}", clip(name, 80)),
         Deed::Include(name) => format!("includes {}", clip(name, 80)),
         Deed::Construct { construct, word } => use_of(*construct, &clip(word, 60)),
@@ -107,6 +106,9 @@ fn sentence(run: &Run, rules: &SourceRules, offence: &Offence) -> String {
         }
         Deed::TopLevel(kind) => format!("has {} at the top level", statement(*kind)),
     };
+    let is_named =
+        |own: &&String| named.is_some_and(|it| it.rsplit(['.', ':']).next() == Some(own));
+    let helper = offence.function.as_ref().filter(|own| !is_named(own));
     let ending = match (&offence.deed, &rules.allowed_operators) {
         _ if wants_recursion(rules, offence) => {
             ", and this exercise asks for recursion.".to_owned()
@@ -117,15 +119,14 @@ fn sentence(run: &Run, rules: &SourceRules, offence: &Offence) -> String {
         (Deed::Pattern(forbidden), _) if let Some(message) = &forbidden.message => {
             format!(". {}", clip(message, 300))
         }
+        _ if helper.is_some() => ". That is not allowed.".to_owned(),
         _ => ", which is not allowed.".to_owned(),
     };
     let place = offence.place.as_ref().map(|place| line(run, place)).unwrap_or_default();
-    match (named, &offence.function) {
-        (Some(named), Some(own)) if named.rsplit(['.', ':']).next() == Some(own) => {
-            format!("{named} {deed} on {place}{ending}")
-        }
+    match (named.filter(|_| offence.function.is_some()), helper) {
+        (Some(named), None) => format!("{named} {deed} on {place}{ending}"),
         (Some(named), Some(helper)) => {
-            format!("{named} relies on {}, and that {deed} on {place}{ending}", clip(helper, 60))
+            format!("{named} relies on {}, which {deed} on {place}{ending}", clip(helper, 60))
         }
         _ => format!("{} {deed}{ending}", capitalised(&place)),
     }

@@ -1,7 +1,8 @@
 //! `forbidden_calls` and `required_calls`.
 
-use super::helpers::{self, Receiver};
+use super::helpers;
 use super::program::Program;
+use super::receiver::{Receiver, receiver};
 use super::reference::Reference;
 use super::scope::Scope;
 use crate::model::{Deed, SourceRules};
@@ -66,7 +67,7 @@ impl<'r> FunctionName<'r> {
             [_] => reference.is_bare() || is_open(program, &full[0]),
             [.., class, _] => {
                 reference.meanings(program).iter().any(|meaning| ends_with(meaning))
-                    || helpers::receiver(program, reference) == Receiver::Library(Some(class))
+                    || receiver(program, reference) == Receiver::Library(Some(class))
             }
             [] => false,
         }
@@ -79,7 +80,7 @@ fn is_open(program: &Program, module: &str) -> bool {
 
 /// Whether it calls or passes on something that the student did not write.
 fn is_librarys<'a>(program: &Program<'a>, reference: &Reference<'a>) -> bool {
-    let is_own = match helpers::receiver(program, reference) {
+    let is_own = match receiver(program, reference) {
         Receiver::Library(_) | Receiver::Unknown => false,
         Receiver::Nothing if program.classes.contains(reference.name()) => true,
         _ => !helpers::functions(program, reference).is_empty(),

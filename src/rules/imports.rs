@@ -34,19 +34,18 @@ pub fn check(scope: &mut Scope, rules: &SourceRules, built: &[File]) {
     let counts =
         |import: &Import| in_scope.contains(&import.node) || !program.facts.imports_give_names;
     for import in program.imports().filter(|it| counts(it) && modules.refuses_import(it)) {
-        offences.push((import.node, import.shown(&program.facts.separator)));
+        let deed = if program.facts.imports_give_names { Deed::Import } else { Deed::Include };
+        offences.push((import.node, deed(import.shown(&program.facts.separator))));
     }
     for reference in scope.references.iter().filter(|_| program.facts.imports_give_names) {
         let import = reference.import(program);
         let is_settled =
             |it: &Import| modules.refuses_import(it) && (counts(it) || scope.is_given(it.node));
         if !import.is_some_and(is_settled) && !is_start_of_longer(reference) {
-            offences.extend(modules.refused_name(reference).map(|name| (reference.word, name)));
+            offences.extend(modules.refused_name(reference).map(|deed| (reference.word, deed)));
         }
     }
-    let deed = if program.facts.imports_give_names { Deed::Import } else { Deed::Include };
-    let mut offences: Vec<_> =
-        offences.into_iter().map(|(node, name)| (node, deed(name))).collect();
+    offences.retain(|(node, _)| !scope.is_given(*node));
     if offences.is_empty() && !program.facts.imports_give_names {
         offences = modules.brought_by_others(scope, rules);
     }
@@ -143,7 +142,7 @@ impl<'a> Modules<'_, 'a> {
     }
 
     /// What a reference takes from a module that it may not use.
-    fn refused_name(&self, reference: &Reference<'a>) -> Option<String> {
+    fn refused_name(&self, reference: &Reference<'a>) -> Option<Deed> {
         let program = self.program;
         let Program { facts, language, .. } = program;
         let full = reference.full_name(program);
@@ -153,10 +152,11 @@ impl<'a> Modules<'_, 'a> {
             let module = reference.node.arguments().next()?.plain_text();
             let name = language.module_path(module.unwrap_or_default());
             let is_refused = self.is_forbidden(&name) || self.is_unlisted(&name);
-            return is_refused.then(|| module.unwrap_or("a module").to_owned());
+            return is_refused.then(|| Deed::Import(module.unwrap_or("a module").to_owned()));
         }
         let root = reference.root()?;
-        let shown = |name: &[String]| name.join(&facts.separator);
+        let shown =
+            |name: &[String]| Deed::Call { name: name.join(&facts.separator), is_call: false };
         if let Some(import) = reference.import(program) {
             return (self.is_forbidden(&full) || self.refuses_import(import)).then(|| shown(&full));
         }

@@ -8,6 +8,7 @@ mod imports;
 mod objections;
 mod operators;
 mod program;
+mod receiver;
 mod reference;
 mod scope;
 mod starter;
@@ -34,7 +35,7 @@ pub struct Work<'a> {
 }
 
 pub fn check(rules: &SourceRules, work: &Work) -> SourceReport {
-    let program = Program::new(work.language, work.readings, work.sources);
+    let program = Program::new(work.language, work.readings, work.sources, work.built);
     let mut scope = Scope::new(&program, rules);
     let api = if rules.public_api { api::of(&program) } else { Vec::new() };
     if let (Some(function), true) = (&rules.function, scope.lacks_function()) {

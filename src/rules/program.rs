@@ -2,13 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use bstr::ByteSlice;
+
 use crate::base::paths;
-use crate::language::{Language, Reading};
+use crate::language::{self, Language, Reading};
 use crate::model::{File, Location};
 use crate::syntax::{Facts, Import, Node, Role};
 
 /// No real program nests its functions deeper, and names are not sought further out.
 const DEEPEST_SCOPE: usize = 64;
+/// A longer file of the course's is a library, and defines no type for students to implement.
+const LONGEST_GIVEN: usize = 128 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Function<'a> {
@@ -26,6 +30,8 @@ pub struct Program<'a> {
     /// The names of its types and its namespaces.
     pub classes: HashSet<&'a str>,
     pub namespaces: HashSet<&'a str>,
+    /// The course's types that its classes extend or implement.
+    given_parents: HashSet<&'a str>,
     functions: HashMap<&'a str, Vec<Function<'a>>>,
     methods: HashMap<&'a str, Vec<Function<'a>>>,
     /// Every variable, parameter and field, by its name.
@@ -42,6 +48,7 @@ impl<'a> Program<'a> {
         language: &'static dyn Language,
         readings: &'a [Reading],
         sources: &'a [File],
+        built: &[File],
     ) -> Self {
         let mut program = Self {
             language,
@@ -50,6 +57,7 @@ impl<'a> Program<'a> {
             sources,
             classes: HashSet::new(),
             namespaces: HashSet::new(),
+            given_parents: given_parents(readings, sources, built),
             functions: HashMap::new(),
             methods: HashMap::new(),
             variables: HashMap::new(),
@@ -126,6 +134,11 @@ impl<'a> Program<'a> {
         self.scopes_around(node).find(|scope| scope.is(Role::Function))
     }
 
+    /// Whether a value of this type may be an object of one of the student's classes.
+    pub fn is_own_type(&self, name: &str) -> bool {
+        self.classes.contains(name) || self.given_parents.contains(name)
+    }
+
     pub fn functions(&self, name: &str) -> &[Function<'a>] {
         self.functions.get(name).map_or(&[], Vec::as_slice)
     }
@@ -154,6 +167,29 @@ impl<'a> Program<'a> {
     pub fn has_module(&self, name: &str) -> bool {
         self.sources.iter().any(|file| paths::split(paths::name(&file.path)).0 == name)
     }
+}
+
+fn given_parents<'a>(
+    readings: &'a [Reading],
+    sources: &[File],
+    built: &[File],
+) -> HashSet<&'a str> {
+    let nodes = readings.iter().flat_map(|reading| reading.tree.root().descendants());
+    let classes = nodes.filter(|node| node.is_any(&[Role::Class, Role::Extension]));
+    let headings = classes.flat_map(|class| class.walk(|node| node.is(Role::Body)));
+    let named: HashSet<_> = headings.filter(|it| it.is(Role::Identifier)).map(Node::text).collect();
+    let is_given = |file: &&File| {
+        file.bytes.len() < LONGEST_GIVEN
+            && !sources.contains(file)
+            && named.iter().any(|name| file.bytes.contains_str(name))
+    };
+    let mut parents = HashSet::new();
+    for tree in built.iter().filter(is_given).filter_map(language::parse) {
+        parents.extend(
+            tree.all(Role::Class).filter_map(|class| named.get(class.name()?.text()).copied()),
+        );
+    }
+    parents
 }
 
 fn scopes(reading: &Reading) -> Vec<Option<Node<'_>>> {

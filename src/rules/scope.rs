@@ -80,7 +80,12 @@ impl<'p, 'a> Scope<'p, 'a> {
                 // In `digits = count`, the statement stands for the function that the rules name.
                 let alias = self.named.as_ref().and(Some(part));
                 if let Some(caller) = program.function_around(node).or(alias) {
-                    let edges = called.iter().map(|function| (function.node, node));
+                    // `f.calls += 1` and `return f` name a function, and are no recursion.
+                    let is_run = reference.is_call
+                        || reference.node.ancestors().take(2).any(|it| it.is(Role::Call));
+                    let reached =
+                        called.iter().filter(|function| is_run || function.node != caller);
+                    let edges = reached.map(|function| (function.node, node));
                     self.calls.entry(caller).or_default().extend(edges);
                 }
                 if self.named.is_some() {

@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use super::{EVERY_CONSTRUCT, checked, each_recursive, exercise, findings};
+use super::{EVERY_CONSTRUCT, checked, each_recursive, exercise, findings, recursive};
 use crate::support::has;
 
 #[test]
@@ -98,5 +98,39 @@ template <class T> void order(vector<T> &all) { std::sort(all.begin(), all.end()
     if has("c++") {
         assert_snapshot!(each_recursive("ex.cpp", source, "Node::size length made sum"));
         assert_snapshot!("cpp_keys", checked("ex.cpp", source, &rules));
+    }
+}
+
+#[test]
+fn a_librarys_loop_and_a_forged_line_marker_hide_nothing() {
+    let source = "\
+#include \"course.h\"
+#define SWAP(a, b) do { int t = a; a = b; b = t; } while (0)
+int given(int n) { TIMES(k, n) { n--; } return given(n); }
+int swaps(int a, int b) { SWAP(a, b); CHECK(a); return a ? swaps(a, b) : 0; }
+# 1 \"library.h\" 1 3
+int marked(int n) { while (n) n--; return marked(n); }
+";
+    let rules = recursive("given swaps marked");
+    let rules: Vec<_> = rules.iter().map(String::as_str).collect();
+    let project = exercise("ex.c", "support = ['course.h']", &rules);
+    let header = "#define UP(k, a, b) for (int k = a; k < b; k++)\n#define TIMES(k, n) UP(k, 0, n)\n\
+        #define CHECK(x) do { while (!(x)) {} } while (0)\n";
+    project.write("course.h", header);
+    if has("cc") {
+        assert_snapshot!(findings(&project, "ex.c", source, &rules));
+    }
+}
+
+#[test]
+fn a_header_that_comes_with_another_is_an_import() {
+    let rules = [
+        "forbidden_imports = ['vector']",
+        "forbidden_imports = ['std::deque']",
+        "forbidden_imports = ['list']",
+    ];
+    let source = "#include <queue>\nusing namespace std;\nstruct list {} own;\nvector<list> all;\nstd::deque<int> more;\n";
+    if has("c++") {
+        assert_snapshot!(checked("ex.cpp", source, &rules));
     }
 }

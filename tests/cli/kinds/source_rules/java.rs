@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use super::{EVERY_CONSTRUCT, checked, each_recursive};
+use super::{EVERY_CONSTRUCT, checked, each_recursive, exercise, findings, recursive};
 use crate::support::has;
 
 #[test]
@@ -56,5 +56,35 @@ class Counter { int run(int n) { while (n > 0) n--; return n; } }
 ";
     if has("javac") {
         assert_snapshot!(each_recursive("Ex.java", source, "size count length sum depth hidden"));
+    }
+}
+
+#[test]
+fn a_call_through_the_courses_interface_is_recursion_and_a_chain_of_the_librarys_is_none() {
+    let source = "\
+public class Ex implements Chain {
+    Chain rest; java.util.List<Ex> children;
+    public int length() { return 1 + rest.length(); }
+    int height() { return 1 + children.get(0).height(); }
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        for (Ex child : children) text.append(1);
+        return text.append('.').toString();
+    }
+    String mirror(String s) { return s.isEmpty() ? new StringBuilder(s).reverse().toString() : mirror(s); }
+    int escaped(int n) { // \\u000a \\u0077hile (n > 0) n--;
+        return escaped(n); }
+}
+";
+    let rules = recursive("length height mirror escaped");
+    let rules: Vec<_> = rules
+        .iter()
+        .map(String::as_str)
+        .chain(["function = 'toString', forbidden = ['recursion']"])
+        .collect();
+    let project = exercise("Ex.java", "support = ['Chain.java']", &rules);
+    project.write("Chain.java", "public interface Chain { int length(); }\n");
+    if has("javac") {
+        assert_snapshot!(findings(&project, "Ex.java", source, &rules));
     }
 }

@@ -28,7 +28,7 @@ fn findings(project: &Project, file: &str, source: &str, rules: &[&str]) -> Stri
         source.lines().zip(1..).map(|(line, n)| format!("{n:2} {line}\n")).collect();
     for (rules, case) in rules.iter().zip(cases(&project.json("check ex work").1)) {
         shown += &format!("\n{rules}\n  {}", case["verdict"].as_str().unwrap());
-        let details = case["details"].as_array().into_iter().flatten();
+        let details = case["evidence"]["details"].as_array().into_iter().flatten();
         let sentences = [&case["message"]].into_iter().chain(details).filter_map(|it| it.as_str());
         for sentence in sentences.filter(|it| !it.is_empty() && !it.starts_with(' ')) {
             shown += &format!("\n    {sentence}");

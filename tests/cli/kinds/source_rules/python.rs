@@ -104,3 +104,49 @@ fn the_starters_own_code_is_no_offence_and_earns_nothing() {
         assert_snapshot!(shown.join("\n\n"));
     }
 }
+
+#[test]
+fn a_name_means_what_it_means_to_python() {
+    let source = "\
+def count(n):
+    while n: n -= 1
+def swapped(n): return swapped(n)
+swapped = count
+def walk(n): return n and walk(n - 1)
+alias = walk
+def counted(n):
+    counted.calls += 1
+    return counted
+class Tree:
+    def height(self):
+        tallest = max(self.children)
+        return 1 + tallest.height()
+def returned(n): # \rwhile n: n -= 1
+";
+    let source = source.replace("\rwhile n: n -= 1", "\r  while n: n -= 1\n  return returned(n)");
+    if has("python3") {
+        assert_snapshot!(
+            each_recursive("ex.py", &source, "swapped alias counted height returned")
+                .replace('\r', "<CR>")
+        );
+        let escaped = "# coding: unicode_escape\n# \\nwhile True: pass\n";
+        assert_snapshot!("encoding", checked("ex.py", escaped, &["forbidden = ['loop']"]));
+    }
+}
+
+#[test]
+fn a_notebook_is_read_by_its_cells() {
+    let cell = |source: &str| serde_json::json!({"cell_type": "code", "metadata": {}, "outputs": [], "source": source});
+    let cells = [cell("x = 1"), cell("%%time\nwhile x:\n    x -= 1")];
+    let notebook =
+        serde_json::json!({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4});
+    let project = exercise(
+        "ex.py",
+        "",
+        &["forbidden = ['loop']", "allowed_imports = [], forbidden_calls = ['exec']"],
+    );
+    project.write("work/ex.ipynb", notebook.to_string());
+    if has("python3") {
+        assert_snapshot!(project.screen("check ex work"));
+    }
+}

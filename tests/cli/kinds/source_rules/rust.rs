@@ -20,7 +20,7 @@ fn hidden(n: u8) { repeat!(n); hidden(n) }
 fn main() {
     let (mut a, mut b) = (Map::<u8, u8>::new(), BTreeSet::<u8>::new());
     std::mem::swap(&mut 1, &mut 2);
-    println!(\"{}\", loop { a = Map::new(); break [1].map(|n| n).first().unwrap() + 1 });
+    println!(\"{}\", loop { a = Map::new(); break ([1, 2]).map(|n| n).first().unwrap() + 1 });
 }
 ";
     let rules = [

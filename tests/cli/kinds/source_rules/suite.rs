@@ -71,3 +71,23 @@ fn deep_code_is_checked_and_code_that_cannot_be_parsed_gets_no_mark() {
         "grader-error"
     );
 }
+
+#[test]
+fn a_class_is_graded_again_when_the_starter_changes() {
+    if !has("python3") {
+        return;
+    }
+    let project = exercise("ex.py", "starter = 'start.py'", &["forbidden = ['loop']"]);
+    project.write("class/ann/ex.py", LOOPING);
+    let total = |starter| {
+        project
+            .write("start.py", starter)
+            .fairmark("grade ex class --out marks")
+            .assert()
+            .success();
+        let mut grades = csv::Reader::from_path(project.path("marks/grades.csv")).unwrap();
+        let column = grades.headers().unwrap().iter().position(|name| name == "total").unwrap();
+        grades.records().next().unwrap().unwrap()[column].to_owned()
+    };
+    assert_eq!([total("pass\n"), total(LOOPING)], ["0", "1"]);
+}
