@@ -98,6 +98,11 @@ pub fn outline(picture: &mut RgbImage, frame: Frame) {
 
 /// A `data:` address. It is encoded afresh, so no byte of a student's file reaches a browser.
 pub fn address(picture: &RgbImage) -> Option<String> {
+    // A browser would blur an image of a few pixels as it enlarged it.
+    let (width, height) = picture.dimensions();
+    let times = (SIDE / width.max(height).max(1)).max(1);
+    let picture =
+        RgbImage::from_fn(width * times, height * times, |x, y| picture[(x / times, y / times)]);
     let (mut bytes, mut kind) = (Vec::new(), "png");
     let png =
         PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::NoFilter);

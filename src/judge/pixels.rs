@@ -146,8 +146,9 @@ fn wrong_pixels(
     let order = if channels == 3 { "red, green, blue" } else { "red, green, blue, opacity" };
     let allowed = if most > 0 { format!(", and {most} is allowed") } else { String::new() };
     judgement.evidence.details = vec![
-        format!("Rows and columns count from 0, at the top left. A pixel is [{order}]."),
-        format!("The largest difference in one of those is {widest}{allowed}."),
+        "Rows and columns count from 0, at the top left.".to_owned(),
+        format!("A pixel is [{order}], each from 0 to 255."),
+        format!("The largest difference is {widest}{allowed}."),
     ];
     let fits = |undo: Undo| {
         wanted.enumerate_pixels().all(|(x, y, pixel)| gap(*pixel, undo(given, x, y)) <= most)

@@ -238,6 +238,15 @@ impl Pictures {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
+
+    /// Each with its caption. `whose` is that of the student's. An address from a store that
+    /// somebody has edited could lead anywhere, and is left out.
+    pub fn captioned(&self, whose: &'static str) -> Vec<(&'static str, String)> {
+        let Self { expected, actual, difference } = self;
+        let all = [("Expected", expected), (whose, actual), ("The difference", difference)];
+        let all = all.into_iter().filter_map(|(caption, it)| Some((caption, it.clone()?)));
+        all.filter(|(_, address)| address.starts_with("data:image/")).collect()
+    }
 }
 
 /// A finding about C or C++ that costs no marks. A report shows one for each place.

@@ -10,6 +10,9 @@ use crate::model::{Limits, Program};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
+/// The variable that marks a job whose CPU time is judged.
+pub const TIMED: &str = "FAIRMARK_TIMED";
+
 pub type Environment = BTreeMap<String, OsString>;
 
 pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
@@ -19,6 +22,8 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     // Java itself takes up to 64 MB beside its heap.
     let java_mb = memory_mb.saturating_sub(64).min(memory_mb * 7 / 8).max(heap_mb);
     let java_temporary = format!("\"-Djava.io.tmpdir={}\"", temporary.display());
+    let is_timed = program.env.iter().any(|(name, _)| name == TIMED);
+    let java_pace = if is_timed { JAVA_AT_ONE_PACE } else { "" };
     let fixed = [
         ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
         ("TZ", "UTC"),
@@ -33,7 +38,10 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
         ("GOMAXPROCS", "2"),
         ("ASAN_OPTIONS", "quarantine_size_mb=16"),
         ("NODE_OPTIONS", &format!("--max-old-space-size={heap_mb}")),
-        ("JAVA_TOOL_OPTIONS", &format!("-Xmx{java_mb}m {JAVA_OPTIONS} {java_temporary}")),
+        (
+            "JAVA_TOOL_OPTIONS",
+            &format!("-Xmx{java_mb}m {JAVA_OPTIONS} {java_temporary}{java_pace}"),
+        ),
     ];
     let mut all: Environment =
         fixed.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect();
@@ -63,6 +71,10 @@ pub fn command(program: &Program) -> Vec<OsString> {
 /// One processor means the serial collector, and as few threads on a server as on a laptop. An
 /// array must fit in the old generation, so that is given ten elevenths of the heap.
 const JAVA_OPTIONS: &str = "-XX:ActiveProcessorCount=1 -XX:-UsePerfData -XX:NewRatio=10";
+
+/// Left alone, Java runs a loop ten times as fast once it has run for long, which makes quadratic
+/// work look linear. Its quick compiler alone gives one pace almost from the start.
+const JAVA_AT_ONE_PACE: &str = " -XX:TieredStopAtLevel=1 -XX:-BackgroundCompilation";
 
 /// Removes the line with which Java announces the options above. The program did not print it.
 pub fn without_java_notice(output: &[u8]) -> Option<Vec<u8>> {

@@ -27,6 +27,7 @@ mod version;
 use std::io;
 use std::path::Path;
 
+pub use environment::TIMED;
 pub use forking::FORKING;
 pub use probe::{Probe, ProbeRun, Proof};
 pub use runner::Runner;

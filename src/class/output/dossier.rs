@@ -80,6 +80,9 @@ pub struct FailureView {
     pub has_run: bool,
     /// The evidence in pieces, each with its class. There is none where there is no room.
     pub runs: Option<Vec<(&'static str, String)>>,
+    /// Each picture's caption and address.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<(&'static str, String)>,
     pub advice: Option<String>,
     pub location: Option<Location>,
 }
@@ -224,11 +227,18 @@ fn listing(file: &SourceFile, room: &mut usize) -> FileView {
 
 /// Past `room`, a case keeps its sentence and loses its output.
 fn failures(result: &ExerciseResult, mut room: usize) -> Vec<Vec<FailureView>> {
+    let mut has_shown_pictures = false;
     let mut failure = |case: &CaseResult, is_first: bool| {
         let (judgement, evidence) = (&case.judgement, &case.judgement.evidence);
         let is_drawn = is_first || (room > 0 && judgement.has_run());
         let drawn = if is_drawn { human::evidence(evidence) } else { String::new() };
-        room = room.saturating_sub(drawn.len());
+        // Pictures are large, so only a student's first are shown beyond their room.
+        let has_pictures = is_drawn && (room > 0 || !has_shown_pictures);
+        let mut pictures = evidence.pictures.captioned("The student’s");
+        pictures.retain(|_| has_pictures);
+        has_shown_pictures |= !pictures.is_empty();
+        let addresses = pictures.iter().map(|(_, address)| address.len());
+        room = room.saturating_sub(drawn.len() + addresses.sum::<usize>());
         let worth = match judgement.verdict.is_graded() {
             true => format!("−{}", points(case.max - case.score())),
             false => "not graded".into(),
@@ -239,6 +249,7 @@ fn failures(result: &ExerciseResult, mut room: usize) -> Vec<Vec<FailureView>> {
             message: judgement.message.clone(),
             has_run: judgement.has_run(),
             runs: is_drawn.then(|| runs(&drawn)),
+            pictures,
             advice: evidence.advice.clone().filter(|_| is_drawn),
             location: evidence.location.clone(),
         }

@@ -2,7 +2,7 @@
 
 mod timings;
 
-pub use timings::{Conclusion, Timings};
+pub use timings::{Conclusion, FEWEST_ROUNDS, Timings};
 
 use super::Run;
 use crate::base::fault::Fault;
@@ -62,7 +62,9 @@ pub fn judge(timings: &Timings) -> Judgement {
 /// Explains a run that passed its time limit at the last of these sizes, if growth is the reason.
 pub fn explain_timeout(timings: &Timings) -> Option<Judgement> {
     let last = timings.sizes.len().checked_sub(1).filter(|last| *last >= 2)?;
-    let is_shown = looks_steep(timings.rise(1, last)) || steepness(timings, last - 1).is_some();
+    // The run that was stopped took at least its time, so that needs no margin.
+    let is_shown = timings.work(last).likely / timings.work(1).high > timings.rise(1, last).most
+        || steepness(timings, last - 1).is_some();
     let mut judgement = is_shown.then(|| too_steep(timings, true))?;
     judgement.evidence.details = table(timings, true);
     Some(judgement)
@@ -76,7 +78,7 @@ fn too_steep(timings: &Timings, was_stopped: bool) -> Judgement {
     let spans = [(1, last), (timings.below_top(), last), (1, finished)];
     let is_telling =
         |&(from, to): &(usize, usize)| from < to && looks_steep(timings.rise(from, to));
-    let (from, to) = spans.into_iter().find(is_telling).unwrap_or(spans[1]);
+    let (from, to) = spans.into_iter().find(is_telling).unwrap_or(spans[0]);
     let (rise, Estimate { low, likely, high }) = (timings.rise(from, to), timings.work(from));
     let times = match low > 0.0 && high < likely * 1.5 && to <= finished {
         true => roughly(rise.of_time.likely),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::model::{Growth, GrowthClass};
 
 /// A failure needs this many runs of each size, and so does a pass that rests on quickness.
-const FEWEST_ROUNDS: usize = 3;
+pub const FEWEST_ROUNDS: usize = 3;
 /// The share of a single run's time that may be noise.
 const NOISE_OF_ONE_RUN: f64 = 0.4;
 /// In seconds, as are all times here.
@@ -52,6 +52,8 @@ pub struct Rise {
     pub of_time: Estimate,
     /// Halfway, on a logarithmic scale, from the allowed class's rise to the next class's.
     pub most: f64,
+    /// A third of that way. Between the two, warming up may be hiding steeper work.
+    pub safe: f64,
 }
 
 impl Timings {
@@ -76,7 +78,7 @@ impl Timings {
         let last = self.sizes.len() - 1;
         let (whole, top) = (self.rise(1, last), self.rise(self.below_top(), last));
         let (work, steps) = (self.work(last), self.at_most.steps_of_next(*largest));
-        if work.high < steps * IMPOSSIBLE_STEP || top.of_time.high < top.most {
+        if work.high < steps * IMPOSSIBLE_STEP || top.of_time.high < top.safe {
             return Conclusion::Allowed;
         }
         let loop_time = steps * QUICKEST_LOOP_STEP;
@@ -117,6 +119,7 @@ impl Timings {
             beyond_start(large) / beyond_start(small)
         };
         let (before, after) = (self.work(from), self.work(to));
+        let (allowed, next) = (rise_of(GrowthClass::steps), rise_of(GrowthClass::steps_of_next));
         Rise {
             of_input: large as f64 / small as f64,
             of_time: Estimate {
@@ -124,7 +127,8 @@ impl Timings {
                 likely: after.likely / before.likely,
                 high: after.high / before.low,
             },
-            most: (rise_of(GrowthClass::steps) * rise_of(GrowthClass::steps_of_next)).sqrt(),
+            most: allowed * (next / allowed).sqrt(),
+            safe: allowed * (next / allowed).cbrt(),
         }
     }
 

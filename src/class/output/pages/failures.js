@@ -27,6 +27,16 @@ export function inputView(input, isInTheRun = false) {
 }
 
 /**
+ * A click gives it the whole width.
+ * @param {[string, string]} picture
+ */
+function picture([caption, src]) {
+  const onclick = () => figure.classList.toggle("large");
+  const figure = make("figure", { onclick }, make("figcaption.faint", {}, caption), make("img", { src, alt: caption }));
+  return figure;
+}
+
+/**
  * @param {Exercise} exercise
  * @param {FailureOptions} options
  */
@@ -56,7 +66,7 @@ export function failureList(exercise, options) {
  * @param {Failure[]} others
  */
 function failureView(failure, open, { cases, code, link }, others = []) {
-  const { label, worth, message, runs, advice, location, has_run } = failure;
+  const { label, worth, message, runs, pictures, advice, location, has_run } = failure;
   const about = cases[label] ?? {};
   const showsTyping = runs?.some(([kind]) => kind === "typed");
   const goToLine = () => location && pointAt(lineAt(code, location.file, location.line));
@@ -77,6 +87,7 @@ function failureView(failure, open, { cases, code, link }, others = []) {
       make("span.message", {}, prose(message)),
     ),
     others.length === 0 && about.title && make("p.faint", {}, "Checks: ", prose(about.title)),
+    pictures && make("div.pictures", {}, pictures.map(picture)),
     has_run && !showsTyping && inputView(about.input),
     runs && runs.length > 0 && make("pre", { tabIndex: 0 }, runs.map(run)),
     has_run && !runs && make("p.faint", {}, prose("The report has no room for this output. `fairmark mark` shows it.")),

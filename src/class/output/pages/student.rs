@@ -37,6 +37,7 @@ struct FailureSection<'a> {
     case: &'a CaseResult,
     alike: Vec<&'a CaseResult>,
     runs: Vec<(&'static str, String)>,
+    pictures: Vec<(&'static str, String)>,
 }
 
 /// `view` stands in for the record's own results.
@@ -72,8 +73,13 @@ impl ExerciseSection<'_> {
 impl<'a> FailureSection<'a> {
     /// `cases` have one cause, and the first speaks for them.
     fn new(cases: &[&'a CaseResult], is_explained: bool) -> Self {
-        let drawn = is_explained.then(|| human::evidence(&cases[0].judgement.evidence));
-        Self { case: cases[0], alike: cases[1..].to_vec(), runs: runs(&drawn.unwrap_or_default()) }
+        let evidence = is_explained.then_some(&cases[0].judgement.evidence);
+        Self {
+            case: cases[0],
+            alike: cases[1..].to_vec(),
+            runs: runs(&evidence.map(human::evidence).unwrap_or_default()),
+            pictures: evidence.map(|it| it.pictures.captioned("Yours")).unwrap_or_default(),
+        }
     }
 
     fn has_run(&self) -> bool {

@@ -35,6 +35,7 @@
  * @property {string} message
  * @property {boolean} has_run
  * @property {[kind: string, text: string][] | null} runs
+ * @property {[caption: string, address: string][]} [pictures]
  * @property {string | null} advice
  * @property {{ file: string, line: number } | null} location
  */
