@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::merge::{Origin, merge};
+use super::merge::{Merged, Origin, merge};
 use super::saved::SavedSheet;
 use super::{row, view};
 use crate::base::disk;
@@ -49,23 +49,8 @@ impl Markbook<'_> {
         let mut journal = Journal::load(&folder)?;
         let bytes = fs::read(&path).ok();
         let sheet = self.read(&path, &journal)?.without_mistakes()?;
-        let known = journal.entries().len();
         let merged = merge(&mut journal, &sheet, Origin::Own, &saved_by(self.marker, &path));
-        let mut notes = Vec::new();
-        if merged.deleted > 0 {
-            let deleted = count(merged.deleted, "mark");
-            notes.push(format!(
-                "{FILE_NAME} deleted {deleted}. `mark --history` shows what each was."
-            ));
-        }
-        let was_saved = journal.entries().len() > known || sheet.columns.stamp.is_none();
-        if bytes.is_some() && was_saved && merged.unseen > 0 {
-            notes.push(format!(
-                "{FILE_NAME} was saved without {} given elsewhere, which Fairmark has put back. \
-                 Open it again before you change or delete any.",
-                count(merged.unseen, "mark")
-            ));
-        }
+        let mut notes = if bytes.is_some() { notes_on(&merged) } else { Vec::new() };
 
         let own = (!others.is_empty()).then(|| journal.clone());
         for other in others {
@@ -162,6 +147,30 @@ impl Markbook<'_> {
         }
         Ok(journal)
     }
+}
+
+/// Tells of each way in which the marks now differ from what the sheet's author may expect.
+fn notes_on(&Merged { deleted, unseen, gone, was_saved, .. }: &Merged) -> Vec<String> {
+    let mut notes = Vec::new();
+    let marks = |number| count(number, "mark");
+    if deleted > 0 {
+        notes.push(format!("deleted {}. `mark --history` shows what each was.", marks(deleted)));
+    }
+    if was_saved && unseen > 0 {
+        notes.push(format!(
+            "was saved without {} given before, which Fairmark has put back. Open it again before \
+             you change or delete any.",
+            marks(unseen)
+        ));
+    }
+    if was_saved && gone > 0 {
+        notes.push(format!(
+            "was saved with {} deleted before, which Fairmark has left out. Open it again before \
+             you give any back.",
+            marks(gone)
+        ));
+    }
+    notes.into_iter().map(|note| format!("{FILE_NAME} {note}")).collect()
 }
 
 /// A sheet's changes were made when it was saved, and not when they are noticed.

@@ -23,6 +23,11 @@ pub struct Merged {
     pub deleted: usize,
     /// How many marks stand although the sheet lacks them, or shows them as they were.
     pub unseen: usize,
+    /// How many marks stay deleted although the sheet shows them.
+    pub gone: usize,
+    /// Whether the sheet changed a mark, or lacks a change that was saved from the same view. Otherwise
+    /// it may be only the file that Fairmark last wrote, which the page's changes have overtaken.
+    pub was_saved: bool,
 }
 
 pub fn merge(journal: &mut Journal, sheet: &SavedSheet, origin: Origin, author: &Author) -> Merged {
@@ -63,13 +68,23 @@ pub fn merge(journal: &mut Journal, sheet: &SavedSheet, origin: Origin, author: 
     for (mark, claim) in &claims {
         changes.extend(changes_to(mark, claim, &ancestor, goes_on, &author));
     }
+    let is_taken_back = |old: &&Entry| {
+        !claims.get(&old.mark).is_some_and(|claim| claim.contents.contains(&old.content))
+    };
+    let mut was_saved =
+        is_rewritten || ancestor.earlier_saves.values().flatten().any(is_taken_back);
     let mut deleted = 0;
     for entry in changes {
         tracing::info!("{}: {} has {}", author.via, entry.student, entry.content.summary());
         let deletes = entry.content.is_vacant() && journal.is_live(&entry.mark);
-        deleted += usize::from(journal.record(entry) && deletes);
+        let is_new = journal.record(entry);
+        (deleted, was_saved) = (deleted + usize::from(is_new && deletes), was_saved || is_new);
     }
-    Merged { marks, deleted, unseen: unseen(journal, &claims) }
+    let is_gone = |(mark, claim): &(&Id, &Claim)| {
+        !journal.is_live(mark) && !claim.contents.iter().all(HandMark::is_vacant)
+    };
+    let gone = claims.iter().filter(is_gone).count();
+    Merged { marks, deleted, unseen: unseen(journal, &claims), gone, was_saved }
 }
 
 fn changes_to(

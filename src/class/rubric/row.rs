@@ -1,12 +1,19 @@
 //! Checks one hand mark against the rubric, whether it was typed in a spreadsheet or sent by the page.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::fault::{Fault, Result};
+use crate::base::patterns::pattern;
 use crate::base::text::{clip, points, suggestion};
 use crate::class::policy::{HandMark, check_amount};
 use crate::class::store::Class;
 use crate::model::Criterion;
+
+/// Text that is pasted from a terminal may bring these along.
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]"));
 
 /// The same mark, with each name spelled as the suite spells it.
 pub fn checked(mut mark: HandMark, class: &Class) -> Result<HandMark> {
@@ -39,6 +46,7 @@ pub fn checked(mut mark: HandMark, class: &Class) -> Result<HandMark> {
 /// A comment without the characters that would act on a terminal, or reorder the text around them.
 fn plain(comment: &str) -> String {
     let text = comment.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ");
+    let text = COLOUR.replace_all(&text, "");
     let is_kept = |c: &char| {
         let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         *c == '\n' || !(c.is_control() || reorders)

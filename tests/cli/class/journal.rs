@@ -51,7 +51,7 @@ fn a_stale_sheet_adds_its_own_changes_and_undoes_nobody_elses() {
     grade(&project, "").success().stderr(contains("rubric.csv deleted 1 mark."));
     assert_eq!(marks(&project, "total"), "amy=11 ben=5.5");
     project.write(SHEET, edited(&opened, "-1,,,Long", "-2,,,Long"));
-    grade(&project, "").success().stderr(contains("without 2 marks given elsewhere"));
+    grade(&project, "").success().stderr(contains("without 2 marks given before"));
     assert_eq!(marks(&project, "total"), "amy=11 ben=4.5");
 }
 
@@ -92,6 +92,21 @@ fn a_spreadsheet_that_stays_open_can_correct_what_it_saved_before() {
         grade(project.write(SHEET, &second), "").success();
         assert_eq!(marks(&project, "total"), "amy=12 ben=");
     }
+}
+
+/// It looks just like a colleague's stale sheet, so it changes nothing.
+#[test]
+fn a_spreadsheet_that_takes_back_what_it_saved_is_told_to_open_the_file_again() {
+    let project = marked();
+    let opened = project.read(SHEET);
+    let changed = without(&edited(&opened, "design,good", "design,poor"), "Long line");
+    grade(project.write(SHEET, changed), "").success();
+    let again = grade(project.write(SHEET, opened), "").success();
+    again.stderr(
+        contains("without 1 mark given before").and(contains("with 1 mark deleted before")),
+    );
+    assert_eq!(marks(&project, "total"), "amy=13 ben=6.5");
+    grade(&project, "").success().stderr(contains("note: rubric.csv").not());
 }
 
 #[test]
