@@ -18,6 +18,7 @@ use crate::model::{CaseResult, ExerciseResult, Judgement, Verdict};
 
 /// Where in their own file an error is differs between students who share it.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r" on line \d+( of \S*\w)?| line \d+:"));
+static CULPRIT: LazyLock<Regex> = LazyLock::new(|| pattern(r": line \d+( of \S+)? "));
 static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b\w*(Error|Exception)\b.*"));
 
 /// How one student failed one exercise.
@@ -75,7 +76,7 @@ impl Failures {
             exercise: exercise.id.clone(),
             cause: cause.finish()[..16].into(),
             is_named: error.is_some(),
-            sentence: error.unwrap_or_else(|| without_place(&judgement.message)),
+            sentence: error.unwrap_or_else(|| without_place(judgement, &judgement.message)),
             cases: failed.map(FailedCase::of).collect(),
         })
     }
@@ -103,9 +104,14 @@ fn error(judgement: &Judgement) -> Option<String> {
         Verdict::NotBuilt => {
             // gcc names the token that follows a missing semicolon, which differs by chance.
             let error = judgement.cause().split(" before ").next()?;
-            Some(format!("It does not compile: {}.", without_place(error).trim_end_matches('.')))
+            Some(format!(
+                "It does not compile: {}.",
+                without_place(judgement, error).trim_end_matches('.')
+            ))
         }
-        Verdict::Crash => Some(EXCEPTION.find(&without_place(&judgement.message))?.as_str().into()),
+        Verdict::Crash => {
+            Some(EXCEPTION.find(&without_place(judgement, &judgement.message))?.as_str().into())
+        }
         _ => None,
     }
 }
@@ -113,12 +119,18 @@ fn error(judgement: &Judgement) -> Option<String> {
 fn with_first_difference(digest: Digest, judgement: &Judgement) -> Digest {
     match &judgement.evidence.difference {
         Some(at) => digest.parts([&at.stream, &at.line.to_string(), &at.expected, &at.actual]),
-        None => digest.part(error(judgement).unwrap_or_else(|| without_place(&judgement.message))),
+        None => digest
+            .part(error(judgement).unwrap_or_else(|| without_place(judgement, &judgement.message))),
     }
 }
 
-fn without_place(message: &str) -> String {
-    PLACE.replace_all(message, "").into_owned()
+/// A line that a crash names is the code's. One that a wrong output names is the output's, and stays.
+fn without_place(judgement: &Judgement, words: &str) -> String {
+    let words = PLACE.replace_all(words, "");
+    match judgement.verdict {
+        Verdict::Crash => CULPRIT.replace(&words, ": a line ").into_owned(),
+        _ => words.into_owned(),
+    }
 }
 
 /// The groups of two or more, the largest first. Those whose programs match nobody's are grouped by
@@ -179,7 +191,9 @@ impl<'a> SharedMistake<'a> {
         let failed = match cases.len() {
             _ if *is_named => return format!("In {exercise}."),
             _ if self.is_loose => {
-                return format!("They fail {first} so, and then differ, as their mistakes may.");
+                return format!(
+                    "That is on {first}. After it they differ, and so may their mistakes."
+                );
             }
             1 => format!("They fail only {first}."),
             all => format!("They fail {all} cases alike, from {first} on."),

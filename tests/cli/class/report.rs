@@ -133,7 +133,7 @@ fn programs_that_start_to_fail_alike_are_grouped_by_all_that_they_did() {
     let expected = [
         ["0 2 4", &format!("{alike} &#34;aaaaaaaaa&#34;.")],
         ["1 5", &format!("{alike} &#34;a&#34;.")],
-        ["3 6", "They fail ex/one so, and then differ, as their mistakes may."],
+        ["3 6", "That is on ex/one. After it they differ, and so may their mistakes."],
     ];
     assert_eq!(groups, expected);
 }
