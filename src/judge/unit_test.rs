@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::Run;
+use super::explain::advise_on_error;
 use super::memory::sanitizer;
 use crate::base::paths;
 use crate::base::text::{capitalised, clip, points, seconds, size, visible};
@@ -15,6 +16,8 @@ const LONGEST_LINE: usize = 200;
 const MOST_LINES: usize = 20;
 const ENDLESS_LOOP: &str =
     "Look for a loop that never ends, or for a much quicker way to do the work.";
+const SLOW_IMPORT: &str = "It was stopped in an import. A large library can be slow to load, so \
+    import only what you need.";
 const TOP_LEVEL: &str = "The tests import your file, which runs all of its top-level code. Put code \
     that is only for running it as a program under `if __name__ == \"__main__\":`.";
 
@@ -23,7 +26,13 @@ pub fn judge(run: &Run, test: &UnitTest) -> Judgement {
     let failure = report.failure.as_ref();
     let has_frames = failure.is_some_and(|failure| !failure.frames.is_empty());
     let files = if has_frames { test.set.files_for(listed.is_secret()) } else { Vec::new() };
-    let judgement = explain(&report, listed, run.case.limits, &files, run.sources);
+    let mut judgement = explain(&report, listed, run.case.limits, &files, run.sources);
+    if let Some(TestFailure { kind: FailureKind::Raised, stage: Stage::Test, name, text, .. }) =
+        failure
+        && judgement.evidence.location.is_some()
+    {
+        advise_on_error(run, &mut judgement, &format!("{name}: {text}"));
+    }
     let is_own_failure = !failure.is_some_and(|failure| failure.stage.is_before_tests());
     match &listed.message {
         Some(message) if judgement.verdict != Verdict::Pass && is_own_failure => Judgement {
@@ -78,9 +87,14 @@ fn failed(failure: &TestFailure, limits: Limits, files: &[File], sources: &[File
     if matches!(verdict, Verdict::Missing | Verdict::NotBuilt) || failure.stage.is_before_tests() {
         judgement = judgement.blaming(Blame::Known);
     }
-    let is_top_level = failure.stage == Stage::Importing && own.is_some();
+    let code = own.as_ref().and_then(|place| line_of(find(sources, place)?, place));
+    let advice = match code.map(|code| code.starts_with(b"import ") || code.starts_with(b"from ")) {
+        Some(true) => (verdict == Verdict::Timeout).then_some(SLOW_IMPORT),
+        Some(false) if failure.stage == Stage::Importing => Some(TOP_LEVEL),
+        _ => advice,
+    };
     let evidence = &mut judgement.evidence;
-    evidence.advice = if is_top_level { Some(TOP_LEVEL) } else { advice }.map(str::to_owned);
+    evidence.advice = advice.map(str::to_owned);
     evidence.details = details(failure, files, sources);
     evidence.location = own;
     judgement
@@ -118,7 +132,7 @@ fn sentence(stage: &Stage, clause: &str) -> String {
 /// The verdict, what happened and the advice. `place` is the submission's line that was running.
 fn word(
     TestFailure { kind, name, text, stage, .. }: &TestFailure,
-    Limits { time, wall, memory, output, .. }: Limits,
+    Limits { time, wall, memory, output, processes, .. }: Limits,
     place: &str,
     is_own_fault: bool,
 ) -> (Verdict, String, Option<&'static str>) {
@@ -147,6 +161,14 @@ fn word(
             (Verdict::Crash, format!("your code called exit{place}, so {test} could not finish"))
         }
         Skipped => (Verdict::WrongOutput, format!("{test} was skipped, which earns nothing{said}")),
+        // Loading has a longer limit than a test's.
+        Computed | Ended(End::Exceeded(Limit::Time)) if stage.is_before_tests() => {
+            return (
+                Verdict::Timeout,
+                format!("{stopped} for taking too long"),
+                Some(ENDLESS_LOOP),
+            );
+        }
         Computed | Ended(End::Exceeded(Limit::Time)) => {
             let clause = format!("{stopped} after {} of computing", seconds(time));
             return (Verdict::Timeout, clause, Some(ENDLESS_LOOP));
@@ -167,6 +189,10 @@ fn word(
                 Some("Look for a loop that prints without end."),
             );
         }
+        Ended(End::Exceeded(Limit::Processes)) => (
+            Verdict::Crash,
+            format!("{stopped} for needing more than {processes} processes or threads"),
+        ),
         Ended(End::Exceeded(Limit::Disk)) => {
             (Verdict::OutputLimit, format!("{stopped} for printing or writing too much"))
         }
@@ -236,9 +262,13 @@ fn details(failure: &TestFailure, files: &[File], sources: &[File]) -> Vec<Strin
 
 fn quoted(frame: &Location, files: &[File], sources: &[File]) -> Option<String> {
     let file = find(sources, frame).or_else(|| find(files, frame))?;
-    let code = file.bytes.lines().nth(frame.line.checked_sub(1)?)?.trim();
+    let code = line_of(file, frame)?;
     let name = visible(paths::name(&file.path));
     Some(format!("{name}:{}: {}", frame.line, clip(code, LONGEST_LINE)))
+}
+
+fn line_of<'a>(file: &'a File, place: &Location) -> Option<&'a [u8]> {
+    Some(file.bytes.lines().nth(place.line.checked_sub(1)?)?.trim())
 }
 
 /// Some languages name a frame's file without its folder.

@@ -166,3 +166,25 @@ fn only_an_equals_that_accepts_a_stranger_fails_a_test() {
     ];
     assert_failures(&failures(&project, &[("Box.java", &wrong)]), &expected);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_test_that_needs_many_threads_is_told_of_that_limit_and_not_of_memory() {
+    if !has_junit() {
+        return;
+    }
+    let tests = "public class BoxTest {
+            @org.junit.Test public void crowded() throws Exception {
+                java.util.concurrent.Semaphore gate = new java.util.concurrent.Semaphore(0);
+                for (int i = 0; i < 100; i++) new Thread(gate::acquireUninterruptibly).start();
+                gate.release(100);
+            }
+        }";
+    let keys = "[[tests]]\nframework = 'junit'\nfiles = ['BoxTest.java']";
+    let project = suite("Box.java", "class Box {}", &[("BoxTest.java", tests)], keys);
+    let said = super::refusal(&project);
+    assert!(said.contains("more than 64 processes or threads"), "{said}");
+    assert!(said.contains("raise `limits`"), "{said}");
+    project.write("cases/ex.toml", project.read("cases/ex.toml") + "\nlimits.processes = 200");
+    recorded(project);
+}

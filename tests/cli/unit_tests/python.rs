@@ -402,3 +402,15 @@ fn of_pytests_addopts_only_the_rules_on_warnings_apply() {
         assert_failures(&failures(&project, &[("work.py", work)]), &[("test_a", "UserWarning")]);
     }
 }
+
+#[test]
+fn a_leftover_breakpoint_and_a_slow_import_are_named() {
+    let tests = "import work\ndef test_one(): assert work.one() == 1\n";
+    let Some(project) = with_tests("pytest", "def one(): return 1", tests) else { return };
+    project.write("stops/work.py", "def one():\n    breakpoint()\n    return 1\n");
+    // A library's lines are no part of the student's files, and nor are those that `exec` runs.
+    let slow = "import sys\nexec('class Slow:\\n def find_spec(*_):\\n  while True: pass')\n\
+        def one():\n    sys.meta_path.append(Slow())\n    import heavy\n";
+    project.write("slow/work.py", slow);
+    insta::assert_snapshot!(project.screens(["check ex stops", "check ex slow"]));
+}

@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::framework::{self, Survey, is_excluded};
 use crate::judge;
 use crate::model::{
-    Case, FailureKind, ListedTest, Outcome, TestList, TestReport, TestSet, UnitTest, Verdict,
+    Case, End, FailureKind, ListedTest, Outcome, TestList, TestReport, TestSet, UnitTest,
 };
 
 impl Engine {
@@ -132,7 +132,13 @@ fn check_passed<'a>(
             "if the machine is busy, record again when it is quieter; if not, allow the test more time"
         }
         Some(FailureKind::Skipped) => "name the test in `exclude`, or stop it from being skipped",
-        _ if matches!(first.verdict, Verdict::Timeout | Verdict::MemoryLimit) => {
+        Some(
+            FailureKind::Computed
+            | FailureKind::Slept
+            | FailureKind::Flooded
+            | FailureKind::OutOfMemory
+            | FailureKind::Ended(End::Exceeded(_)),
+        ) => {
             "if the test needs more, raise `limits` in its [[tests]] table; or name it in `exclude`"
         }
         _ => "mend the reference or the test, or name the test in `exclude`",

@@ -142,7 +142,10 @@ public final class Session {
             return Rejected.failure(text);
         }
         String name = error.getClass().getSimpleName();
-        String kind = isTimeout(error) ? "overdue"
+        // Java has no error of its own for a thread that it may not start.
+        boolean lacksThread = error instanceof OutOfMemoryError && text.contains("native thread");
+        Object kind = isTimeout(error) ? "overdue"
+                : lacksThread ? object("ended", object("Exceeded", "Processes"))
                 : error instanceof AssertionError ? "asserted"
                 : error instanceof OutOfMemoryError ? "out-of-memory" : "raised";
         return object("kind", kind, "name", name, "text", text, "frames", frames(error.getStackTrace()));

@@ -188,7 +188,7 @@ def _children_time() -> float:
         return 0.0  # Only Linux tells, and a child may have just ended.
 
 
-def failure(kind: str, text: str = "") -> dict[str, Any]:
+def failure(kind: object, text: str = "") -> dict[str, Any]:
     return {"kind": kind, "text": _plain(text)}
 
 
@@ -200,8 +200,9 @@ def failure_from(error: BaseException) -> dict[str, Any]:
     if isinstance(error, AssertionError):
         # pytest's advice on its own options is of no use here.
         text = "\n".join(line for line in text.split("\n") if "Use -v" not in line)
+    lacks_thread = type(error) is RuntimeError and text == "can't start new thread"
     return {
-        **failure(_kind(error), text),
+        **failure({"ended": {"Exceeded": "Processes"}} if lacks_thread else _kind(error), text),
         "name": type(error).__name__,
         "frames": _frames(walk_tb(error.__traceback__)),
         "missing_module": error.name if isinstance(error, ModuleNotFoundError) else None,
