@@ -46,7 +46,8 @@ pub fn matcher<'a>(patterns: impl IntoIterator<Item = &'a String>) -> impl Fn(&s
 fn glob_set<'a>(patterns: impl IntoIterator<Item = &'a String>) -> GlobSet {
     // globset takes `**` for two plain stars unless it stands between slashes.
     let glob = |text: &String| {
-        GlobBuilder::new(&text.replace("**.", "**/*.")).literal_separator(true).build().ok()
+        let text = text.replace("**.", "**/*.");
+        GlobBuilder::new(&text).literal_separator(true).empty_alternates(true).build().ok()
     };
     GlobSet::new(patterns.into_iter().filter_map(glob)).unwrap_or_default()
 }

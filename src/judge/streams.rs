@@ -2,7 +2,6 @@
 
 use super::matcher::{self, Comparison};
 use super::{Mismatch, Run, Stream, any_order, binary, demands, explain, json, pixels, remarks};
-use crate::base::fault::Fault;
 use crate::model::{Judgement, Leniency, Outcome, Verdict};
 
 /// The first stream that is wrong. A near miss earns its share only if every other stream is right,
@@ -64,23 +63,10 @@ fn judge_stream(run: &Run, stream: Stream) -> Option<Judgement> {
         return pixels::difference(&stream, (expected, format), actual, most);
     }
     let what = if stream == Stream::Stdout { "The output" } else { &name };
-    // A call's result and the lines of a `repl` are values of their own language.
-    let is_value =
-        stream == Stream::Stdout && (run.case.call().is_some() || run.case.repl().is_some());
-    if leniency.json && !is_value {
-        match json::compare(expected, actual, leniency) {
-            json::Comparison::Same => return None,
-            json::Comparison::Different(found) if !expected.is_empty() => {
-                let mut failure = wrong(format!("{what} {}.", found.clause))?;
-                failure.evidence.cause = format!("{what} {}", found.cause);
-                return Some(failure);
-            }
-            json::Comparison::NothingToGoBy(why) if !run.case.has_snapshot() => {
-                return Some(Fault::new(format!("the expected output {why}")).into());
-            }
-            // What the reference printed in place of JSON, such as its usage, is compared as text.
-            _ => {}
-        }
+    if leniency.json
+        && let Some(judgement) = json::judge(run, &stream, what)
+    {
+        return Some(judgement).filter(|judgement| judgement.verdict != Verdict::Pass);
     }
     if leniency.any_order {
         let fault = any_order::mismatch(expected, actual, leniency)?;

@@ -67,16 +67,25 @@ fn tool(name: &Path, base: &Path) -> Option<Tool> {
                 None => return Tool::find(&[name.to_str()?]),
             }
         }
-        _ => std::path::absolute(base.join(name)).ok()?,
+        _ => direct(&base.join(name))?,
     };
     is_executable(&candidate).then(|| Tool::at(candidate))
 }
 
 /// The root is no one's path argument: in `calc 6 / 3` it is a word like any other.
 fn existing(word: &OsStr, base: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(base.join(word)).ok().filter(|_| !word.is_empty())?;
+    let path = direct(&base.join(word)).filter(|_| !word.is_empty())?;
     fs::canonicalize(&path).ok()?.parent()?;
     Some(path)
+}
+
+/// An absolute path with no `..`, which would lead through a folder that the sandbox hides.
+fn direct(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let Some(up) = path.ancestors().find(|part| part.ends_with("..")) else { return Some(path) };
+    let mut direct = fs::canonicalize(up).ok()?;
+    direct.extend(path.strip_prefix(up).ok()?);
+    Some(direct)
 }
 
 fn not_found(name: &Path, base: &Path) -> Fault {

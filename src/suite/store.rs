@@ -1,5 +1,6 @@
 //! Where a suite's files are: in a folder, or embedded in the binary.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -7,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::base::disk;
-use crate::base::fault::{Fault, Result};
+use crate::base::fault::{Context, Fault, Result};
 use crate::model::File;
 
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -31,13 +32,22 @@ impl SuiteFiles {
             let absent = || Fault::new(format!("the built-in suite does not hold {path}"));
             return file.map(|file| file.contents().to_vec()).ok_or_else(absent);
         };
-        match fs::metadata(root.join(path)) {
+        let full = root.join(path);
+        match fs::metadata(&full) {
             Ok(about) if !about.is_file() => Err(Fault::new(format!("{path} is not a file"))),
             Ok(about) if about.len() > LARGEST_FILE => Err(Fault::new(format!(
                 "{path} is over the limit of {} MB for a file of a suite",
                 LARGEST_FILE >> 20
             ))),
-            _ => disk::read(&root.join(path)),
+            // The size is known, which spares two system calls for each of thousands of files.
+            Ok(about) if about.len() > 0 => {
+                let mut bytes = Vec::with_capacity(about.len() as usize);
+                fs::File::open(&full)
+                    .and_then(|file| file.take(about.len()).read_to_end(&mut bytes))
+                    .context(|| format!("cannot read {}", full.display()))?;
+                Ok(bytes)
+            }
+            _ => disk::read(&full),
         }
     }
 

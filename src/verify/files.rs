@@ -112,7 +112,9 @@ fn duplicates(cases: &[Case]) -> Vec<Finding> {
             let message = format!(
                 "`{name}` is a duplicate of `{first}`: the same input, judged in the same way."
             );
-            findings.push(Check::DuplicateCase.finds(Level::Error, message));
+            // A folder of files is often another project's, and not the author's to mend.
+            let level = if name.contains('/') { Level::Warning } else { Level::Error };
+            findings.push(Check::DuplicateCase.finds(level, message));
         }
     }
     findings

@@ -65,7 +65,9 @@ impl<'a> Printed<'a> {
     fn agree(&self, recorded: &[u8], at: Offsets) -> Option<Offsets> {
         let step = |a, b| Offsets { recorded: at.recorded + a, printed: at.printed + b };
         let (wanted, got) = (&recorded[at.recorded..], &self.bytes[at.printed..]);
-        if let Some(own) = self.number_at(recorded, at.recorded) {
+        // The text of an `also` rule may start in the middle of a word, where no number can.
+        let is_in_word = at.recorded == 0 && ends_in_word(&self.bytes[..at.printed]);
+        if let Some(own) = self.number_at(recorded, at.recorded).filter(|_| !is_in_word) {
             let other = self.number_at(self.bytes, at.printed)?;
             return number::is_near(own, other, self.leniency)
                 .then(|| step(own.len(), other.len()));
@@ -102,11 +104,15 @@ impl<'a> Printed<'a> {
     /// are text.
     fn number_at<'t>(&self, text: &'t [u8], at: usize) -> Option<&'t [u8]> {
         self.leniency.tolerance.or(self.leniency.relative_tolerance)?;
-        if text[..at].last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
+        if ends_in_word(&text[..at]) {
             return None;
         }
         self.style.number(&text[at..])
     }
+}
+
+fn ends_in_word(text: &[u8]) -> bool {
+    text.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
 }
 
 fn spare_bytes(text: &[u8], leniency: &Leniency) -> Vec<bool> {

@@ -92,6 +92,7 @@ fn earned(tally: Tally) -> String {
     }
     let cases = text::count(graded, if hidden > 0.0 { "public case" } else { "case" });
     let pass = if graded == 1 { "passes" } else { "pass" };
+    let passed = text::grouped(passed);
     format!("{passed} of {cases} {pass} ({} of {})", points(score), in_points(max))
 }
 
