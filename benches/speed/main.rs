@@ -1,7 +1,8 @@
 //! Fairmark beside other ways to run the same cases: `cargo bench --bench speed`.
 //!
 //! It needs Linux, `cc` and `python3`. A rival that is not installed is reported and left out.
-//! Name tables after `--` to run only those: `c`, `python`, `cache`, `flood`, `memory`, `large`.
+//! Name tables after `--` to run only those: `c`, `python`, `cache`, `flood`, `memory`, `large`,
+//! `files`.
 
 mod rivals;
 mod timing;
@@ -16,13 +17,14 @@ use workload::{Workload, succeed};
 
 fn main() {
     let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let tables: [(&str, fn()); 6] = [
+    let tables: [(&str, fn()); 7] = [
         ("c", small_c),
         ("python", small_python),
         ("cache", unchanged),
         ("flood", print_loop),
         ("memory", memory_note),
         ("large", large_output),
+        ("files", many_files),
     ];
     println!("{}", machine());
     for (name, table) in tables {
@@ -60,6 +62,19 @@ fn small_c() {
         [rivals::trycmd, rivals::bubblewrap, rivals::check50].map(|rival| rival(&work, &program)),
     );
     compare("2,000 small C cases, 2 workers", entries);
+}
+
+/// A conformance suite: each case is a file, with its answer in another.
+fn many_files() {
+    let work = Workload::of_files("sum.c", 10_000);
+    let program = work.path("sum");
+    succeed(Command::new("cc").arg("-o").args([&program, &work.path("sum.c")]));
+    let entries = vec![
+        rivals::spawn_loop("bare spawn loop", &work, work.cases, vec![program.into()]),
+        Entry::of_command("fairmark", work.cases, Some(work.check(&[]))),
+    ];
+    compare("10,000 small file cases, 2 workers", entries);
+    println!("\nPeak memory of fairmark: {} MB", measure(&mut work.check(&[])).1 >> 20);
 }
 
 fn small_python() {

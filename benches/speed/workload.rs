@@ -36,6 +36,19 @@ impl Workload {
         work
     }
 
+    /// The same cases of a C program, as pairs of files in folders of 100.
+    pub fn of_files(file: &'static str, cases: usize) -> Self {
+        let work = Self { folder: tempfile::tempdir().unwrap(), file, cases };
+        for case in 0..cases {
+            work.write(&format!("tests/{}/{case}.in", case / 100), &input(case));
+            work.write(&format!("tests/{}/{case}.out", case / 100), &output(case));
+        }
+        let keys = "each = 'tests/**/*.in'\nstdin_file = '{path}'\nexpected_file = '{stem}.out'";
+        work.write("cases/sum.toml", &format!("file = '{file}'\n[[folder]]\n{keys}"));
+        work.write(file, C);
+        work
+    }
+
     pub fn record(&self) {
         succeed(&mut self.fairmark(&["record", "--accept"]));
     }
