@@ -5,6 +5,8 @@ mod builds;
 mod built_in;
 #[cfg(unix)]
 mod class;
+#[cfg(unix)]
+mod conformance;
 mod exports;
 #[cfg(unix)]
 mod feedback;

@@ -1,0 +1,2 @@
+echo first            # expect: first
+trap 'echo last' EXIT # expect: last

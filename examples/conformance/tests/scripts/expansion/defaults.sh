@@ -1,0 +1,3 @@
+empty=
+echo "[${empty-unset}]"  # expect: []
+echo "[${empty:-empty}]" # expect: [empty]
