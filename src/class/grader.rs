@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::collect;
 use super::exercise::ClassExercise;
 use super::inputs::Policy;
 use super::lms::{Download, Person, Student};
 use super::output::{Publisher, StudentRow};
 use super::policy::{Adjustments, Circumstances, Flag, FlagKind, Mark, Timing, adjustments};
 use super::store::{CaseInfo, Class, Keys, Record, ResultStore, Shard, Sources};
+use super::{collect, wrong_download};
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
 use crate::base::parallel;
@@ -20,6 +20,9 @@ use crate::engine::Engine;
 use crate::model::{Action, Case, Exercise, ExerciseResult, Results};
 use crate::submission::names::{self, Likeness};
 use crate::submission::{Submission, Work};
+
+/// Of a download that has only misnamed files, so many are run to see whether they are the work.
+const MOST_TRIED: usize = 20;
 
 pub struct Grader<'a> {
     engine: &'a Engine,
@@ -39,13 +42,15 @@ impl<'a> Grader<'a> {
         download: Download,
         mut policy: Policy,
     ) -> Result<Self> {
-        let people: Vec<_> = download.students.iter().map(|student| &student.person).collect();
+        let graded_now = download.students.iter().map(|student| &student.person);
+        let people: Vec<_> = graded_now.chain(&policy.bystanders).collect();
+        let (scope, layout) = (&policy.scope, download.layout);
         for path in &policy.times {
-            policy.late.times.read(path, policy.late.due.as_ref(), download.layout, &people)?;
+            policy.late.times.read(path, policy.late.due.as_ref(), scope, layout, &people)?;
         }
         policy.late.check(&download.students)?;
         let read = |path: &PathBuf| {
-            adjustments::read(path, &exercises.iter().collect::<Vec<_>>(), download.layout, &people)
+            adjustments::read(path, &exercises.iter().collect::<Vec<_>>(), scope, layout, &people)
         };
         let adjustments = policy.adjustments.as_ref().map(read).transpose()?.unwrap_or_default();
         let graded = exercises.into_iter().map(|exercise| ClassExercise::new(engine, exercise));
@@ -55,6 +60,41 @@ impl<'a> Grader<'a> {
         let suite_files = others.map(|exercise| exercise.file).collect();
         let judged = AtomicUsize::new(0);
         Ok(Self { engine, graded, download, policy, adjustments, suite_files, judged })
+    }
+
+    /// Refuses a download that would give nothing but zeros for missing work. A file under quite
+    /// another name is taken for the work only if it passes a case.
+    pub fn require_work(&self) -> Result<()> {
+        let (wanted, mut has_files) = (self.exercises().collect::<Vec<_>>(), false);
+        let mut spares = Vec::new();
+        for student in &self.download.students {
+            let adjustments =
+                self.adjustments.get(&student.person.id).map_or(&[][..], Vec::as_slice);
+            for tree in student.attempts.iter().map(|attempt| attempt.tree()) {
+                has_files |= !tree.outer().is_empty();
+                let found = collect::submissions(&tree, &wanted, &self.suite_files, adjustments);
+                for (graded, found) in self.graded.iter().zip(found) {
+                    let Exercise { file, cases, .. } = &graded.plan.exercise;
+                    let is_alien = |name: &String| names::likeness(name, file).is_none();
+                    match found.work {
+                        Work::Missing(_) => {}
+                        _ if cases.is_empty() || !found.misnamed.as_ref().is_some_and(is_alien) => {
+                            return Ok(());
+                        }
+                        _ => spares.extend((spares.len() < MOST_TRIED).then_some((graded, found))),
+                    }
+                }
+            }
+        }
+        let passes = |(graded, found): &(&ClassExercise, Submission)| {
+            graded.grade(found, &Default::default(), &AtomicUsize::new(0)).0.tally().passed > 0
+        };
+        if !has_files || spares.iter().any(passes) {
+            return Ok(());
+        }
+        let suite = &self.engine.suite;
+        let suite: Vec<_> = suite.ids().iter().flat_map(|id| suite.exercise(id)).collect();
+        Err(wrong_download::fault(&self.download.students, &wanted, &suite))
     }
 
     /// Tries the machine on each exercise's reference. This comes before any student.
@@ -98,6 +138,7 @@ impl<'a> Grader<'a> {
             exercises: self.exercises().map(|exercise| exercise.id.clone()).collect(),
             cases,
             rubric,
+            suite_commits: self.engine.suite.commit().into_iter().collect(),
             strays: self.download.strays.clone(),
             strangers: late.times.strangers.clone(),
             unclaimed: self.download.unclaimed.clone(),
@@ -110,7 +151,8 @@ impl<'a> Grader<'a> {
     }
 
     pub fn people(&self) -> Vec<&Person> {
-        self.download.students.iter().map(|student| &student.person).collect()
+        let graded_now = self.download.students.iter().map(|student| &student.person);
+        graded_now.chain(&self.policy.bystanders).collect()
     }
 
     pub fn students(&self, shard: Shard) -> Vec<&Student> {

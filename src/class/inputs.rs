@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use jiff::tz::TimeZone;
 
-use super::lms::{Download, Gradebook, Hints, Layout, OwnPattern};
-use super::policy::LateRules;
+use super::course::Course;
+use super::lms::{Download, Gradebook, Hints, Layout, OwnPattern, Person};
+use super::policy::{LateRules, Scope};
 use super::store::{Options, Setting};
 use crate::base::fault::{Fault, Result};
 
@@ -21,6 +22,9 @@ pub struct Policy {
     /// The files of times and extensions. An earlier one overrules a later one.
     pub times: Vec<PathBuf>,
     pub adjustments: Option<PathBuf>,
+    pub scope: Scope,
+    /// Students who are not graded in this run, and whom those files may name all the same.
+    pub bystanders: Vec<Person>,
     pub keep_higher: bool,
     /// Trust no stored judgement.
     pub rerun: bool,
@@ -28,15 +32,32 @@ pub struct Policy {
 
 impl Inputs {
     /// `wanted` are the names of the files that students hand in.
-    pub fn read(options: &Options, download: &Path, wanted: &[&str], out: &Path) -> Result<Self> {
+    pub fn read(
+        options: &Options,
+        download: &Path,
+        wanted: &[&str],
+        out: &Path,
+        course: &Course,
+        scope: Scope,
+    ) -> Result<Self> {
         let (text, path) = (|it| options.text(it), |it| options.path(it).map(Path::to_owned));
         let gradebook = options.gradebook(out)?;
         let penalty = text(Setting::Penalty).map(str::parse).transpose().map_err(Fault::new)?;
         let late = LateRules::new(text(Setting::Due), text(Setting::LateUntil), penalty)?;
+        let is_of_course = options.is_from_course(Setting::Due);
+        let late = LateRules { is_of_course, has_late_days: course.late_days > 0, ..late };
+        for (_, path) in options.files().filter(|(setting, _)| options.is_from_course(*setting)) {
+            Scope::require_column(path)?;
+        }
         let hints = Hints {
             wanted,
             listed: gradebook.as_ref().map_or(&[], Gradebook::listings),
-            zone: late.due.as_ref().map_or(TimeZone::UTC, |due| due.time_zone().clone()),
+            zone: late
+                .due
+                .as_ref()
+                .map(|due| due.time_zone())
+                .or(course.zone.as_ref())
+                .map_or(TimeZone::UTC, Clone::clone),
             pattern: text(Setting::Pattern).map(OwnPattern::compile).transpose()?,
         };
         let layout = match text(Setting::Layout) {
@@ -55,6 +76,8 @@ impl Inputs {
             late,
             times,
             adjustments: path(Setting::Adjustments),
+            scope,
+            bystanders: Vec::new(),
             keep_higher: options.has(Setting::KeepHigher),
             rerun: false,
         };

@@ -68,6 +68,21 @@ pub fn show(time: &ZonedDateTime) -> String {
     time.strftime("%Y-%m-%d %H:%M:%S %:z").to_string()
 }
 
+/// A place where there is one, and otherwise the offset.
+pub fn zone_name(time: &ZonedDateTime) -> String {
+    time.time_zone().iana_name().map_or_else(|| time.strftime("%:z").to_string(), str::to_owned)
+}
+
+/// In full, as [`deadline`] and [`moment`] read it back.
+pub fn typed(time: &ZonedDateTime) -> String {
+    format!("{} {}", time.strftime("%Y-%m-%d %H:%M:%S"), zone_name(time))
+}
+
+/// "Mon 14 Sep 2026, 23:59"
+pub fn spoken(time: &ZonedDateTime) -> String {
+    time.strftime("%a %-d %b %Y, %H:%M").to_string()
+}
+
 /// The date, the time of day with whether it gave seconds, and the zone's text.
 type TimeParts<'a> = (Date, Option<(Time, bool)>, &'a str);
 
@@ -136,7 +151,7 @@ fn in_any_order(pieces: &[String]) -> impl Iterator<Item = Date> + use<> {
 }
 
 /// An offset or a place. `EST` is neither: people write it in summer too.
-fn zone(text: &str) -> Option<TimeZone> {
+pub fn zone(text: &str) -> Option<TimeZone> {
     let text = text.trim_start_matches("UTC").trim_start_matches("GMT").trim();
     if matches!(text, "" | "Z" | "z") {
         return Some(TimeZone::UTC);

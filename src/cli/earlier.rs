@@ -19,7 +19,7 @@ pub struct EarlierRun {
 impl EarlierRun {
     pub fn recall(out: &Path) -> Result<Self> {
         let store = ResultStore::peek(out)?;
-        Ok(Self { options: store.options()?, store })
+        Ok(Self { options: store.options()?.as_ref().map(Options::typed), store })
     }
 
     /// Adds the adjustments, which every run keeps, and with `--as-before` all the other options.

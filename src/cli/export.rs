@@ -1,20 +1,24 @@
 //! `fairmark export`: packages a suite for students, or for a grading service.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::global::Global;
 use super::output::{Status, print, print_json, remark};
 use crate::base::fault::{Fault, Result};
-use crate::base::text::{count, visible};
+use crate::base::text::{count, some_of, visible};
+use crate::class::course::Course;
 use crate::export::{Export, Platform};
+use crate::suite::Suite;
 
 #[derive(clap::Args)]
 pub struct ExportArgs {
     /// Whom it is for
     platform: Platform,
-    /// An exercise or an assignment
-    target: String,
-    /// A new folder, or a name that ends in .zip. For Gradescope it is always a zip
+    /// An exercise or an assignment. For students there may be several
+    #[arg(required = true, value_name = "TARGET")]
+    targets: Vec<String>,
+    /// A folder, or a name that ends in .zip. For Gradescope it is always a zip
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     /// The static x86-64 Linux build of fairmark to ship [default: the running one]
@@ -26,27 +30,48 @@ pub struct ExportArgs {
 }
 
 pub fn run(args: &ExportArgs, global: &Global) -> Result<Status> {
-    let ExportArgs { platform, target, out, binary, seconds } = args;
+    let ExportArgs { platform, targets, out, binary, seconds } = args;
     if !global.cases.is_empty() {
         return Err(Fault::new("`export` takes whole exercises").help("leave out --case"));
     }
     let wants_json = global.wants_json()?;
     let suite = global.suite()?;
-    let exercises = suite.select(Some(target))?;
+    if targets.len() > 1 && *platform != Platform::Student {
+        return Err(Fault::new("a grading service takes one exercise or assignment")
+            .help("export each by itself"));
+    }
+    let mut exercises = Vec::new();
+    for target in targets {
+        exercises.extend(suite.select(Some(target))?);
+    }
+    let mut seen = HashSet::new();
+    exercises.retain(|exercise| seen.insert(exercise.id.clone()));
+    let earlier = Suite::open(out).map(|earlier| earlier.ids()).unwrap_or_default();
     let export = Export {
         suite: &suite,
-        target,
+        target: &targets[0],
         exercises: &exercises,
         binary: binary.as_deref(),
         seconds: *seconds,
     };
-    let bundle = export.bundle(*platform)?;
+    let mut bundle = export.bundle(*platform)?;
+    if *platform == Platform::Student {
+        bundle.files.extend(Course::of(&suite)?.for_students(&exercises));
+    }
     if *platform == Platform::Gradescope
         || out.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"))
     {
         bundle.write_zip(out)?;
     } else {
         bundle.write_folder(out)?;
+    }
+    let later = Suite::open(out).map(|later| later.ids()).unwrap_or_default();
+    let gone: Vec<_> = earlier.iter().filter(|id| !later.contains(id)).map(visible).collect();
+    if !gone.is_empty() {
+        let gone = some_of(gone.into_iter(), 200);
+        remark(format_args!(
+            "note: the earlier export also had {gone}. To keep those, name them too."
+        ));
     }
     if let Some(caveat) = &bundle.caveat {
         remark(format_args!("warning: {caveat}"));

@@ -50,7 +50,7 @@ pub fn run(args: &FuzzArgs, global: &Global) -> Result<Status> {
     let plan = engine.plan(args.exercise(&engine.suite)?)?;
     let exercise = &plan.exercise;
     let submission = args.source.submission(args.source.tree()?.as_ref(), exercise)?;
-    let reference = engine.reference(exercise).map_err(|fault| args.with_other_way(fault))?;
+    let reference = engine.reference(exercise)?;
     let fuzzer = Fuzzer::new(&engine, &plan, &reference)?;
     for note in engine.runner.caveat().iter().chain(&submission.repairs) {
         remark(format_args!("note: {}", visible(note)));
@@ -95,20 +95,29 @@ fn save(engine: &Engine, id: &str, Find { case, expected, .. }: &Find) -> Result
 impl FuzzArgs {
     /// The exercise without its cases, so that fuzzing needs no snapshot.
     fn exercise(&self, suite: &Suite) -> Result<Exercise> {
-        let mut exercise = suite.exercise(&self.exercise)?.only(&[]);
+        let mut exercise = suite.exercise(&self.exercise)?;
         if let Some(file) = &self.reference {
             let path = std::path::absolute(file).context(|| "cannot find the reference")?;
             exercise.reference = Some(Runnable::Path(path.to_string_lossy().into_owned()));
         }
-        Ok(exercise)
-    }
-
-    /// A student's copy of a suite has no reference of its own.
-    fn with_other_way(&self, mut fault: Fault) -> Fault {
-        if let (None, Some(help)) = (&self.reference, &mut fault.help) {
-            help.push_str("; or pass a sample executable with --reference FILE");
+        exercise.reference =
+            exercise.reference.clone().or_else(|| suite.built_in_reference(&exercise));
+        let id = &exercise.id;
+        if suite.is_handout() && exercise.generator.is_none() {
+            return Err(Fault::new(format!(
+                "`fuzz` needs the instructor's solution and a way to make up inputs, and this \
+                 handout has neither for `{id}`"
+            ))
+            .help("`fairmark check` runs the cases that it does have"));
         }
-        fault
+        if exercise.reference.is_none() {
+            return Err(Fault::new(format!(
+                "`fuzz` compares your program with the instructor's solution, and this copy of \
+                 `{id}` has no such reference"
+            ))
+            .help("if your course gives out a sample executable, pass it with --reference FILE"));
+        }
+        Ok(exercise.only(&[]))
     }
 
     /// A command to paste that tries the same inputs.

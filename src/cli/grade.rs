@@ -6,16 +6,18 @@ use std::str::FromStr;
 use clap::builder::PossibleValuesParser;
 
 use super::earlier::EarlierRun;
+use super::from_course;
 use super::global::Global;
 use super::output::{Status, complain, print, print_json, progress_bar, remark};
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::count;
+use crate::class::course::Course;
 use crate::class::lms::Layout;
 use crate::class::output::{Published, Publisher, summary};
 use crate::class::policy::Penalty;
 use crate::class::store::{Options, ResultStore, Setting, Shard};
-use crate::class::{Grader, Inputs};
+use crate::class::{Bystanders, Grader, Inputs};
 use crate::engine::Engine;
 use crate::model::Exercise;
 use crate::suite::Suite;
@@ -31,6 +33,9 @@ pub struct GradeArgs {
     /// Use the options of the last run into DIR; one that is given now wins
     #[arg(long)]
     as_before: bool,
+    /// Grade only this student again, with the last run's options; may be repeated
+    #[arg(long = "student", value_name = "ID", conflicts_with = "shard")]
+    students: Vec<String>,
     /// The service that the download is from [default: detected from its names]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Layout::names()))]
     layout: Option<String>,
@@ -65,13 +70,16 @@ pub struct Output {
     /// Your export of the LMS's gradebook, to fill in
     #[arg(long, value_name = "CSV")]
     gradebook: Option<PathBuf>,
-    /// The heading of its column for these marks
+    /// The heading of its column for these marks [default: as course.toml says]
     #[arg(long, value_name = "TITLE")]
     column: Option<String>,
+    /// Scale the marks in the gradebook to what that column is out of
+    #[arg(long)]
+    scale: bool,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Late work")]
+#[command(next_help_heading = "Late work, in place of what course.toml says")]
 struct Late {
     /// When work is due, such as "2026-03-02 23:59 America/Toronto"
     #[arg(long, value_name = "TIME")]
@@ -95,24 +103,45 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let suite = global.suite()?;
     let exercises = whole_exercises(&suite, &args.target, global)?;
     let before = EarlierRun::recall(out)?;
-    let options = before.complete(args.options(), args.as_before)?;
+    let course = Course::of(&suite)?;
+    let typed = before.complete(args.options(), args.as_before || !args.students.is_empty())?;
+    let options = course.complete(typed, &args.target, &exercises)?;
+    let scope = course.scope(&suite, &args.target);
+    from_course::tell(&course, &options, &scope, &suite, out)?;
     let files: Vec<_> = exercises.iter().map(|exercise| exercise.file.clone()).collect();
     let wanted: Vec<_> = files.iter().map(String::as_str).collect();
-    let read = |options: &Options| Inputs::read(options, &args.submissions, &wanted, out);
-    let Inputs { download, mut policy, gradebook } = read(&options)?;
+    let read = |options: &Options| {
+        Inputs::read(options, &args.submissions, &wanted, out, &course, scope.clone())
+    };
+    let Inputs { mut download, mut policy, gradebook } = read(&options)?;
+    let stale_export = options.stale_export();
+    let gradebook = gradebook.filter(|_| stale_export.is_none());
     policy.rerun = args.rerun;
 
     let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.last_run()?;
+    let bystanders = match earlier.as_ref().filter(|_| store.is_finished()) {
+        _ if args.students.is_empty() => None,
+        Some(last) => Some(Bystanders::besides(&args.students, &mut download, last)?),
+        None => {
+            return Err(Fault::new(format!("{} holds no finished run to regrade", out.display()))
+                .help("grade the whole class first, without --student"));
+        }
+    };
+    policy.bystanders = bystanders.as_ref().map_or(Vec::new(), |others| others.0.clone());
     let restored = before.restore(&options);
     let staff_files = restored.files().map(|(_, path)| path);
     let secrets = [&*args.submissions, out].into_iter().chain(staff_files).map(absolute);
     let engine = global.engine(suite, secrets.collect())?;
     args.require_isolation(&engine)?;
     let mut grader = Grader::new(&engine, exercises.clone(), download, policy)?;
+    grader.require_work()?;
     grader.try_references(&store)?;
     let shard = options.text(Setting::Shard).map(str::parse).transpose().map_err(Fault::new)?;
-    let class = grader.class(&args.target, shard.unwrap_or(Shard::WHOLE));
+    let mut class = grader.class(&args.target, shard.unwrap_or(Shard::WHOLE));
+    if let Some((bystanders, last)) = bystanders.as_ref().zip(earlier.as_ref()) {
+        class = bystanders.class(class, &last.class)?;
+    }
     let mut publisher = Publisher::begin(store, earlier, class, gradebook, &grader.people(), &[])?;
     // A download that is itself in DIR/sources must not be written over.
     let is_sources = |folder: &Path| disk::is_same(folder, &out.join("sources"));
@@ -121,7 +150,8 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let bar = progress_bar(grader.students(publisher.class.shard).len(), "students");
     let rows = grader.run(&publisher, || bar.inc(1));
     bar.finish_and_clear();
-    let (rows, judged) = (rows?, grader.judged());
+    let (mut rows, judged) = (rows?, grader.judged());
+    rows.extend(bystanders.map_or(Ok(Vec::new()), |others| others.rows(&publisher))?);
     before.warn(&options, || {
         let Inputs { download, policy, .. } = read(&restored)?;
         let mut as_before = Grader::new(&engine, exercises, download, policy)?;
@@ -129,6 +159,10 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
         Ok([grader.totals(&publisher)?, as_before.totals(&publisher)?])
     });
     let outcome = publisher.finish(rows, &options)?;
+    if let Some(why) = stale_export {
+        ResultStore::peek(out)?.remove("gradebook.csv")?;
+        remark(format_args!("warning: {why}"));
+    }
     let stored = outcome.rows.len() * outcome.class.cases.len() - judged;
     let (judged, stored) = (count(judged, "case"), count(stored, "stored result"));
     remark(format_args!("Judged {judged}, and used {stored}."));
@@ -181,6 +215,7 @@ impl Output {
     pub fn add_to(&self, options: &mut Options) {
         options.set(Setting::Gradebook, self.gradebook.as_ref());
         options.set(Setting::Column, self.column.as_ref());
+        options.set(Setting::Scale, self.scale.then_some(""));
     }
 
     pub fn conclude(&self, outcome: &Published, as_json: bool) -> Result<Status> {

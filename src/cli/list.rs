@@ -3,10 +3,12 @@
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+use super::due;
 use super::global::Global;
 use super::output::{Status, columns, print, print_json};
 use crate::base::fault::Result;
 use crate::base::text::{points, visible};
+use crate::class::course::{Assignment, Course};
 use crate::model::{Exercise, total};
 use crate::report::human::page::{PLAIN, Page, USUAL_COLUMNS};
 use crate::report::json::FORMAT;
@@ -18,8 +20,12 @@ pub struct ListArgs {
 }
 
 pub fn run(args: &ListArgs, global: &Global) -> Result<Status> {
-    let exercises = global.pick_cases(global.suite()?.select(args.target.as_deref())?)?;
+    let suite = global.suite()?;
+    let exercises = global.pick_cases(suite.select(args.target.as_deref())?)?;
+    let course = due::course(&suite);
+    let due_date = |exercise| course.of_exercise(exercise).and_then(Assignment::due_in_brief);
     if global.wants_json()? {
+        let summary = |exercise| summary(exercise, &course);
         print_json(
             &json!({"format": FORMAT, "exercises": exercises.iter().map(summary).collect::<Value>()}),
         )?;
@@ -28,6 +34,14 @@ pub fn run(args: &ListArgs, global: &Global) -> Result<Status> {
             ["exercise", "case", "points", "", "title"],
             exercises.iter().flat_map(case_rows),
         ))?;
+        print(due::sentences(&course, exercises.iter()))?;
+    } else if exercises.iter().any(|exercise| due_date(exercise).is_some()) {
+        let dated = |exercise| {
+            let [assignment, id, file, points, title] = row(exercise);
+            [assignment, id, file, points, due_date(exercise).unwrap_or_default(), title]
+        };
+        let headings = ["assignment", "exercise", "file", "points", "due", "title"];
+        print(table(headings, exercises.iter().map(dated)))?;
     } else {
         print(table(
             ["assignment", "exercise", "file", "points", "title"],
@@ -37,7 +51,7 @@ pub fn run(args: &ListArgs, global: &Global) -> Result<Status> {
     Ok(Status::Success)
 }
 
-pub fn summary(exercise: &Exercise) -> Value {
+pub fn summary(exercise: &Exercise, course: &Course) -> Value {
     let cases = exercise.cases.iter().map(|case| {
         json!({"name": case.name, "title": case.title, "hidden": case.hidden, "max": case.points})
     });
@@ -49,6 +63,9 @@ pub fn summary(exercise: &Exercise) -> Value {
         "max": total([exercise.points()]),
         "cases": cases.collect::<Value>(),
     });
+    if let Some(due) = course.of_exercise(exercise).and_then(Assignment::due_stamp) {
+        summary["due"] = due.into();
+    }
     if !exercise.rubric.is_empty() {
         summary["rubric"] = json!(exercise.rubric);
     }

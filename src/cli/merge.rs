@@ -6,6 +6,7 @@ use super::global::Global;
 use super::grade::{Output, waiting};
 use super::output::Status;
 use crate::base::fault::Result;
+use crate::class::course::Course;
 use crate::class::output::Publisher;
 use crate::class::store::{ResultStore, Setting, Shards};
 
@@ -24,6 +25,11 @@ pub fn run(args: &MergeArgs, global: &Global) -> Result<Status> {
     let mut options = shards.options()?;
     options.set(Setting::Shard, None::<&str>);
     args.output.add_to(&mut options);
+    if options.has(Setting::Gradebook) && !options.has(Setting::Column) {
+        let course = Course::of(&global.suite()?)?;
+        let column = course.named(&shards.class().target).and_then(|own| own.column.as_ref());
+        options.take_from_course(Setting::Column, column);
+    }
     let gradebook = options.gradebook(out)?;
     let store = ResultStore::open(out, || waiting(out))?;
     let earlier = store.last_run()?;

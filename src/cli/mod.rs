@@ -2,9 +2,12 @@
 
 mod add;
 mod check;
+mod debug;
 mod doctor;
+mod due;
 mod earlier;
 mod export;
+mod from_course;
 mod fuzz;
 mod global;
 mod grade;
@@ -27,6 +30,7 @@ mod schema;
 mod shell;
 mod show;
 mod source;
+mod term;
 mod verify;
 mod watch;
 
@@ -58,6 +62,8 @@ const EXIT_STATUS: &str =
 enum Invocation {
     /// Grade one submission
     Check(check::CheckArgs),
+    /// Start a failing case in a debugger
+    Debug(debug::DebugArgs),
     /// Find the smallest input on which a submission and the reference differ
     Fuzz(fuzz::FuzzArgs),
     /// List the exercises and assignments
@@ -70,6 +76,8 @@ enum Invocation {
     Mark(mark::MarkArgs),
     /// Join the shards of a class that `grade --shard` made
     Merge(merge::MergeArgs),
+    /// Gather a term's marks into one gradebook, and spend late days
+    Term(term::TermArgs),
     /// Start an exercise from your solution
     New(new::NewArgs),
     /// Add a case by typing at the reference, or import NAME.in and NAME.out files
@@ -80,8 +88,8 @@ enum Invocation {
     Review(review::ReviewArgs),
     /// Test the suite itself
     Verify(verify::VerifyArgs),
-    /// Print the JSON Schema of a case file, for editors
-    Schema,
+    /// Print the JSON Schema of a case file or of course.toml, for editors
+    Schema(schema::SchemaArgs),
     /// Package a suite for students, or for a grading service
     Export(export::ExportArgs),
     /// Print a script that completes commands in a shell
@@ -96,6 +104,7 @@ impl Invocation {
     fn run(self, global: &Global) -> Result<Status> {
         match self {
             Self::Check(args) => check::run(&args, global),
+            Self::Debug(args) => debug::run(&args, global),
             Self::Fuzz(args) => fuzz::run(&args, global),
             Self::Verify(args) => verify::run(&args, global),
             Self::List(args) => list::run(&args, global),
@@ -103,11 +112,12 @@ impl Invocation {
             Self::Grade(args) => grade::run(&args, global),
             Self::Mark(args) => mark::run(&args, global),
             Self::Merge(args) => merge::run(&args, global),
+            Self::Term(args) => term::run(&args, global),
             Self::New(args) => new::run(&args, global),
             Self::Add(args) => add::run(&args, global),
             Self::Record(args) => record::run(&args, global),
             Self::Review(args) => review::run(&args, global),
-            Self::Schema => schema::run(),
+            Self::Schema(args) => schema::run(&args),
             Self::Export(args) => export::run(&args, global),
             Self::Completions(args) => manual::completions(&args, Cli::command()),
             Self::Man(args) => manual::man(&args, Cli::command()),

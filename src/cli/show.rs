@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::global::Global;
-use super::list;
 use super::output::{Status, columns, print, print_json};
+use super::{due, list};
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::{list, points, visible};
@@ -60,6 +60,7 @@ pub fn run(args: &ShowArgs, global: &Global) -> Result<Status> {
             .ok_or_else(|| Fault::new(format!("`{}` has no starter file", args.exercise)))?;
         return print(disk::decode(&starter.bytes)).map(|()| Status::Success);
     }
+    let course = due::course(&suite);
     let is_picked = !global.cases.is_empty();
     let exercises = if global.wants_json()? {
         vec![suite.exercise(&args.exercise)?]
@@ -72,7 +73,7 @@ pub fn run(args: &ShowArgs, global: &Global) -> Result<Status> {
         let starter = exercise.starter.as_ref().map(|file| disk::decode(&file.bytes));
         let examples = examples(&suite, &exercise, is_picked)?;
         if global.wants_json()? {
-            let mut value = list::summary(&exercise.public());
+            let mut value = list::summary(&exercise.public(), &course);
             value["format"] = crate::report::json::FORMAT.into();
             (value["statement"], value["starter"], value["examples"]) =
                 (json!(statement), json!(starter), json!(examples));
@@ -81,7 +82,8 @@ pub fn run(args: &ShowArgs, global: &Global) -> Result<Status> {
             print(examples.iter().map(|example| example.render(usize::MAX)).collect::<String>())?;
             print(tests(&exercise, true))?;
         } else {
-            print(page(&exercise, statement, &examples, starter))?;
+            let dates = due::sentences(&course, [&exercise].into_iter());
+            print(page(&exercise, &dates, statement, &examples, starter))?;
         }
     }
     Ok(Status::Success)
@@ -168,6 +170,7 @@ fn texts(files: &[File]) -> BTreeMap<String, String> {
 
 fn page(
     exercise: &Exercise,
+    dates: &str,
     statement: Option<String>,
     examples: &[Example],
     starter: Option<String>,
@@ -177,7 +180,7 @@ fn page(
     let worth = points(exercise.points());
     let plural = if worth == "1" { "" } else { "s" };
     let heading = format!("{id}: hand in {files}, for {worth} point{plural}.");
-    let mut page = wrapped(BOLD, &heading) + "\n";
+    let mut page = wrapped(BOLD, &heading) + dates + "\n";
     page += &fitted(&statement.unwrap_or_else(|| exercise.title.clone()));
     page.extend(examples.iter().map(|example| example.render(MOST_LINES)));
     page += &tests(exercise, false);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::global::Global;
 use super::output::{Status, complain, print, print_json};
 use crate::base::fault::{Fault, Result};
+use crate::class::course::COURSE_FILE;
 use crate::model::Exercise;
 use crate::suite::Suite;
 use crate::verify::{self, Finding, Level, Mutate};
@@ -46,6 +47,10 @@ pub fn run(args: &VerifyArgs, global: &Global) -> Result<Status> {
             complain(&fault);
             status = Status::CouldNotGrade;
         }
+    }
+    let of_course = verify::course::check(&engine.suite);
+    if !of_course.is_empty() {
+        report(COURSE_FILE.to_owned(), of_course)?;
     }
     if args.target.is_none() {
         for (id, finding) in verify::orphaned_folders(&engine.suite) {

@@ -87,7 +87,7 @@ impl Engine {
             |index: usize, judgement| candidate.as_shown(&ledger.cases[index], judgement);
         let enter = |index, judgement| ledger.enter(index, as_shown(index, judgement));
         let (cases, expected, shortlist) =
-            (ledger.cases, &candidate.plan.expected, Shortlist::new(effort));
+            (ledger.cases, &candidate.plan.expected, Shortlist::new(effort, ledger.cases));
         parallel::map(&ledger.runs(round), jobs, |sharing| {
             if ledger.grading.deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 let late = ledger.out_of_time();

@@ -1,11 +1,11 @@
-//! Chooses the failures that get a second look: the first case of each of the first few causes.
+//! Chooses the failures that get a second look: the simplest case of each of the first few causes.
 //!
 //! Those are the ones that a report explains. The choice does not depend on the order in which
 //! runs finish, and only the chosen outcomes are kept in memory.
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::model::{Judgement, Outcome};
+use crate::model::{Case, Judgement, Outcome};
 
 /// How much time an explanation is worth.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,14 +27,15 @@ pub struct Shortlisted {
     pub actual: Outcome,
 }
 
-pub struct Shortlist {
+pub struct Shortlist<'a> {
+    cases: &'a [Case],
     room: usize,
     kept: Mutex<Vec<Shortlisted>>,
 }
 
-impl Shortlist {
-    pub fn new(effort: Effort) -> Self {
-        Self { room: if effort == Effort::Most { 20 } else { 3 }, kept: Mutex::default() }
+impl<'a> Shortlist<'a> {
+    pub fn new(effort: Effort, cases: &'a [Case]) -> Self {
+        Self { cases, room: if effort == Effort::Most { 20 } else { 3 }, kept: Mutex::default() }
     }
 
     /// Keeps a failure for a second look if it earns a place. Returns the judgement that gets none,
@@ -52,7 +53,9 @@ impl Shortlist {
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let cause = failure.judgement.cause().to_owned();
         kept.push(failure);
-        kept.sort_by_key(|failure| failure.index);
+        // This is the order of `CaseResult::rank`.
+        let rank = |case: &Case| (case.hidden, if case.hidden { 0 } else { case.complexity() });
+        kept.sort_by_cached_key(|it| (self.cases.get(it.index).map(rank), it.index));
         let mut alike = (0..kept.len()).filter(|nth| kept[*nth].judgement.cause() == cause);
         let surplus = alike.nth(1).or((kept.len() > self.room).then_some(self.room))?;
         let Shortlisted { index, judgement, .. } = kept.remove(surplus);
@@ -76,7 +79,7 @@ mod tests {
 
         #[test]
         fn the_choice_is_the_same_in_any_order(order in Just((0..9).collect::<Vec<_>>()).prop_shuffle()) {
-            let (causes, list) = (b"aababcdcb", Shortlist::new(Effort::Usual));
+            let (causes, list) = (b"aababcdcb", Shortlist::new(Effort::Usual, &[]));
             let given_back = order.into_iter().filter_map(|index: usize| {
                 let judgement = Judgement::new(Verdict::Crash, char::from(causes[index]));
                 list.offer(index, judgement, &Outcome::default())

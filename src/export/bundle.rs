@@ -1,12 +1,16 @@
 //! Writes exported files as a zip or into a folder, and never over someone's work.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
+use bstr::ByteSlice;
 use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
+use super::manifest::{self, EarlierExport};
+use super::readme::README;
 use crate::base::disk;
 use crate::base::fault::{Context, Fault, Result};
 use crate::model::File;
@@ -16,16 +20,30 @@ const SIGNATURE: &str = "Written by `fairmark export`.";
 
 /// A repository may have this file already, and then our lines are added to its own.
 pub const GIT_ATTRIBUTES: &str = ".gitattributes";
+pub const ATTRIBUTES_HEADING: &str = "# Git must not change the line ends of the suite's files.";
 
 pub struct Bundle {
     pub files: Vec<File>,
     /// Something that the instructor should know before using it.
     pub caveat: Option<String>,
+    /// It comes with a list of its files, and may replace an earlier one that did.
+    pub is_renewable: bool,
 }
 
 impl Bundle {
     pub fn new(files: Vec<File>) -> Self {
-        Self { files, caveat: None }
+        Self { files, caveat: None, is_renewable: false }
+    }
+
+    pub fn renewable(files: Vec<File>) -> Self {
+        Self { is_renewable: true, ..Self::new(files) }
+    }
+
+    /// Git's attributes are not on the list, since the file may hold a repository's own lines too.
+    fn with_manifest(&self, mut files: Vec<File>) -> Vec<File> {
+        let listed: Vec<_> = files.iter().filter(|it| it.path != GIT_ATTRIBUTES).cloned().collect();
+        files.extend(self.is_renewable.then(|| manifest::of(&listed)));
+        files
     }
 
     /// Replaces an earlier export, but no other file: not even a zip, which may be a class's work.
@@ -44,7 +62,7 @@ impl Bundle {
     fn zip(&self) -> ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         zip.set_comment(SIGNATURE)?;
-        for file in &self.files {
+        for file in &self.with_manifest(self.files.clone()) {
             let mode = if file.executable { 0o755 } else { 0o644 };
             zip.start_file(&file.path, SimpleFileOptions::default().unix_permissions(mode))?;
             zip.write_all(&file.bytes)?;
@@ -52,21 +70,34 @@ impl Bundle {
         Ok(zip.finish()?.into_inner())
     }
 
-    /// The folder may hold other things, as a repository does, but no part of an earlier export:
+    /// The folder may hold other things, as a repository does. An earlier export must go whole, or
     /// a case that has since become hidden would stay behind.
     pub fn write_folder(&self, folder: &Path) -> Result<()> {
-        for file in self.files.iter().filter(|file| file.path != GIT_ATTRIBUTES) {
-            let top = file.path.split('/').next().filter(|top| *top != ".github");
-            let ours = folder.join(top.unwrap_or(&file.path));
-            if ours.symlink_metadata().is_ok() {
-                return Err(Fault::new(format!("{} exists already", ours.display()))
-                    .help("name a new folder with --out, or remove the earlier export"));
+        let earlier = EarlierExport::in_folder(folder).filter(|_| self.is_renewable);
+        let ours: HashSet<_> = earlier.iter().flat_map(EarlierExport::paths).collect();
+        let our_tops: HashSet<_> = ours.iter().map(|path| top(path)).collect();
+        let mut files = Vec::new();
+        for file in &self.files {
+            let is_shared = our_tops.contains(top(&file.path)) || top(&file.path) == ".github";
+            let place = folder.join(if is_shared { &file.path } else { top(&file.path) });
+            let is_free = place.symlink_metadata().is_err() || ours.contains(&*file.path);
+            match &*file.path {
+                path if is_free || path == GIT_ATTRIBUTES => files.push(file.clone()),
+                // A course's own words are better than ours.
+                README => {}
+                _ => {
+                    return Err(Fault::new(format!("{} exists already", place.display()))
+                        .help("name a new folder, or remove what is there"));
+                }
             }
         }
-        for file in &self.files {
+        earlier.iter().try_for_each(|earlier| earlier.remove(folder))?;
+        // The list goes first, so that a run which is cut short can be replaced too.
+        for file in self.with_manifest(files).iter().rev() {
             let path = folder.join(&file.path);
-            let earlier = std::fs::read(&path).map(|text| [&text[..], b"\n"].concat());
-            disk::write(&path, [earlier.unwrap_or_default(), file.bytes.clone()].concat())?;
+            let kept = (file.path == GIT_ATTRIBUTES).then(|| std::fs::read(&path).ok()).flatten();
+            let kept = kept.map(|text| without_our_attributes(&text)).unwrap_or_default();
+            disk::write(&path, [kept, file.bytes.clone()].concat())?;
             #[cfg(unix)]
             if file.executable {
                 let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
@@ -76,6 +107,26 @@ impl Bundle {
         }
         Ok(())
     }
+}
+
+fn top(path: &str) -> &str {
+    path.split('/').next().unwrap_or(path)
+}
+
+fn without_our_attributes(text: &[u8]) -> Vec<u8> {
+    let (mut kept, mut is_ours) = (Vec::new(), false);
+    for line in text.lines() {
+        is_ours = line == ATTRIBUTES_HEADING.as_bytes()
+            || (is_ours && line.starts_with(b"\"/") && line.ends_with(b" -text"));
+        if !is_ours {
+            kept.extend([line, b"\n"].concat());
+        }
+    }
+    kept
+}
+
+pub fn script(path: &str, contents: impl Into<Vec<u8>>) -> File {
+    File { executable: true, ..File::new(path, contents) }
 }
 
 #[cfg(test)]

@@ -4,8 +4,12 @@ mod binary;
 mod bundle;
 mod copy;
 mod groups;
+mod manifest;
+mod one_case;
+mod readme;
 mod seal;
 mod setup;
+mod staging;
 mod trial;
 mod unit_tests;
 
@@ -13,8 +17,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use bundle::Bundle;
-use bundle::GIT_ATTRIBUTES;
+use bundle::{ATTRIBUTES_HEADING, GIT_ATTRIBUTES, script};
 use copy::Cases;
+pub use one_case::one_case;
+pub use staging::{StagedCase, free_name};
 
 use crate::base::fault::{Context, Result};
 use crate::model::{Exercise, File};
@@ -76,7 +82,13 @@ pub struct Export<'a> {
 impl Export<'_> {
     pub fn bundle(&self, platform: Platform) -> Result<Bundle> {
         match platform {
-            Platform::Student => Ok(Bundle::new(self.suite(platform)?)),
+            Platform::Student => {
+                let mut files = self.suite(platform)?;
+                if files.iter().all(|file| file.path != readme::README) {
+                    files.push(readme::readme(self.exercises));
+                }
+                Ok(Bundle::renewable(files))
+            }
             Platform::Gradescope => {
                 let mut versions = Vec::new();
                 for exercise in self.exercises {
@@ -133,7 +145,7 @@ impl Export<'_> {
         let (binary, caveat) = binary::read(self.binary, platform)?;
         files.extend(inside("suite", self.suite(platform)?));
         files.push(script("fairmark", binary));
-        Ok(Bundle { files, caveat })
+        Ok(Bundle { caveat, ..Bundle::new(files) })
     }
 
     fn suite(&self, platform: Platform) -> Result<Vec<File>> {
@@ -161,12 +173,7 @@ fn git_attributes(files: &[File]) -> File {
     };
     let patterns: BTreeSet<_> = files.iter().map(pattern).collect();
     let lines = patterns.iter().map(|pattern| format!("{} -text\n", json(pattern)));
-    let heading = "# Git must not change the line ends of the suite's files.\n";
-    File::new(GIT_ATTRIBUTES, heading.to_owned() + &lines.into_iter().collect::<String>())
-}
-
-fn script(path: &str, contents: impl Into<Vec<u8>>) -> File {
-    File { executable: true, ..File::new(path, contents) }
+    File::new(GIT_ATTRIBUTES, format!("{ATTRIBUTES_HEADING}\n{}", lines.collect::<String>()))
 }
 
 /// A JSON string is also one in YAML and in Python.

@@ -22,7 +22,7 @@ pub struct Host<'a> {
 }
 
 /// Runs a command on some files, in the sandbox or from the cache, and returns the files it made.
-type Compile<'a> = dyn Fn(ToolCommand, &[File]) -> Result<Result<Vec<File>, BuildError>> + 'a;
+pub type Compile<'a> = dyn Fn(ToolCommand, &[File]) -> Result<Result<Vec<File>, BuildError>> + 'a;
 
 /// The program that carries out an action, or why the submission does not compile with it.
 pub type Driven = Result<Program, Misfit>;

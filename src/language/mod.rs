@@ -5,6 +5,7 @@ mod c;
 mod command;
 pub mod compiled;
 mod cpp;
+pub mod debugging;
 pub mod diagnostics;
 pub mod document;
 mod driver;
@@ -26,6 +27,7 @@ use c::C;
 pub use c::includes;
 pub use c::link::is_strict_flag;
 pub use command::{ToolCommand, find_tool};
+use debugging::Debugging;
 use diagnostics::Diagnostics;
 use document::Document;
 pub use driver::{Driven, Driver, Host, Notation};
@@ -214,6 +216,11 @@ pub trait Language: Reader + Sync {
 
     /// What makes a submission answer `call` and `repl` cases.
     fn driver(&self) -> Option<&'static dyn Driver> {
+        None
+    }
+
+    /// How a case is started under its debugger.
+    fn debugging(&self) -> Option<&'static dyn Debugging> {
         None
     }
 

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::case::Case;
+use super::case::{Action, Case};
 use super::repl::Repl;
 use crate::base::text::{clip, count, grouped, list, visible};
 
@@ -43,7 +43,23 @@ impl Case {
         parts.map(|(label, text)| (label.to_owned(), text)).chain(files).collect()
     }
 
-    /// The same in a few lines that are safe to show, however large the input is.
+    /// Whether it is a run, a call or a `repl`, which a debugger can start.
+    pub fn is_one_process(&self) -> bool {
+        matches!(self.action, Action::Run | Action::Call(_) | Action::Repl(_))
+    }
+
+    /// About how many lines a student must follow to see what the case does. It is coarse, so that
+    /// cases of much the same size keep the author's order. A program's looks come last.
+    pub fn complexity(&self) -> u32 {
+        if matches!(self.action, Action::Inspect(_)) {
+            return u32::MAX;
+        }
+        let size = |(_, text): (_, Vec<u8>)| text.lines().count() + text.len() / LONGEST_LINE;
+        let lines: usize = self.input_parts().into_iter().map(size).sum();
+        lines.max(1).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The input in a few lines that are safe to show, however large the input is.
     pub fn input_excerpt(&self) -> Vec<String> {
         self.input_lines(MOST_LINES, LONGEST_LINE)
     }

@@ -11,7 +11,7 @@ use super::exercise::{Exercise, HiddenFeedback};
 use super::group::{GroupShare, GroupTally};
 use super::hints::{self, HintedCase};
 use super::job::Isolation;
-use super::judgement::{Judgement, Verdict};
+use super::judgement::{Blame, Judgement, Verdict};
 use super::rubric::{Criterion, rubric_points};
 use super::standing::Standing;
 
@@ -48,6 +48,9 @@ pub struct CaseResult {
     pub hint: Option<String>,
     pub hidden: bool,
     pub max: f64,
+    /// See [`Case::complexity`].
+    #[serde(default)]
+    pub complexity: u32,
     pub judgement: Judgement,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupShare>,
@@ -185,6 +188,7 @@ impl CaseResult {
             hint,
             hidden: case.hidden,
             max: case.points,
+            complexity: case.complexity(),
             groups: case.groups.clone(),
             ..Self::named(&case.name, judgement)
         }
@@ -197,12 +201,20 @@ impl CaseResult {
             title: None,
             hint: None,
             hidden: false,
+            complexity: 0,
             max: 0.0,
             judgement,
             groups: Vec::new(),
             withheld: 0.0,
             standing: Standing::Usual,
         }
+    }
+
+    /// Failures are shown in this order: the simplest public one first, and last those not run.
+    pub fn rank(&self) -> impl Ord + use<> {
+        let is_passed_over =
+            matches!(self.judgement.evidence.blame, Blame::Needs(_) | Blame::OutOfTime);
+        (is_passed_over, self.hidden, if self.hidden { 0 } else { self.complexity })
     }
 
     pub fn score(&self) -> f64 {

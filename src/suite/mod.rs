@@ -4,6 +4,7 @@ mod append;
 mod building;
 mod case;
 mod clashes;
+mod commit;
 mod compare;
 mod effect;
 mod expected;
@@ -12,6 +13,7 @@ mod generator;
 mod grammar;
 mod groups;
 mod growth;
+mod handout;
 mod limits;
 mod mask;
 mod mistake;
@@ -41,6 +43,9 @@ use crate::base::fault::{Context, Fault, Result};
 use crate::base::paths;
 use crate::base::text::suggestion;
 use crate::model::{Exercise, File};
+
+/// `export student` lists here what it wrote.
+pub const EXPORTED_FILES: &str = ".fairmark-files";
 
 pub struct Suite {
     store: SuiteFiles,

@@ -1,5 +1,6 @@
 //! Tests a suite itself: its files, its reference, its known solutions and its power to catch faults.
 
+pub mod course;
 mod files;
 mod growth;
 mod memory;
@@ -51,6 +52,7 @@ pub enum Level {
 #[serde(rename_all = "kebab-case")]
 pub enum Check {
     CaseFile,
+    Course,
     Points,
     DuplicateCase,
     OrphanedSnapshot,

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Finding, Level};
 use crate::base::text::{clip, count};
+use crate::class::course::COURSE_FILE;
 use crate::fuzz::report::show_case;
 use crate::report::human::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, WARNING, paint};
 use crate::report::json::FORMAT;
@@ -55,7 +56,9 @@ pub fn summary(all: &Findings, passed: bool) -> String {
     let findings = || all.iter().flat_map(|(_, findings)| findings);
     let number = |level, noun| count(findings().filter(|found| found.level == level).count(), noun);
     let (errors, warnings) = (number(Level::Error, "error"), number(Level::Warning, "warning"));
-    let line = format!("{errors} and {warnings} in {}.", count(all.len(), "exercise"));
+    let exercises = all.iter().filter(|(id, _)| id != COURSE_FILE).count();
+    let course = if exercises < all.len() { format!(" and {COURSE_FILE}") } else { String::new() };
+    let line = format!("{errors} and {warnings} in {}{course}.", count(exercises, "exercise"));
     paint(if passed { GOOD.bold() } else { BAD.bold() }, &line) + "\n"
 }
 

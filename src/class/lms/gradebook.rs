@@ -26,6 +26,8 @@ pub struct Gradebook {
     sheet: Spreadsheet,
     column: usize,
     listed: LmsSheet,
+    /// Marks are scaled to what the column is out of.
+    scales: bool,
 }
 
 pub struct StudentMark<'a> {
@@ -36,7 +38,10 @@ pub struct StudentMark<'a> {
 
 #[derive(Default)]
 pub struct Filled {
-    pub csv: Vec<u8>,
+    /// There is none if the column can take no mark of these.
+    pub csv: Option<Vec<u8>>,
+    /// What was put in, by row and column.
+    pub cells: BTreeMap<(usize, usize), String>,
     pub count: usize,
     /// In the gradebook, with no work in the download.
     pub absent: Vec<String>,
@@ -51,8 +56,27 @@ pub struct Filled {
     pub perhaps_groups: Vec<String>,
     /// The reasons for which a mark was withheld that could have gone to the wrong person.
     pub doubts: Vec<Fault>,
-    /// What the gradebook says the column is out of.
-    pub full_mark: Option<f64>,
+    /// What the column is out of, if the marks were scaled to that.
+    pub scaled_to: Option<f64>,
+}
+
+impl Filled {
+    pub fn refused(fault: Fault) -> Self {
+        Self { doubts: vec![fault], ..Self::default() }
+    }
+
+    /// Those who could not be paired off, or whose row was left alone, under a heading for each kind.
+    pub fn lists(&self) -> [(&'static str, &Vec<String>); 7] {
+        [
+            ("In the download, but not in the gradebook", &self.unlisted),
+            ("Left blank, since several rows could be theirs", &self.namesakes),
+            ("In the gradebook, but not in the download", &self.absent),
+            ("Perhaps a group's work, with its other members left blank", &self.perhaps_groups),
+            ("Matched to the gradebook by name alone", &self.matched_by_name),
+            ("Excused in the gradebook, and left so", &self.excused),
+            ("Locked in the gradebook, and left so", &self.locked),
+        ]
+    }
 }
 
 impl Gradebook {
@@ -69,7 +93,20 @@ impl Gradebook {
                     "set the assignment's grade type to points, and download the worksheet again",
                 ));
         }
-        Ok(Self { sheet, column, listed })
+        Ok(Self { sheet, column, listed, scales: false })
+    }
+
+    pub fn scaling(self, scales: bool) -> Self {
+        Self { scales, ..self }
+    }
+
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// The export with these cells put in, which may be of several columns.
+    pub fn with(&self, cells: &BTreeMap<(usize, usize), String>) -> Vec<u8> {
+        self.sheet.with(cells)
     }
 
     /// Whether a row is neither a second header nor an account for staff to try things with.
@@ -85,10 +122,16 @@ impl Gradebook {
         self.listed.has_times_or_drafts()
     }
 
-    pub fn fill(&self, layout: Layout, marks: &[StudentMark]) -> Filled {
+    /// The marks are out of `max`.
+    pub fn fill(&self, layout: Layout, marks: &[StudentMark], max: f64) -> Filled {
+        let scaled_to = match self.scale(max) {
+            Ok(scaled_to) => scaled_to,
+            Err(fault) => return Filled::refused(fault),
+        };
+        let scaled = |total: f64| scaled_to.map_or(total, |theirs| total * theirs / max);
         let people: Vec<_> = marks.iter().map(|mark| mark.person).collect();
         let roster = Roster::new(&self.sheet, layout, &people);
-        let mut filled = Filled { full_mark: self.full_mark(), ..Filled::default() };
+        let mut filled = Filled { scaled_to, ..Filled::default() };
         let owners = self.owners(&roster, &people, &mut filled);
         let (mut cells, unknown) = (BTreeMap::new(), Listing::default());
         let mut out_of_bounds = Vec::new();
@@ -105,11 +148,11 @@ impl Gradebook {
                 filled.excused.push(roster.label(row));
             } else if listing.is_locked {
                 filled.locked.push(roster.label(row));
-            } else if let Some(total) = total {
-                if !self.can_take(*total) {
-                    out_of_bounds.push(format!("{} for {}", points(*total), roster.label(row)));
+            } else if let Some(total) = total.map(scaled) {
+                if !self.can_take(total) {
+                    out_of_bounds.push(format!("{} for {}", points(total), roster.label(row)));
                 }
-                cells.insert((row.index, self.column), points(*total));
+                cells.insert((row.index, self.column), points(total));
                 cells.extend(
                     self.room_for_comment(row)
                         .map(|at| ((row.index, at), format!("{comment}{CLOSING}"))),
@@ -143,14 +186,36 @@ impl Gradebook {
         if !out_of_bounds.is_empty() {
             // The marks that do fit are most likely out of another total, so none is given.
             (cells, filled.count) = (BTreeMap::new(), 0);
-            let most = points(filled.full_mark.unwrap_or_default());
+            let most = points(self.full_mark().unwrap_or_default());
             let marks = some_of(out_of_bounds.into_iter(), 60);
             filled.doubts.push(
                 Fault::new(format!("the worksheet's maximum grade is {most}, so it cannot take {marks}"))
                     .help("no mark was filled in; change the assignment's maximum grade and download the worksheet again, or change those marks"),
             );
         }
-        Filled { csv: self.sheet.with(&cells), ..filled }
+        Filled { csv: Some(self.sheet.with(&cells)), cells, ..filled }
+    }
+
+    /// What marks out of `max` are to be scaled to. A column out of 0 is for extra credit, and
+    /// takes any mark.
+    fn scale(&self, max: f64) -> Result<Option<f64>> {
+        let title = self.sheet.header[self.column].trim();
+        match self.full_mark().filter(|theirs| *theirs > 0.0) {
+            Some(theirs) if rounded(theirs) == rounded(max) => Ok(None),
+            Some(theirs) if self.scales && max > 0.0 => Ok(Some(theirs)),
+            Some(theirs) => {
+                let [theirs, ours] = [theirs, max].map(points);
+                Err(Fault::new(format!("the column `{title}` is out of {theirs}, and these marks are out of {ours}"))
+                    .help("no gradebook was written; check the column, or pass --scale to scale the marks to it"))
+            }
+            None if self.scales => Err(self
+                .sheet
+                .fault(&format!("does not say what `{title}` is out of, so --scale cannot work"))
+                .help(
+                    "put that in a row `Points Possible` under the header, or leave out --scale",
+                )),
+            None => Ok(None),
+        }
     }
 
     fn can_take(&self, mark: f64) -> bool {

@@ -40,6 +40,11 @@ impl Lms for Moodle {
         Sorter::by_name(items, |item| Ok(upload(item)))
     }
 
+    /// A participant's number is drawn anew for each assignment.
+    fn keeps_ids(&self) -> bool {
+        false
+    }
+
     fn gradebook(&self, sheet: &Spreadsheet) -> Option<LmsSheet> {
         // A translation that is not complete leaves some headings in English.
         let english = Worksheet::in_english(sheet).filter(|it| it.max.and(it.status).is_some());

@@ -33,6 +33,16 @@ pub trait Lms: Sync {
         None
     }
 
+    /// Whether a student has the same id in the download of every assignment.
+    fn keeps_ids(&self) -> bool {
+        true
+    }
+
+    /// Whether its ids may be ones by which other services know a student too.
+    fn has_official_ids(&self) -> bool {
+        self.about().ids != IdKind::Internal
+    }
+
     /// A group's name without what the service takes out of it to make the name of a file.
     fn bare_group(&self, name: &str) -> String {
         name.into()

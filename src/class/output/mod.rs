@@ -11,7 +11,7 @@ mod publish;
 mod published;
 pub mod summary;
 mod tables;
-mod upload;
+pub(super) mod upload;
 
 pub use publish::Publisher;
 pub use published::{Published, StudentRow};

@@ -1,6 +1,6 @@
 //! Writes the output folder from records. A run and a merge both end here, so they agree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -11,13 +11,13 @@ use super::{copies, pages, tables, upload};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::class::journal::{Author, Journal};
-use crate::class::lms::{Gradebook, Person, StudentMark};
+use crate::class::lms::{Filled, Gradebook, Person, StudentMark};
 use crate::class::policy::{Assessment, Mark};
 use crate::class::rubric::Markbook;
 use crate::class::store::{
-    Class, LastRun, MarkSummary, Move, Options, Record, ResultStore, Setting, changes,
+    CaseInfo, Class, LastRun, MarkSummary, Move, Options, Record, ResultStore, Setting, changes,
 };
-use crate::model::StudentView;
+use crate::model::{StudentView, Verdict};
 use crate::report::human;
 
 pub struct Publisher {
@@ -85,13 +85,15 @@ impl Publisher {
         };
         let (class, people, last_run) = (&last.class, &last.people(), Some(&last));
         let synced = Markbook { store: &store, class, people, last_run, marker }.sync(others)?;
-        let gradebook = store.options()?.unwrap_or_default().gradebook(&folder)?;
+        let options = store.options()?.unwrap_or_default();
+        let stale = options.stale_export();
+        let gradebook = if stale.is_some() { None } else { options.gradebook(&folder)? };
         Ok(Self {
             store,
             journal: synced.journal,
             taken_in: synced.taken_in,
             sheet_time: synced.written,
-            notes: synced.notes,
+            notes: synced.notes.into_iter().chain(stale).collect(),
             copies_sources: false,
             class_size: last.summaries.len(),
             class: last.class.clone(),
@@ -127,7 +129,12 @@ impl Publisher {
             (upload::feedback_name(person), &self.class.target, StudentView::new(results));
         self.store.write(&format!("{name}.txt"), feedback(target, person, mark, &redacted))?;
         self.store.write(&format!("{name}.html"), pages::feedback(target, &record, &redacted)?)?;
-        let cases = || results.exercises.iter().flat_map(|exercise| &exercise.cases);
+        // After `--student`, the others' results may be of cases that have since come or gone.
+        let verdicts = results.exercises.iter().flat_map(|exercise| {
+            exercise.cases.iter().map(|case| ((&exercise.id, &case.name), case.judgement.verdict))
+        });
+        let verdicts: HashMap<_, _> = verdicts.collect();
+        let verdict = |case: &CaseInfo| verdicts.get(&(&case.exercise, &case.name)).copied();
         let mut repairs: Vec<_> = results.exercises.iter().flat_map(|e| e.notes.clone()).collect();
         if self.copies_sources {
             repairs.extend(copies::write(&self.store, &record, self.earlier(&person.id)));
@@ -135,11 +142,17 @@ impl Publisher {
         let own_work = record.sources.iter().map(|it| it.digest.clone().filter(|_| !it.is_blank));
         Ok(StudentRow {
             repairs,
-            verdicts: cases().map(|case| case.judgement.verdict).collect(),
+            verdicts: self
+                .class
+                .cases
+                .iter()
+                .map(|it| verdict(it).unwrap_or(Verdict::Skipped))
+                .collect(),
             failures: Failures::all(&record),
             own_work: own_work.collect(),
             dossier: PackedDossier::of(&record, self.class_size),
             summary: MarkSummary::of(&record, self.earlier(&person.id)),
+            extension: record.circumstances.timing.extension,
             person: record.person,
             reply_to: record.reply_to,
             team: record.team,
@@ -219,7 +232,12 @@ impl Publisher {
                 total: mark.total,
                 comment: upload::comment(mark),
             });
-            gradebook.fill(self.class.layout, &marks.into_iter().collect::<Vec<_>>())
+            match only_zeros(&rows) {
+                Some(fault) => Filled::refused(fault),
+                None => {
+                    gradebook.fill(self.class.layout, &marks.collect::<Vec<_>>(), self.class.max)
+                }
+            }
         });
         let (assignments, notes) = (self.journal.assignments(), self.notes.clone());
         Published { class: self.class.clone(), rows, moves, gradebook, assignments, notes }
@@ -228,7 +246,8 @@ impl Publisher {
     fn write(&self, outcome: &Published) -> Result<()> {
         let (store, grades) = (&self.store, tables::grades(outcome)?);
         match &outcome.gradebook {
-            Some(filled) => store.write("gradebook.csv", &filled.csv)?,
+            Some(Filled { csv: Some(csv), .. }) => store.write("gradebook.csv", csv)?,
+            Some(_) => store.remove("gradebook.csv")?,
             // An upload of the old one would undo this run.
             None if !store.holds("grades.csv", &grades) => store.remove("gradebook.csv")?,
             None => {}
@@ -243,6 +262,18 @@ impl Publisher {
         let absent = absent.map(|(id, summary)| (id.clone(), summary.clone())).collect();
         store.save_last_run(&LastRun { class, summaries, absent, moves })
     }
+}
+
+/// Where each week's file has the same name, this is the only sign of the wrong download.
+fn only_zeros(rows: &[StudentRow]) -> Option<Fault> {
+    const FEWEST: usize = 5;
+    let marked = || rows.iter().filter(|row| row.mark.total.is_some());
+    let is_zero = |row: &StudentRow| row.mark.raw == Some(0.0) && row.mark.total == Some(0.0);
+    (marked().count() >= FEWEST && marked().all(is_zero)).then(|| {
+        Fault::new("nobody in the download earned a point, so no gradebook was written").help(
+            "check that it is this assignment's download; report.html shows how the work fails",
+        )
+    })
 }
 
 fn summaries(rows: &[StudentRow]) -> BTreeMap<String, MarkSummary> {

@@ -15,6 +15,8 @@ use crate::model::Verdict;
 pub struct StudentRow {
     pub person: Person,
     pub mark: Mark,
+    /// The student's own due date, if they have an extension.
+    pub extension: String,
     pub reply_to: String,
     pub repairs: Vec<String>,
     /// One for each case of the class.
@@ -90,6 +92,8 @@ impl Published {
             self.rows.iter().filter(|row| row.mark.total.is_some() && row.reply_to.is_empty());
         let unsent = unsent.filter(|_| layout.about().takes_feedback).map(|row| row.person.label());
         let above = self.rows.iter().filter(|row| row.mark.total > Some(row.mark.max));
+        let extended = self.rows.iter().filter(|row| !row.extension.is_empty());
+        let until = |row: &StudentRow| format!("{}, until {}", row.person.label(), row.extension);
         let mut lists = vec![
             (
                 "The reference fails on this machine, so these cases give no marks",
@@ -97,24 +101,13 @@ impl Published {
             ),
             ("Marked with different toolchains", self.mixed_toolchains()),
             ("Above the full mark", above.map(|row| row.person.label()).collect()),
+            ("Given an extension", extended.map(until).collect()),
             ("In the download, but no student's work", strays.clone()),
             ("Given a time, but not in the download", strangers.clone()),
             ("Not in feedback.zip, since the LMS could not match a file to them", unsent.collect()),
         ];
         if let Some(filled) = &self.gradebook {
-            let more = [
-                ("In the download, but not in the gradebook", &filled.unlisted),
-                ("Left blank, since several rows could be theirs", &filled.namesakes),
-                ("In the gradebook, but not in the download", &filled.absent),
-                (
-                    "Perhaps a group's work, with its other members left blank",
-                    &filled.perhaps_groups,
-                ),
-                ("Matched to the gradebook by name alone", &filled.matched_by_name),
-                ("Excused in the gradebook, and left so", &filled.excused),
-                ("Locked in the gradebook, and left so", &filled.locked),
-            ];
-            lists.extend(more.map(|(heading, names)| (heading, names.clone())));
+            lists.extend(filled.lists().map(|(heading, names)| (heading, names.clone())));
         }
         lists.retain(|(_, names)| !names.is_empty());
         lists

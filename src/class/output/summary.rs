@@ -35,7 +35,7 @@ pub fn human(outcome: &Published, out: &Path) -> String {
 }
 
 pub fn json(outcome: &Published) -> Value {
-    let student = |StudentRow { person, mark, repairs, .. }: &StudentRow| {
+    let student = |StudentRow { person, mark, repairs, extension, .. }: &StudentRow| {
         let exercises = outcome.class.exercises.iter().zip(&mark.exercises);
         json!({
             "id": person.id, "name": person.name, "email": person.email,
@@ -43,6 +43,7 @@ pub fn json(outcome: &Published) -> Value {
             "misnamed": mark.misnamed, "kept": mark.kept, "adjustment": mark.adjustment,
             "exercises": exercises.map(|(id, raw)| json!({"id": id, "raw": raw})).collect::<Value>(),
             "rubric": mark.rubric(), "submitted": mark.submitted, "late": mark.late,
+            "extension": extension,
             "flags": mark.flags, "notes": mark.notes, "repairs": repairs,
         })
     };
@@ -61,6 +62,7 @@ pub fn json(outcome: &Published) -> Value {
         "format": FORMAT,
         "target": outcome.class.target,
         "layout": outcome.class.layout,
+        "suite_commit": outcome.class.suite_commits.last(),
         "max": outcome.class.max,
         "students": outcome.rows.iter().map(student).collect::<Value>(),
         "moves": outcome.moves.as_deref().unwrap_or_default(),
@@ -140,15 +142,12 @@ fn files(outcome: &Published, out: &Path) -> Vec<String> {
         line("Feedback", "feedback"),
         out.join("feedback.zip").display()
     ));
-    if let Some(filled) = &outcome.gradebook {
+    if let Some(filled) = outcome.gradebook.as_ref().filter(|filled| filled.csv.is_some()) {
         let marks = count(filled.count, "mark");
-        lines.push(format!("{} ({marks} filled in)", line("Gradebook", "gradebook.csv")));
-        if let Some(theirs) = filled.full_mark.filter(|theirs| *theirs != outcome.class.max) {
-            let [theirs, ours] = [theirs, outcome.class.max].map(points);
-            lines.push(format!(
-                "Warning: that column is out of {theirs}, and these marks of {ours}."
-            ));
-        }
+        let scaled =
+            filled.scaled_to.map(|theirs| format!(", scaled to be out of {}", points(theirs)));
+        let (line, scaled) = (line("Gradebook", "gradebook.csv"), scaled.unwrap_or_default());
+        lines.push(format!("{line} ({marks} filled in{scaled})"));
     }
     lines
 }

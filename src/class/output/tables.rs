@@ -17,8 +17,13 @@ pub fn grades(outcome: &Published) -> Result<Vec<u8>> {
     let header = BEFORE_EXERCISES.map(String::from).into_iter().chain(exercises);
     let has_rubric = !outcome.class.rubric.is_empty();
     let last = AFTER_EXERCISES.into_iter().chain(has_rubric.then_some("rubric"));
+    let has_extensions = outcome.rows.iter().any(|row| !row.extension.is_empty());
+    let last = last.chain(has_extensions.then_some("extension"));
     let header = header.chain(last.map(String::from)).collect();
-    let rows = outcome.rows.iter().map(|row| grade(row, has_rubric));
+    let rows = outcome.rows.iter().map(|row| {
+        let extension = has_extensions.then(|| row.extension.clone());
+        grade(row, has_rubric).into_iter().chain(extension).collect()
+    });
     sheet::render(std::iter::once(header).chain(rows))
 }
 

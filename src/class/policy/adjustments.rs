@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::hand_mark::check_amount;
+use super::scope::{Fit, Scope};
 use crate::base::fault::{Fault, Result};
 use crate::class::lms::{Layout, Person, Roster, roster};
 use crate::class::sheet::{self, SheetRow, Spreadsheet};
@@ -36,6 +37,7 @@ pub enum Decision {
 pub fn read(
     path: &Path,
     exercises: &[&Exercise],
+    scope: &Scope,
     layout: Layout,
     people: &[&Person],
 ) -> Result<Adjustments> {
@@ -50,7 +52,17 @@ pub fn read(
     for row in &sheet.rows {
         sheet.check_width(row)?;
         let mut add = || {
+            let fit = scope.fit(&sheet, row)?;
+            if matches!(fit, Fit::Other | Fit::Unknown) {
+                return Ok(());
+            }
             let Some(adjustment) = parse(&sheet, row, exercises)? else { return Ok(()) };
+            // Points for a whole assignment would be given again with each of its exercises.
+            if fit == Fit::Whole
+                || (fit == Fit::Part && matches!(adjustment.action, Decision::SetTotal(_)))
+            {
+                return Err(fit.mismatch(scope.target()));
+            }
             let index = roster.one(row)?.ok_or_else(|| roster.stranger(row, people))?;
             let earlier = adjustments.entry(people[index].id.clone()).or_default();
             if earlier.iter().any(|other| other.action.contradicts(&adjustment.action)) {

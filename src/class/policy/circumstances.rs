@@ -7,7 +7,7 @@ use super::adjustments::Adjustment;
 use super::earlier::EarlierResult;
 use super::flag::Flag;
 use super::hand::HandMarks;
-use super::late::{Cost, Timing};
+use super::late::{Cost, LATE_DAYS_TO_COME, Timing};
 use super::mark::Mark;
 use crate::model::ExerciseResult;
 
@@ -42,12 +42,23 @@ impl Circumstances {
         mark
     }
 
+    /// Puts what lateness costs once late days are spent in place of what it cost before.
+    pub fn recharge(&mut self, cost: Cost) {
+        let points = |cost| if let Cost::Points(points) = cost { points } else { 0.0 };
+        let forgiven = (points(self.timing.cost) - points(cost)).max(0.0);
+        for earlier in &mut self.held {
+            earlier.automatic += earlier.penalty.min(forgiven);
+        }
+        self.timing.cost = cost;
+        self.timing.notes.retain(|note| note != LATE_DAYS_TO_COME);
+    }
+
     /// What the next run may fall back on, where `mark` is what these results came to.
     pub fn to_hold(&self, exercises: &[ExerciseResult], mark: &Mark) -> Vec<EarlierResult> {
         if mark.raw.is_none() || mark.flags.iter().any(|flag| flag.kind.blocks()) {
             return self.held.clone();
         }
-        let mut own = EarlierResult { automatic: 0.0, criteria: Vec::new() };
+        let mut own = EarlierResult { automatic: 0.0, penalty: 0.0, criteria: Vec::new() };
         for (index, exercise) in exercises.iter().enumerate() {
             let is_forfeit = self.misnamed.get(index).is_some_and(Option::is_some);
             if !is_forfeit && self.timing.cost != Cost::Everything {
@@ -57,7 +68,7 @@ impl Circumstances {
             }
         }
         if let Cost::Points(penalty) = self.timing.cost {
-            own.automatic -= penalty;
+            (own.automatic, own.penalty) = (own.automatic - penalty, penalty);
         }
         let earlier = self.held.iter().filter(|_| self.keep_higher).cloned();
         EarlierResult::best(earlier.chain([own]))

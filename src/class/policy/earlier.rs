@@ -13,6 +13,9 @@ use crate::model::Criterion;
 pub struct EarlierResult {
     /// The cases' points less the late penalty. It is below zero if that reached into the rubric.
     pub automatic: f64,
+    /// That penalty, which late days can take back.
+    #[serde(default)]
+    pub penalty: f64,
     /// Each criterion that counted, with its exercise.
     pub criteria: Vec<(String, Criterion)>,
 }
@@ -29,7 +32,8 @@ impl EarlierResult {
         let mut best: Vec<Self> = Vec::new();
         for result in results {
             match best.iter_mut().find(|other| other.criteria == result.criteria) {
-                Some(other) => other.automatic = other.automatic.max(result.automatic),
+                Some(other) if other.automatic < result.automatic => *other = result,
+                Some(_) => {}
                 None => best.push(result),
             }
         }

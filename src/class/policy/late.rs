@@ -10,6 +10,9 @@ use crate::base::text::count;
 use crate::class::lms::{Attempt, Student};
 use crate::class::time;
 
+/// One assignment cannot know how many days a student has left.
+pub const LATE_DAYS_TO_COME: &str = "Late days are not counted here. Your statement for the term spends them, and may lower this penalty.";
+
 #[derive(Debug, Default)]
 pub struct LateRules {
     pub due: Option<ZonedDateTime>,
@@ -17,6 +20,9 @@ pub struct LateRules {
     pub late_until: Option<ZonedDateTime>,
     pub penalty: Option<Penalty>,
     pub times: Times,
+    /// The due date is the course's, and was not asked for in this run.
+    pub is_of_course: bool,
+    pub has_late_days: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +35,31 @@ pub struct Timing {
     pub notes: Vec<String>,
     /// For staff to look into.
     pub doubts: Vec<String>,
+    /// The student's own due date, if they have an extension.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub extension: String,
+    #[serde(default)]
+    pub lateness: Lateness,
+}
+
+/// What the term needs to spend late days on a piece of work.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Lateness {
+    #[default]
+    InTime,
+    /// Both times have their zone, since the length of a day depends on it.
+    Late {
+        due: String,
+        submitted: String,
+    },
+    Unknown,
+}
+
+impl Lateness {
+    pub fn dates(&self) -> Option<(ZonedDateTime, ZonedDateTime)> {
+        let Self::Late { due, submitted } = self else { return None };
+        due.parse().ok().zip(submitted.parse().ok())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,10 +93,11 @@ impl LateRules {
             return Err(Fault::new("--late-until is before --due")
                 .help("it is the last moment at which late work is accepted"));
         }
-        Ok(Self { due, late_until, penalty, times: Times::default() })
+        Ok(Self { due, late_until, penalty, ..Self::default() })
     }
 
-    /// Refuses rules that nothing in the download could trigger.
+    /// Refuses rules that nothing in the download could trigger. Under the course's own dates, each
+    /// student is flagged instead.
     pub fn check(&self, students: &[Student]) -> Result<()> {
         let mut attempts = students.iter().flat_map(|student| &student.attempts);
         let has_times =
@@ -73,8 +105,10 @@ impl LateRules {
         match (&self.due, self.penalty) {
             _ if attempts.any(|attempt| attempt.marked_late.is_some()) => Ok(()),
             (None, Some(_)) => Err(Fault::new("--penalty needs a due date").help("pass --due")),
-            (Some(_), _) if !has_times => Err(Fault::new("nothing says when work was handed in")
-                .help("pass --times, with Moodle's worksheet or a CSV of `student,submitted`")),
+            (Some(_), _) if !has_times && !self.is_of_course => {
+                Err(Fault::new("nothing says when work was handed in")
+                    .help("pass --times, with Moodle's worksheet or a CSV of `student,submitted`"))
+            }
             _ => Ok(()),
         }
     }
@@ -90,13 +124,20 @@ impl LateRules {
         let mut timing = match (&dates, &submitted, attempt.marked_late) {
             (Some(dates), Some(submitted), _) => self.timed(dates, submitted, full_mark),
             (_, _, Some(true)) => self.untimed(id, full_mark),
-            (Some(_), None, None) => Timing {
+            (Some(_), None, None) if !self.is_only_shown() => Timing {
+                lateness: Lateness::Unknown,
                 doubts: vec!["No time of submission is known, so it was taken as in time.".into()],
                 ..Timing::default()
             },
             _ => Timing::default(),
         };
         timing.submitted = submitted.as_ref().map(time::show).unwrap_or_default();
+        if let Some(Dates { due, .. }) = dates.filter(|_| self.times.extended.contains_key(id)) {
+            timing.extension = time::show(&due);
+            timing
+                .notes
+                .insert(0, format!("An extension moved the due date to {}.", timing.extension));
+        }
         timing.notes.extend(choice);
         let passed_over = student.attempts.iter().filter(|other| other.time > attempt.time);
         for typed in passed_over.filter_map(|other| other.typed.as_ref()) {
@@ -113,6 +154,14 @@ impl LateRules {
             ));
         }
         (attempt, timing)
+    }
+
+    /// Whether the course has a due date only to tell students of it.
+    fn is_only_shown(&self) -> bool {
+        self.is_of_course
+            && self.penalty.is_none()
+            && self.late_until.is_none()
+            && !self.has_late_days
     }
 
     fn dates(&self, id: &str) -> Option<Dates> {
@@ -143,7 +192,12 @@ impl LateRules {
             (_, Some(penalty)) => Cost::Points(penalty.points(periods, full_mark)),
             (_, None) => Cost::Nothing,
         };
-        Timing { late, cost, notes, ..Timing::default() }
+        if self.has_late_days && matches!(cost, Cost::Points(_)) {
+            notes.push(LATE_DAYS_TO_COME.into());
+        }
+        let lateness =
+            Lateness::Late { due: dates.due.to_string(), submitted: submitted.to_string() };
+        Timing { late, cost, notes, lateness, ..Timing::default() }
     }
 
     /// The LMS says that the work is late, and not by how much.
@@ -152,7 +206,8 @@ impl LateRules {
             || self.penalty.is_some_and(|penalty| {
                 penalty.period().is_some() || self.times.extended.contains_key(id)
             });
-        let mut timing = Timing { late: "yes".into(), ..Timing::default() };
+        let mut timing =
+            Timing { late: "yes".into(), lateness: Lateness::Unknown, ..Timing::default() };
         timing.notes.push("Canvas marked this work as late.".into());
         if needs_time {
             timing.cost = Cost::Unknown;

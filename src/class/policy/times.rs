@@ -6,6 +6,7 @@ use std::path::Path;
 
 use jiff::{Span, ZonedDateTime};
 
+use super::scope::{Fit, Scope};
 use crate::base::fault::{Fault, Result};
 use crate::class::lms::{Layout, Listing, Person, Roster, roster};
 use crate::class::sheet::{SheetRow, Spreadsheet};
@@ -38,6 +39,7 @@ impl Times {
         &mut self,
         path: &Path,
         due: Option<&ZonedDateTime>,
+        scope: &Scope,
         layout: Layout,
         people: &[&Person],
     ) -> Result<()> {
@@ -57,6 +59,11 @@ impl Times {
             let has_time = |at: &usize| self.submitted.contains_key(&people[*at].id);
             let is_known = roster.find(row).is_some_and(|(found, _)| found.iter().all(has_time));
             let mut add = || {
+                match if listing.is_some() { Fit::Exact } else { scope.fit(&sheet, row)? } {
+                    Fit::Exact | Fit::Whole => {}
+                    Fit::Part => return Err(Fit::Part.mismatch(scope.target())),
+                    Fit::Other | Fit::Unknown => return Ok(()),
+                }
                 let (submitted, extended) = match (due, listing) {
                     (None, _) => (None, None),
                     (Some(due), Some(listing)) => from_service(listing, due, is_known)?,
@@ -78,6 +85,17 @@ impl Times {
                     self.strangers.extend(has_time.then(|| roster.label(row)));
                     return Ok(());
                 };
+                // A service lists a group's members one by one, and any of them may have its extension.
+                if let (None, Some(one), Some(other)) = (listing, &extended, new.extended.get(id))
+                    && one != other
+                {
+                    let (one, other) = (time::show(one), time::show(other));
+                    let cause =
+                        format!("this extension ends {one}, and an earlier row's ends {other}");
+                    return Err(
+                        Fault::new(cause).help("keep one of the two; they are not added up")
+                    );
+                }
                 keep_latest(&mut new.submitted, id, submitted);
                 keep_latest(&mut new.extended, id, extended);
                 self.drafts.extend(is_draft.then(|| id.clone()));

@@ -73,7 +73,11 @@ fn result_with_total(total: &Value, record: &Record) -> Option<EarlierResult> {
     let criteria = record.results.exercises.iter().flat_map(|exercise| {
         exercise.rubric.iter().map(|criterion| (exercise.id.clone(), criterion.clone()))
     });
-    Some(EarlierResult { automatic: total.as_f64()? - by_hand, criteria: criteria.collect() })
+    Some(EarlierResult {
+        automatic: total.as_f64()? - by_hand,
+        penalty: 0.0,
+        criteria: criteria.collect(),
+    })
 }
 
 /// Format 2 kept the digest of the files that each mark was given to under a digest of the mark.
@@ -142,7 +146,7 @@ fn circumstances_of(mark: &Mark, files: &[&str]) -> Circumstances {
             }
         } else if note.starts_with("The earlier mark of ") {
             let automatic = rounded(mark.total.unwrap_or(0.0) - mark.adjustment);
-            found.held.push(EarlierResult { automatic, criteria: Vec::new() });
+            found.held.push(EarlierResult { automatic, penalty: 0.0, criteria: Vec::new() });
             found.keep_higher = true;
         } else {
             found.timing.notes.push(note.clone());

@@ -1,19 +1,23 @@
 //! The options of a run, which are kept with its results.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use super::folder::ResultStore;
 use crate::base::disk;
 use crate::base::fault::{Fault, Result};
+use crate::base::text::count;
 use crate::class::lms::Gradebook;
 
 const OPTIONS: &str = "store/options.json";
 /// Holds a copy of each file that the options name.
 const COPIES: &str = "store/inputs";
+/// An export that is older than this most likely lacks marks that the LMS has by now.
+const FRESH_FOR: Duration = Duration::from_secs(24 * 3600);
 
 /// An option of `grade` that decides the marks, or where they go.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,6 +34,7 @@ pub enum Setting {
     KeepHigher,
     Gradebook,
     Column,
+    Scale,
     Shard,
 }
 
@@ -39,6 +44,10 @@ pub struct Options {
     values: BTreeMap<Setting, OsString>,
     /// The run may have had others, or other values, so it cannot be repeated from these.
     pub is_partial: bool,
+    /// Those that the course gave. Each run asks it again, and takes none of these from the last.
+    from_course: BTreeSet<Setting>,
+    /// When the gradebook was exported, if it is one that an earlier run was given.
+    exported_at: Option<SystemTime>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,6 +57,11 @@ struct StoredOptions {
     values: BTreeMap<Setting, String>,
     #[serde(default)]
     is_partial: bool,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    from_course: BTreeSet<Setting>,
+    /// A copy of the folder gives its files new dates, so this one is kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    exported_at: Option<SystemTime>,
 }
 
 impl Setting {
@@ -82,6 +96,37 @@ impl Options {
         };
     }
 
+    /// Sets an option that is not set yet.
+    pub fn take_from_course(&mut self, setting: Setting, value: Option<impl Into<OsString>>) {
+        if !self.has(setting) && value.is_some() {
+            self.set(setting, value);
+            self.from_course.insert(setting);
+        }
+    }
+
+    pub fn is_from_course(&self, setting: Setting) -> bool {
+        self.has(setting) && self.from_course.contains(&setting)
+    }
+
+    /// Those that the user gave, and not the course.
+    pub fn typed(&self) -> Self {
+        let typed = self.clone().only(|setting| !self.is_from_course(setting));
+        Self { from_course: BTreeSet::new(), ..typed }
+    }
+
+    /// A sentence for staff if the gradebook is an earlier run's, and too old to go back to the LMS.
+    pub fn stale_export(&self) -> Option<String> {
+        let age = self.exported_at.filter(|_| self.has(Setting::Gradebook))?.elapsed().ok()?;
+        (age > FRESH_FOR).then(|| {
+            format!(
+                "your export of the gradebook is {} old, and to upload it would undo the marks given \
+                 since, so it is not filled in. Export it again, and pass that as --gradebook to \
+                 `grade --as-before` or to `term`.",
+                count((age.as_secs() / 86_400) as usize, "day")
+            )
+        })
+    }
+
     pub fn has(&self, setting: Setting) -> bool {
         self.values.contains_key(&setting)
     }
@@ -114,21 +159,27 @@ impl Options {
 
     pub fn with(mut self, more: &Self) -> Self {
         self.values.extend(more.values.clone());
+        self.from_course.retain(|setting| !more.has(*setting));
+        if more.has(Setting::Gradebook) {
+            self.exported_at = more.exported_at;
+        }
         self
     }
 
     /// Reads the gradebook, if one is named. `out` is the results folder.
     pub fn gradebook(&self, out: &Path) -> Result<Option<Gradebook>> {
         match (self.path(Setting::Gradebook), self.text(Setting::Column)) {
+            (None, None) if self.has(Setting::Scale) => Err(Fault::new("--scale needs a gradebook")
+                .help("it scales the marks to what the column of --gradebook is out of")),
             (None, None) => Ok(None),
             (None, _) | (_, None) => Err(Fault::new("--gradebook and --column go together").help(
-                "name your export of the gradebook, and the heading of its column for these marks",
+                "name your export of the gradebook, and the heading of its column for these marks, which may also be its `column` in course.toml",
             )),
             (Some(path), _) if disk::is_same(path, &out.join("gradebook.csv")) => {
                 Err(Fault::new(format!("{} would be written over", path.display()))
                     .help("give your export another name, or keep it outside --out"))
             }
-            (Some(path), Some(column)) => Gradebook::read(path, column).map(Some),
+            (Some(path), Some(column)) => Ok(Some(Gradebook::read(path, column)?.scaling(self.has(Setting::Scale)))),
         }
     }
 
@@ -159,22 +210,42 @@ impl ResultStore {
             values.insert(*setting, value.to_string_lossy().into_owned());
         }
         let folder = place(&self.path("store/..")).to_string_lossy().into_owned();
-        self.save_as(OPTIONS, &StoredOptions { folder, values, is_partial: options.is_partial })
+        let Options { is_partial, from_course, exported_at, .. } = options.clone();
+        let exported_at = exported_at.or_else(|| disk::modified(options.path(Setting::Gradebook)?));
+        self.save_as(
+            OPTIONS,
+            &StoredOptions { folder, values, is_partial, from_course, exported_at },
+        )
     }
 
     /// The last run's options, with each file where it is now.
     pub fn options(&self) -> Result<Option<Options>> {
-        let Some(StoredOptions { folder, values, is_partial }) = self.load(OPTIONS)? else {
+        let Some(StoredOptions { folder, values, is_partial, from_course, exported_at }) =
+            self.load(OPTIONS)?
+        else {
             return Ok(None);
         };
-        let mut options = Options { is_partial, ..Options::default() };
+        let mut options = Options { is_partial, from_course, ..Options::default() };
         for (setting, value) in values {
             match setting.is_file() {
                 true => options.set(setting, self.find(setting, value.as_ref(), folder.as_ref())),
                 false => options.set(setting, Some(value)),
             }
         }
+        if let Some(path) = options.path(Setting::Gradebook) {
+            // A new export may have been saved over the old one.
+            let copy = copy_name(Setting::Gradebook);
+            let is_same = std::fs::read(path).is_ok_and(|bytes| self.holds(&copy, &bytes));
+            let then =
+                exported_at.or_else(|| disk::modified(&self.path(&copy))).filter(|_| is_same);
+            options.exported_at = then.into_iter().chain(disk::modified(path)).min();
+        }
         Ok(Some(options))
+    }
+
+    /// The file that an option named, as it was in the last run that had that option.
+    pub fn copy_of(&self, setting: Setting) -> Option<PathBuf> {
+        Some(self.path(&copy_name(setting))).filter(|copy| copy.exists())
     }
 
     /// Whether this is the store's copy of a file, which stands in for one that is gone.
@@ -193,7 +264,7 @@ impl ResultStore {
             moved.into_iter().chain((!was_inside).then(|| path.into())).find(|it| it.is_file());
         // Deleting the folder's own adjustments is how staff withdraw them.
         let is_withdrawn = was_inside && setting == Setting::Adjustments;
-        let copy = Some(self.path(&copy_name(setting))).filter(|copy| copy.exists());
+        let copy = self.copy_of(setting);
         found.or_else(|| (!is_withdrawn).then(|| copy.unwrap_or_else(|| path.into())))
     }
 }

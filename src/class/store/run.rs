@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::Move;
 use super::summary::MarkSummary;
 use crate::base::digest::Digest;
+use crate::base::text::list;
 use crate::class::lms::{Layout, Person};
 use crate::model::Criterion;
 
@@ -40,6 +41,9 @@ pub struct Class {
     /// The criteria of each exercise that has any.
     #[serde(default)]
     pub rubric: BTreeMap<String, Vec<Criterion>>,
+    /// The suite's Git commit, where it has one. There are more after `--student`, the latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suite_commits: Vec<String>,
     /// Names in the download that are no student's.
     pub strays: Vec<String>,
     /// Those of the strays that could be work.
@@ -92,7 +96,14 @@ impl Class {
     }
 
     pub fn describe(&self) -> String {
-        format!("Marks for {}, from {}", self.name(), self.layout.about().title)
+        let brief = |commit: &String| {
+            let (hash, state) = commit.split_at(commit.find('-').unwrap_or(commit.len()));
+            format!("{hash:.12}{state}")
+        };
+        let commits = list(self.suite_commits.iter().map(brief));
+        let suite =
+            if commits.is_empty() { commits } else { format!(", with the suite at {commits}") };
+        format!("Marks for {}, from {}{suite}", self.name(), self.layout.about().title)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::model::{Case, DriverResult, End, Job, Outcome, Stdin, script};
 impl Engine {
     /// The case with the changed script among its files, or the outcome if there is no place for a
     /// value. For a reference, that is a fault of the suite.
-    pub(super) fn with_given<'a>(
+    pub fn with_given<'a>(
         &self,
         subject: &Subject,
         case: &'a Case,

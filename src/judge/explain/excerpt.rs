@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::sides::first_line;
 use super::transcript::{Stretch, Transcript};
@@ -16,11 +17,18 @@ const BRIEF: usize = 10;
 /// The lines and columns of a case that is shown in full.
 const WHOLE: usize = 1000;
 const WIDEST: usize = 1000;
+/// Of such a case, this many lines stay on each side of a wrong one.
+const CONTEXT: usize = 2;
+const SHORTEST_FOLD: usize = 4;
+const NEVER_FOLDED: usize = 30;
 
 impl Transcript {
-    pub fn whole(&self) -> Option<Vec<Passage>> {
-        let count = self.lines().count();
-        (count <= WHOLE).then(|| self.passages(&(0..count).collect(), WIDEST))
+    /// All of it, but for long runs of lines that are far from these places and from its end.
+    pub fn whole(&self, wrong: impl Iterator<Item = usize>) -> Option<Vec<Passage>> {
+        let ends: Vec<_> = self.lines().map(|line| line.end).take(WHOLE + 1).collect();
+        let wrong = wrong.map(|place| ends.partition_point(|end| *end <= place));
+        (ends.len() <= WHOLE)
+            .then(|| self.passages(&unfolded(ends.len(), wrong.chain([ends.len()])), WIDEST))
     }
 
     /// The lines around a place, with the input that led to it.
@@ -100,13 +108,63 @@ impl Transcript {
     }
 }
 
-/// Gives no lines for a text of one line, which the difference shows, or one too long to read.
-pub fn all_lines(text: &[u8]) -> Vec<String> {
-    let lines = text.lines();
-    match lines.clone().count() {
-        2..=WHOLE => lines.map(|line| text::on_terminal(line, &mut 0, WIDEST)).collect(),
-        _ => Vec::new(),
+/// Where two texts differ, as the numbers of lines from 0. A line that one side lacks is counted
+/// where it belongs. Of a very long text only the start is compared.
+#[derive(Default)]
+pub struct WrongLines {
+    pub expected: Vec<usize>,
+    pub actual: Vec<usize>,
+}
+
+impl WrongLines {
+    pub fn between(expected: &[u8], actual: &[u8]) -> Self {
+        let [expected, actual] = [expected, actual]
+            .map(|text| text.lines_with_terminator().take(WHOLE + 1).collect::<Vec<_>>());
+        let mut wrong = Self::default();
+        let at_least_one = |lines: Range<usize>| lines.start..lines.end.max(lines.start + 1);
+        for change in capture_diff_slices(Algorithm::Myers, &expected, &actual) {
+            if change.tag() != DiffTag::Equal {
+                wrong.expected.extend(at_least_one(change.old_range()));
+                wrong.actual.extend(at_least_one(change.new_range()));
+            }
+        }
+        wrong
     }
+}
+
+/// The lines to show of so many: all of a short text, and otherwise those near the `wrong` ones.
+fn unfolded(count: usize, wrong: impl Iterator<Item = usize>) -> BTreeSet<usize> {
+    let near = |line: usize| line.saturating_sub(CONTEXT)..(line + CONTEXT + 1).min(count);
+    let mut kept: BTreeSet<_> = wrong.flat_map(near).collect();
+    let edges: Vec<_> = kept.iter().copied().chain([count]).collect();
+    let mut start = 0;
+    for end in edges {
+        if count <= NEVER_FOLDED || end - start < SHORTEST_FOLD {
+            kept.extend(start..end);
+        }
+        start = end + 1;
+    }
+    kept
+}
+
+/// The text, with long runs of right lines folded. Gives no lines for a text of one line, which
+/// the difference shows, or one too long to read.
+pub fn all_lines(text: &[u8], wrong: &[usize]) -> Vec<String> {
+    let count = text.lines().count();
+    if !(2..=WHOLE).contains(&count) {
+        return Vec::new();
+    }
+    let kept = unfolded(count, wrong.iter().copied());
+    let lines: Vec<_> =
+        (0..).zip(text.lines()).map(|(nth, line)| (kept.contains(&nth), line)).collect();
+    let mut shown = Vec::new();
+    for run in lines.chunk_by(|a, b| a.0 == b.0) {
+        match run[0] {
+            (true, _) => shown.extend(run.iter().map(|it| text::on_terminal(it.1, &mut 0, WIDEST))),
+            _ => shown.push(format!("({} that you have right)", text::count(run.len(), "line"))),
+        }
+    }
+    shown
 }
 
 fn remark(text: String) -> Passage {

@@ -33,9 +33,11 @@ mod transcript;
 mod unbuilt;
 mod wording;
 
+use bstr::ByteSlice;
 #[cfg(test)]
 pub use compiler::not_built;
 pub use ending::advise_on_error;
+use excerpt::WrongLines;
 use mistake::WrongLine;
 use progress::OutputProgress;
 pub use traceback::{has_traceback, last_traceback};
@@ -45,7 +47,7 @@ pub use unbuilt::failed_build;
 use super::{Mismatch, Run, Stream};
 use crate::base::digest::Digest;
 use crate::base::text;
-use crate::model::{End, File, Judgement, Outcome, Verdict};
+use crate::model::{Channel, End, File, Judgement, Outcome, Verdict};
 
 pub fn wrong_output(run: &Run, mismatch: Mismatch) -> Judgement {
     let channel = mismatch.stream.channel();
@@ -98,9 +100,20 @@ pub fn with_transcript(run: &Run, mut judgement: Judgement) -> Judgement {
     show(run, &transcript, transcript.end(), judgement)
 }
 
-/// Shows the whole transcript and all that was expected, unless they are very long.
+/// Shows the whole transcript and all that was expected, unless they are very long. Long runs of
+/// lines that are right are folded.
 pub fn in_full(run: &Run, mut judgement: Judgement) -> Judgement {
-    if let Some(whole) = Transcript::new(run).whole() {
+    let transcript = Transcript::new(run);
+    let mut places = Vec::new();
+    for (stream, channel) in [(Stream::Stdout, Channel::Stdout), (Stream::Stderr, Channel::Stderr)]
+    {
+        let (text, wrong) = (stream.text(run.actual), wrong_lines(run, &stream).actual);
+        let newlines = text.find_iter("\n").take(wrong.last().map_or(0, |last| *last));
+        let starts: Vec<_> = [0].into_iter().chain(newlines.map(|at| at + 1)).collect();
+        let wrong = wrong.into_iter().filter_map(|line| starts.get(line));
+        places.extend(wrong.map(|at| transcript.place(channel, *at)));
+    }
+    if let Some(whole) = transcript.whole(places.into_iter()) {
         judgement.evidence.transcript = whole;
     }
     let files = run.case.input.writes.iter().cloned().map(Stream::File);
@@ -108,9 +121,24 @@ pub fn in_full(run: &Run, mut judgement: Judgement) -> Judgement {
         judgement.evidence.difference.as_ref().is_some_and(|found| found.stream == stream.name())
     };
     if let Some(stream) = [Stream::Stdout, Stream::Stderr].into_iter().chain(files).find(differs) {
-        judgement.evidence.expected = excerpt::all_lines(stream.text(run.expected));
+        let wrong = wrong_lines(run, &stream).expected;
+        judgement.evidence.expected = excerpt::all_lines(stream.text(run.expected), &wrong);
     }
     judgement
+}
+
+/// Trailing blanks count only if the two texts differ in nothing else, since suites often allow them.
+fn wrong_lines(run: &Run, stream: &Stream) -> WrongLines {
+    let (expected, actual) = (stream.text(run.expected), stream.text(run.actual));
+    if !stream.leniency(run.case).uses_snapshot() {
+        return WrongLines::between(b"", actual);
+    }
+    let [trimmed_expected, trimmed_actual] =
+        [expected, actual].map(|text| bstr::join("\n", text.lines().map(<[u8]>::trim_ascii_end)));
+    match trimmed_expected == trimmed_actual {
+        true => WrongLines::between(expected, actual),
+        false => WrongLines::between(&trimmed_expected, &trimmed_actual),
+    }
 }
 
 /// A note, if the main file is still the starter. An editor may have changed its whitespace.

@@ -116,7 +116,18 @@ impl Flawed {
             source::point_at(&mut judgement.evidence, run.sources, location);
         }
         let is_only_stdout = *stream == Stream::Stdout && !flaw.covers_stderr();
-        let others = is_only_stdout.then(|| stderr_too(run)).flatten();
+        let mut others = None;
+        if let Some(OnStderr { judgement: mut other, is_lacking }) =
+            is_only_stdout.then(|| stderr_too(run)).flatten()
+        {
+            // Output that starts well, and goes wrong for no known reason, follows from the
+            // mistake that also left out the error message.
+            let has_begun_well = sides.line_number() > 1;
+            if is_lacking && has_begun_well && judgement.evidence.blame == Blame::Unknown {
+                std::mem::swap(&mut judgement, &mut other);
+            }
+            others = Some(format!("Also: {}", other.message));
+        }
         for more in others.into_iter().chain(status_too(run)) {
             advise(&mut judgement, more);
         }
@@ -224,8 +235,14 @@ fn status_too(run: &Run) -> Option<String> {
     })
 }
 
+struct OnStderr {
+    judgement: Judgement,
+    /// It has fewer lines than it should.
+    is_lacking: bool,
+}
+
 /// A missing or unwanted error message is often the reason for what went wrong on stdout.
-fn stderr_too(run: &Run) -> Option<String> {
+fn stderr_too(run: &Run) -> Option<OnStderr> {
     let (got, leniency) = (&run.actual.stderr, &run.case.compare.stderr);
     let compared = (leniency.uses_snapshot() && !leniency.any_order && !leniency.json)
         .then(|| matcher::compare(&run.expected.stderr, got, leniency));
@@ -233,6 +250,8 @@ fn stderr_too(run: &Run) -> Option<String> {
     let (range, tolerated) = reconcile::reconcile(&Sides::new(&want, got, leniency), (0, 0));
     want.splice(range, tolerated);
     let sides = Sides::new(&want, got, leniency);
-    let sentence = diagnose(&sides).sentence(&Stream::Stderr, sides.line_number(), None);
-    Some(format!("Also: {sentence}"))
+    let drawn = difference::draw(Stream::Stderr.name(), &sides, layout::shift(&sides));
+    let flaw = Flawed { flaw: diagnose(&sides), drawn, typed: None, is_extra: false };
+    let is_lacking = got.lines().count() < want.lines().count();
+    Some(OnStderr { judgement: flaw.judgement(run, &Stream::Stderr, &sides), is_lacking })
 }

@@ -10,6 +10,8 @@ mod standard;
 
 use std::sync::LazyLock;
 
+use super::compiled::native::Native;
+use super::debugging::Debugging;
 use super::{Driver, Language, Profile, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::File;
@@ -23,6 +25,15 @@ pub const SANITIZER_FLAGS: &[&str] = &[
     "-fsanitize-recover=address",
     "-D_GLIBCXX_ASSERTIONS",
 ];
+
+/// lldb looks for the source only where it was built, and on macOS that folder has no fixed name.
+pub const DEBUGGING: Native = Native {
+    flags: if cfg!(target_os = "macos") {
+        &["-g", "-O0", "-fdebug-compilation-dir=."]
+    } else {
+        &["-g", "-O0"]
+    },
+};
 
 pub const SPARE_MAIN: &str = "__attribute__((weak)) int main(void) { return 0; }\n";
 
@@ -73,6 +84,10 @@ impl Language for C {
 
     fn spare_main(&self) -> Option<File> {
         Some(File::new("fairmark-main.c", SPARE_MAIN))
+    }
+
+    fn debugging(&self) -> Option<&'static dyn Debugging> {
+        Some(&DEBUGGING)
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

@@ -277,8 +277,11 @@ __attribute__((constructor)) static void start(void)
     }
     /* A print in a function that loops a million times must not fail the call. */
     answer = fopen(getenv("FAIRMARK_ANSWER"), "wb");
-    need(answer && freopen(NOWHERE, "w", stdout));
-    need(HAS_SANITIZER || freopen(NOWHERE, "w", stderr));
+    need(answer != NULL);
+    if (!getenv("FAIRMARK_DEBUGGING")) {
+        need(freopen(NOWHERE, "w", stdout) != NULL);
+        need(HAS_SANITIZER || freopen(NOWHERE, "w", stderr));
+    }
     /* The generated code already has the function's name and its number of arguments. */
     fairmark_read_string();
     fairmark_read_integer();

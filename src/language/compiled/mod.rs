@@ -7,6 +7,7 @@
 pub mod diagnostics;
 pub mod line;
 pub mod names;
+pub(super) mod native;
 pub mod notation;
 mod request;
 pub(super) mod unit;

@@ -7,6 +7,7 @@ mod reader;
 use std::sync::LazyLock;
 
 use super::c::includes;
+use super::debugging::Debugging;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
 use crate::base::fault::Result;
 use crate::model::{File, Program};
@@ -69,6 +70,10 @@ impl Language for Cpp {
 
     fn spare_main(&self) -> Option<File> {
         Some(File::new("fairmark-main.cpp", super::c::SPARE_MAIN))
+    }
+
+    fn debugging(&self) -> Option<&'static dyn Debugging> {
+        Some(&super::c::DEBUGGING)
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

@@ -1,5 +1,6 @@
 //! Java, built by `javac` into the job's folder.
 
+mod debugging;
 mod driver;
 pub mod junit;
 mod outline;
@@ -9,6 +10,7 @@ mod server;
 use std::ffi::OsString;
 use std::sync::LazyLock;
 
+use super::debugging::Debugging;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand, find_tool};
 use crate::base::fault::{Context, Result};
 use crate::base::paths;
@@ -80,6 +82,10 @@ impl Language for Java {
     fn file_name(&self, source: &File) -> Option<String> {
         let name = outline::file_name(source).unwrap_or_else(|| paths::name(&source.path).into());
         Some(format!("{}{name}", paths::folder(&source.path)))
+    }
+
+    fn debugging(&self) -> Option<&'static dyn Debugging> {
+        Some(&Self)
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

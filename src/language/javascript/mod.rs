@@ -1,5 +1,6 @@
 //! JavaScript, run by Node.
 
+mod debugging;
 mod driver;
 mod imports;
 mod instrument;
@@ -9,6 +10,7 @@ mod reader;
 use std::sync::LazyLock;
 
 use super::command::as_argument;
+use super::debugging::Debugging;
 use super::{Driver, Language, Profile, ToolCommand, parse};
 use crate::base::fault::Result;
 use crate::model::File;
@@ -47,6 +49,10 @@ impl Language for JavaScript {
 
     fn run(&self, files: &[File], _executable: &str) -> Result<ToolCommand> {
         Ok(ToolCommand::new(Some(self.tool()?), [as_argument(&files[0])]))
+    }
+
+    fn debugging(&self) -> Option<&'static dyn Debugging> {
+        Some(&Self)
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

@@ -1,6 +1,7 @@
 //! Python. Its build only checks the syntax, so that such an error is reported once.
 
 mod bytecode;
+mod debugging;
 pub mod driver;
 mod imports;
 mod notebook;
@@ -14,6 +15,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 
 use super::command::as_argument;
+use super::debugging::Debugging;
 use super::document::Document;
 use super::variables::Variables;
 use super::{Driver, Language, Profile, Shortcut, ToolCommand};
@@ -103,6 +105,10 @@ impl Language for Python {
 
     fn document(&self) -> Option<&'static dyn Document> {
         Some(&notebook::Notebook)
+    }
+
+    fn debugging(&self) -> Option<&'static dyn Debugging> {
+        Some(&Self)
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

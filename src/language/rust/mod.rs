@@ -7,6 +7,8 @@ mod reader;
 use std::sync::LazyLock;
 
 use super::command::as_argument;
+use super::compiled::native::Native;
+use super::debugging::Debugging;
 use super::{Driver, Language, Profile, ToolCommand, parse};
 use crate::base::fault::Result;
 use crate::model::File;
@@ -45,6 +47,7 @@ impl Language for Rust {
             true => {
                 (["--crate-type=lib", "--emit=metadata", "-Adead_code"].as_slice(), "program.rmeta")
             }
+            false if flags.iter().any(|flag| flag == "-g") => ([].as_slice(), executable),
             false => (["-Cstrip=debuginfo"].as_slice(), executable),
         };
         let args = ["--crate-name=program", "-o", output, &main];
@@ -59,6 +62,10 @@ impl Language for Rust {
 
     fn spare_main(&self) -> Option<File> {
         Some(File::new(LIBRARY_MARK, []))
+    }
+
+    fn debugging(&self) -> Option<&'static dyn Debugging> {
+        Some(&Native { flags: &["-g", "-Copt-level=0"] })
     }
 
     fn driver(&self) -> Option<&'static dyn Driver> {

@@ -95,10 +95,13 @@ struct Room {
     named: usize,
 }
 
-/// The cases that did not pass, grouped by cause, in the order of each group's first case.
+/// The cases that did not pass, grouped by cause, with the simplest first.
 pub fn faults(exercise: &ExerciseResult) -> Vec<Vec<&CaseResult>> {
     let (mut groups, mut known) = (Vec::<Vec<_>>::new(), HashMap::new());
-    for case in exercise.cases.iter().filter(|case| case.judgement.verdict != Verdict::Pass) {
+    let failing = exercise.cases.iter().filter(|case| case.judgement.verdict != Verdict::Pass);
+    let mut failing: Vec<_> = failing.collect();
+    failing.sort_by_key(|case| case.rank());
+    for case in failing {
         let key = (case.judgement.verdict, case.judgement.cause(), case.is_unexpected_failure());
         let nth = *known.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(nth + 1), Vec::new);

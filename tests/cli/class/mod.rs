@@ -1,6 +1,7 @@
 //! `grade` and `merge`, on a small suite of shell scripts.
 
 mod browser;
+mod course;
 mod downloads;
 mod gradebooks;
 mod journal;
@@ -17,6 +18,7 @@ mod report;
 mod report_page;
 mod round_trip;
 mod rubric;
+mod term;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};

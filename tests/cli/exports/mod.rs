@@ -1,4 +1,5 @@
 //! Suites that are packaged for students and for services.
 
+mod handout;
 mod services;
 mod student;

@@ -1,7 +1,9 @@
 //! What a student reads when a case fails.
 
 mod certainty;
+mod debugging;
 mod mistakes;
+mod order;
 mod student_loop;
 
 use std::io::{BufRead, BufReader};

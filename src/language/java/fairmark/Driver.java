@@ -67,7 +67,9 @@ public final class Driver {
     private static void answerCall(Call call, boolean afterMain) throws Throwable {
         PrintStream stderr = System.err;
         Sink printed = new Sink();
-        System.setOut(new PrintStream(printed, true, "UTF-8"));
+        if (System.getenv("FAIRMARK_DEBUGGING") == null) {
+            System.setOut(new PrintStream(printed, true, "UTF-8"));
+        }
         Runnable answer =
                 new Runnable() {
                     @Override

@@ -26,8 +26,9 @@ let printed = '';
 // A call keeps only the start of what it prints, so that no flood can fail it.
 function divert(stream) {
   const write = stream.write.bind(stream);
+  const shows = request.lines || process.env.FAIRMARK_DEBUGGING;
   stream.write = (text, ...rest) => {
-    if (request.lines && !isLeftover()) return write(text, ...rest);
+    if (shows && !isLeftover()) return write(text, ...rest);
     if (!isLeftover() && printed.length < LONGEST_KEPT) printed += text;
     const callback = rest.find((item) => typeof item === 'function');
     if (callback) process.nextTick(callback);

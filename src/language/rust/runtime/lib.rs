@@ -237,7 +237,8 @@ impl<T> AsOpaque for &Shown<T> {
 /// A call keeps only the start of what it prints, so that no flood can fail it.
 pub fn write(is_stdout: bool, text: fmt::Arguments, end: &str) {
     let text = format!("{text}{end}");
-    match &mut state().printed {
+    let is_debugging = std::env::var_os("FAIRMARK_DEBUGGING").is_some();
+    match state().printed.as_mut().filter(|_| !is_debugging) {
         Some(kept) => kept.extend(text.chars().take(LONGEST_KEPT.saturating_sub(kept.len()))),
         None if is_stdout => drop(io::stdout().write_all(text.as_bytes())),
         None => drop(io::stderr().write_all(text.as_bytes())),
