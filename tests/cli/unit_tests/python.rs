@@ -412,5 +412,8 @@ fn a_leftover_breakpoint_and_a_slow_import_are_named() {
     let slow = "import sys\nexec('class Slow:\\n def find_spec(*_):\\n  while True: pass')\n\
         def one():\n    sys.meta_path.append(Slow())\n    import heavy\n";
     project.write("slow/work.py", slow);
-    insta::assert_snapshot!(project.screens(["check ex stops", "check ex slow"]));
+    insta::assert_snapshot!(project.screen("check ex slow"));
+    // What the debugger prints differs between versions of Python.
+    let stopped = project.screen("check ex stops");
+    assert!(stopped.contains("Line 2 calls breakpoint()"), "{stopped}");
 }
