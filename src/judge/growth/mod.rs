@@ -11,7 +11,7 @@ use crate::model::{Growth, GrowthClass, Judgement, Verdict};
 use timings::{Estimate, Rise};
 
 /// Each size is run this often before the figures are taken to decide nothing.
-pub const MOST_ROUNDS: usize = 12;
+pub const MOST_ROUNDS: usize = 20;
 
 const ADVICE: &str = "Look for a step inside a loop that goes through the items again, such as \
     another loop, or searching, copying or inserting into a list or a string.";
@@ -62,9 +62,7 @@ pub fn judge(timings: &Timings) -> Judgement {
 /// Explains a run that passed its time limit at the last of these sizes, if growth is the reason.
 pub fn explain_timeout(timings: &Timings) -> Option<Judgement> {
     let last = timings.sizes.len().checked_sub(1).filter(|last| *last >= 2)?;
-    // The run that was stopped took at least its time, so that needs no margin.
-    let is_shown = timings.work(last).likely / timings.work(1).high > timings.rise(1, last).most
-        || steepness(timings, last - 1).is_some();
+    let is_shown = looks_steep(timings.rise(1, last)) || steepness(timings, last - 1).is_some();
     let mut judgement = is_shown.then(|| too_steep(timings, true))?;
     judgement.evidence.details = table(timings, true);
     Some(judgement)
@@ -82,7 +80,7 @@ fn too_steep(timings: &Timings, was_stopped: bool) -> Judgement {
     let (rise, Estimate { low, likely, high }) = (timings.rise(from, to), timings.work(from));
     let times = match low > 0.0 && high < likely * 1.5 && to <= finished {
         true => roughly(rise.of_time.likely),
-        false => format!("at least {}", roughly(timings.work(to).likely / high)),
+        false => format!("at least {}", roughly(rise.at_least)),
     };
     let growth = match steepness(timings, finished) {
         Some(class) => format!("like {class}, and {allowed} is asked"),
@@ -96,17 +94,15 @@ fn too_steep(timings: &Timings, was_stopped: bool) -> Judgement {
     judgement
 }
 
-/// For wording a failure that is already settled, the middle of the margin is enough.
-fn looks_steep(Rise { of_time, most, .. }: Rise) -> bool {
-    of_time.low > most || (of_time.likely > most && of_time.low * 2.0 > most)
+fn looks_steep(rise: Rise) -> bool {
+    rise.at_least > rise.most
 }
 
 /// The class that fits the rise up to this size, if that is steeper than is allowed.
 fn steepness(timings: &Timings, to: usize) -> Option<GrowthClass> {
     let from = timings.below_top().min(to - 1);
     let rise = (from > 0).then(|| timings.rise(from, to)).filter(|rise| looks_steep(*rise))?;
-    let Estimate { low, likely, .. } = rise.of_time;
-    let power = likely.min(low * 2.0).log(rise.of_input).round() as i32;
+    let power = rise.of_time.likely.min(rise.at_least * 1.5).log(rise.of_input).round() as i32;
     let power = power.max(timings.at_most.power() + 1);
     GrowthClass::ALL.into_iter().find(|class| class.power() == power)
 }

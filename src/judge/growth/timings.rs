@@ -9,8 +9,8 @@ use crate::model::{Growth, GrowthClass};
 
 /// A failure needs this many runs of each size, and so does a pass that rests on quickness.
 pub const FEWEST_ROUNDS: usize = 3;
-/// The share of a single run's time that may be noise.
-const NOISE_OF_ONE_RUN: f64 = 0.4;
+/// The share by which runs are taken to vary, until there are enough of them to tell.
+const ASSUMED_SPREAD: f64 = 0.6;
 /// In seconds, as are all times here.
 const LEAST_NOISE: f64 = 1e-4;
 /// Windows counts CPU time in the longest ticks.
@@ -50,6 +50,8 @@ pub struct Estimate {
 pub struct Rise {
     pub of_input: f64,
     pub of_time: Estimate,
+    /// With a margin on the smaller size alone, which is enough to word a failure that is settled.
+    pub at_least: f64,
     /// Halfway, on a logarithmic scale, from the allowed class's rise to the next class's.
     pub most: f64,
     /// A third of that way. Between the two, warming up may be hiding steeper work.
@@ -78,17 +80,20 @@ impl Timings {
         let last = self.sizes.len() - 1;
         let (whole, top) = (self.rise(1, last), self.rise(self.below_top(), last));
         let (work, steps) = (self.work(last), self.at_most.steps_of_next(*largest));
-        if work.high < steps * IMPOSSIBLE_STEP || top.of_time.high < top.safe {
+        // Between times that are all noise, any ratio can turn up.
+        let is_measured = work.low > 2.0 * self.noise(0);
+        let is_safe = is_measured && top.of_time.high < top.safe;
+        if work.high < steps * IMPOSSIBLE_STEP || is_safe {
             return Conclusion::Allowed;
         }
         let loop_time = steps * QUICKEST_LOOP_STEP;
         let is_steep = |rise: Rise| rise.of_time.low > rise.most;
-        let may_be_steep = top.of_time.low > top.most / 2.0
+        let may_be_steep = (top.of_time.low > top.most / 2.0 || work.likely > loop_time / 4.0)
             && top.of_time.likely > top.most
             && whole.of_time.high > whole.most;
         if runs.len() < FEWEST_ROUNDS {
             Conclusion::Undecided
-        } else if is_steep(top) && (work.low > loop_time || is_steep(whole)) {
+        } else if is_steep(top) && is_measured && (work.low > loop_time || is_steep(whole)) {
             Conclusion::TooSteep
         } else if work.high < loop_time && !may_be_steep {
             Conclusion::Allowed
@@ -127,6 +132,7 @@ impl Timings {
                 likely: after.likely / before.likely,
                 high: after.high / before.low,
             },
+            at_least: after.likely / before.high,
             most: allowed * (next / allowed).sqrt(),
             safe: allowed * (next / allowed).cbrt(),
         }
@@ -136,14 +142,24 @@ impl Timings {
         self.sizes[index].1.iter().min().map_or(0.0, Duration::as_secs_f64)
     }
 
-    /// By how much the quickest run may be too slow.
+    /// By how much the quickest run may be too slow. Of k runs that are spread evenly, the quickest
+    /// is on average a kth of the spread from the true time, and seldom over twice that.
     fn noise(&self, index: usize) -> f64 {
-        let (mut runs, quickest) = (self.sizes[index].1.clone(), self.quickest(index));
-        runs.sort();
-        // Even on a busy machine some runs are left in peace, so the quickest third tell most.
-        let spread = runs.get(runs.len() / 3).map_or(0.0, Duration::as_secs_f64) - quickest;
-        let unseen = quickest * NOISE_OF_ONE_RUN / runs.len() as f64;
-        spread.max(unseen).max(LEAST_NOISE).max(self.least_noise.as_secs_f64()) + self.tick()
+        let runs = self.sizes[index].1.len() as f64;
+        let share = (2.0 * self.spread().max(ASSUMED_SPREAD / runs.sqrt()) / runs).min(0.6);
+        let least = LEAST_NOISE.max(self.least_noise.as_secs_f64());
+        (self.quickest(index) * share).max(least) + self.tick()
+    }
+
+    /// The share by which the runs of one size vary. It goes by their medians, as a few runs are
+    /// always far slower than the rest.
+    fn spread(&self) -> f64 {
+        let of_size = |(_, runs): &(usize, Vec<Duration>)| {
+            let mut runs: Vec<_> = runs.iter().map(Duration::as_secs_f64).collect();
+            runs.sort_by(f64::total_cmp);
+            2.0 * (runs[runs.len() / 2] - runs[0]) / runs[0].max(LEAST_NOISE + self.tick())
+        };
+        self.sizes.iter().map(of_size).fold(0.0, f64::max)
     }
 
     /// Windows and gVisor count CPU time in ticks, which shows in that all times are multiples.

@@ -3,9 +3,13 @@
 use serde_json::json;
 
 use super::browser::{Browser, in_each_browser};
+use super::marking_server::Server;
 use super::*;
 
-in_each_browser![the_place_is_kept_and_a_link_holds_nothing_of_its_sender];
+in_each_browser![
+    the_place_is_kept_and_a_link_holds_nothing_of_its_sender,
+    each_page_shows_three_pictures_side_by_side
+];
 
 const NAMES: &str = "#class tbody td:first-child";
 
@@ -82,4 +86,25 @@ fn a_printed_table_of_many_exercises_fits_across_the_sheet() {
     page.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
     assert_eq!(page.texts("#class th").len(), 18);
     assert_eq!(page.eval("document.documentElement.scrollWidth <= 718"), true);
+}
+
+fn each_page_shows_three_pictures_side_by_side(mut page: Browser) {
+    let rubric = "[[rubric]]\nname = 'style'\npoints = 2\n";
+    let case = "[[case]]\nname = 'image'\ncompare.stdout.pixels = 0";
+    let project = Project::recorded("echo P2 2 1 255 0 255", &format!("{rubric}{case}"));
+    grade(project.write("class/ann/ex.sh", "echo P2 2 1 255 255 0"), "").success();
+    let has_pictures = |page: &mut Browser| {
+        page.wait(
+            "(all => all.length == 3 && all.every(it => it.naturalWidth > 0 && it.y == all[0].y))\
+             ([...document.querySelectorAll('.pictures img')])",
+        );
+    };
+    page.open(&format!("file://{}", project.path("out/feedback/ann.html").display()));
+    has_pictures(&mut page);
+    page.open(&format!("file://{}", project.path("out/report.html").display()));
+    page.click("#class tbody a", "ann");
+    has_pictures(&mut page);
+    let server = Server::start(&project);
+    page.open(&server.address);
+    has_pictures(&mut page);
 }

@@ -109,11 +109,13 @@ fn sizes_that_cannot_decide_give_no_mark_and_verify_objects() {
     let screens = ["[1000, 2000]", "[4, 64]"].map(|sizes| {
         let project = with_lines(&SCALES.replace("[1000, 16000]", sizes));
         project.fairmark("record --accept").assert().success();
-        check(&project, "", BY_SET) + "\n" + &project.screen("verify")
+        let (status, report) = project.json("verify");
+        let mut findings = report["exercises"][0]["findings"].as_array().unwrap().iter();
+        let finding = findings.find(|finding| finding["check"] == "growth").unwrap();
+        assert_eq!((status, finding["level"].as_str()), (1, Some("error")));
+        format!("{}\n{}\n", check(&project, "", BY_SET), finding["message"].as_str().unwrap())
     });
-    insta::with_settings!({ filters => vec![(r" +[\d.]+ ms", " [time]")] }, {
-        insta::assert_snapshot!(screens.join("\n"));
-    });
+    insta::assert_snapshot!(screens.join("\n"));
 }
 
 #[test]
