@@ -130,7 +130,9 @@ fn is_reserved(path: &str, kept: &[File]) -> bool {
 /// Whether no case runs the submission as a program, so that it needs no `main`.
 fn is_library(exercise: &Exercise) -> bool {
     let runs_main = |case: &Case| match case.steps() {
-        [] => case.parts().iter().any(|part| matches!(part.action, Action::Run)),
+        [] => {
+            case.parts().iter().any(|part| matches!(part.action, Action::Run | Action::Interact(_)))
+        }
         steps => steps.iter().any(|step| step.command.is_none()),
     };
     !exercise.cases.is_empty() && !exercise.cases.iter().any(runs_main)

@@ -73,7 +73,7 @@ pub fn run(args: &ExportArgs, global: &Global) -> Result<Status> {
             "note: the earlier export also had {gone}. To keep those, name them too."
         ));
     }
-    if let Some(caveat) = &bundle.caveat {
+    for caveat in bundle.caveat.iter().chain(&export.network_caveat(*platform)) {
         remark(format_args!("warning: {caveat}"));
     }
     let cases = || exercises.iter().flat_map(|exercise| &exercise.cases);

@@ -6,12 +6,20 @@ use super::Engine;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::judge::{Run, explain};
-use crate::model::{End, File, Job, Judgement, Limits, Program, Verdict};
+use crate::model::{End, File, Job, Judgement, Limits, Program, Runnable, Verdict};
 
 const LONGEST_MESSAGE: usize = 500;
 
 impl Engine {
-    pub(super) fn check(&self, checker: &Program, run: &Run) -> Result<Judgement> {
+    pub(super) fn check(
+        &self,
+        named: &Runnable,
+        checker: &Program,
+        run: &Run,
+    ) -> Result<Judgement> {
+        if let Runnable::Kattis { .. } = named {
+            return self.validate(named, checker, run);
+        }
         let streams = [
             File::new("case.stdin", run.case.input.stdin.bytes()),
             File::new("expected.stdout", &run.expected.stdout[..]),

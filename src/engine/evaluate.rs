@@ -154,12 +154,13 @@ impl Engine {
                 later => judgement = cells::with_later_cells(&run, judgement, &later),
             }
         }
-        let judgement = match case.checker().and_then(|checker| plan.checkers.get(checker)) {
-            Some(checker) if judgement.verdict == Verdict::Pass => {
-                self.check(checker, &run).unwrap_or_else(Judgement::from)
-            }
-            _ => judgement,
-        };
+        let judgement =
+            match case.checker().and_then(|checker| plan.checkers.get_key_value(checker)) {
+                Some((named, built)) if judgement.verdict == Verdict::Pass => {
+                    self.check(named, built, &run).unwrap_or_else(Judgement::from)
+                }
+                _ => judgement,
+            };
         self.unless_machines_fault(plan, &run, judgement)
     }
 }

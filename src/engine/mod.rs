@@ -16,10 +16,14 @@ mod shortlist;
 mod slow_imports;
 mod stored_key;
 mod subjects;
+mod unflushed;
+mod validators;
 mod versions;
 mod written;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 pub use evaluate::{Candidate, Evaluation};
 pub use judgements::Grading;
@@ -29,7 +33,7 @@ pub use stored_key::judging;
 
 use crate::base::fault::Result;
 use crate::build::{Builder, Cache};
-use crate::model::Isolation;
+use crate::model::{Isolation, Program};
 use crate::run::Runner;
 use crate::suite::Suite;
 
@@ -43,6 +47,8 @@ pub struct Engine {
     /// Every submission speaks the call protocol itself.
     pub calls: bool,
     cache: Cache,
+    /// The suite's own programs that have been built, by their words.
+    tools: Mutex<HashMap<Vec<String>, Program>>,
 }
 
 impl Engine {
@@ -56,7 +62,15 @@ impl Engine {
         secrets.extend(suite.secrets().into_iter().chain(cache.folder().map(PathBuf::from)));
         let runner = Runner::new(isolation, secrets)?;
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Self { suite, runner, jobs, grants: Vec::new(), calls: false, cache })
+        Ok(Self {
+            suite,
+            runner,
+            jobs,
+            grants: Vec::new(),
+            calls: false,
+            tools: Mutex::default(),
+            cache,
+        })
     }
 
     pub fn builder(&self) -> Builder<'_> {

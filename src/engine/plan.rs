@@ -16,6 +16,7 @@ pub struct Plan {
     pub recorded_with: Vec<ToolVersion>,
     /// The reference has been run on this machine, and what it fails is kept from the marks.
     pub has_tried_reference: bool,
+    /// The checkers and the interactors.
     pub(super) checkers: HashMap<Runnable, Program>,
     /// A digest of each checker's code.
     pub(super) checker_stamps: HashMap<Runnable, String>,
@@ -46,13 +47,16 @@ impl Engine {
         expected: Vec<Outcome>,
     ) -> Result<Plan> {
         let mut checkers = HashMap::new();
-        for checker in exercise.cases.iter().chain([&exercise.blank_case]).flat_map(Case::checker) {
-            if !checkers.contains_key(checker) {
-                checkers.insert(checker.clone(), self.tool(checker, "checker")?);
+        for case in exercise.cases.iter().chain([&exercise.blank_case]) {
+            for (named, role) in [(case.checker(), "checker"), (case.interactor(), "interactor")] {
+                if let Some(named) = named.filter(|named| !checkers.contains_key(*named)) {
+                    checkers.insert(named.clone(), self.shared_tool(named, role)?);
+                }
             }
         }
-        let stamp = |(name, program): (&Runnable, _)| (name.clone(), self.stamp(name, program));
-        let checker_stamps = checkers.iter().map(stamp).collect();
+        let stamp =
+            |(name, program): (&Runnable, _)| Ok((name.clone(), self.stamp(name, program)?));
+        let checker_stamps = checkers.iter().map(stamp).collect::<Result<_>>()?;
         Ok(Plan {
             exercise,
             expected,
@@ -64,13 +68,17 @@ impl Engine {
     }
 
     /// A digest of a checker's code. For a command, that is the suite's files that it names.
-    fn stamp(&self, checker: &Runnable, program: &Program) -> String {
-        match checker {
-            Runnable::Path(_) => Digest::default().parts(program.files.iter().map(|f| &f.bytes)),
+    fn stamp(&self, checker: &Runnable, program: &Program) -> Result<String> {
+        let code = || Digest::default().parts(program.files.iter().map(|file| &file.bytes));
+        let digest = match checker {
+            Runnable::Path(_) => code(),
+            Runnable::Kattis { args, answer, .. } => code()
+                .parts(args)
+                .parts(answer.as_ref().map(|path| self.suite.read(path)).transpose()?),
             Runnable::Command { command } => {
                 Digest::default().parts(command.iter().flat_map(|word| self.suite.read(word)))
             }
-        }
-        .finish()
+        };
+        Ok(digest.finish())
     }
 }

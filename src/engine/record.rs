@@ -183,6 +183,15 @@ fn for_snapshot(
     if let Some(doubt) = judge::doubt(case, &outcome, &reference.sources) {
         return Err(Fault { cause: format!("the reference {} on {name}", doubt.cause), ..doubt });
     }
+    // What a server logs varies from run to run, and is kept only where it is compared.
+    let mut earlier = std::mem::take(&mut outcome.earlier);
+    for (step, run) in case.steps().iter().zip(earlier.iter_mut().chain([&mut outcome])) {
+        let compare = &step.case.compare;
+        if step.background.is_some() && compare.stdout.ignore && compare.stderr.ignore {
+            *run = Outcome { end: run.end, ..Outcome::default() };
+        }
+    }
+    outcome.earlier = earlier;
     if let Some(call) = case.call() {
         protocol::keep_for_snapshot(&mut outcome).map_err(|why| {
             Fault::new(format!("the reference did not answer {call} in {name}")).help(why)

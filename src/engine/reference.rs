@@ -20,6 +20,7 @@ impl Engine {
             Runnable::Command { command } => {
                 Some(Work::Command(command.iter().map(Into::into).collect()))
             }
+            Runnable::Kattis { .. } => None,
             Runnable::Path(path) => {
                 let work = self.stored(exercise, path).ok()?.work;
                 matches!(work, Work::Files(_)).then_some(work)

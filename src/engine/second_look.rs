@@ -35,11 +35,12 @@ impl Engine {
     /// Gives `first` the words and the evidence of a second run, if that run fails in the same way.
     pub(super) fn second_look(
         &self,
-        Candidate { plan, subject, memory }: &Candidate,
+        candidate: &Candidate,
         run: &Run,
         first: Judgement,
         effort: Effort,
     ) -> Judgement {
+        let Candidate { plan, subject, memory } = candidate;
         let has_crashed = matches!(run.actual.end, End::Signal(_));
         let is_plain_run = matches!(run.case.action, Action::Run)
             && !run.case.plots
@@ -52,6 +53,7 @@ impl Engine {
             let second = self.judge(plan, subject, run.case, run.expected, run.actual);
             judgement = if second.verdict == first.verdict { second } else { judgement };
         }
+        judgement = self.with_unflushed(candidate, &run, judgement);
         let is_worth_a_build = effort != Effort::Least || memory.is_on();
         if has_crashed || (is_worth_a_build && may_be_memory(&run, &judgement)) {
             judgement = memory.explain(&run, judgement);

@@ -32,7 +32,11 @@ impl Plan {
                 .clone()
                 .part(judging(case))
                 .part(snapshot::encode("", expected))
-                .parts(case.checker().map(|checker| &self.checker_stamps[checker]))
+                .parts(
+                    case.checker()
+                        .or(case.interactor())
+                        .map(|checker| &self.checker_stamps[checker]),
+                )
                 .parts(case.needs.iter().filter_map(|needed| known.get(needed.as_str())));
             known.insert(&case.name, digest.finish());
         }
@@ -52,6 +56,7 @@ fn building(exercise: &Exercise) -> Json {
         run,
         calls,
         memory_check,
+        race_check,
         // Each case has a key of its own, which holds what the reference did.
         cases: _,
         test_lists: _,
@@ -76,6 +81,7 @@ fn building(exercise: &Exercise) -> Json {
         "judging_version": JUDGING_VERSION, "file": file, "extra_files": extra_files,
         "required_files": required_files, "exact_name": exact_name, "memory_check": memory_check,
         "support": files(support), "flags": flags, "build": build, "run": run, "calls": calls,
+        "race_check": race_check,
     })
 }
 
@@ -112,13 +118,14 @@ pub fn judging(case: &Case) -> String {
         groups: _,
         hidden: _,
     } = case;
-    let Limits { time, wall, memory, output, processes, disk } = limits;
+    let Limits { time, wall, memory, output, processes, disk, stack, network } = limits;
     let Compare { stdout, stderr, files: written, ignore_status, counts_line_endings: _ } =
         &**compare;
     let key = json!({
         "input": case.input_stamp(), "files": files(&input.files), "action": action(does),
         "time": time.as_secs_f64(), "wall": wall.as_secs_f64(), "memory": memory,
-        "output": output, "processes": processes, "disk": disk,
+        "output": output, "processes": processes, "disk": disk, "stack": stack,
+        "network": network,
         "expect": expectation(expect), "checker": case.checker().map(|checker| checker.words()),
         "stdout": leniency(stdout), "stderr": leniency(stderr), "written": leniency(written),
         "ignore_status": ignore_status, "near_miss": near_miss, "status": status, "raises": raises,
@@ -131,6 +138,7 @@ pub fn judging(case: &Case) -> String {
 fn action(action: &Action) -> Json {
     match action {
         Action::Run => json!("run"),
+        Action::Interact(interactor) => json!({ "interactor": interactor.words() }),
         Action::Repl(Repl { lines }) => json!({ "repl": lines }),
         Action::Steps(steps) => steps.iter().map(|step| judging(&step.case)).collect(),
         Action::Growth(growth) => {

@@ -8,7 +8,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::build::Subject;
 use crate::judge::explain;
-use crate::model::{Exercise, Judgement, Program, Runnable, Verdict};
+use crate::model::{Exercise, File, Judgement, Program, Runnable, Verdict};
 use crate::submission::{Submission, Tree, Work, command, named, repair_source};
 
 /// A subject, or the one judgement that all its cases get.
@@ -53,6 +53,7 @@ impl Engine {
             Some(Runnable::Command { command }) => {
                 return Ok(Subject::of_command(self.command(command, id, "reference")?, exercise));
             }
+            Some(Runnable::Kattis { .. }) => return Err(only_a_judge("reference")),
             Some(Runnable::Path(path)) => {
                 self.stored(exercise, path).map_err(|fault| about("reference", fault))?.work
             }
@@ -85,21 +86,30 @@ impl Engine {
         let path = match runnable {
             Runnable::Command { command } => return self.command(command, "", role),
             Runnable::Path(path) => path,
+            Runnable::Kattis { .. } => return Err(only_a_judge(role)),
         };
         let mut file = self.suite.file(path).map_err(|fault| about(role, fault))?;
         repair_source(&mut file);
-        let alone =
-            self.suite.parse(role, &format!("file = {}", toml::Value::from(&*file.path)))?;
-        let built = self.builder().build(&alone, vec![file])?;
-        built.map(|subject| subject.program).map_err(|failure| {
-            unusable(&format!("{role} {path}"), &explain::failed_build(failure, &[]))
-        })
+        self.build_tool(vec![file], "", &format!("{role} {path}"))
+    }
+
+    /// The main file comes first. `keys` are those of an exercise that would build the files.
+    pub(super) fn build_tool(&self, files: Vec<File>, keys: &str, what: &str) -> Result<Program> {
+        let main = toml::Value::from(&*files[0].path);
+        let alone = self.suite.parse("tool", &format!("file = {main}\n{keys}"))?;
+        let built = self.builder().build(&alone, files)?.map(|subject| subject.program);
+        built.map_err(|failure| unusable(what, &explain::failed_build(failure, &[])))
     }
 
     fn command(&self, words: &[String], id: &str, role: &str) -> Result<Program> {
         let base = self.suite.root().unwrap_or(Path::new("."));
         command::program(words, base, id).map_err(|fault| about(role, fault))
     }
+}
+
+fn only_a_judge(role: &str) -> Fault {
+    Fault::new(format!("the {role} cannot be a Kattis validator"))
+        .help("`kattis` is for a `checker` or an `interactor`")
 }
 
 fn about(role: &str, fault: Fault) -> Fault {

@@ -19,8 +19,16 @@ use crate::suite::Suite;
 const AUTHORS_KEYS: [&str; 2] = ["reference", "sample"];
 
 /// Keys whose values are paths in the suite.
-const PATH_KEYS: [&str; 7] =
-    ["statement", "starter", "support", "checker", "stdin_file", "expected_file", "files"];
+const PATH_KEYS: [&str; 8] = [
+    "statement",
+    "starter",
+    "support",
+    "checker",
+    "interactor",
+    "stdin_file",
+    "expected_file",
+    "files",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cases {
@@ -58,8 +66,9 @@ impl Copy<'_> {
             drop_hidden(&mut table, exercise);
         }
         // Rules let students fuzz against a sample executable. A program might hold a solution.
-        let lost_checker =
-            exercise.blank_case.checker().is_some() && !table.contains_key("checker");
+        let lost_checker = exercise.blank_case.checker().is_some()
+            && !table.contains_key("checker")
+            || exercise.blank_case.interactor().is_some() && !table.contains_key("interactor");
         table.retain(|key, value| {
             key != "generator" || !(lost_checker || value.get("program").is_some())
         });
@@ -105,7 +114,9 @@ impl Copy<'_> {
                 cases
                     .filter_map(Value::as_table_mut)
                     .try_for_each(|case| self.named_files(case))?;
-            } else if let ("checker", Some(command)) = (key.as_str(), value.get_mut("command")) {
+            } else if let ("checker" | "interactor", Some(command)) =
+                (key.as_str(), value.get_mut("command"))
+            {
                 for word in paths(key, command) {
                     if Path::new(word).is_relative() && self.suite.read(word).is_ok() {
                         *word = self.file(word)?;
@@ -137,7 +148,7 @@ impl Copy<'_> {
 
     fn refuse_solutions(&self, exercises: &[Exercise]) -> Result<()> {
         for exercise in exercises {
-            let right = exercise.samples.iter().filter(|sample| sample.fails.is_empty());
+            let right = exercise.samples.iter().filter(|sample| sample.is_right());
             let reference = exercise.reference.iter().flat_map(Runnable::words);
             for path in reference.chain(right.map(|sample| &sample.path)) {
                 let Ok(solution) = self.suite.read(path) else { continue };
@@ -170,16 +181,22 @@ fn drop_hidden(table: &mut Table, public: &Exercise) {
     if public.cases.iter().all(|case| case.checker().is_none()) {
         table.remove("checker");
     }
+    if public.cases.iter().all(|case| case.interactor().is_none()) {
+        table.remove("interactor");
+    }
 }
 
 fn paths<'a>(key: &str, value: &'a mut Value) -> Vec<&'a mut String> {
     match value {
         Value::String(path) => vec![path],
         Value::Array(list) => list.iter_mut().flat_map(|item| paths(key, item)).collect(),
-        Value::Table(table) if key == "files" || key == "support" => {
-            let stored = table.iter_mut().filter_map(|(name, value)| match key {
-                "files" => value.get_mut("path"),
-                _ => (name == "path").then_some(value),
+        Value::Table(table) => {
+            let stored = table.iter_mut().filter_map(|(name, value)| match (key, name.as_str()) {
+                ("files", _) => value.get_mut("path"),
+                ("support", "path") | ("checker" | "interactor", "kattis" | "answer") => {
+                    Some(value)
+                }
+                _ => None,
             });
             stored.flat_map(|path| paths(key, path)).collect()
         }

@@ -6,7 +6,7 @@ use crate::base::disk;
 use crate::base::fault::Result;
 use crate::framework;
 use crate::language::{self, Language};
-use crate::model::{Action, Case, Exercise, File, Inspection, Runnable, TestSet};
+use crate::model::{Action, Exercise, File, Inspection, Runnable, TestSet};
 use crate::run::ToolVersion;
 
 /// The toolchains of which setup.sh can install a chosen version: the program, the function that
@@ -18,7 +18,11 @@ const BY_VERSION: [(&str, &str, &str, u32); 2] =
 pub fn languages(exercises: &[Exercise]) -> Vec<&'static dyn Language> {
     let mut used = Vec::new();
     for exercise in exercises {
-        let checkers = exercise.cases.iter().flat_map(Case::checker).flat_map(Runnable::words);
+        let checkers = exercise
+            .cases
+            .iter()
+            .flat_map(|case| case.checker().or(case.interactor()))
+            .flat_map(Runnable::words);
         let tests = exercise.test_sets().flat_map(|set| &set.files).map(|file| &file.path);
         used.extend(language::of_exercise(exercise));
         used.extend(checkers.chain(tests).filter_map(|name| language::of(name)));

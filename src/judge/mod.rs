@@ -2,6 +2,7 @@
 
 mod any_order;
 mod api;
+mod background;
 mod binary;
 mod call;
 mod call_result;
@@ -10,7 +11,9 @@ mod declared;
 mod demands;
 pub mod explain;
 pub mod findings;
+pub mod flushing;
 pub mod growth;
+mod interaction;
 mod json;
 pub mod library;
 pub mod matcher;
@@ -21,6 +24,7 @@ mod pixels;
 mod plots;
 pub mod remarks;
 pub mod repl;
+pub mod ruling;
 pub mod script;
 mod source_rules;
 mod statistics;
@@ -122,6 +126,7 @@ pub fn judge(run: &Run) -> Judgement {
 fn by_action(run: &Run) -> Judgement {
     match &run.case.action {
         Action::Run => program(run),
+        Action::Interact(interactor) => interaction::judge(run, interactor),
         Action::Steps(_) => steps::judge(run, program),
         Action::Growth(sizes) => growth::answers(run, sizes, by_action),
         Action::Call(call) => call::judge(run, call),

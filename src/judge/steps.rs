@@ -1,6 +1,6 @@
 //! Judges a case of several steps, by the first step that goes wrong.
 
-use super::Run;
+use super::{Run, background};
 use crate::base::text::clip;
 use crate::model::{Judgement, Verdict};
 
@@ -10,8 +10,13 @@ const LONGEST_COMMAND: usize = 60;
 pub fn judge(run: &Run, judge_step: impl Fn(&Run) -> Judgement) -> Judgement {
     let steps = run.case.steps();
     let runs = run.case.runs(run.expected).zip(run.case.runs(run.actual));
-    let judged = runs
-        .map(|((case, expected), (_, actual))| judge_step(&Run { case, expected, actual, ..*run }));
+    let judged = runs.zip(steps).map(|(((case, expected), (_, actual)), step)| {
+        let run = Run { case, expected, actual, ..*run };
+        match step.background {
+            Some(_) => background::judge(&run, judge_step(&run)),
+            None => judge_step(&run),
+        }
+    });
     let mut failures =
         judged.enumerate().filter(|(_, judgement)| judgement.verdict != Verdict::Pass);
     let Some(first) = failures.next() else {
@@ -30,8 +35,11 @@ pub fn judge(run: &Run, judge_step: impl Fn(&Run) -> Judgement) -> Judgement {
     judgement.evidence.cause = format!("step {}: {}", shown(index), judgement.cause());
     judgement.message =
         format!("Step {} of {}, `{}`: {}", index + 1, steps.len(), shown(index), judgement.message);
-    let before = (index.saturating_sub(8)..index)
-        .map(|nth| format!("step {}, before it: {}", nth + 1, shown(nth)));
-    judgement.evidence.details.extend(before);
+    for nth in index.saturating_sub(8)..index {
+        judgement.evidence.details.push(format!("step {}, before it: {}", nth + 1, shown(nth)));
+        if steps[nth].background.is_some() {
+            judgement.evidence.details.extend(background::details(&run.actual.earlier[nth]));
+        }
+    }
     judgement
 }

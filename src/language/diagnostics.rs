@@ -14,6 +14,8 @@ pub struct Diagnostics {
     pub traceback: Option<TracebackFormat>,
     /// Finds, in its first group that matches, the name that an error calls unknown.
     pub unknown_name: Option<LazyPattern>,
+    /// The code that flushes stdout.
+    pub flush: Option<String>,
     pub import_timer: Option<ImportTimer>,
     /// The name of a language whose entries hold for this one too, and come first.
     pub extends: Option<String>,

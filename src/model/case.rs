@@ -15,9 +15,10 @@ use super::file::File;
 use super::group::GroupShare;
 use super::growth::GrowthClass;
 use super::inspection::Inspection;
-use super::job::{Collect, Job, Limits, Program, Stdin};
+use super::job::{Background, Collect, Job, Limits, Program, Stdin};
 use super::meant_status::MeantStatus;
 use super::outcome::Outcome;
+use super::remarks::Stall;
 use super::repl::Repl;
 use super::script::ScriptForm;
 use super::source_rules::SourceRules;
@@ -72,6 +73,8 @@ pub enum Action {
     ListTests(Arc<TestSet>),
     /// Runs several commands in turn, in one folder.
     Steps(Vec<Step>),
+    /// Runs the whole program, talking to this one, which judges it.
+    Interact(Runnable),
     /// Runs the same thing on inputs of several sizes, and times it.
     Growth(Arc<Growth>),
 }
@@ -101,6 +104,7 @@ pub struct SizedCase {
 pub struct Step {
     /// Another command, to run in place of the student's program.
     pub command: Option<Vec<String>>,
+    pub background: Option<Background>,
     /// The step's input and leniency. It is run and judged as a case of its own would be.
     pub case: Case,
 }
@@ -108,15 +112,16 @@ pub struct Step {
 /// The step as it would be typed, with `PROGRAM` for the student's program.
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ending = if self.background.is_some() { " &" } else { "" };
         let command = match self.command.as_deref() {
             Some([shell, option, line]) if shell == "sh" && option == "-c" => {
-                return f.write_str(line);
+                return write!(f, "{line}{ending}");
             }
             Some(words) => words,
             None => &["PROGRAM".to_owned()],
         };
         let words = command.iter().chain(&self.case.input.args).map(String::as_str);
-        f.write_str(&shlex::try_join(words).unwrap_or_default())
+        write!(f, "{}{ending}", shlex::try_join(words).unwrap_or_default())
     }
 }
 
@@ -153,6 +158,10 @@ impl Case {
         }
     }
 
+    pub fn interactor(&self) -> Option<&Runnable> {
+        if let Action::Interact(interactor) = &self.action { Some(interactor) } else { None }
+    }
+
     pub fn statistics(&self) -> Option<&Statistics> {
         if let Expect::Statistics(statistics) = &self.expect { Some(statistics) } else { None }
     }
@@ -186,6 +195,9 @@ impl Case {
     pub fn contradiction(&self, outcome: &Outcome) -> Option<String> {
         if let Some(status) = self.status.filter(|status| outcome.end != End::Exit(status.code())) {
             return Some(format!("{} (the case says `status = {status}`)", outcome.end));
+        }
+        if let Some(Stall::NotListening { port, .. }) = outcome.remarks.stall {
+            return Some(format!("{} before it listened on port {port}", outcome.end));
         }
         let is_raised =
             |name: &&String| outcome.stdout.starts_with(format!("raised {name}\n").as_bytes());
@@ -248,6 +260,8 @@ impl Case {
         let digest =
             given.iter().fold(digest, |all, (name, value)| all.parts(["given", name, value]));
         let digest = self.steps().iter().fold(digest, |all, step| {
+            let port = step.background.map(|it| format!("background {}", it.port.unwrap_or(0)));
+            let all = port.iter().fold(all, Digest::part);
             all.parts(step.command.iter().flatten()).part(step.case.input_stamp())
         });
         let api = self.source_rules().filter(|rules| rules.public_api).map(|_| "public_api");
@@ -311,13 +325,22 @@ pub enum Runnable {
         /// A program, looked for beside the harness and then on PATH, and its arguments.
         command: Vec<String>,
     },
+    Kattis {
+        /// A checker or an interactor that is a Kattis output validator: its file or its folder.
+        kattis: String,
+        /// The arguments that it gets after the usual three.
+        #[serde(default)]
+        args: Vec<String>,
+        /// A file of the suite to give it as the answer, in place of the expected output.
+        answer: Option<String>,
+    },
 }
 
 impl Runnable {
     /// Its path, or its command: every word that may name a file of the suite.
     pub fn words(&self) -> &[String] {
         match self {
-            Self::Path(path) => std::slice::from_ref(path),
+            Self::Path(path) | Self::Kattis { kattis: path, .. } => std::slice::from_ref(path),
             Self::Command { command } => command,
         }
     }

@@ -36,6 +36,7 @@ pub struct Exercise {
     pub calls: bool,
     /// If the suite does not say, `check` gives notes and `grade` does not check.
     pub memory_check: Option<MemoryCheck>,
+    pub race_check: bool,
     pub hidden_feedback: HiddenFeedback,
     /// The points of hidden cases that are not among `cases`.
     pub hidden_points: f64,
@@ -108,4 +109,34 @@ pub struct Sample {
     /// Cases that it must fail. With none, it must get full marks.
     #[serde(default)]
     pub fails: Vec<String>,
+    /// In a contest's terms: some case must get one of these verdicts.
+    #[serde(default)]
+    pub required: Vec<ContestVerdict>,
+    /// In a contest's terms: no case may get any other verdict.
+    #[serde(default)]
+    pub permitted: Vec<ContestVerdict>,
+}
+
+impl Sample {
+    /// Whether it must get full marks.
+    pub fn is_right(&self) -> bool {
+        self.fails.is_empty() && !self.has_contest_terms()
+    }
+
+    pub fn has_contest_terms(&self) -> bool {
+        !self.required.is_empty() || !self.permitted.is_empty()
+    }
+}
+
+/// What a contest's judge would call a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum ContestVerdict {
+    #[serde(rename = "AC")]
+    Accepted,
+    #[serde(rename = "WA")]
+    WrongAnswer,
+    #[serde(rename = "TLE")]
+    TimeLimitExceeded,
+    #[serde(rename = "RTE")]
+    RunTimeError,
 }

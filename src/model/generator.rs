@@ -36,7 +36,7 @@ impl Generator {
     pub fn case(&self, blank: &Case, texts: &[impl AsRef<[u8]>]) -> Result<Case> {
         let terminal = matches!(blank.input.stdin, Stdin::Dialogue { terminal: true, .. });
         let mut input = Input { writes: self.writes.clone(), ..blank.input.clone() };
-        let mut action = Action::Run;
+        let mut action = blank.action.clone();
         for (part, bytes) in self.parts.iter().zip(texts.iter().map(AsRef::as_ref)) {
             let text = String::from_utf8_lossy(bytes);
             let lines = || text.lines().map(str::to_owned).collect();

@@ -27,6 +27,7 @@ impl Case {
             let lines = typed.lines().map(|line| format!("    {}\n", line.as_bstr()));
             format!("{step}\n{}", lines.into_iter().collect::<String>())
         });
+        let input = if self.interactor().is_some() { "Given to the interactor" } else { "Input" };
         let parts = [
             ("Environment", env.into_iter().collect::<String>().into_bytes()),
             ("Variables", given.into_iter().collect::<String>().into_bytes()),
@@ -34,7 +35,7 @@ impl Case {
             ("Arguments", args.into_bytes()),
             ("Call", self.call().map(ToString::to_string).unwrap_or_default().into_bytes()),
             ("Lines", self.repl().map(Repl::text).unwrap_or_default().into_bytes()),
-            ("Input", self.input.stdin.bytes()),
+            (input, self.input.stdin.bytes()),
         ];
         let parts = parts.into_iter().filter(|(_, text)| !text.is_empty());
         let files = self.input.files.iter();

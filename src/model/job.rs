@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::end::End;
 use super::file::File;
 use super::outcome::Outcome;
 
@@ -82,6 +81,24 @@ pub struct Job<'a> {
     pub earlier: &'a [Job<'a>],
     /// It may send signals. Only the runner turns this off, to learn who killed an earlier run.
     pub may_kill: bool,
+    /// It goes on running beside the later jobs of its folder, until the last of them ends.
+    pub background: Option<Background>,
+    /// It runs at the same time in another sandbox, and takes the place of `stdin`.
+    pub interactor: Option<&'a Counterpart<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Background {
+    /// The next job starts once something listens here.
+    pub port: Option<u16>,
+}
+
+/// A job whose stdin and stdout are joined to another's.
+#[derive(Debug)]
+pub struct Counterpart<'a> {
+    pub job: Job<'a>,
+    /// If it ends in any other way than with this status, the other job is stopped.
+    pub accepts: i32,
 }
 
 impl<'a> Job<'a> {
@@ -100,23 +117,34 @@ impl<'a> Job<'a> {
             env: &[],
             earlier: &[],
             may_kill: true,
+            background: None,
+            interactor: None,
         }
     }
 
     /// Has `run` start the earlier jobs and then this one, and tells it whether another follows.
     /// A job that does not exit by itself is the last.
+    ///
+    /// A job in the background gives a stand-in at first. Its real outcome comes later, among the
+    /// `earlier` ones of the last job.
     pub fn in_turn<E>(
         &self,
         mut run: impl FnMut(&Job, bool) -> Result<Outcome, E>,
     ) -> Result<Outcome, E> {
         let mut earlier = Vec::new();
-        for job in self.earlier {
-            match run(job, true)? {
-                outcome if matches!(outcome.end, End::Exit(_)) => earlier.push(outcome),
-                outcome => return Ok(Outcome { earlier, ..outcome }),
+        let mut last = loop {
+            match self.earlier.get(earlier.len()).map(|job| run(job, true)).transpose()? {
+                Some(outcome) if outcome.lets_next_run() => earlier.push(outcome),
+                Some(outcome) => break outcome,
+                None => break run(self, false)?,
             }
+        };
+        let places =
+            earlier.iter_mut().zip(self.earlier).filter(|(_, job)| job.background.is_some());
+        for ((place, _), real) in places.zip(last.earlier.drain(..)) {
+            *place = real;
         }
-        Ok(Outcome { earlier, ..run(self, false)? })
+        Ok(Outcome { earlier, ..last })
     }
 
     /// Runs a compiler, and brings back what it makes.
@@ -172,6 +200,10 @@ pub struct Limits {
     pub processes: u32,
     /// Bytes written to files.
     pub disk: u64,
+    /// The size of the stack, if it is not the usual one.
+    pub stack: Option<u64>,
+    /// It gets a loopback device that no other case has used.
+    pub network: bool,
 }
 
 impl Limits {
@@ -182,6 +214,8 @@ impl Limits {
         output: 1 << 20,
         processes: 64,
         disk: 32 << 20,
+        stack: None,
+        network: false,
     };
 
     /// Loading matplotlib and pandas takes most of an ordinary case's limits.
@@ -200,6 +234,8 @@ impl Limits {
         output: 4 << 20,
         processes: 128,
         disk: 256 << 20,
+        stack: None,
+        network: false,
     };
 }
 

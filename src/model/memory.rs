@@ -26,4 +26,6 @@ pub enum MemoryCheck {
     Faults,
     /// A leak fails its case too
     Leaks,
+    /// So do memory that is still reachable at the end, and a file that is left open
+    AllFreed,
 }

@@ -54,13 +54,16 @@ pub use checked::{Amount, RelativePath, Text, VariableName, Words};
 pub use compare::{Compare, Leniency, WholeRegex};
 pub use driver_result::DriverResult;
 pub use end::{End, Limit};
-pub use exercise::{Exercise, HiddenFeedback, Sample};
+pub use exercise::{ContestVerdict, Exercise, HiddenFeedback, Sample};
 pub use file::File;
 pub use generator::{Generator, InputPart, Origin};
 pub use group::{GroupShare, GroupTally};
 pub use growth::GrowthClass;
 pub use inspection::{Inspection, Linter};
-pub use job::{Collect, CompileServer, Isolation, Job, Limits, Program, Purpose, Stdin};
+pub use job::{
+    Background, Collect, CompileServer, Counterpart, Isolation, Job, Limits, Program, Purpose,
+    Stdin,
+};
 pub use judgement::{
     Blame, Difference, Evidence, Judgement, MemoryNote, Passage, Pictures, Row, Verdict,
 };
@@ -68,7 +71,7 @@ pub use location::Location;
 pub use meant_status::MeantStatus;
 pub use memory::MemoryCheck;
 pub use outcome::{Channel, Event, Outcome, Written};
-pub use remarks::{Refusal, Remarks};
+pub use remarks::{Refusal, Remarks, Stall};
 pub use repl::{Exchange, PRINTED, Repl, ReplText, address_in};
 pub use replies::Misfit;
 pub use results::{CaseResult, ExerciseResult, Results, Tally, total};

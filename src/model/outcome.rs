@@ -40,6 +40,8 @@ pub struct Outcome {
     /// It was forked, or made by a compile server or with a precompiled header.
     pub took_shortcut: bool,
     pub remarks: Remarks,
+    /// What the job's interactor did.
+    pub interactor: Option<Box<Outcome>>,
     /// What it drew, in a case that compares that. The engine adds these once the run is over.
     #[serde(skip)]
     pub figures: Vec<Figure>,
@@ -49,6 +51,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether the next job in the same folder is to be run.
+    pub fn lets_next_run(&self) -> bool {
+        matches!(self.end, End::Exit(_)) && self.remarks.stall.is_none()
+    }
+
     /// The last of several runs, with the others as its earlier ones.
     pub fn of_runs(mut runs: Vec<Self>) -> Self {
         let last = runs.pop().unwrap_or_default();

@@ -39,6 +39,10 @@ impl Capture {
         self.outcome.events.push(Event { channel: Channel::Typed, len });
     }
 
+    pub fn stdout(&self) -> &[u8] {
+        &self.outcome.stdout
+    }
+
     pub fn overflowed(&self) -> bool {
         self.overflowed
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
-use crate::model::{End, Limit, Outcome, Program};
+use crate::model::{End, Limit, Outcome, Program, Stall};
 
 pub struct Timekeeper {
     /// Whether the wall limit leaves out the time that a job queues for a processor.
@@ -30,7 +30,11 @@ impl Timekeeper {
         is_overdue: &dyn Fn(&Outcome) -> bool,
         attempt: impl Fn() -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let is_late = |run: &Outcome| run.end == End::Exceeded(Limit::Wall) || is_overdue(run);
+        let is_late = |run: &Outcome| {
+            // No load brings about a deadlock, and a second run might get past it by luck.
+            let is_deadlock = matches!(run.remarks.stall, Some(Stall::Deadlock { .. }));
+            run.end == End::Exceeded(Limit::Wall) && !is_deadlock || is_overdue(run)
+        };
         let is_fair = |run: &Outcome| self.has_fair_clock && !run.was_busy && !is_overdue(run);
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let first = attempt()?;

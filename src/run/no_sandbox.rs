@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Isolation, Job, Outcome};
+use crate::model::{Counterpart, Isolation, Job, Outcome};
 
 pub enum Pool {}
 
@@ -13,6 +13,10 @@ impl Pool {
     }
 
     pub fn caveat(&self) -> Option<&'static str> {
+        match *self {}
+    }
+
+    pub fn run_joined(&self, _job: &Job, _other: &Counterpart) -> io::Result<[Outcome; 2]> {
         match *self {}
     }
 

@@ -171,9 +171,21 @@ impl Runner {
             return self.attempt(&Job { program: &program, env: &[], ..*job });
         }
         let name = job.program.name();
-        let outcome = match &self.backend {
-            Backend::Sandbox(pool) => pool.run(job),
-            Backend::Portable(portable) => portable.run(job),
+        if job.limits.network && self.isolation != Isolation::Namespaces {
+            let level = self.isolation;
+            return Err(Fault::new(format!(
+                "the case needs a network of its own, which the `{level}` level of isolation cannot give"
+            ))
+            .help("it needs Linux and the `namespaces` level; `fairmark doctor` shows the levels here"));
+        }
+        let joined = |[own, other]: [Outcome; 2]| Outcome { interactor: Some(other.into()), ..own };
+        let outcome = match (&self.backend, job.interactor) {
+            (Backend::Sandbox(pool), None) => pool.run(job),
+            (Backend::Sandbox(pool), Some(other)) => pool.run_joined(job, other).map(joined),
+            (Backend::Portable(portable), None) => portable.run(job),
+            (Backend::Portable(portable), Some(other)) => {
+                portable.run_joined(job, other).map(joined)
+            }
         };
         let outcome =
             outcome.context(|| format!("cannot run {}", name.display())).map_err(|fault| {

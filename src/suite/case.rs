@@ -1,5 +1,7 @@
 //! From one `[[case]]` table to a [`Case`]: its action, its input and its expectation.
 
+mod interaction;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -26,6 +28,10 @@ pub struct Resolver<'a> {
 
 impl Resolver<'_> {
     pub fn case(&self, table: &CaseTable) -> Result<Case> {
+        interaction::apply(self.without_interactor(table)?, table, self.exercise)
+    }
+
+    fn without_interactor(&self, table: &CaseTable) -> Result<Case> {
         let prompt = table.prompt.as_deref().or(self.exercise.prompt.as_deref());
         let transcript = table.transcript.as_ref().map(|text| transcript::split(text, prompt));
         let (typed, transcript) = transcript.transpose()?.unzip();
@@ -53,7 +59,7 @@ impl Resolver<'_> {
         table.source.iter().try_for_each(|rules| source_rules::check(rules, self.exercise))?;
         let action = match table.step.is_empty() {
             true => action(table, Arc::clone(&self.called))?,
-            false => Action::Steps(steps::of(table, |step| self.case(step))?),
+            false => Action::Steps(steps::of(table, |step| self.without_interactor(step))?),
         };
         table
             .given
@@ -86,7 +92,10 @@ impl Resolver<'_> {
         let limits = match action {
             Action::Inspect(_) => table.limits.over(table.limits, Limits::TOOL),
             _ if table.plots => table.limits.over(self.exercise.limits, Limits::PLOTS),
-            _ => table.limits.over(self.exercise.limits, Limits::CASE),
+            _ => Limits {
+                network: table.network || self.exercise.network,
+                ..table.limits.over(self.exercise.limits, Limits::CASE)
+            },
         };
         Ok(Case {
             name: table.name.clone(),

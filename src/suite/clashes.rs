@@ -3,7 +3,9 @@
 use super::compare::CompareTable;
 use super::mistake::Mistake;
 use super::tables::CaseTable;
-use crate::model::Case;
+use crate::base::fault::Fault;
+use crate::language;
+use crate::model::{Case, Exercise};
 
 const INPUTS: &[&str] = &["stdin", "stdin_file", "dialogue", "transcript"];
 const ACTIONS: &[&str] = &["call", "repl", "defines", "source", "style", "step"];
@@ -75,6 +77,22 @@ pub fn check_compare(table: &Option<CompareTable>, cases: &[Case]) -> Result<(),
         }
         None => Ok(()),
     }
+}
+
+/// A check that costs marks must be one that can be trusted with the exercise's programs.
+pub fn check_races(exercise: &Exercise) -> Result<(), Mistake> {
+    let Exercise { file, flags, build, race_check, .. } = exercise;
+    let mut words = flags.iter().chain(build.iter().flatten().flatten());
+    let cause = if !race_check {
+        return Ok(());
+    } else if language::of(file).is_some_and(|own| own.sanitizer_flags().is_none()) {
+        format!("`race_check` is for C and C++, and {file} is neither")
+    } else if words.any(|word| word.starts_with("-fopenmp")) {
+        "`race_check` cannot see OpenMP's own locks, so it would fail right programs".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Mistake { keys: vec!["race_check"], ..Fault::new(cause).help("remove the key").into() })
 }
 
 #[cfg(test)]

@@ -23,12 +23,16 @@ pub struct LimitsTable {
     disk: Option<Size>,
     /// Processes and threads at one moment.
     processes: Option<NonZeroU32>,
+    /// The size of the stack. It counts as memory too.
+    stack: Option<Size>,
 }
 
 impl LimitsTable {
     pub fn is_set(self) -> bool {
-        let Self { time, wall, memory, output, disk, processes } = self;
-        time.or(wall).is_some() || memory.or(output).or(disk).is_some() || processes.is_some()
+        let Self { time, wall, memory, output, disk, processes, stack } = self;
+        time.or(wall).is_some()
+            || memory.or(output).or(disk).or(stack).is_some()
+            || processes.is_some()
     }
 
     /// These limits, then the exercise's, then the defaults.
@@ -43,6 +47,8 @@ impl LimitsTable {
             output: size(self.output, exercise.output, defaults.output),
             disk: size(self.disk, exercise.disk, defaults.disk),
             processes: self.processes.or(exercise.processes).map_or(defaults.processes, u32::from),
+            stack: self.stack.or(exercise.stack).map(|size| size.0),
+            network: defaults.network,
         }
     }
 }

@@ -61,6 +61,7 @@ pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exe
         .map(|level| within(level, |level| building::memory_check(*level, &table.file.main)));
     let mut exercise = Exercise {
         memory_check: memory_check.transpose()?,
+        race_check: table.race_check,
         id: id.to_owned(),
         title: table.title.unwrap_or_else(|| id.to_owned()),
         file: table.file.main,
@@ -91,6 +92,7 @@ pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exe
             exercise.cases[nth] = within(own, |_| growth.apply(&exercise.cases[nth], &exercise))?;
         }
     }
+    clashes::check_races(&exercise)?;
     Ok(exercise)
 }
 
@@ -124,9 +126,12 @@ fn check_shared_keys(table: &ExerciseTable, cases: &[Case], blank: &Case) -> Res
         check_compare(&table.compare, std::slice::from_ref(blank))?;
     }
     // Function cases are built by the default compiler even when the program is not.
-    let is_called = cases
-        .iter()
-        .any(|case| !matches!(case.action, Action::Run | Action::Steps(_) | Action::Inspect(_)));
+    let is_called = cases.iter().any(|case| {
+        !matches!(
+            case.action,
+            Action::Run | Action::Interact(_) | Action::Steps(_) | Action::Inspect(_)
+        )
+    });
     let build = table.build.as_ref().map(|_| "build");
     let build = build.or(table.build_steps.as_ref().map(|_| "build_steps"));
     if let Some(key) = build.filter(|_| !table.flags.is_empty() && !is_called) {

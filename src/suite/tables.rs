@@ -1,6 +1,7 @@
 //! A case file as it is written. The comments on the keys become the schema that editors show.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU16;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -70,6 +71,14 @@ pub struct ExerciseTable {
     /// How closely C and C++ are checked for misuse of memory and undefined behaviour.
     #[schemars(with = "Option<MemoryCheck>")]
     pub memory_check: Option<Spanned<MemoryCheck>>,
+    /// Fail a case in which C or C++ has a data race.
+    #[serde(default)]
+    pub race_check: bool,
+    /// Give every case a loopback device of its own, and no mark where there can be none.
+    #[serde(default)]
+    pub network: bool,
+    /// A program that talks to the submission and judges it. It gets each case's `stdin`.
+    pub interactor: Option<Runnable>,
     /// The share of the points for output that is wrong only in whitespace or letter case.
     #[schemars(with = "Option<f64>", range(min = 0, max = 1))]
     pub near_miss: Option<Spanned<Amount>>,
@@ -177,6 +186,11 @@ pub struct CaseTable {
     pub writes: Vec<RelativePath>,
     /// A program that judges stdout and written files, where many answers are right.
     pub checker: Option<Runnable>,
+    /// A program that talks to the submission and judges it. It gets the case's `stdin`.
+    pub interactor: Option<Runnable>,
+    /// Give the case a loopback device of its own, and no mark where there can be none.
+    #[serde(default)]
+    pub network: bool,
     /// A function to call, as in "area(3, 4.5)", or the name of a constant to read.
     #[schemars(with = "Option<String>")]
     pub call: Option<Call>,
@@ -282,6 +296,11 @@ pub struct StepTable {
     pub env: BTreeMap<VariableName, String>,
     /// The exit status that is meant, or "failure" for any but 0.
     pub status: Option<MeantStatus>,
+    /// Leave it running until the case ends, and go on to the next step.
+    #[serde(default)]
+    pub background: bool,
+    /// Go on only once something listens on this TCP or UDP port.
+    pub wait_for_port: Option<NonZeroU16>,
     /// Files to compare after this step.
     #[serde(default)]
     pub writes: Vec<RelativePath>,

@@ -14,7 +14,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::framework::case_name;
 use crate::model::{
-    Action, Amount, Case, Expect, File, RelativePath, TestList, TestSet, UnitTest, Words,
+    Action, Amount, Case, Expect, File, Limits, RelativePath, TestList, TestSet, UnitTest, Words,
 };
 use crate::submission::repair_source;
 
@@ -167,7 +167,10 @@ impl TestsReader<'_> {
             report: table.report.clone(),
             exclude: table.exclude.clone(),
             install: table.install.clone(),
-            limits: table.limits.over(self.exercise.limits, profile.limits),
+            limits: Limits {
+                network: self.exercise.network,
+                ..table.limits.over(self.exercise.limits, profile.limits)
+            },
             required: [&file.main].into_iter().chain(&file.others).chain(named).cloned().collect(),
             support: self.support.iter().map(|file| file.path.clone()).collect(),
             exercise: self.id.to_owned(),

@@ -12,7 +12,8 @@ use crate::model::{Blame, Exercise, MemoryCheck, Runnable, Verdict};
 
 pub fn reference(engine: &Engine, exercise: &Exercise, built: &Subject) -> Result<Vec<Finding>> {
     let level = exercise.memory_check.unwrap_or(MemoryCheck::Note);
-    let is_checked = level > MemoryCheck::Off && built.sanitizer_flags().is_some();
+    let is_checked =
+        (level > MemoryCheck::Off || exercise.race_check) && built.sanitizer_flags().is_some();
     let Some(Runnable::Path(path)) = exercise.reference.as_ref().filter(|_| is_checked) else {
         return Ok(Vec::new());
     };
@@ -24,16 +25,26 @@ pub fn reference(engine: &Engine, exercise: &Exercise, built: &Subject) -> Resul
         let message = "The memory check has doubts about the reference.";
         findings.push(Finding { details, ..Check::Reference.finds(Level::Warning, message) });
     }
-    let refused = cases.iter().filter(|_| level >= MemoryCheck::Faults).find_map(|case| {
-        let (name, judgement) = (&case.name, &case.judgement);
-        let level = match judgement.verdict {
-            Verdict::Crash if judgement.evidence.blame == Blame::Known => Level::Error,
-            Verdict::Skipped if case.max > 0.0 => Level::Warning,
-            _ => return None,
-        };
-        let message = format!("On `{name}`, the reference does not pass `memory_check`.");
-        let details = vec![judgement.message.clone()];
-        Some(Finding { details, ..Check::Reference.finds(level, message) })
-    });
+    let refused = cases
+        .iter()
+        .filter(|_| level >= MemoryCheck::Faults || exercise.race_check)
+        .find_map(|case| {
+            let (name, judgement) = (&case.name, &case.judgement);
+            let level = match judgement.verdict {
+                Verdict::Crash if judgement.evidence.blame == Blame::Known => Level::Error,
+                Verdict::Skipped if case.max > 0.0 => Level::Warning,
+                _ => return None,
+            };
+            let keys = [
+                ("`memory_check`", exercise.memory_check >= Some(MemoryCheck::Faults)),
+                ("`race_check`", exercise.race_check),
+            ];
+            let keys: Vec<_> =
+                keys.into_iter().filter_map(|(key, is_on)| is_on.then_some(key)).collect();
+            let message =
+                format!("On `{name}`, the reference does not pass {}.", keys.join(" with "));
+            let details = vec![judgement.message.clone()];
+            Some(Finding { details, ..Check::Reference.finds(level, message) })
+        });
     Ok(findings.into_iter().chain(refused).collect())
 }

@@ -47,9 +47,9 @@ pub fn check(
 fn known_solution(engine: &Engine, Plan { exercise, .. }: &Plan) -> Option<(String, Solution)> {
     let reference = exercise.reference.iter().filter_map(|reference| match reference {
         Runnable::Path(path) => Some(path),
-        Runnable::Command { .. } => None,
+        Runnable::Command { .. } | Runnable::Kattis { .. } => None,
     });
-    let right = exercise.samples.iter().filter(|sample| sample.fails.is_empty());
+    let right = exercise.samples.iter().filter(|sample| sample.is_right());
     let mut paths = reference.chain(right.map(|sample| &sample.path));
     paths.find_map(|path| {
         Some((path.clone(), Solution::new(engine.stored(exercise, path).ok()?.work, exercise)?))

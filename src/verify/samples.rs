@@ -1,5 +1,7 @@
 //! Solutions whose mark is known: the right ones, the wrong ones and the untouched starter.
 
+mod contest;
+
 use std::collections::HashSet;
 
 use super::{Check, Finding, Level, names};
@@ -19,8 +21,14 @@ pub fn check(engine: &Engine, plan: &Plan) -> Vec<Finding> {
         let message = "The samples are not built into fairmark, so they were not checked.";
         return vec![Check::Sample.finds(Level::Note, message)];
     }
-    let graded = parallel::map(samples, engine.jobs, |sample| grade(engine, plan, sample));
-    let (mut findings, mut right, mut wrong) = (Vec::new(), 0, 0);
+    let (in_contest_terms, samples): (Vec<_>, Vec<_>) =
+        samples.iter().partition(|sample| sample.has_contest_terms());
+    let surprises = parallel::map(&in_contest_terms, engine.jobs, |sample| {
+        contest::surprise(engine, plan, sample)
+    });
+    let mut findings: Vec<_> = surprises.into_iter().flatten().collect();
+    let (mut right, mut wrong) = (0, in_contest_terms.len() - findings.len());
+    let graded = parallel::map(&samples, engine.jobs, |sample| grade(engine, plan, sample));
     for (sample, cases) in samples.iter().zip(&graded) {
         match surprise(sample, cases) {
             Some(finding) => findings.push(finding),
@@ -42,7 +50,11 @@ pub fn check(engine: &Engine, plan: &Plan) -> Vec<Finding> {
 }
 
 /// A wrong sample is run only on the cases that it is said to fail.
-fn grade(engine: &Engine, plan: &Plan, Sample { path, fails }: &Sample) -> Result<Vec<CaseResult>> {
+fn grade(
+    engine: &Engine,
+    plan: &Plan,
+    Sample { path, fails, .. }: &Sample,
+) -> Result<Vec<CaseResult>> {
     let known = || plan.exercise.cases.iter().map(|case| case.name.as_str());
     if let Some(unknown) = fails.iter().find(|name| !known().any(|known| known == *name)) {
         let help = format!("{}see its `fails`", suggestion(unknown, known()));
@@ -55,7 +67,10 @@ fn grade(engine: &Engine, plan: &Plan, Sample { path, fails }: &Sample) -> Resul
     Ok(engine.grade(part.as_ref().unwrap_or(plan), &submission, serial).cases)
 }
 
-fn surprise(Sample { path, fails }: &Sample, cases: &Result<Vec<CaseResult>>) -> Option<Finding> {
+fn surprise(
+    Sample { path, fails, .. }: &Sample,
+    cases: &Result<Vec<CaseResult>>,
+) -> Option<Finding> {
     let finding = |level, words: String| Check::Sample.finds(level, format!("{path} {words}"));
     let cases = match cases {
         Ok(cases) => cases,

@@ -3,6 +3,7 @@
 mod call;
 mod drive;
 mod inspect;
+mod interact;
 mod plots;
 mod repl;
 mod run;
@@ -39,6 +40,7 @@ impl Engine {
             Action::Steps(_) => self.run_steps(subject, case, expected),
             Action::Growth(growth) => self.run_sizes(subject, growth),
             Action::Run => self.run_program(subject, case, expected),
+            Action::Interact(interactor) => self.interact(subject, case, interactor),
             Action::Call(call) => self.call(subject, case, call),
             Action::Repl(repl) => self.repl(subject, case, repl),
             Action::Test(test) => self.run_test(subject, case, test),

@@ -43,10 +43,10 @@ impl Engine {
 fn job<'a>(step: &'a Step, program: &'a Program) -> Job<'a> {
     // Another command is the suite's own, and may well be `make`.
     let purpose = if step.command.is_some() { Purpose::Build } else { Purpose::Run };
-    Job { env: &[], purpose, ..step.case.job(program) }
+    Job { env: &[], purpose, background: step.background, ..step.case.job(program) }
 }
 
-fn program(subject: &Subject, Step { command, case }: &Step) -> Result<Program> {
+fn program(subject: &Subject, Step { command, case, .. }: &Step) -> Result<Program> {
     let mut program = match command {
         Some(words) => {
             let main = subject.sources.first().cloned().unwrap_or(File::new("", []));

@@ -2,6 +2,7 @@
 //! checking builds. docs/writing/memory.md describes what the user sees.
 
 mod notes;
+mod races;
 mod reach;
 mod search;
 mod tools;
@@ -33,6 +34,7 @@ const REPORT_REFUSALS: &str = ":allocator_may_return_null=0";
 
 pub struct MemoryChecker<'a> {
     level: MemoryCheck,
+    checks_races: bool,
     tools: CheckingTools<'a>,
 }
 
@@ -41,12 +43,13 @@ impl<'a> MemoryChecker<'a> {
         let level = plan.exercise.memory_check.unwrap_or(MemoryCheck::Off);
         Self {
             level,
-            tools: CheckingTools::new(engine, plan, subject, level == MemoryCheck::Leaks),
+            checks_races: plan.exercise.race_check,
+            tools: CheckingTools::new(engine, plan, subject, level >= MemoryCheck::Leaks),
         }
     }
 
     pub fn turned_off(self) -> Self {
-        Self { level: MemoryCheck::Off, ..self }
+        Self { level: MemoryCheck::Off, checks_races: false, ..self }
     }
 
     /// Starts the checking builds beside the usual one, which leaves all processors but one idle.
@@ -77,6 +80,10 @@ impl<'a> MemoryChecker<'a> {
 
     /// Settles a case's verdict, wherever a checking build can change it.
     pub fn review(&self, run: &Run, judgement: Judgement) -> Judgement {
+        self.review_races(run, self.review_memory(run, judgement))
+    }
+
+    fn review_memory(&self, run: &Run, judgement: Judgement) -> Judgement {
         if let Some(defect) = self.reported(run).filter(|_| judgement.share > 0.0) {
             defect.failure(judgement.verdict, run.sources)
         } else if self.level >= MemoryCheck::Faults
@@ -126,6 +133,9 @@ impl<'a> MemoryChecker<'a> {
         if first_fault(&defects).is_none_or(|defect| defect.kind == DefectKind::Leak) {
             match tools.ask_valgrind(trial) {
                 Some(slow) => _ = defects.splice(..0, slow),
+                None if tools.wants_all_freed(case) && first_fault(&defects).is_none() => {
+                    return skipped("Valgrind, with time to run the case to its end");
+                }
                 None if sanitized.is_some() => {}
                 None => return skipped("a compiler with AddressSanitizer, or Valgrind"),
             }

@@ -4,7 +4,7 @@
 //! hundred times as long as a small program does.
 
 use super::tools::{CaseTrial, CheckingTools, Filling, reports};
-use crate::judge::memory::{Defect, DefectKind, in_best_words, sanitizer, valgrind};
+use crate::judge::memory::{Defect, DefectKind, in_best_words, leftovers, sanitizer, valgrind};
 use crate::model::{End, Outcome, Verdict};
 
 /// What a case showed under the sanitizers.
@@ -25,8 +25,17 @@ impl CheckingTools<'_> {
 
     /// `None` if Valgrind does not work here.
     pub fn ask_valgrind(&self, trial: CaseTrial) -> Option<Vec<Defect>> {
-        let said = reports(&self.run_under_valgrind(trial)?);
-        valgrind::has_run(&said).then(|| self.worded(valgrind::read(&said, &self.subject.sources)))
+        let outcome = self.run_under_valgrind(trial)?;
+        let (said, sources) = (reports(&outcome), &self.subject.sources);
+        let mut defects = self.worded(valgrind::read(&said, sources));
+        if self.wants_all_freed(trial.case) {
+            // What is left over is reported only when the program ends.
+            if defects.is_empty() && matches!(outcome.end, End::Exceeded(_)) {
+                return None;
+            }
+            defects.extend(leftovers::read(&said, sources));
+        }
+        valgrind::has_run(&said).then_some(defects)
     }
 
     /// Whether a case that passed in the usual build fails when unset values are filled in.

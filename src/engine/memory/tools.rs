@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use crate::build::Subject;
 use crate::engine::{Engine, Plan};
 use crate::judge::memory::{Defect, warnings};
-use crate::model::{Action, Case, Limits, Outcome, Step};
+use crate::model::{Action, Case, Limits, MemoryCheck, Outcome, Step};
 use crate::run::Tool;
 
 /// An optimiser would remove some of the faults that are looked for.
@@ -52,6 +52,7 @@ pub struct CheckingTools<'a> {
     pub looks_for_leaks: bool,
     sanitized: [OnceLock<Option<Subject>>; 2],
     under_valgrind: OnceLock<Option<Subject>>,
+    for_races: OnceLock<Option<Subject>>,
     warnings: OnceLock<Vec<Defect>>,
 }
 
@@ -63,8 +64,18 @@ impl<'a> CheckingTools<'a> {
         looks_for_leaks: bool,
     ) -> Self {
         let flags = subject.sanitizer_flags();
-        let (sanitized, under_valgrind, warnings) = Default::default();
-        Self { engine, plan, subject, flags, looks_for_leaks, sanitized, under_valgrind, warnings }
+        let (sanitized, under_valgrind, for_races, warnings) = Default::default();
+        Self {
+            engine,
+            plan,
+            subject,
+            flags,
+            looks_for_leaks,
+            sanitized,
+            under_valgrind,
+            for_races,
+            warnings,
+        }
     }
 
     fn rebuild(&self, flags: &[&[&str]]) -> Option<Subject> {
@@ -93,11 +104,31 @@ impl<'a> CheckingTools<'a> {
             let attempts: [&[&str]; 4] = [&[&[fill], QUICKER].concat(), &[fill], QUICKER, &[]];
             let built =
                 attempts.into_iter().find_map(|more| self.rebuild(&[PLAIN, flags, more]))?;
-            let is_new = |file: &&_| !self.subject.sources.contains(file);
-            let mut products = built.program.files.iter().filter(is_new);
-            products.any(|file| file.bytes.contains_str("__asan_init")).then_some(built)
+            self.if_it_calls("__asan_init", built)
         };
         self.sanitized[filling as usize].get_or_init(build).as_ref()
+    }
+
+    /// `None` if the compiler has no ThreadSanitizer, or the build did not take up the flags.
+    pub fn for_races(&self) -> Option<&Subject> {
+        let build = || {
+            self.flags.filter(|_| cfg!(unix))?;
+            let built = self.rebuild(&[PLAIN, &["-fno-sanitize=all", "-fsanitize=thread"]])?;
+            self.if_it_calls("__tsan_init", built)
+        };
+        self.for_races.get_or_init(build).as_ref()
+    }
+
+    fn if_it_calls(&self, function: &str, built: Subject) -> Option<Subject> {
+        let is_new = |file: &&_| !self.subject.sources.contains(file);
+        let mut products = built.program.files.iter().filter(is_new);
+        products.any(|file| file.bytes.contains_str(function)).then_some(built)
+    }
+
+    /// After a call or a line of code, the program has had no chance to free what it keeps.
+    pub fn wants_all_freed(&self, case: &Case) -> bool {
+        self.plan.exercise.memory_check == Some(MemoryCheck::AllFreed)
+            && !matches!(case.action, Action::Call(_) | Action::Repl(_))
     }
 
     /// `options` are more of AddressSanitizer's, each after a colon.
@@ -125,14 +156,18 @@ impl<'a> CheckingTools<'a> {
             // Valgrind 3.19 cannot read the newer debugging format as clang writes it.
             let mut built = self.rebuild(&[PLAIN, &["-gdwarf-4", "-fno-sanitize=all"]])?;
             let leaks = if self.looks_for_leaks { "--leak-check=full" } else { "--leak-check=no" };
-            let options = VALGRIND_OPTIONS.into_iter().chain([leaks]).map(Into::into);
+            let is_thorough = self.plan.exercise.memory_check == Some(MemoryCheck::AllFreed);
+            let more =
+                ["--show-leak-kinds=all", "--track-fds=yes"].into_iter().filter(|_| is_thorough);
+            let options = VALGRIND_OPTIONS.into_iter().chain([leaks]).chain(more).map(Into::into);
             built.program.launcher = [path.into()].into_iter().chain(options).collect();
             built.program.readable.extend(readable);
             Some(built)
         };
         let subject = self.under_valgrind.get_or_init(build).as_ref()?;
-        // It takes most of a second to start.
-        self.run(subject, CaseTrial { time: trial.time + Duration::from_secs(3), ..trial }, &[])
+        // It takes most of a second to start, and much longer than the sanitizers to finish.
+        let time = if self.wants_all_freed(trial.case) { trial.time * 5 } else { trial.time };
+        self.run(subject, CaseTrial { time: time + Duration::from_secs(3), ..trial }, &[])
     }
 
     pub fn run(

@@ -7,7 +7,7 @@ use super::repetition::Repetition;
 use super::transcript::Transcript;
 use crate::base::text::{self, quote};
 use crate::judge::Run;
-use crate::model::{Channel, Judgement, Limit, Stdin, Verdict};
+use crate::model::{Channel, Judgement, Limit, Stall, Stdin, Verdict};
 
 pub fn exceeded(
     run: &Run,
@@ -42,6 +42,18 @@ pub fn exceeded(
                 false => "Either a loop never ends, or the work takes longer than the case allows."
                     .into(),
             },
+        ),
+        Limit::Wall if let Some(Stall::Deadlock { threads }) = run.actual.remarks.stall => timeout(
+            match threads {
+                1 => {
+                    format!("{stopped} in a deadlock: it waits for a lock that nothing can release")
+                }
+                _ => format!(
+                    "{stopped} in a deadlock: all {threads} of its threads wait for a lock or for each other"
+                ),
+            },
+            "Look for locks that are taken in different orders, a lock that is taken twice or not \
+             released, or a wait that is never signalled.",
         ),
         Limit::Wall => timeout(
             format!(

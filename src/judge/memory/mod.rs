@@ -2,6 +2,8 @@
 //! into plain words.
 
 mod defect;
+pub mod leftovers;
+pub mod races;
 pub mod sanitizer;
 pub mod valgrind;
 pub mod warnings;

@@ -1,6 +1,5 @@
 //! The harness's side of the sandbox: starts wardens, and keeps a few idle ones for the next job.
 
-use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -8,12 +7,15 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{io, panic, thread};
+
+use rustix::net::{self, AddressFamily, SocketFlags, SocketType};
 
 use super::confine::{Identity, landlock};
 use super::view::FileView;
 use super::warden::CAN_SERVE;
-use super::wire::{Reply, Request, WARDEN, Walls, Wire};
-use crate::model::{File, Isolation, Job, Limits, Outcome, Program};
+use super::wire::{Reply, Request, Side, WARDEN, Walls, Wire};
+use crate::model::{Counterpart, File, Isolation, Job, Limits, Outcome, Program};
 
 /// A worker goes back and forth between a few toolchains, and each needs a warden of its own.
 const IDLE_FOR_EACH_WORKER: usize = 4;
@@ -23,6 +25,9 @@ pub struct Pool {
     secrets: Vec<PathBuf>,
     wardens: Mutex<Wardens>,
 }
+
+/// A job's end of the socket to its counterpart's warden. It is taken when it is handed over.
+type Line = (Side, Option<OwnedFd>);
 
 #[derive(Default)]
 struct Wardens {
@@ -67,22 +72,49 @@ impl Pool {
     }
 
     pub fn run(&self, job: &Job) -> io::Result<Outcome> {
+        self.run_on(job, None)
+    }
+
+    /// Runs both at once, each in a warden of its own.
+    pub fn run_joined(&self, job: &Job, other: &Counterpart) -> io::Result<[Outcome; 2]> {
+        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
+        let (ours, theirs) = net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?;
+        let side = Side::Interactor { accepts: other.accepts };
+        thread::scope(|scope| {
+            let interact = || self.run_on(&other.job, Some((side, Some(theirs))));
+            let interactor = thread::Builder::new().spawn_scoped(scope, interact)?;
+            let own = self.run_on(job, Some((Side::Submission, Some(ours))));
+            Ok([own?, interactor.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?])
+        })
+    }
+
+    fn run_on(&self, job: &Job, mut line: Option<Line>) -> io::Result<Outcome> {
         let mut wardens = self.wardens();
         wardens.busy += 1;
         wardens.most_busy = wardens.most_busy.max(wardens.busy);
         drop(wardens);
 
         // An idle warden may have exited since its last job. A fresh one is then asked instead.
-        let reused = self.idle_warden(job.program).and_then(|warden| self.ask(warden, job).ok());
-        let fresh = || self.ask(WardenHandle::start(self.walls(job.program))?, job);
+        let has_own_network = job.limits.network;
+        let idle = (!has_own_network).then(|| self.idle_warden(job.program)).flatten();
+        let reused = idle.and_then(|warden| self.ask(warden, job, &mut line).ok());
+        let fresh = || {
+            let walls = Walls { has_own_network, ..self.walls(job.program) };
+            self.ask(WardenHandle::start(walls)?, job, &mut line)
+        };
         let reply = reused.map_or_else(fresh, Ok);
         self.wardens().busy -= 1;
         reply?.map_err(io::Error::other)
     }
 
-    fn ask(&self, mut warden: WardenHandle, job: &Job) -> io::Result<Reply<Outcome>> {
-        let reply = warden.ask(job).map_err(stopped)?;
-        if reply.is_ok() {
+    fn ask(
+        &self,
+        mut warden: WardenHandle,
+        job: &Job,
+        line: &mut Option<Line>,
+    ) -> io::Result<Reply<Outcome>> {
+        let reply = warden.ask(job, line).map_err(stopped)?;
+        if reply.is_ok() && !warden.walls.has_own_network {
             let mut wardens = self.wardens();
             wardens.idle.push(warden);
             let is_full = wardens.idle.len() > IDLE_FOR_EACH_WORKER * wardens.most_busy;
@@ -113,6 +145,7 @@ impl Pool {
             view,
             keeps_python_warm: program.forkable_python,
             has_server: program.server.is_some(),
+            has_own_network: false,
             temp_dir,
         }
     }
@@ -165,14 +198,19 @@ impl WardenHandle {
         })
     }
 
-    fn ask(&mut self, job: &Job) -> io::Result<Reply<Outcome>> {
+    fn ask(&mut self, job: &Job, line: &mut Option<Line>) -> io::Result<Reply<Outcome>> {
         // The sandbox's own refusal is a reply. An error here means that the warden is gone.
         let reply = job.in_turn(|job, has_next| {
             let is_new = !self.holds(job.program);
             if is_new {
                 self.program = Some(job.program.clone());
             }
-            self.wire.send(&Request::new(job, is_new, has_next)).map_err(Err)?;
+            let mut request = Request::new(job, is_new, has_next);
+            request.side = line.as_ref().map(|(side, _)| *side);
+            self.wire.send(&request).map_err(Err)?;
+            if let Some((_, line)) = line {
+                self.wire.send_line(line).map_err(Err)?;
+            }
             self.wire.receive::<Reply<Outcome>>().map_err(Err)?.map_err(Ok)
         });
         reply.map_or_else(|failure| failure.map(Err), |outcome| Ok(Ok(outcome)))

@@ -3,16 +3,23 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::io::{self, BufReader, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io::{self, BufReader, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::net::{
+    self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::FileView;
-use crate::model::{Collect, CompileServer, File, Isolation, Job, Limits, Program, Purpose, Stdin};
+use crate::model::{
+    Background, Collect, CompileServer, File, Isolation, Job, Limits, Program, Purpose, Stdin,
+};
 
 /// The name under which the harness's own executable acts as a warden.
 pub const WARDEN: &str = "fairmark-warden";
@@ -29,6 +36,8 @@ pub struct Walls {
     pub keeps_python_warm: bool,
     /// A compile server serves many students, so no student's program ever shares its walls.
     pub has_server: bool,
+    /// They serve one case, so that nothing of its network reaches another.
+    pub has_own_network: bool,
     /// Where job folders go, at the levels that have no file system of their own.
     pub temp_dir: OsString,
 }
@@ -48,6 +57,15 @@ pub struct Request<'a> {
     /// The next request goes on in the same folder, if this job exits by itself.
     pub has_next: bool,
     may_kill: bool,
+    background: Option<Background>,
+    /// The job talks to another, over a line that follows this request.
+    pub side: Option<Side>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Side {
+    Submission,
+    Interactor { accepts: i32 },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +108,8 @@ impl<'a> Request<'a> {
             purpose: job.purpose,
             has_next,
             may_kill: job.may_kill,
+            background: job.background,
+            side: None,
         }
     }
 
@@ -116,6 +136,7 @@ impl<'a> Request<'a> {
             collect: self.collect.as_deref().map_or(Collect::New, Collect::Named),
             purpose: self.purpose,
             may_kill: self.may_kill,
+            background: self.background,
             ..Job::new(program, self.limits)
         }
     }
@@ -147,6 +168,35 @@ impl Wire {
         let mut frame = vec![0; u64::from_le_bytes(len) as usize];
         self.0.read_exact(&mut frame)?;
         postcard::from_bytes(&frame).map_err(io::Error::other)
+    }
+
+    /// It waits to be asked, because an ordinary read would drop the descriptor.
+    pub fn send_line(&mut self, line: &mut Option<OwnedFd>) -> io::Result<()> {
+        self.receive::<()>()?;
+        let line = line.take().ok_or_else(|| io::Error::other("a conversation broke off"))?;
+        let (fds, mut space) =
+            ([line.as_fd()], [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))]);
+        let mut attached = SendAncillaryBuffer::new(&mut space);
+        attached.push(SendAncillaryMessage::ScmRights(&fds));
+        net::sendmsg(&*self, &[IoSlice::new(&[0])], &mut attached, SendFlags::NOSIGNAL)?;
+        Ok(())
+    }
+
+    pub fn receive_line(&mut self) -> io::Result<OwnedFd> {
+        self.send(&())?;
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut attached = RecvAncillaryBuffer::new(&mut space);
+        net::recvmsg(
+            &*self,
+            &mut [IoSliceMut::new(&mut [0])],
+            &mut attached,
+            RecvFlags::CMSG_CLOEXEC,
+        )?;
+        let line = attached.drain().find_map(|message| match message {
+            RecvAncillaryMessage::ScmRights(mut fds) => fds.next(),
+            _ => None,
+        });
+        line.ok_or_else(|| io::ErrorKind::InvalidData.into())
     }
 
     pub fn hang_up(&self) {

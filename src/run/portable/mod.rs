@@ -4,6 +4,7 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod group;
+mod line;
 mod streams;
 
 use std::io::{self, ErrorKind};
@@ -16,6 +17,7 @@ use super::own_paths::{self, TEMPORARY, WORK};
 use super::{environment, folder, hooks};
 use crate::model::{End, Job, Limit, Outcome, Stdin};
 use group::{Groups, ProcessGroup};
+use line::Line;
 use streams::Streams;
 
 /// What Windows and macOS need in order to start a program or find their compilers.
@@ -45,14 +47,30 @@ impl Portable {
     }
 
     pub fn run(&self, job: &Job) -> io::Result<Outcome> {
+        self.run_on(job, None, &|| false)
+    }
+
+    /// A job that `must_stop` counts as having exited with 0.
+    fn run_on(
+        &self,
+        job: &Job,
+        mut line: Option<Line>,
+        must_stop: &dyn Fn() -> bool,
+    ) -> io::Result<Outcome> {
         let home = tempfile::tempdir_in(&self.scratch)?;
         let (work, temporary) = (home.path().join("job"), home.path().join("tmp"));
         fs::create_dir(&work)?;
         fs::create_dir(&temporary)?;
-        job.in_turn(|job, _| self.run_in(job, &work, &temporary))
+        job.in_turn(|job, _| self.run_in(job, [&work, &temporary], line.take(), must_stop))
     }
 
-    fn run_in(&self, job: &Job, work: &Path, temporary: &Path) -> io::Result<Outcome> {
+    fn run_in(
+        &self,
+        job: &Job,
+        [work, temporary]: [&Path; 2],
+        line: Option<Line>,
+        must_stop: &dyn Fn() -> bool,
+    ) -> io::Result<Outcome> {
         folder::given(job).try_for_each(|file| folder::write(work, file))?;
 
         let size = || folder::size(&[work, temporary]);
@@ -72,16 +90,17 @@ impl Portable {
             Err(error) => return super::not_started(job.program, error),
         };
         let group = self.groups.add(&child, job).inspect_err(|_| drop(child.kill()))?;
-        let streams = Streams::attach(&mut child, job);
+        let streams = Streams::attach(&mut child, job, line);
         let end = streams
             .as_ref()
             .ok()
-            .map(|streams| wait(&mut child, &group, job, streams, is_overfull));
+            .map(|streams| wait(&mut child, &group, job, streams, is_overfull, must_stop));
+        let was_cut_off = streams.as_ref().is_ok_and(Streams::has_input_ended);
         self.groups.end(&mut child, group);
         let capture = streams?.finish();
         let (end, cpu) = end.transpose()?.unwrap_or_default();
 
-        let read_past_end = matches!(job.stdin, Stdin::Dialogue { .. });
+        let read_past_end = was_cut_off || matches!(job.stdin, Stdin::Dialogue { .. });
         let outcome = Outcome { cpu, read_past_end, ..capture.finish(end) };
         let mut outcome = outcome.with_files(folder::collect(work, job));
         outcome.remarks = hooks::remarks(temporary);
@@ -138,12 +157,16 @@ fn wait(
     job: &Job,
     streams: &Streams,
     is_overfull: impl Fn() -> bool,
+    must_stop: &dyn Fn() -> bool,
 ) -> io::Result<(End, Duration)> {
     let (started, mut cpu) = (Instant::now(), Duration::ZERO);
     loop {
         if let Some((status, used)) = group.wait(child, TICK)? {
             let end = if is_overfull() { End::Exceeded(Limit::Disk) } else { status.into() };
             return Ok((end, cpu.max(used)));
+        }
+        if must_stop() {
+            return Ok((End::Exit(0), cpu));
         }
         let usage = group.usage();
         cpu = cpu.max(usage.cpu);

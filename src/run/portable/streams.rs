@@ -2,10 +2,12 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, ChildStdin};
+use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::line::Line;
 use crate::model::{Channel, Job, Stdin};
 use crate::run::capture::Capture;
 
@@ -24,26 +26,41 @@ struct State {
     capture: Capture,
     reads: u64,
     open_pipes: u8,
+    /// The output of the job that it is joined to has ended.
+    has_input_ended: bool,
 }
 
 impl Streams {
-    pub fn attach(child: &mut Child, job: &Job) -> io::Result<Self> {
-        let state = State { capture: Capture::new(job.limits.output), reads: 0, open_pipes: 2 };
+    pub fn attach(child: &mut Child, job: &Job, line: Option<Line>) -> io::Result<Self> {
+        let state = State {
+            capture: Capture::new(job.limits.output),
+            reads: 0,
+            open_pipes: 2,
+            has_input_ended: false,
+        };
         let streams = Self(Arc::new((Mutex::new(state), Condvar::new())));
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(ErrorKind::BrokenPipe.into());
         };
         let input = job.stdin.clone();
-        streams.start(move |streams| streams.read(stdout, Channel::Stdout))?;
-        streams.start(move |streams| streams.read(stderr, Channel::Stderr))?;
+        let (outgoing, incoming) = line.map(|line| (line.outgoing, line.incoming)).unzip();
+        streams.start(move |streams| streams.read(stdout, Channel::Stdout, outgoing))?;
+        streams.start(move |streams| streams.read(stderr, Channel::Stderr, None))?;
         // A program is free to leave its input unread.
-        streams.start(move |streams| drop(streams.write(stdin, input)))?;
+        streams.start(move |streams| match incoming {
+            Some(incoming) => drop(streams.pass_on(stdin, incoming)),
+            None => drop(streams.write(stdin, input)),
+        })?;
         Ok(streams)
     }
 
     pub fn overflowed(&self) -> bool {
         self.state().capture.overflowed()
+    }
+
+    pub fn has_input_ended(&self) -> bool {
+        self.state().has_input_ended
     }
 
     pub fn finish(self) -> Capture {
@@ -55,7 +72,7 @@ impl Streams {
         thread::Builder::new().spawn(move || work(streams)).map(drop)
     }
 
-    fn read(&self, mut pipe: impl Read, channel: Channel) {
+    fn read(&self, mut pipe: impl Read, channel: Channel, copy_to: Option<Sender<Vec<u8>>>) {
         let mut buffer = vec![0; 1 << 16];
         while !self.overflowed() {
             match pipe.read(&mut buffer) {
@@ -64,10 +81,23 @@ impl Streams {
                 Ok(len) => self.change(|state| {
                     state.capture.printed(channel, &buffer[..len]);
                     state.reads += 1;
+                    if let Some(other) = &copy_to {
+                        // This fails only if the other job has ended.
+                        let _ = other.send(buffer[..len].to_vec());
+                    }
                 }),
             }
         }
         self.change(|state| state.open_pipes -= 1);
+    }
+
+    fn pass_on(&self, mut pipe: ChildStdin, incoming: Receiver<Vec<u8>>) -> io::Result<()> {
+        for text in incoming {
+            self.state().capture.typed(text.len());
+            pipe.write_all(&text)?;
+        }
+        self.state().has_input_ended = true;
+        Ok(())
     }
 
     fn write(&self, mut pipe: ChildStdin, input: Stdin) -> io::Result<()> {

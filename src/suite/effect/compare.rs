@@ -160,6 +160,7 @@ impl Stream {
             | Action::Test(_)
             | Action::ListTests(_)
             | Action::Steps(_)
+            | Action::Interact(_)
             | Action::Growth(_) => false,
         };
         match self {

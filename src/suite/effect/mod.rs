@@ -32,6 +32,9 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
         flags: _,
         calls,
         memory_check,
+        race_check,
+        network,
+        interactor,
         near_miss,
         terminal,
         prompt,
@@ -86,6 +89,20 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
             own.is_none_or(|it| it.sanitizer_flags().is_some()) && any(runs_code),
             "a case that runs C or C++",
         ),
+        (
+            "memory_check",
+            exercise.memory_check == Some(MemoryCheck::AllFreed),
+            any(|case| runs_code(case) && case.call().is_none() && case.repl().is_none()),
+            "a case that runs a whole program, or the level \"leaks\"",
+        ),
+        ("race_check", *race_check, any(runs_code), "a case that runs C or C++"),
+        ("network", *network, any(runs_code), "a case that runs the submission"),
+        (
+            "interactor",
+            interactor.is_some(),
+            cases.iter().any(|case| case.interactor() == interactor.as_ref()),
+            "a plain run with no `dialogue` or `transcript`",
+        ),
         ("calls", *calls, generates_calls || any(|case| case.call().is_some()), "a `call`"),
         (
             "near_miss",
@@ -120,6 +137,7 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         transcript,
         files,
         ignore_changes,
+        network,
         limits,
         compare,
         step: steps,
@@ -150,6 +168,7 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
         status: _,
         raises: _,
         writes: _,
+        interactor: _,
         checker: _,
         given: _,
         plots: _,
@@ -164,6 +183,7 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
     let place = format!("the case `{name}`");
     let keys = [
         ("prompt", prompt.is_some(), transcript.is_some(), "a `transcript`"),
+        ("network", *network, runs_code(case), "a case that runs the submission"),
         ("files", !files.is_empty(), starts_a_program, "a case that runs something"),
         ("limits", limits.is_set(), starts_a_program, "a case that runs something"),
         (
@@ -186,6 +206,8 @@ fn check_case(table: &CaseTable, case: &Case) -> Result<(), Mistake> {
             env: _,
             status: _,
             writes: _,
+            background: _,
+            wait_for_port: _,
         } = table;
         check_compare(compare.as_ref(), &[&step.case], &format!("step {number} of `{name}`"))?;
     }

@@ -1,5 +1,6 @@
 //! Isolation, limits and the trouble of the machine itself.
 
 pub mod containment;
+mod labs;
 mod limits;
 mod machine;

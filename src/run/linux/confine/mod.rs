@@ -5,6 +5,7 @@ mod identity;
 pub mod landlock;
 pub mod mounts;
 pub mod namespaces;
+pub mod network;
 pub mod seccomp;
 mod spawn;
 

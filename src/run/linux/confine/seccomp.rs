@@ -152,7 +152,7 @@ pub fn against_killing() -> io::Result<BpfProgram> {
 
 fn sockets(level: Isolation) -> Vec<Refusal> {
     if level == Isolation::Namespaces {
-        // The network namespace holds these three families, and has nothing to connect to.
+        // The network namespace holds these three families, and reaches only its own loopback.
         let families = [libc::AF_UNIX, libc::AF_INET, libc::AF_INET6];
         return vec![(libc::SYS_socket, families.map(|family| (0, Ne, family)).into())];
     }

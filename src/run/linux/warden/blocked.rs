@@ -131,7 +131,7 @@ impl Thread<'_> {
 }
 
 /// The call's number, and then its arguments in hexadecimal.
-fn parse(call: &str) -> Option<(c_long, [u64; 6])> {
+pub fn parse(call: &str) -> Option<(c_long, [u64; 6])> {
     let mut words = call.split_whitespace();
     let number = words.next()?.parse().ok()?;
     let hex = |word: &str| u64::from_str_radix(word.trim_start_matches("0x"), 16).ok();

@@ -16,7 +16,7 @@ use super::scratch::Scratch;
 use crate::model::{Isolation, Job, Purpose};
 use crate::run::environment::{self, Environment};
 use crate::run::linux::confine::{
-    Identity, NamedStep, Spawn, landlock, mounts, namespaces, seccomp,
+    Identity, NamedStep, Spawn, landlock, mounts, namespaces, network, seccomp,
 };
 use crate::run::linux::wire::Walls;
 use crate::run::{folder, hooks, inherited};
@@ -47,6 +47,7 @@ impl Cell {
         let scratch = match level {
             Isolation::Namespaces => {
                 namespaces::enter(&identity)?;
+                network::set_up(walls.has_own_network)?;
                 Scratch::mounted(mounts::build(&walls.view)?, identity.own)?
             }
             Isolation::User if identity.own.is_none() => {
@@ -129,15 +130,23 @@ impl Cell {
     ) -> Spawn<'a> {
         // The kernel's limits are a little above the job's, so that passing those can be seen.
         let others = if self.counted_apart { 4 } else { tasks_on_machine() + 1024 };
-        let limits = vec![
-            (Resource::Nproc, u64::from(job.limits.processes) + others),
+        // It counts the processes of steps in the background too.
+        let steps = if job.limits.network { 4 } else { 1 };
+        let mut limits = vec![
+            (Resource::Nproc, u64::from(job.limits.processes) * steps + others),
             (Resource::Fsize, folder::allowance(job) + 1),
             (Resource::Nofile, 1024),
             // Unlike 0, this also stops a dump from being piped to the system's crash reporter.
             (Resource::Core, 1),
         ];
+        limits.extend(job.limits.stack.map(|size| (Resource::Stack, size)));
+        let mut command = environment::command(job.program);
+        // Java runs `main` on a thread of its own making, whose stack can have at most 1 GB.
+        if let Some(size) = job.limits.stack.filter(|_| job.program.name().ends_with("java")) {
+            command.insert(1, format!("-Xss{}k", (size >> 10).clamp(1 << 10, 1 << 20)).into());
+        }
         Spawn {
-            command: environment::command(job.program),
+            command,
             alias: job.program.alias.clone(),
             environment,
             stdio,

@@ -28,6 +28,7 @@ pub struct Console<'a> {
     piped: &'a [u8],
     outputs: [OwnedFd; 2],
     is_terminal: bool,
+    has_stdout_ended: bool,
     /// What the program is about to print in place of the terminal's echo, and how much it has.
     echo: Vec<u8>,
     echoed: usize,
@@ -35,7 +36,16 @@ pub struct Console<'a> {
 
 impl<'a> Console<'a> {
     pub fn open(job: &Job<'a>) -> io::Result<Self> {
-        let is_terminal = matches!(job.stdin, Stdin::Dialogue { terminal: true, .. });
+        let mut console = Self::idle(matches!(job.stdin, Stdin::Dialogue { terminal: true, .. }))?;
+        if let Stdin::Piped(bytes) = job.stdin {
+            console.piped = bytes;
+            console.feed()?;
+        }
+        Ok(console)
+    }
+
+    /// Its input stays open, and holds nothing yet.
+    pub fn idle(is_terminal: bool) -> io::Result<Self> {
         let pipe = || pipe_with(PipeFlags::CLOEXEC).step("make a pipe");
         let ((stdin, input), (output, stdout)) = if is_terminal {
             let (ours, theirs) = terminal().step("open a terminal")?;
@@ -49,12 +59,29 @@ impl<'a> Console<'a> {
         }
         let (job_ends, outputs) = ([stdin, stdout, stderr], [output, errors]);
         let (input, piped, echo, echoed) = (Some(input), &[][..], Vec::new(), 0);
-        let mut console = Self { job_ends, input, piped, outputs, is_terminal, echo, echoed };
-        if let Stdin::Piped(bytes) = job.stdin {
-            console.piped = bytes;
-            console.feed()?;
-        }
-        Ok(console)
+        Ok(Self {
+            job_ends,
+            input,
+            piped,
+            outputs,
+            is_terminal,
+            has_stdout_ended: false,
+            echo,
+            echoed,
+        })
+    }
+
+    /// Leaves the job as the only writer of its stdout, so that the end of that can be seen.
+    pub fn let_go_of_stdout(&mut self) -> io::Result<()> {
+        self.job_ends[2].try_clone().map(|stand_in| self.job_ends[1] = stand_in)
+    }
+
+    pub fn has_stdout_ended(&self) -> bool {
+        self.has_stdout_ended
+    }
+
+    pub fn input(&self) -> Option<BorrowedFd<'_>> {
+        self.input.as_ref().map(AsFd::as_fd)
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -71,7 +98,7 @@ impl<'a> Console<'a> {
 
     /// The pipe, while there is more to [`feed`](Self::feed) it.
     pub fn hungry_input(&self) -> Option<BorrowedFd<'_>> {
-        self.input.as_ref().filter(|_| !self.piped.is_empty()).map(AsFd::as_fd)
+        self.input().filter(|_| !self.piped.is_empty())
     }
 
     pub fn feed(&mut self) -> io::Result<()> {
@@ -141,6 +168,7 @@ impl<'a> Console<'a> {
             Err(Errno::AGAIN) => return Ok(0),
             read => read?.0,
         };
+        self.has_stdout_ended |= bytes.is_empty() && channel == Channel::Stdout;
         let output =
             if channel == Channel::Stdout { self.past_echo(bytes, capture) } else { bytes };
         capture.printed(channel, output);

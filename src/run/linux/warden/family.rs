@@ -39,6 +39,11 @@ impl Task {
         self.read("stat").map_or(true, |stat| stat_fields(&stat).next() == Some("R"))
     }
 
+    pub fn parent_and_group(self) -> Vec<i32> {
+        let stat = self.read("stat").unwrap_or_default();
+        stat_fields(&stat).skip(1).take(2).filter_map(|id| id.parse().ok()).collect()
+    }
+
     /// One of its files in /proc.
     pub fn path(self, file: &str) -> String {
         format!("/proc/{}/task/{}/{file}", self.process, self.thread)
@@ -120,25 +125,34 @@ impl Family {
         while let Some(deaths) = self.reap().or_else(|| has_strays(self).then(Vec::new)) {
             if deaths.is_empty() {
                 self.kill_all();
-                let briefly = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
-                let _ = poll(&mut [PollFd::new(&self.deaths, PollFlags::IN)], Some(&briefly));
+                self.await_death();
             }
             all.extend(deaths);
         }
         all
     }
 
-    /// Errors are ignored, because a kill fails only if its target has already gone.
+    /// It gives up after a moment.
+    pub fn await_death(&self) {
+        let briefly = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+        let _ = poll(&mut [PollFd::new(&self.deaths, PollFlags::IN)], Some(&briefly));
+    }
+
     fn kill_all(&self) {
         if self.own_id == 1 {
             // "Group 1" is every other process in this namespace, all in one step.
             let _ = process::kill_process_group(Pid::INIT, Signal::KILL);
             return;
         }
-        for pid in self.tasks(None).iter().filter_map(|task| Pid::from_raw(task.process)) {
-            let _ = process::kill_process_group(pid, Signal::KILL);
-            let _ = process::kill_process(pid, Signal::KILL);
-        }
+        kill(&self.tasks(None));
+    }
+}
+
+/// Errors are ignored, because a kill fails only if its target has already gone.
+pub fn kill(tasks: &[Task]) {
+    for pid in tasks.iter().filter_map(|task| Pid::from_raw(task.process)) {
+        let _ = process::kill_process_group(pid, Signal::KILL);
+        let _ = process::kill_process(pid, Signal::KILL);
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::family::{self, Death, Task, Usage};
+use crate::model::{Limit, Limits};
 
 /// A job is stopped once the clock shows this many times its wall limit, whatever the reason.
 const MOST_DELAY: u32 = 30;
@@ -55,7 +56,15 @@ impl Meter {
         }
     }
 
-    pub fn measure(&mut self, tasks: &[Task], interpreter: Option<Pid>, memory_limit: u64) {
+    /// Returns whether the job is asleep. Sleep that `is_excused` is for another job's work, and is
+    /// not counted.
+    pub fn measure(
+        &mut self,
+        tasks: &[Task],
+        interpreter: Option<Pid>,
+        memory_limit: u64,
+        is_excused: bool,
+    ) -> bool {
         let mut cpu = self.spent;
         for task in tasks.iter().filter(|task| task.process == task.thread) {
             let Some([own, of_children]) = family::cpu_times(task.process) else { continue };
@@ -68,9 +77,22 @@ impl Meter {
 
         let interval = std::mem::replace(&mut self.measured, Instant::now()).elapsed();
         let held_up = self.time_held_up();
-        if !tasks.iter().copied().chain(interpreter.map(Task::first_of)).any(Task::is_runnable) {
+        let is_asleep =
+            !tasks.iter().copied().chain(interpreter.map(Task::first_of)).any(Task::is_runnable);
+        if is_asleep && !is_excused {
             self.asleep += interval.saturating_sub(held_up);
         }
+        is_asleep
+    }
+
+    /// The first limit on processes, memory or computing that the job has passed.
+    pub fn exceeded(&self, limits: &Limits) -> Option<Limit> {
+        let tests = [
+            (self.peak.tasks > limits.processes, Limit::Processes),
+            (self.peak.memory > limits.memory, Limit::Memory),
+            (self.peak.cpu > limits.time, Limit::Time),
+        ];
+        tests.into_iter().find_map(|(is_over, limit)| is_over.then_some(limit))
     }
 
     pub fn is_late(&self, wall: Duration) -> bool {

@@ -77,6 +77,7 @@ fn suits(job: &Job, level: Isolation) -> bool {
         && job.program.forkable_python
         && job.purpose == Purpose::Run
         && job.may_kill
+        && !job.limits.network
         && job.args.iter().all(|word| !word.contains('\0'))
         && job.args.iter().map(|word| word.len() + 1).sum::<usize>() < LONGEST_ARGUMENTS
 }

@@ -9,18 +9,23 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
+use super::backstage::Backstage;
 use super::console::Console;
+use super::deadlock::{self, DeadlockWatch};
 use super::dialogue::Dialogue;
 use super::family::Family;
 use super::meter::Meter;
+use super::relay::Relay;
 use super::scratch::Scratch;
 use super::warm::Interpreter;
-use crate::model::{Channel, End, Job, Limit, Outcome, Stdin};
+use crate::model::{Channel, End, Job, Limit, Outcome, Remarks, Stall, Stdin};
 use crate::run::capture::Capture;
 use crate::run::linux::wire::Wire;
 
 /// How often a running job is measured. Most end before the first time.
 const TICK: Duration = Duration::from_millis(10);
+/// How often an interactor is looked at, while the end of its input is held back.
+const GLANCE: Duration = Duration::from_micros(500);
 
 /// The process whose end is the job's.
 #[derive(Clone, Copy)]
@@ -40,6 +45,10 @@ pub struct Watch<'a> {
     first: First<'a>,
     console: Console<'a>,
     family: &'a mut Family,
+    backstage: &'a mut Backstage,
+    relay: Option<Relay>,
+    deadlock: DeadlockWatch,
+    stall: Option<Stall>,
     scratch: &'a Scratch,
     capture: Capture,
     dialogue: Option<Dialogue<'a>>,
@@ -54,6 +63,8 @@ impl<'a> Watch<'a> {
         first: First<'a>,
         console: Console<'a>,
         family: &'a mut Family,
+        backstage: &'a mut Backstage,
+        relay: Option<Relay>,
         scratch: &'a Scratch,
     ) -> Self {
         let dialogue = match job.stdin {
@@ -61,7 +72,22 @@ impl<'a> Watch<'a> {
             Stdin::Dialogue { lines, .. } => Some(Dialogue::new(lines, job.may_read_past_end)),
         };
         let (capture, meter) = (Capture::new(job.limits.output), Meter::start());
-        Self { job, first, console, family, scratch, capture, dialogue, meter, small_reads: 0 }
+        let (deadlock, stall) = Default::default();
+        Self {
+            job,
+            first,
+            console,
+            family,
+            backstage,
+            relay,
+            deadlock,
+            stall,
+            scratch,
+            capture,
+            dialogue,
+            meter,
+            small_reads: 0,
+        }
     }
 
     /// `None` if the job was lost, and must be run again.
@@ -69,7 +95,10 @@ impl<'a> Watch<'a> {
         let stop = self.until_stopped(harness);
         // A forked job that a signal ended may not have taken its request off the socket.
         let has_exited = matches!(stop, Ok(Watched::Ended(End::Exit(_))));
-        let strays = self.family.end(self.interpreter().filter(|_| has_exited));
+        let strays = match self.backstage.is_empty() {
+            true => self.family.end(self.interpreter().filter(|_| has_exited)),
+            false => self.backstage.end_others(self.family),
+        };
         self.meter.count(&strays, self.interpreter());
         let Watched::Ended(end) = stop? else { return Ok(None) };
 
@@ -80,13 +109,19 @@ impl<'a> Watch<'a> {
             End::Exceeded(_) => end,
             _ => self.exceeded()?.map_or(end, End::Exceeded),
         };
-        let read_past_end = self.dialogue.is_some_and(|dialogue| dialogue.read_past_end);
-        let was_busy =
-            end == End::Exceeded(Limit::Wall) && !self.meter.has_used(self.job.limits.wall);
+        let mut read_past_end = self.dialogue.is_some_and(|dialogue| dialogue.read_past_end);
+        if let Some(relay) = self.relay {
+            read_past_end = relay.read_past_end;
+            relay.finish(end, &self.capture)?;
+        }
+        let was_busy = end == End::Exceeded(Limit::Wall)
+            && self.stall.is_none()
+            && !self.meter.has_used(self.job.limits.wall);
         Ok(Some(Outcome {
             cpu: self.meter.peak.cpu,
             read_past_end,
             was_busy,
+            remarks: Remarks { stall: self.stall, ..Remarks::default() },
             ..self.capture.finish(end)
         }))
     }
@@ -98,21 +133,33 @@ impl<'a> Watch<'a> {
                 self.console.feed()?;
                 self.meter.has_exchanged = true;
             }
-            let until = if self.dialogue.is_some() { next_tick.min(next_look) } else { next_tick };
+            self.backstage.pump()?;
+            if let Some(relay) = &mut self.relay
+                && let Some(end) = relay.pump(&mut self.console, &mut self.capture)?
+            {
+                return Ok(Watched::Ended(end));
+            }
+            let is_looking =
+                self.dialogue.is_some() || self.relay.as_ref().is_some_and(Relay::owes_end);
+            let until = if is_looking { next_tick.min(next_look) } else { next_tick };
             if let Some(stop) = self.wait(harness, until)? {
                 return Ok(stop);
             }
             let (now, spared) = (Instant::now(), self.interpreter());
             if let Some(dialogue) = self.dialogue.as_mut().filter(|_| now >= next_look) {
-                let tasks = || self.family.tasks(spared);
+                let tasks = || self.backstage.share_out(self.family.tasks(spared)).1;
                 if let Some(end) = dialogue.step(tasks, &mut self.console, &mut self.capture)? {
                     return Ok(Watched::Ended(end));
                 }
                 next_look = Instant::now() + dialogue.pause();
             }
+            if let Some(relay) = self.relay.as_mut().filter(|_| is_looking && now >= next_look) {
+                relay.look(&self.family.tasks(spared), &mut self.console, &mut self.capture)?;
+                next_look = Instant::now() + GLANCE;
+            }
             if now >= next_tick {
-                if let Some(limit) = self.measure()? {
-                    return Ok(Watched::Ended(End::Exceeded(limit)));
+                if let Some(end) = self.measure()? {
+                    return Ok(Watched::Ended(end));
                 }
                 next_tick = Instant::now() + TICK;
             }
@@ -122,6 +169,8 @@ impl<'a> Watch<'a> {
     /// Sleeps until something happens, and deals with it.
     fn wait(&mut self, harness: &Wire, until: Instant) -> io::Result<Option<Watched>> {
         let [stdout, stderr] = self.console.outputs();
+        // A pipe that has ended is always ready.
+        let stdout = if self.console.has_stdout_ended() { stderr } else { stdout };
         let readable = [harness.as_fd(), stdout, stderr, self.family.as_fd()];
         let mut fds = Vec::from(readable.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
         if let First::Forked(interpreter) = self.first {
@@ -129,6 +178,8 @@ impl<'a> Watch<'a> {
         }
         let input = self.console.hungry_input();
         fds.extend(input.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::OUT)));
+        fds.extend(self.backstage.outputs().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+        fds.extend(self.relay.iter().flat_map(|relay| relay.interests(&self.console)));
         let timeout = Timespec::try_from(until.saturating_duration_since(Instant::now())).ok();
         rustix::io::retry_on_intr(|| poll(&mut fds, timeout.as_ref()))?;
         let [harness_gone, stdout, stderr, death, report] =
@@ -146,6 +197,7 @@ impl<'a> Watch<'a> {
             return Ok(Some(Watched::Ended(End::Exceeded(Limit::Output))));
         }
         let mut deaths = death.then(|| self.family.reap()).flatten().unwrap_or_default();
+        self.backstage.claim(&mut deaths);
         if let First::Forked(interpreter) = self.first
             && report
         {
@@ -161,7 +213,7 @@ impl<'a> Watch<'a> {
     /// Pauses during a flood of small writes, because waking the warden for each one slows the job.
     fn receive(&mut self, channel: Channel) -> io::Result<()> {
         self.meter.has_exchanged = true;
-        if self.console.receive(channel, &mut self.capture)? < 1024 {
+        if self.console.receive(channel, &mut self.capture)? < 1024 && self.relay.is_none() {
             self.small_reads += 1;
             if self.small_reads > 32 {
                 std::thread::sleep(TICK / 10);
@@ -177,23 +229,40 @@ impl<'a> Watch<'a> {
         }
     }
 
-    fn measure(&mut self) -> io::Result<Option<Limit>> {
+    fn measure(&mut self) -> io::Result<Option<End>> {
         self.small_reads = 0;
-        let tasks = self.family.tasks(self.interpreter());
+        let tasks = self.backstage.measure(self.family.tasks(self.interpreter()));
         self.meter.has_exchanged |= self.dialogue.is_some();
-        self.meter.measure(&tasks, self.interpreter(), self.job.limits.memory);
-        let is_late = self.meter.is_late(self.job.limits.wall);
-        Ok(self.exceeded()?.or(is_late.then_some(Limit::Wall)))
+        let mut is_excused = self.backstage.is_busy();
+        if let Some(relay) = &mut self.relay {
+            is_excused |= relay.look(&tasks, &mut self.console, &mut self.capture)?;
+            if relay.is_stalled {
+                return Ok(Some(End::WaitingForInput));
+            }
+        }
+        let limits = self.job.limits;
+        let is_asleep = self.meter.measure(&tasks, self.interpreter(), limits.memory, is_excused);
+        if let Some(limit) = self.exceeded()? {
+            return Ok(Some(End::Exceeded(limit)));
+        }
+        self.deadlock.look(&tasks, is_asleep);
+        let (found, is_late) = (self.deadlock.found(), self.meter.is_late(limits.wall));
+        let is_final = || self.backstage.is_empty() && !deadlock::may_be_woken(&tasks);
+        if !(is_late || found.is_some() && is_final()) {
+            return Ok(None);
+        }
+        self.console.drain(&mut self.capture)?;
+        self.stall = match found {
+            None if is_asleep => deadlock::ask_java(&tasks, &mut self.console)?,
+            found => found,
+        };
+        Ok(Some(End::Exceeded(Limit::Wall)))
     }
 
     fn exceeded(&self) -> io::Result<Option<Limit>> {
-        let (peak, limits) = (self.meter.peak, self.job.limits);
-        let tests = [
-            (peak.tasks > limits.processes, Limit::Processes),
-            (peak.memory > limits.memory, Limit::Memory),
-            (self.scratch.is_overfull(self.job)?, Limit::Disk),
-            (peak.cpu > limits.time, Limit::Time),
-        ];
-        Ok(tests.into_iter().find_map(|(is_over, limit)| is_over.then_some(limit)))
+        Ok(match self.meter.exceeded(&self.job.limits) {
+            None | Some(Limit::Time) if self.scratch.is_overfull(self.job)? => Some(Limit::Disk),
+            limit => limit,
+        })
     }
 }
