@@ -9,6 +9,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::text::{count, some_of, visible};
 use crate::class::course::Course;
 use crate::export::{Export, Platform};
+use crate::model::{Case, Exercise};
 use crate::suite::Suite;
 
 #[derive(clap::Args)]
@@ -73,7 +74,7 @@ pub fn run(args: &ExportArgs, global: &Global) -> Result<Status> {
             "note: the earlier export also had {gone}. To keep those, name them too."
         ));
     }
-    for caveat in bundle.caveat.iter().chain(&export.network_caveat(*platform)) {
+    for caveat in bundle.caveat.iter().chain(&network_caveat(&exercises, *platform)) {
         remark(format_args!("warning: {caveat}"));
     }
     let cases = || exercises.iter().flat_map(|exercise| &exercise.cases);
@@ -90,4 +91,23 @@ pub fn run(args: &ExportArgs, global: &Global) -> Result<Status> {
         print(format_args!("{}\n", platform.next_step()))?;
     }
     Ok(Status::Success)
+}
+
+/// A warning, if some of the cases need a network of their own.
+fn network_caveat(exercises: &[Exercise], platform: Platform) -> Option<String> {
+    let needs_it = |case: &&Case| {
+        case.limits.network || case.steps().iter().any(|step| step.case.limits.network)
+    };
+    let cases = exercises.iter().flat_map(|exercise| &exercise.cases);
+    let held = cases.filter(|case| !case.hidden || platform.keeps_secrets());
+    let number = Some(held.filter(needs_it).count()).filter(|number| *number > 0)?;
+    let lacking = match platform {
+        Platform::Student => "macOS, Windows and some Linux machines lack",
+        _ => "a service's containers often lack",
+    };
+    Some(format!(
+        "the network for {} needs the `namespaces` level of isolation, which {lacking}. Without \
+         it, such a case gets no mark. `fairmark doctor` shows the levels of a machine",
+        count(number, "case")
+    ))
 }
