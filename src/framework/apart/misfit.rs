@@ -72,11 +72,13 @@ fn suspects(context: &Context, error: &str, part: &Part, line: usize) -> Option<
     };
     let file = context.files.iter().find(|file| file.path == part.file)?;
     let lines: Vec<_> = file.bytes.lines().take(line).skip(part.lines[0] - 1).collect();
-    let mut calls = lines.iter().rev().map(|line| own_calls(&line.to_str_lossy()));
-    let called = calls.find(|called| !called.is_empty())?;
     let is_named = |name: &String| {
         error.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == name)
     };
+    // An error that names one of the submission's types is about that, unless the line says more.
+    let reach = if own.iter().any(|(name, _)| is_named(name)) { 1 } else { lines.len() };
+    let mut calls = lines.iter().rev().take(reach).map(|line| own_calls(&line.to_str_lossy()));
+    let called = calls.find(|called| !called.is_empty())?;
     let names_one = called.iter().any(is_named) || diagnostics::absent(error).is_some();
     (!names_one).then(|| called.join(" or "))
 }

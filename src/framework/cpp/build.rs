@@ -8,12 +8,16 @@ use std::collections::BTreeSet;
 use bstr::ByteSlice;
 
 use super::installed::{self, Installed};
-use super::{Library, executable, is_code, outline};
+use super::sources::{
+    OWN_RUNNER, defined_by, rename_mains, restore_macros_after, signposts, take_settings,
+    within_reach,
+};
+use super::{Library, executable, outline};
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;
 use crate::base::text::visible;
 use crate::framework::apart::{Built, Listing, fit};
-use crate::framework::parts::{Part, blank};
+use crate::framework::parts::Part;
 use crate::framework::{Context, not_installed};
 use crate::language::compiled::diagnostics::first_error;
 use crate::language::{self, Prelude, ToolCommand, includes, is_strict_flag};
@@ -25,8 +29,6 @@ const FOR_CHECKING: [&str; 7] =
 const FOR_LINKING: [&str; 4] = ["-l", "-L", "-Wl,", "-static"];
 /// With these lines in the objects, the linker says which test uses what is not defined.
 const LINE_TABLES: [&str; 2] = ["-g1", "-gdwarf-4"];
-/// A file with this macro has its own `main`, and needs the whole of Catch2 in sight.
-const OWN_RUNNER: &str = "CATCH_CONFIG_RUNNER";
 
 type Made<T> = Result<Result<T, BuildError>>;
 
@@ -70,7 +72,10 @@ pub fn build(library: &Library, context: &Context, parts: &[Part]) -> Result<Bui
     let builder = Builder { library, context, installed, prelude, work };
     let reporter = builder.reporter(&tests, has_main)?;
     let (linked, lost) = fit(context, "", &tests, parts, &|tests| builder.link(tests, &reporter))?;
-    let Some(linked) = linked else { return Ok(Built { lost, ..Built::default() }) };
+    let Some(linked) = linked else {
+        builder.check_linking(&tests, &reporter)?;
+        return Ok(Built { lost, ..Built::default() });
+    };
     let mut program = Program { files: [data, linked].concat().into(), ..host.program.clone() };
     program.readable.extend(builder.installed.readable);
     program.readable.extend(language::named("C++").tool()?.readable);
@@ -92,18 +97,7 @@ impl Builder<'_> {
             File::new("fairmark-records.hpp", include_str!("records.hpp")),
             self.prelude.clone(),
         ];
-        self.object(&files, self.plain_flags())?.map_err(|error| {
-            let said = if let BuildError::Refused(said) = &error {
-                &said[..]
-            } else {
-                b"it took too long"
-            };
-            let title = self.library.edition(tests).title;
-            let said = visible(first_error(&said.to_str_lossy()));
-            Fault::new(format!("{title} does not compile here: {said}")).help(
-                "see whether it was installed for this compiler, and for the `-std` in `flags`",
-            )
-        })
+        self.object(&files, self.plain_flags())?.map_err(|error| self.unusable(tests, &error))
     }
 
     fn link(&self, tests: &[File], reporter: &File) -> Made<Vec<File>> {
@@ -129,20 +123,27 @@ impl Builder<'_> {
         let is_checked =
             flags.iter().any(|flag| flag.starts_with("-g") || flag.starts_with("-fsanitize"));
         flags.extend((!is_checked && cfg!(target_os = "linux")).then(|| "-s".to_owned()));
-        let linked =
-            self.compile(language::named("C++").build(&[], &executable(), &flags)?, &objects)?;
-        if let Err(BuildError::Refused(said)) = &linked {
-            let mut names = self.installed.linking.iter().filter(|flag| flag.starts_with("-l"));
-            if names.any(|flag| said.contains_str(format!("cannot find {flag}"))) {
-                let edition = self.library.edition(tests);
-                return Err(not_installed(
-                    self.context.set,
-                    edition.title,
-                    &installed::how_to_install(edition),
-                ));
-            }
+        self.compile(language::named("C++").build(&[], &executable(), &flags)?, &objects)
+    }
+
+    /// A library that cannot be linked even with no tests is no fault of the submission's.
+    fn check_linking(&self, tests: &[File], reporter: &File) -> Result<()> {
+        if self.installed.linking.iter().all(|flag| !flag.starts_with("-l")) {
+            return Ok(());
         }
-        Ok(linked)
+        let cpp = language::named("C++");
+        let files: Vec<_> = cpp.spare_main().into_iter().chain([reporter.clone()]).collect();
+        let flags = [&[reporter.path.clone()][..], &self.plain_flags(), &self.installed.linking];
+        let linked = self.compile(cpp.build(&files, &executable(), &flags.concat())?, &files)?;
+        linked.map(drop).map_err(|error| self.unusable(tests, &error))
+    }
+
+    fn unusable(&self, tests: &[File], error: &BuildError) -> Fault {
+        let said =
+            if let BuildError::Refused(said) = error { &said[..] } else { b"it took too long" };
+        let (title, said) = (self.library.edition(tests).title, first_error(&said.to_str_lossy()));
+        Fault::new(format!("{title} cannot be built here: {}", visible(said)))
+            .help("see whether it was installed for this compiler, and for the `-std` in `flags`")
     }
 
     fn unit(&self, unit: &File, all: &[File], is_test: bool) -> Made<File> {
@@ -165,6 +166,11 @@ impl Builder<'_> {
                 .iter()
                 .any(|sign| files.iter().any(|it| it.bytes.contains_str(sign)))
         {
+            let sources = self.context.host.sources;
+            for file in files.iter_mut().filter(|it| sources.iter().any(|own| own.path == it.path))
+            {
+                restore_macros_after(file);
+            }
             flags.extend(["-include", Prelude::HEADER].map(String::from));
             files.push(self.prelude.clone());
         }
@@ -215,93 +221,6 @@ impl Builder<'_> {
             && !unit.bytes.lines().any(includes_more)
             && outline::parts(unit).is_empty()
     }
-}
-
-/// Removes the lines that ask for the library's implementation, and returns those that configure it.
-fn take_settings(library: &Library, tests: &mut [File]) -> String {
-    let mut settings = BTreeSet::new();
-    for file in tests.iter_mut().filter(|file| is_code(file) && !library.is_own(file)) {
-        let (text, mut end) = (file.bytes.clone(), 0);
-        for line in text.lines_with_terminator() {
-            end += line.len();
-            match defined_by(line).filter(|name| name.starts_with(library.settings)) {
-                Some(name) if library.implementing.contains(&name) => {
-                    blank(file, end - line.len()..end)
-                }
-                Some(OWN_RUNNER) | None => {}
-                Some(_) => _ = settings.insert(line.trim().to_str_lossy().into_owned() + "\n"),
-            }
-        }
-    }
-    settings.into_iter().collect()
-}
-
-/// The name of the macro that a line defines.
-fn defined_by(line: &[u8]) -> Option<&str> {
-    let rest = line.trim_start().strip_prefix(b"#")?.trim_start().strip_prefix(b"define")?;
-    rest.fields().next()?.to_str().ok()
-}
-
-/// A program has one `main`. Gives the others new names, and returns whether one was kept.
-fn rename_mains(library: &Library, files: &mut [File], may_keep: bool) -> bool {
-    let mut has_kept = false;
-    for (number, file) in files.iter_mut().enumerate().filter(|(_, file)| is_code(file)) {
-        if library.is_own(file) {
-            has_kept |= !language::is_header(&file.path);
-            continue;
-        }
-        let mains = if file.bytes.contains_str("main") { outline::mains(file) } else { Vec::new() };
-        if may_keep && !has_kept {
-            has_kept = !mains.is_empty();
-            continue;
-        }
-        for name in mains.into_iter().rev() {
-            file.bytes.splice(
-                name,
-                format!("fairmark_main_{}_{number}", u8::from(may_keep)).into_bytes(),
-            );
-        }
-    }
-    has_kept
-}
-
-/// Headers that lead from where the tests look for a file, such as `../src/stack.h`, to where it is.
-fn signposts(library: &Library, tests: &[File], work: &[File]) -> Vec<File> {
-    let mut signposts: Vec<File> = Vec::new();
-    for test in tests.iter().filter(|file| is_code(file) && !library.is_own(file)) {
-        let Some(tree) = language::parse(test) else { continue };
-        for import in includes::imports(&tree).into_iter().filter(|import| import.is_local) {
-            let (wanted, name) = (&import.module, paths::name(&import.module));
-            let path = paths::join(paths::folder(&test.path), wanted);
-            let all = || tests.iter().chain(work).chain(&signposts);
-            if all().any(|file| file.path == path || file.path == *wanted) || path.starts_with("..")
-            {
-                continue;
-            }
-            let up = "../".repeat(path.matches('/').count());
-            let text = match all().find(|file| paths::name(&file.path) == name) {
-                Some(file) if wanted.contains('/') => format!("#include \"{up}{}\"\n", file.path),
-                // The prelude has brought the library in.
-                None if library.own_files.contains(&name) => String::new(),
-                _ => continue,
-            };
-            signposts.push(File::new(path, text));
-        }
-    }
-    signposts
-}
-
-/// A unit, and each file whose name it has in it, directly or not.
-fn within_reach(unit: &File, all: &[File]) -> Vec<File> {
-    let (mut reached, mut rest) = (vec![unit], all.iter().collect::<Vec<_>>());
-    rest.retain(|file| file.path != unit.path && !file.executable);
-    let mut next = 0;
-    while let Some(&file) = reached.get(next) {
-        reached
-            .extend(rest.extract_if(.., |other| file.bytes.contains_str(paths::name(&other.path))));
-        next += 1;
-    }
-    reached.into_iter().cloned().collect()
 }
 
 /// A course's own build would have told the compiler where the headers are.

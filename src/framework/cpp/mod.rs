@@ -6,6 +6,7 @@ pub mod doctest;
 pub mod googletest;
 mod installed;
 mod outline;
+mod sources;
 
 use bstr::ByteSlice;
 
@@ -126,6 +127,11 @@ impl Framework for Library {
             solution: File::new("one.cpp", "int one() { return 1; }\n"),
             tests: vec![File::new("one_test.cpp", test)],
         })
+    }
+
+    /// Catch2 puts a dash before the type of a template's test.
+    fn case_name(&self, id: &str) -> String {
+        id.split_once("::").map_or(id, |(_, test)| test).replace("::", ".").replace(" - ", " ")
     }
 
     fn is_source(&self, file: &File) -> bool {

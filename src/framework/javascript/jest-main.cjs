@@ -40,7 +40,7 @@ class Reporter {
     if (!error || session.hasRun === file) return;
     const name = (/^(\w*Error):/m.exec(error.stack) || [])[1];
     const message = error.message.replace(/^[^]*\nDetails:\s*/, '').replaceAll(process.cwd() + path.sep, '');
-    const reason = failure({ ...error, name, message }, file);
+    const reason = failure({ name, message, stack: error.stack }, file);
     const [, absent] = /Cannot find (?:module|package) '([^.'][^']*)'/.exec(message) || [];
     session.send({ broken: { scope: file, failure: { ...reason, stage: 'loading', missing_module: absent } } });
   }

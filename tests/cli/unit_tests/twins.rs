@@ -9,7 +9,7 @@ use std::process::Command;
 
 use regex::Regex;
 
-use super::{failures, listed, recorded, suite};
+use super::{failures, has_framework, listed, recorded, suite};
 use crate::support::{Project, has, has_junit, has_module};
 
 const PYTHON: &str = "BROKEN = PARITY
@@ -188,6 +188,116 @@ fn junit_5() {
         total: r"(\d+) tests successful",
     };
     if has_junit() {
+        twin.assert_agreement();
+    }
+}
+
+const CPP: &str = "#include <cstring>
+bool holds(const char *feature, int row) { return row != 2 || strlen(feature) % 2 != PARITY; }";
+
+const JAVASCRIPT: &str = "exports.holds = (it, row = 2) => row !== 2 || it.length % 2 !== PARITY;";
+
+/// Builds `it` and runs a command. The tests are compiled once, since Catch2's `main` takes long.
+fn cpp(libraries: &str, command: &str) -> String {
+    let kept = env!("CARGO_TARGET_TMPDIR");
+    format!(
+        "tests='{kept}'/twin-$(c++ --version | cat - it.cpp | cksum | tr ' ' -).o
+        [ -f \"$tests\" ] || c++ -c it.cpp -o \"$tests\"
+        c++ work.cpp \"$tests\" {libraries} -o it && {{ {command}; }}"
+    )
+}
+
+/// Prints the opening tag of each test that fails, from a report in XML.
+const FAILED_IN_XML: &str =
+    r#"./it -r=xml | awk '/<TestCase /{tag=$0} /(Result |test_case_)success="false"/{print tag}'"#;
+
+#[test]
+fn googletest() {
+    let twin = Twin {
+        framework: "googletest",
+        work: ("work.cpp", CPP),
+        tests: &[("it.cpp", include_str!("features/googletest_features.cpp"))],
+        launcher: &cpp("-lgmock -lgtest -pthread", "./it"),
+        failure: r"^\[  FAILED  \] (\S+).* \(\d+ ms\)$",
+        total: r"(\d+) tests from \d+ test suites ran",
+    };
+    if has_framework("GoogleTest") {
+        twin.assert_agreement();
+    }
+}
+
+#[test]
+fn catch2() {
+    let twin = Twin {
+        framework: "catch2",
+        work: ("work.cpp", CPP),
+        tests: &[("it.cpp", include_str!("features/catch2_features.cpp"))],
+        launcher: &cpp("", &format!("{FAILED_IN_XML}; ./it -l")),
+        failure: r"<TestCase (.*)",
+        total: r"(\d+) test cases",
+    };
+    if has_framework("Catch2 2") {
+        twin.assert_agreement();
+    }
+}
+
+#[test]
+fn doctest_for_cpp() {
+    let twin = Twin {
+        framework: "doctest-cpp",
+        work: ("work.cpp", CPP),
+        tests: &[("it.cpp", include_str!("features/doctest_features.cpp"))],
+        launcher: &cpp("", &format!("{FAILED_IN_XML}; ./it --count")),
+        failure: r"<TestCase (.*)",
+        total: r"current filters: (\d+)",
+    };
+    if has_framework("doctest for C++") {
+        twin.assert_agreement();
+    }
+}
+
+#[test]
+fn cargo() {
+    let work = "pub fn holds(it: &str, row: u8) -> bool { row != 2 || it.len() % 2 != PARITY }";
+    let twin = Twin {
+        framework: "cargo",
+        work: ("lib.rs", work),
+        tests: &[("tests/it.rs", include_str!("features/cargo_features.txt"))],
+        launcher:
+            "echo \"package = { name = 'ex', edition = '2021' }\nlib.path = 'lib.rs'\" > Cargo.toml
+            cargo test --offline --target-dir built --test it -- --include-ignored",
+        failure: r"^test (\S+) .*FAILED$",
+        total: r"(\d+) passed",
+    };
+    twin.assert_agreement();
+}
+
+#[test]
+fn node() {
+    let twin = Twin {
+        framework: "node",
+        work: ("work.js", JAVASCRIPT),
+        tests: &[("it.mjs", include_str!("features/node_features.mjs"))],
+        launcher: "node --test --test-reporter=tap it.mjs",
+        failure: r"^ *not ok \d+ - (on_.*)",
+        total: r"# tests (\d+)",
+    };
+    if has_framework("node:test") {
+        twin.assert_agreement();
+    }
+}
+
+#[test]
+fn jest() {
+    let twin = Twin {
+        framework: "jest",
+        work: ("work.js", JAVASCRIPT),
+        tests: &[("it.test.js", include_str!("features/jest_features.js"))],
+        launcher: "jest --config {} --rootDir . --verbose --no-color --no-cache --no-watchman",
+        failure: r"✕ (.*)",
+        total: r"Tests: .* (\d+) total",
+    };
+    if has("jest") {
         twin.assert_agreement();
     }
 }
