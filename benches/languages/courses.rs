@@ -16,11 +16,23 @@ pub struct Course {
     /// How the plain script builds a submission, and how it runs one case.
     pub build: &'static [&'static str],
     pub run: &'static [&'static str],
+    /// With these in place of cases, the plain script runs the program once.
+    pub tests: Option<Tests>,
 }
+
+/// The course's own tests, in [`TEST_FILE`].
+pub struct Tests {
+    pub framework: &'static str,
+    pub opening: &'static str,
+    /// One test, in which `NUMBER` stands for its number and `SUM` for the answer.
+    pub each: &'static str,
+}
+
+pub const TEST_FILE: &str = "sum_test.cpp";
 
 const PIPED: &str = "stdin = \"WORDS\\n\"";
 
-pub const ALL: [Course; 6] = [
+pub const ALL: [Course; 9] = [
     Course {
         name: "java",
         target: 0.6,
@@ -29,6 +41,7 @@ pub const ALL: [Course; 6] = [
         keys: PIPED,
         build: &["javac", "Sum.java"],
         run: &["java", "Sum"],
+        tests: None,
     },
     Course {
         name: "c++",
@@ -38,6 +51,7 @@ pub const ALL: [Course; 6] = [
         keys: PIPED,
         build: &["c++", "sum.cpp", "-o", "sum"],
         run: &["./sum"],
+        tests: None,
     },
     Course {
         name: "c",
@@ -47,6 +61,7 @@ pub const ALL: [Course; 6] = [
         keys: PIPED,
         build: &["cc", "sum.c", "-o", "sum", "-lm"],
         run: &["./sum"],
+        tests: None,
     },
     Course {
         name: "python",
@@ -56,6 +71,7 @@ pub const ALL: [Course; 6] = [
         keys: PIPED,
         build: &[],
         run: &["python3", "sums.py"],
+        tests: None,
     },
     Course {
         name: "call",
@@ -65,6 +81,7 @@ pub const ALL: [Course; 6] = [
         keys: "call = \"total([LIST])\"",
         build: &[],
         run: &["python3", "-c", "from sums import *; print(total([LIST]))"],
+        tests: None,
     },
     Course {
         name: "repl",
@@ -74,8 +91,65 @@ pub const ALL: [Course; 6] = [
         keys: "repl = \"\"\"\n>>> t = Tally()\n>>> t.add([LIST])\n>>> t.sum\n\"\"\"",
         build: &[],
         run: &["python3", "-c", "from sums import *; t = Tally(); t.add([LIST]); print(t.sum)"],
+        tests: None,
+    },
+    Course {
+        name: "googletest",
+        target: 0.75,
+        file: "sum.cpp",
+        styles: &[CPP_LIBRARY],
+        keys: "",
+        build: &["c++", TEST_FILE, "sum.cpp", "-o", "sum", "-lgtest", "-lgtest_main", "-pthread"],
+        run: &["./sum"],
+        tests: Some(Tests {
+            framework: "googletest",
+            opening: "#include <gtest/gtest.h>\nlong total(const std::vector<long> &values);",
+            each: "TEST(Sum, OfNUMBER) { EXPECT_EQ(total({LIST}), SUM); }",
+        }),
+    },
+    Course {
+        name: "googletest-header",
+        target: 0.75,
+        file: "sum.hpp",
+        styles: &[CPP_LIBRARY],
+        keys: "",
+        build: &["c++", TEST_FILE, "-o", "sum", "-lgtest", "-lgtest_main", "-pthread"],
+        run: &["./sum"],
+        tests: Some(Tests {
+            framework: "googletest",
+            opening: "#include <gtest/gtest.h>\n#include \"sum.hpp\"",
+            each: "TEST(Sum, OfNUMBER) { EXPECT_EQ(total({LIST}), SUM); }",
+        }),
+    },
+    Course {
+        name: "catch2",
+        target: 0.25,
+        file: "sum.hpp",
+        styles: &[CPP_LIBRARY],
+        keys: "",
+        build: &["c++", TEST_FILE, "-o", "sum"],
+        run: &["./sum"],
+        tests: Some(Tests {
+            framework: "catch2",
+            opening: "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n#include \"sum.hpp\"",
+            each: "TEST_CASE(\"NUMBER\") { CHECK(total({LIST}) == SUM); }",
+        }),
     },
 ];
+
+impl Tests {
+    pub fn text(&self) -> String {
+        let test = |case: usize| {
+            let sum = numbers(case).sum::<usize>().to_string();
+            fill(self.each, case).replace("NUMBER", &case.to_string()).replace("SUM", &sum) + "\n"
+        };
+        format!(
+            "{}\n{}",
+            self.opening,
+            (0..CASES).map(test).collect::<String>()
+        )
+    }
+}
 
 impl Course {
     pub fn source(&self, student: usize) -> String {
@@ -154,6 +228,16 @@ int main() {
     long value, sum = SALT;
     while (words >> value) sum += value;
     cout << sum - SALT << endl;
+}
+";
+
+/// Where this is a header, the tests must be compiled again for each student.
+const CPP_LIBRARY: &str = "#include <vector>
+
+long total(const std::vector<long> &values) {
+    long sum = SALT;
+    for (long value : values) sum += value;
+    return sum - SALT;
 }
 ";
 

@@ -1,7 +1,8 @@
 //! Grades a small class in each language, beside a plain script that builds and runs the same
-//! programs with no sandbox: `cargo bench --bench languages [-- java c++ c python call repl]`.
+//! programs with no sandbox: `cargo bench --bench languages [-- java c++ c python call repl …]`.
 //!
-//! It needs Linux, `cc`, `c++`, a JDK and `python3`. `FAIRMARK_BINARY` names another build to time.
+//! It needs Linux, `cc`, `c++`, a JDK, `python3`, GoogleTest and Catch2 2.
+//! `FAIRMARK_BINARY` names another build to time.
 
 mod courses;
 
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use courses::{CASES, Course, STUDENTS, fill, numbers};
+use courses::{CASES, Course, STUDENTS, TEST_FILE, fill, numbers};
 
 /// The system's own tools start fastest, as they have no version manager in front of them.
 const PATH: &str = "/usr/bin:/bin";
@@ -95,7 +96,11 @@ fn fairmark(suite: &Path, folder: &Path) -> Command {
 
 fn record(course: &Course, suite: &Path) {
     let case = |n| format!("[[case]]\nname = 'case-{n}'\n{}\n", fill(course.keys, n));
-    let (file, cases) = (course.file, (0..CASES).map(case).collect::<String>());
+    let (file, mut cases) = (course.file, (0..CASES).map(case).collect::<String>());
+    if let Some(tests) = &course.tests {
+        write(&suite.join(TEST_FILE), &tests.text());
+        cases = format!("[[tests]]\nframework = '{}'\nfiles = ['{TEST_FILE}']\n", tests.framework);
+    }
     write(
         &suite.join("cases/sum.toml"),
         &format!("file = '{file}'\nreference = '{file}'\n{cases}"),
@@ -128,6 +133,12 @@ fn plain_script(course: &Course) -> f64 {
                 command.args(words[1..].iter().map(|word| fill(word, case))).current_dir(&home);
                 output(&mut command, &fill("WORDS\n", case))
             };
+            if let Some(tests) = &course.tests {
+                write(&home.join(TEST_FILE), &tests.text());
+                run(course.build, 0);
+                run(course.run, 0);
+                continue;
+            }
             if !course.build.is_empty() {
                 run(course.build, 0);
             }
