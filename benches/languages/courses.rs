@@ -143,11 +143,7 @@ impl Tests {
             let sum = numbers(case).sum::<usize>().to_string();
             fill(self.each, case).replace("NUMBER", &case.to_string()).replace("SUM", &sum) + "\n"
         };
-        format!(
-            "{}\n{}",
-            self.opening,
-            (0..CASES).map(test).collect::<String>()
-        )
+        format!("{}\n{}", self.opening, (0..CASES).map(test).collect::<String>())
     }
 }
 

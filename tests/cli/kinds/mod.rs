@@ -5,6 +5,7 @@ mod dialogues;
 mod functions;
 mod growth;
 mod inspections;
+mod javascript_and_rust;
 mod jupyter;
 mod memory;
 mod notebooks;

@@ -5,8 +5,9 @@
 
 use predicates::str::contains;
 
-use super::{assert_failures, everything_in, failures, has_framework, listed};
+use super::has_framework;
 use crate::support::{Project, has};
+use crate::unit_tests::{assert_failures, everything_in, failures, listed};
 
 struct Story {
     /// As `doctor` calls it.
