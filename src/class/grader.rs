@@ -10,7 +10,7 @@ use super::inputs::Policy;
 use super::lms::{Download, Person, Student};
 use super::output::{Publisher, StudentRow};
 use super::policy::{Adjustments, Circumstances, Flag, FlagKind, Mark, Timing, adjustments};
-use super::store::{CaseInfo, Class, Keys, Record, ResultStore, Shard, Sources};
+use super::store::{CaseInfo, Class, Keys, LastRun, Record, ResultStore, Shard, Sources};
 use super::{collect, wrong_download};
 use crate::base::digest::Digest;
 use crate::base::fault::Result;
@@ -64,7 +64,15 @@ impl<'a> Grader<'a> {
 
     /// Refuses a download that would give nothing but zeros for missing work. A file under quite
     /// another name is taken for the work only if it passes a case.
-    pub fn require_work(&self) -> Result<()> {
+    pub fn require_work(&self, last: Option<&LastRun>) -> Result<()> {
+        // Staff may regrade by themselves the very students who lacked the work before.
+        let lacked_it = |it: &Student| {
+            last.and_then(|last| last.summary(&it.person.id))
+                .is_some_and(|old| !old.missing.is_empty())
+        };
+        if !self.policy.bystanders.is_empty() && self.download.students.iter().all(lacked_it) {
+            return Ok(());
+        }
         let (wanted, mut has_files) = (self.exercises().collect::<Vec<_>>(), false);
         let mut spares = Vec::new();
         for student in &self.download.students {

@@ -1,15 +1,17 @@
 //! `fairmark check`: grades one submission.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::debug::debuggable_cases;
 use super::global::Global;
 use super::known_failures::{KnownFailureArgs, KnownFailures};
 use super::live::{self, FailureListener};
 use super::output::{Status, columns, complain, print, progress_bar, remark};
 use super::reports::{ReportArgs, ReportListener};
 use super::source::{SourceArgs, in_repository};
-use super::{last_check, retries, watch};
+use super::{due, last_check, retries, watch};
 use crate::base::fault::{Fault, Result};
 use crate::engine::{Engine, Grading};
 use crate::judge::explain;
@@ -73,6 +75,8 @@ pub fn run(args: &CheckArgs, global: &Global) -> Result<Status> {
 fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
     let work = args.find_work(&suite, global)?;
     let known = args.known.read(|| suite.exercises())?;
+    let dates = due::sentences(&due::course(&suite), work.iter().map(|(exercise, _)| exercise));
+    let debuggable: HashSet<_> = work.iter().flat_map(debuggable_cases).collect();
     let engine = global.engine(suite, args.reports.paths())?;
     if args.require_isolation && !engine.runner.isolates_files() {
         return Err(Fault::new("a submission could read the suite here, so nothing was graded")
@@ -98,13 +102,21 @@ fn check(args: &CheckArgs, global: &Global, suite: Suite) -> Result<Status> {
         };
         args.source.command_line(global, ["check", id], flags)
     };
+    let debug = |id: &str, case: &str| {
+        let command = || args.source.command_line(global, ["debug", id], &["--case", case]);
+        debuggable.contains(&(id.to_owned(), case.to_owned())).then(command)
+    };
     let options = ReportOptions {
         full,
         columns: columns(),
         repeat: (!full).then_some(&repeat),
+        debug: Some(&debug),
         changes: changes.as_deref(),
     };
     print(report::render(global.format, &results, options))?;
+    if global.format == Format::Human {
+        print(dates)?;
+    }
     if global.format == Format::Github {
         report::github::append_summary(&StudentView::new(&results))?;
     }

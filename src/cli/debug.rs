@@ -14,7 +14,7 @@ use crate::base::fault::{Context, Fault, Result};
 use crate::base::text::visible;
 use crate::engine::{Engine, Grading};
 use crate::export::{StagedCase, free_name, one_case};
-use crate::language;
+use crate::language::{self, Language};
 use crate::model::{Case, CaseResult, Exercise, Runnable};
 use crate::report::human::page::{PLAIN, Page};
 use crate::report::{self, human};
@@ -84,6 +84,15 @@ pub fn run(args: &DebugArgs, global: &Global) -> Result<Status> {
         return print_json(&about).map(|()| Status::Success);
     }
     print(opening + &saved(&staged, &title, out)).map(|()| Status::Success)
+}
+
+/// The exercise's id with the name of each case that a debugger can start on this work.
+pub fn debuggable_cases((exercise, found): &(Exercise, Submission)) -> Vec<(String, String)> {
+    let files = if let Work::Files(files) = &found.work { &files[..] } else { &[] };
+    let has_debugger =
+        files.iter().any(|it| language::of(&it.path).and_then(Language::debugging).is_some());
+    let cases = exercise.cases.iter().filter(|case| has_debugger && case.is_one_process());
+    cases.map(|case| (exercise.id.clone(), case.name.clone())).collect()
 }
 
 /// The case that is named, or else the first failure that a report would show, with its result.

@@ -74,7 +74,7 @@ impl EarlierRun {
     }
 
     fn left_out(&self, options: &Options) -> Options {
-        self.options.as_ref().map(|earlier| earlier.without(options)).unwrap_or_default()
+        self.options.as_ref().map(|earlier| earlier.without(&options.typed())).unwrap_or_default()
     }
 }
 

@@ -135,7 +135,7 @@ pub fn run(args: &GradeArgs, global: &Global) -> Result<Status> {
     let engine = global.engine(suite, secrets.collect())?;
     args.require_isolation(&engine)?;
     let mut grader = Grader::new(&engine, exercises.clone(), download, policy)?;
-    grader.require_work()?;
+    grader.require_work(earlier.as_ref())?;
     grader.try_references(&store)?;
     let shard = options.text(Setting::Shard).map(str::parse).transpose().map_err(Fault::new)?;
     let mut class = grader.class(&args.target, shard.unwrap_or(Shard::WHOLE));

@@ -6,10 +6,7 @@ use crate::engine::Engine;
 use crate::language::Language;
 use crate::language::debugging::{DEBUGGING, Debuggee, Session};
 use crate::model::{Case, Exercise, File, Program, protocol};
-
-/// These decide what a program does, and not how it is confined, so a debugger gets them too.
-const STEADY_VARIABLES: [(&str, &str); 4] =
-    [("TZ", "UTC"), ("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")];
+use crate::run::STEADY_VARIABLES;
 
 /// All that one case needs, in a debugging build.
 pub struct StagedCase {

@@ -15,6 +15,10 @@ pub const TIMED: &str = "FAIRMARK_TIMED";
 
 pub type Environment = BTreeMap<String, OsString>;
 
+/// These decide what a program does, and not how it is confined, so a debugger gets them too.
+pub const STEADY_VARIABLES: [(&str, &str); 4] =
+    [("TZ", "UTC"), ("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1")];
+
 pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     // Left alone, collectors size their heaps by the machine, and let garbage pass the limit.
     let memory_mb = limits.memory >> 20;
@@ -26,12 +30,8 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
     let java_pace = if is_timed { JAVA_AT_ONE_PACE } else { "" };
     let fixed = [
         ("LANG", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
-        ("TZ", "UTC"),
         ("TERM", "dumb"),
         ("USER", "student"),
-        ("PYTHONHASHSEED", "0"),
-        ("PYTHONUTF8", "1"),
-        ("PYTHONDONTWRITEBYTECODE", "1"),
         // Pools sized by the machine would pass the limit on threads on a large one.
         ("OMP_NUM_THREADS", "1"),
         ("RAYON_NUM_THREADS", "2"),
@@ -43,8 +43,11 @@ pub fn of(program: &Program, limits: &Limits, temporary: &Path) -> Environment {
             &format!("-Xmx{java_mb}m {JAVA_OPTIONS} {java_temporary}{java_pace}"),
         ),
     ];
-    let mut all: Environment =
-        fixed.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect();
+    let mut all: Environment = fixed
+        .into_iter()
+        .chain(STEADY_VARIABLES)
+        .map(|(name, value)| (name.to_owned(), value.into()))
+        .collect();
     all.insert("HOME".into(), temporary.into());
     all.insert("TMPDIR".into(), temporary.into());
     all.insert("PATH".into(), path(program));

@@ -27,8 +27,10 @@ mod version;
 use std::io;
 use std::path::Path;
 
+pub use environment::STEADY_VARIABLES;
 pub use environment::TIMED;
 pub use forking::FORKING;
+pub use own_paths::WORK;
 pub use probe::{Probe, ProbeRun, Proof};
 pub use runner::Runner;
 pub use tool::Tool;

@@ -49,7 +49,13 @@ impl Course {
 
     pub fn of(suite: &Suite) -> Result<Self> {
         let Some(path) = Self::path(suite) else { return Ok(Self::default()) };
-        reading::course(&disk::decode(&disk::read(&path)?), disk::folder_of(&path))
+        // The tables' paths are shown to the user, so they are kept short.
+        let here = std::env::current_dir().unwrap_or_default();
+        let folder = disk::folder_of(&path);
+        reading::course(
+            &disk::decode(&disk::read(&path)?),
+            folder.strip_prefix(here).unwrap_or(folder),
+        )
     }
 
     pub fn named(&self, name: &str) -> Option<&Assignment> {

@@ -290,7 +290,9 @@ impl Gradebook {
 /// MarkUs's row of maxima starts with empty cells.
 fn is_person(row: &SheetRow) -> bool {
     let has_start = [0, 1].iter().any(|column| !row.cell(Some(*column)).is_empty());
-    has_start && !starts_with_any(row, &NOT_PEOPLE)
+    // Someone may have moved the columns about.
+    let has_maxima = row.cells.iter().any(|cell| cell.trim().eq_ignore_ascii_case(NOT_PEOPLE[0]));
+    has_start && !has_maxima && !starts_with_any(row, &NOT_PEOPLE)
 }
 
 /// Whether the first cell of a row, or the first two together, are one of these.

@@ -40,8 +40,23 @@ impl Graded {
         }
         let options = results.store.options()?.unwrap_or_default();
         let exercises = suite.select(Some(target)).unwrap_or_default();
+        // With no course there would be no late days, and nobody would be told.
+        if options.is_from_course(Setting::Due) && Course::path(suite).is_none() {
+            let cause =
+                format!("`{target}` was graded with a {COURSE_FILE}, and there is none here");
+            return Err(
+                Fault::new(cause).help("run this in the suite's folder, or pass --suite DIR")
+            );
+        }
         if !exercises.is_empty() {
-            let now = course.complete(options.typed(), target, &exercises)?;
+            let mut typed = options.typed();
+            if !typed.has(Setting::Adjustments) {
+                typed.set(
+                    Setting::Adjustments,
+                    Some(folder.join("adjustments.csv")).filter(|it| it.exists()),
+                );
+            }
+            let now = course.complete(typed, target, &exercises)?;
             refuse_outdated(&results, &options, &now, suite, course)?;
         }
         let text = |setting| options.text(setting);

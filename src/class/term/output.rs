@@ -217,6 +217,11 @@ pub fn summary(term: &Term, gradebook: Option<&TermGradebook>, out: &Path) -> St
         let days: u32 = entries().filter_map(|it| it.days).sum();
         line.extend((days > 0).then(|| format!(", {} spent", count(days as usize, "late day"))));
         lines.push(line);
+        let strangers = &graded.class().strangers;
+        lines.extend((!strangers.is_empty()).then(|| {
+            let names = some_of(strangers.iter().cloned(), 120);
+            format!("    Given a time or an extension, but not in the download: {names}")
+        }));
     }
     for (graded, filled) in gradebook.iter().flat_map(|it| term.assignments.iter().zip(&it.columns))
     {

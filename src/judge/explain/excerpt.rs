@@ -19,6 +19,8 @@ const WHOLE: usize = 1000;
 const WIDEST: usize = 1000;
 /// Of such a case, this many lines stay on each side of a wrong one.
 const CONTEXT: usize = 2;
+/// One early mistake can make every later line wrong, so only the first so many are shown.
+const MOST_WRONG: usize = 20;
 const SHORTEST_FOLD: usize = 4;
 const NEVER_FOLDED: usize = 30;
 
@@ -26,7 +28,9 @@ impl Transcript {
     /// All of it, but for long runs of lines that are far from these places and from its end.
     pub fn whole(&self, wrong: impl Iterator<Item = usize>) -> Option<Vec<Passage>> {
         let ends: Vec<_> = self.lines().map(|line| line.end).take(WHOLE + 1).collect();
-        let wrong = wrong.map(|place| ends.partition_point(|end| *end <= place));
+        let wrong: BTreeSet<_> =
+            wrong.map(|place| ends.partition_point(|end| *end <= place)).collect();
+        let wrong = wrong.into_iter().take(MOST_WRONG);
         (ends.len() <= WHOLE)
             .then(|| self.passages(&unfolded(ends.len(), wrong.chain([ends.len()])), WIDEST))
     }
@@ -154,14 +158,17 @@ pub fn all_lines(text: &[u8], wrong: &[usize]) -> Vec<String> {
     if !(2..=WHOLE).contains(&count) {
         return Vec::new();
     }
-    let kept = unfolded(count, wrong.iter().copied());
-    let lines: Vec<_> =
-        (0..).zip(text.lines()).map(|(nth, line)| (kept.contains(&nth), line)).collect();
+    let kept = unfolded(count, wrong.iter().copied().take(MOST_WRONG));
+    let lines: Vec<_> = text.lines().enumerate().collect();
     let mut shown = Vec::new();
-    for run in lines.chunk_by(|a, b| a.0 == b.0) {
-        match run[0] {
-            (true, _) => shown.extend(run.iter().map(|it| text::on_terminal(it.1, &mut 0, WIDEST))),
-            _ => shown.push(format!("({} that you have right)", text::count(run.len(), "line"))),
+    for run in lines.chunk_by(|a, b| kept.contains(&a.0) == kept.contains(&b.0)) {
+        let (first, how_many) = (run[0].0, text::count(run.len(), "line"));
+        if kept.contains(&first) {
+            shown.extend(run.iter().map(|(_, line)| text::on_terminal(line, &mut 0, WIDEST)));
+        } else if wrong.iter().any(|line| (first..first + run.len()).contains(line)) {
+            shown.push(format!("({how_many} left out, some of which differ too)"));
+        } else {
+            shown.push(format!("({how_many} that you have right)"));
         }
     }
     shown

@@ -5,9 +5,7 @@ use serde_json::json;
 use crate::base::fault::Result;
 use crate::base::paths;
 use crate::language::debugging::{Debuggee, Debugging, Session, shell_words};
-use crate::run::Tool;
-
-const WORK: &str = "/job-folder";
+use crate::run::{Tool, WORK};
 
 pub struct Native {
     pub flags: &'static [&'static str],
@@ -80,10 +78,13 @@ impl Start<'_> {
         let mut orders = vec![format!("settings set target.source-map {WORK} .")];
         orders.extend(self.stops.iter().map(stop));
         orders.extend(self.stops.is_empty().then(|| "tbreak main".to_owned()));
-        orders.push(format!("process launch --stdin {}", self.input));
-        let mut command = self.command(&["lldb", "--source-quietly"], "--one-line", orders);
-        command.push("--".to_owned());
-        command.extend(self.args.iter().cloned());
+        // lldb drops an empty word from its own command line, and evaluates one in backticks.
+        let escaped =
+            |arg: &String| arg.replace('\\', r"\\").replace('"', "\\\"").replace('`', r"\`");
+        let args: String = self.args.iter().map(|arg| format!(" \"{}\"", escaped(arg))).collect();
+        let args = if args.is_empty() { args } else { format!(" --{args}") };
+        orders.push(format!("process launch --stdin {}{args}", self.input));
+        let command = self.command(&["lldb", "--source-quietly"], "--one-line", orders);
         Session {
             name: "lldb",
             command,

@@ -44,7 +44,7 @@ class Debugger(pdb.Pdb):
     def interaction(self, *place: Any) -> None:
         streams, case_input = (sys.stdin, sys.stdout), os.dup(0)
         os.dup2(self.terminal, 0)
-        sys.stdin, sys.stdout = self.stdin, self.stdout  # type: ignore[assignment]
+        sys.stdin, sys.stdout = self.stdin, self.stdout
         try:
             super().interaction(*place)
         finally:

@@ -28,15 +28,19 @@ pub struct ReportOptions<'a> {
     pub columns: usize,
     /// The command that repeats an exercise, given its id, or one of its cases.
     pub repeat: Option<RepeatCommand<'a>>,
+    /// The command that starts a case of an exercise in a debugger, if one takes that case.
+    pub debug: Option<DebugCommand<'a>>,
     /// A sentence on what changed since the last check.
     pub changes: Option<&'a str>,
 }
 
 impl ReportOptions<'_> {
-    pub const FULL: Self = Self { full: true, columns: USUAL_COLUMNS, repeat: None, changes: None };
+    pub const FULL: Self =
+        Self { full: true, columns: USUAL_COLUMNS, repeat: None, debug: None, changes: None };
 }
 
 type RepeatCommand<'a> = &'a dyn Fn(&str, Option<&str>) -> String;
+type DebugCommand<'a> = &'a dyn Fn(&str, &str) -> Option<String>;
 
 /// The whole report, as plain text, to hand back to a student.
 pub fn feedback(view: &StudentView) -> String {
@@ -221,6 +225,11 @@ fn fault(
         };
         page.prose("  ", DIM, lead);
         command(page, &repeat);
+    }
+    let debug = options.debug.filter(|_| has_run);
+    if let Some(debug) = debug.and_then(|debug| debug(&exercise.id, &case.name)) {
+        page.prose("  ", DIM, "To step through it in a debugger:");
+        command(page, &debug);
     }
 }
 

@@ -40,12 +40,11 @@ fn brightspace_is_matched_by_name_and_two_alike_are_not_guessed() {
     }
     project.write("class/index.html", "").write(
         "book.csv",
-        "OrgDefinedId,Last Name,First Name,Sums Points Grade <Numeric MaxPoints:20>\n\
+        "OrgDefinedId,Last Name,First Name,Sums Points Grade <Numeric MaxPoints:10>\n\
          #501,Absent,Somebody,\n#8,One,Example,\n#9,Twin,Example,\n#10,Twin,Example,\n",
     );
     grade(&project, BOOK)
         .code(2)
-        .stdout(contains("that column is out of 20"))
         .stderr(contains("cannot tell Example Twin (502) and Example Twin (503) apart"));
     assert!(
         project

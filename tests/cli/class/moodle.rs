@@ -135,6 +135,8 @@ fn a_worksheet_that_cannot_take_the_marks_is_refused() {
     let translated = "ID,Nom,Statut,Grade,Barème,Modifiable,Remis,Noté";
     let on_a_scale = refusal(&english.replace("Maximum grade", "Scale"), "Not yet\nDone");
     assert_eq!(refusal(translated, "Not yet\nDone"), on_a_scale);
-    insta::assert_snapshot!(on_a_scale + &refusal(english, "5.00"));
+    let out_of_five = refusal(english, "5.00");
+    project.write("out/adjustments.csv", "student,points,reason\n11,1,Neat\n");
+    insta::assert_snapshot!(on_a_scale + &out_of_five + &refusal(english, "10.00"));
     assert_eq!(project.read("out/gradebook.csv"), project.read("book.csv"));
 }

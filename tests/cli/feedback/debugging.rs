@@ -187,9 +187,11 @@ fn jdb_stops_in_main_and_in_a_method() {
     if !has("javac") || !has("jdb") {
         return;
     }
-    let project = exercise("Work.java", JAVA, &format!("{RUN}{CALLS}"));
+    let project =
+        exercise("Work.java", JAVA, &format!("{RUN}{}", CALLS.replace("> twice", "> Work.twice")));
     let debug = |case: &str, turns| converse(&project, &format!("debug ex --case {case}"), turns);
     debug("run", &[("line=8", "next"), ("line=9", "print n"), ("n = 20", "cont"), (PRINTED, "")]);
+    debug("lines", &[("line=4", "print n"), ("n = 1", "quit")]);
     debug("call", &[("line=4", "print n"), ("n = 21", "cont"), ("inside", "")]);
 }
 
@@ -260,15 +262,9 @@ fn a_failure_offers_the_debugger_only_where_one_can_start() {
     }
     let steps = "[[case]]\nname = 'steps'\n[[case.step]]\nrun = 'cat work.py'\n";
     let project = exercise("work.py", PYTHON, &format!("{CALLS}{steps}"));
-    let mut screens =
-        project.screens(["check ex --case call", "debug ex --case steps", "debug ex solution"]);
     assert!(!project.screen("check ex --case steps").contains("debug"));
-    screens += &project
-        .write("work.py", "def twice(:\n")
-        .screen("debug ex")
-        .lines()
-        .rev()
-        .take(1)
-        .collect::<String>();
-    assert_snapshot!(screens);
+    let commands = ["check ex --case call", "debug ex --case steps", "debug ex solution"];
+    assert_snapshot!(project.screens(commands));
+    let unbuilt = project.write("work.py", "def twice(:\n").fairmark("debug ex").assert();
+    unbuilt.code(1).stderr(contains("until the program builds"));
 }
