@@ -15,8 +15,9 @@ use crate::model::figure::Frame;
 pub const MOST_PIXELS: u64 = 4096 * 4096;
 /// The longest side of a picture.
 const SIDE: u32 = 480;
-/// A class's results hold three pictures for each failure, so a larger PNG gives way to a JPEG.
+/// A class's results hold three pictures for each failure, so a large PNG gives way to a small JPEG.
 const LARGEST_PNG: usize = 24 << 10;
+const JPEG_SIDE: u32 = 320;
 const MARK: Rgb<u8> = Rgb([0xd0, 0x10, 0x30]);
 
 /// The format of a file, by its first bytes, if it is one that is compared.
@@ -53,11 +54,16 @@ pub fn small(image: &RgbaImage) -> RgbImage {
         let Rgba([red, green, blue, alpha]) = *image.get_pixel(x, y);
         Rgb([red, green, blue].map(|value| lightened(value, alpha)))
     });
+    within(on_white, SIDE)
+}
+
+fn within(picture: RgbImage, most: u32) -> RgbImage {
+    let (width, height) = picture.dimensions();
     let longest = width.max(height);
-    let scaled = |side| (u64::from(side) * u64::from(SIDE) / u64::from(longest)).max(1) as u32;
-    match longest > SIDE {
-        true => imageops::thumbnail(&on_white, scaled(width), scaled(height)),
-        false => on_white,
+    let scaled = |side| (u64::from(side) * u64::from(most) / u64::from(longest)).max(1) as u32;
+    match longest > most {
+        true => imageops::thumbnail(&picture, scaled(width), scaled(height)),
+        false => picture,
     }
 }
 
@@ -109,7 +115,8 @@ pub fn address(picture: &RgbImage) -> Option<String> {
     picture.write_with_encoder(png).ok()?;
     if bytes.len() > LARGEST_PNG {
         let mut jpeg = Vec::new();
-        picture.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, 80)).ok()?;
+        let encoder = JpegEncoder::new_with_quality(&mut jpeg, 70);
+        within(picture, JPEG_SIDE).write_with_encoder(encoder).ok()?;
         if jpeg.len() < bytes.len() {
             (bytes, kind) = (jpeg, "jpeg");
         }

@@ -115,6 +115,10 @@ pub fn exercise(
     }
     let reference = engine.reference(&plan.exercise)?;
     findings.extend(growth::check(engine, &plan, &reference)?);
+    // The remaining checks would time such a case many times over, only to say the same.
+    if findings.iter().any(|found| found.check == Check::Growth && found.level == Level::Error) {
+        return Ok(());
+    }
     findings.extend(runs::reference(engine, &plan, &reference)?);
     findings.extend(memory::reference(engine, &plan.exercise, &reference)?);
     findings.extend(runs::generator(engine, &plan, &reference));
