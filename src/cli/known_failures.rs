@@ -68,7 +68,8 @@ impl KnownFailures {
         let lines = (1..).zip(self.text.lines());
         let mut unknown =
             lines.filter_map(|(at, line)| Some((at, name_on(line).filter(is_unknown)?)));
-        let is_foreign = self.listed.iter().all(is_unknown);
+        let has_prose = self.listed.iter().any(|line| line.contains([' ', '=', '(', ',']));
+        let is_foreign = has_prose && self.listed.iter().all(is_unknown);
         let Some((line, name)) = unknown.next().filter(|_| !self.is_updated || is_foreign) else {
             return Ok(());
         };

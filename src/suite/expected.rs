@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::Suite;
 use super::tables::{CaseTable, ExerciseTable};
 use crate::base::disk;
-use crate::base::fault::Result;
+use crate::base::fault::{Fault, Result};
 use crate::model::{Compare, MeantStatus};
 use crate::snapshot;
 
@@ -29,6 +29,11 @@ pub fn stdout(
         }
         (None, None) => return Ok(None),
     };
+    let has_checker = case.checker.is_some() || exercise.checker.is_some();
+    if !stdout.is_empty() && !compare.stdout.uses_snapshot() && !has_checker {
+        return Err(Fault::new("the expected output is given, and would never be compared")
+            .help("give stdout no `ignore`, `contains` or `regex`; for stderr alone, use `compare.stderr`"));
+    }
     // A program that fails will say why, and nothing here gives the words.
     let fails = case.status.is_some_and(|status| status.code() != 0);
     if fails && compare.stderr.uses_snapshot() {

@@ -195,7 +195,9 @@ pub fn is_settled(verdict: Verdict, points: f64) -> bool {
 }
 
 fn is_unsettled(case: &CaseResult) -> bool {
-    !is_settled(case.judgement.verdict, case.max)
+    // A case with no points of its own still decides those of its group.
+    let verdict = case.judgement.verdict;
+    !is_settled(verdict, case.max) || (!verdict.is_graded() && !case.groups.is_empty())
 }
 
 /// The first case of each verdict that staff should know of.

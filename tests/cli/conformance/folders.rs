@@ -151,6 +151,7 @@ fn a_folder_that_cannot_work_is_refused_at_its_line() {
         ("list", format!("{PAIRS}expected_comment = '# (.*)'")),
         ("list", PAIRS.replace("expected_file = '{stem}.out'", "expected_comment = '# .*'")),
         ("list", PAIRS.repeat(2)),
+        ("list", format!("compare.ignore = true\n{PAIRS}")),
         ("record", format!("{PAIRS}exclude = ['slow/**']")),
         ("record", format!("{PAIRS}compare.files.json = true")),
     ];

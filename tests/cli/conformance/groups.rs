@@ -68,6 +68,8 @@ fn a_class_is_marked_by_groups_and_regrouped_from_its_stored_verdicts() {
             .clone()
     };
     assert_eq!(mark(), 70.0);
+    let page = project.read("out/feedback/example-1.html");
+    assert!(page.contains("The group small earns points only if all its cases pass."), "{page}");
     project.write("cases/ex.toml", project.read("cases/ex.toml").replace("small-*", "small-1"));
     assert_eq!(mark(), 65.0);
 }

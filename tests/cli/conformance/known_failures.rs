@@ -79,6 +79,8 @@ fn an_update_keeps_comments_and_the_cases_that_were_not_run() {
     assert_eq!(project.read("known"), "# Why.\r\nc # later\r\na\r\nb\r\n");
     assert_eq!(status(&project, "--update-known-failures"), 0);
     assert_eq!(project.read("known"), "# Why.\r\nc # later\r\nb\r\n");
+    assert_eq!(status(project.write("known", "gone\n"), "--update-known-failures"), 0);
+    assert_eq!(project.read("known"), "b\nc\n");
     std::fs::remove_file(project.path("known")).unwrap();
     project.write("cases/other.toml", "file = 'o.sh'\n[[case]]\nname = 'b'");
     assert_eq!(status(&project, "--update-known-failures"), 0);

@@ -62,7 +62,11 @@ impl ExerciseSection<'_> {
     fn tally(&self) -> String {
         let ExerciseResult { cases, hidden_points, .. } = self.exercise;
         let passed = self.exercise.tally().passed;
-        let tally = format!("{passed} of {} passed.", count(cases.len(), "case"));
+        let mut tally = format!("{passed} of {} passed.", count(cases.len(), "case"));
+        for group in self.exercise.groups().iter().filter(|it| it.failed > 0 && it.passed > 0) {
+            let name = group.name;
+            tally += &format!(" The group {name} earns points only if all its cases pass.");
+        }
         if *hidden_points == 0.0 {
             return tally;
         }
