@@ -1,5 +1,6 @@
 //! Writes case files for an author: a new exercise, and cases at the end of one that exists.
 
+pub mod faults;
 pub mod pairs;
 pub mod scaffold;
 pub mod test_files;

@@ -13,6 +13,7 @@ mod shortcuts;
 mod smallest;
 mod subject;
 mod trouble;
+mod unbuilt;
 
 use std::path::PathBuf;
 
@@ -22,7 +23,7 @@ pub use cache::{Cache, pack};
 pub use recipe::toolchain;
 use recipe::{Recipe, executable_name};
 use subject::Calls;
-pub use subject::{Subject, overlay};
+pub use subject::{HandedInTests, Subject, overlay};
 
 use crate::base::fault::{Fault, Result};
 use crate::base::paths;

@@ -11,7 +11,7 @@ use crate::language::variables::Survey;
 use crate::language::{self, Driver, Language};
 use crate::model::protocol::Request;
 use crate::model::{
-    Action, Case, Exercise, File, Inspection, Judgement, Program, TestProgress, TestSet,
+    Action, Case, Exercise, File, Inspection, Judgement, Program, Screening, TestProgress, TestSet,
 };
 
 /// The name of a set of tests, whether these are its hidden ones, and their limit on computing.
@@ -29,12 +29,23 @@ pub struct Subject {
     pub own_name: Option<String>,
     pub calls: Calls,
     pub tests: Arc<Mutex<HashMap<TestRound, SharedProgress>>>,
+    /// It is set in an exercise where the student writes the tests.
+    pub as_tests: Option<Arc<HandedInTests>>,
     /// In a checking build, the scripts that give its flags to the compilers that tests start.
     pub compilers: Vec<File>,
     /// Its top-level code is known not to end within this time.
     pub too_short_to_load: Arc<Mutex<Duration>>,
     /// Where a Python script sets its variables.
     pub(super) survey: Arc<OnceLock<Result<Survey>>>,
+}
+
+/// What all the cases of a student's own tests share.
+#[derive(Debug)]
+pub struct HandedInTests {
+    /// The exercise as an ordinary one, whose only case runs the tests once.
+    pub exercise: Exercise,
+    /// The first case that needs it makes it.
+    pub screening: OnceLock<Result<Screening>>,
 }
 
 /// How one subject answers `call` and `repl` cases.
@@ -83,6 +94,9 @@ impl Subject {
                 format!("This case runs lines of code, which need {file} itself.")
             }
             Action::Growth(growth) => return self.cannot_take(exercise, &growth.sizes[0].case),
+            Action::Catch(_) if !is_source => {
+                format!("This case runs your tests, so it needs {file} itself.")
+            }
             Action::Test(test) => return self.cannot_run(&test.set),
             _ if !case.input.given.is_empty()
                 && self.language.and_then(Language::variables).is_none() =>

@@ -26,6 +26,9 @@ pub struct AddArgs {
     /// Import each NAME.in and NAME.out in this folder. It needs no reference
     #[arg(long, value_name = "DIR", conflicts_with_all = ["name", "args"])]
     import: Option<PathBuf>,
+    /// Propose faulty solutions for the students' own tests to catch, from the mutants of a right one
+    #[arg(long, conflicts_with_all = ["name", "args", "import"])]
+    faults: bool,
     /// Keep the new cases from students
     #[arg(long)]
     hidden: bool,
@@ -39,6 +42,9 @@ pub fn run(args: &AddArgs, global: &Global) -> Result<Status> {
     let suite = global.suite()?;
     suite.folder()?;
     let exercise = suite.exercise(&args.exercise)?;
+    if args.faults {
+        return super::add_faults::run(&exercise, args.hidden, global);
+    }
     let mut blank = Case { hidden: args.hidden, ..exercise.blank_case.clone() };
     let drafts = if let Some(folder) = &args.import {
         imported(folder, &blank, &suite, &exercise)?

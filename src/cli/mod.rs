@@ -1,6 +1,7 @@
 //! The command line: arguments in, exit status out. Each command has a file of its own.
 
 mod add;
+mod add_faults;
 mod check;
 mod debug;
 mod doctor;

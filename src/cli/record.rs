@@ -61,6 +61,20 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
         }
     }
     let engine = global.engine(suite, Vec::new())?.for_recording();
+    for exercise in exercises.iter().chain(&written_out) {
+        let Some(tests) = &exercise.student_tests else { continue };
+        let id = visible(&exercise.id);
+        if exercise.reference.is_none() {
+            remark(format_args!(
+                "warning: `{id}` has no reference, so nothing shows that its faults can be caught"
+            ));
+        } else if let faults @ 1.. = engine.check_faults(exercise, tests)? {
+            remark(format_args!(
+                "note: the reference of `{id}` catches its {}",
+                count(faults, "fault")
+            ));
+        }
+    }
     let (mut changed, mut would_change, mut unchanged) = (Vec::new(), Vec::new(), 0);
     let recordings =
         engine.record(&exercises, &args.command)?.into_iter().chain(iter::repeat_with(Vec::new));

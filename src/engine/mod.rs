@@ -27,6 +27,7 @@ use std::sync::Mutex;
 
 pub use evaluate::{Candidate, Evaluation};
 pub use judgements::Grading;
+pub use kinds::Until;
 pub use plan::Plan;
 pub use record::unsteady;
 pub use stored_key::judging;

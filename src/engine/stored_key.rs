@@ -13,8 +13,8 @@ use crate::base::digest::Digest;
 use crate::model::script::{Meaning, ScriptForm};
 use crate::model::statistics::{Population, Shares, Statistics, Test};
 use crate::model::{
-    Action, Call, Case, Compare, Exercise, Expect, File, Growth, Inspection, Leniency, Limits,
-    Linter, Repl,
+    Action, Call, Case, Compare, Exercise, Expect, FaultySolution, File, Growth, Inspection,
+    Leniency, Limits, Linter, Repl, StudentTests,
 };
 use crate::snapshot;
 
@@ -60,6 +60,7 @@ fn building(exercise: &Exercise) -> Json {
         // Each case has a key of its own, which holds what the reference did.
         cases: _,
         test_lists: _,
+        student_tests: _,
         reference: _,
         // Source rules hold it themselves, and nothing else is judged by it.
         starter: _,
@@ -170,6 +171,17 @@ fn action(action: &Action) -> Json {
                 "uses": set.list.uses, "required": set.required,
                 "status": set.list.status, "found_one_test": set.list.one_test,
                 "position": listed.position, "has_wildcard": listed.has_wildcard,
+            })
+        }
+        Action::Catch(FaultySolution { tests, file }) => {
+            // Every solution is padded to the largest, and no verdict rests on that size.
+            let StudentTests { subject, set, right, share, largest: _ } = &**tests;
+            let contents = |file: &File| Digest::default().part(&file.bytes).finish();
+            let set =
+                set.as_ref().map(|it| json!([it.framework, it.command, it.one_test, it.report]));
+            json!({
+                "fault": contents(file), "right": right.iter().map(contents).collect::<Vec<_>>(),
+                "subject": subject, "share": share, "tests": set,
             })
         }
         Action::ListTests(set) => json!({ "tests": set.stamp() }),

@@ -18,6 +18,9 @@ impl Engine {
     pub fn build(&self, exercise: &Exercise, work: &Work) -> Result<Built> {
         let refusal = |verdict, why: &String| Err(Box::new(Judgement::new(verdict, visible(why))));
         let mut built = match work {
+            Work::Files(files) if let Some(tests) = &exercise.student_tests => {
+                self.take_tests(exercise, tests, files)?
+            }
             Work::Files(files) => {
                 let built = self.builder().build(exercise, without_lookalikes(files, exercise))?;
                 built.map_err(|failure| explain::failed_build(failure, &exercise.support).into())

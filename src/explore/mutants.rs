@@ -6,7 +6,7 @@ use crate::engine::{Engine, Plan};
 use crate::language::{self, document};
 use crate::model::{Exercise, File, Verdict};
 use crate::submission::Work;
-use crate::syntax::Edit;
+use crate::syntax::{Edit, Node, Role};
 
 /// Source files that can be edited. Only the first is.
 pub struct Solution {
@@ -55,8 +55,25 @@ impl Solution {
 impl Mutant<'_> {
     pub fn fate(&self, engine: &Engine, plan: &Plan) -> Result<Fate> {
         let mut files = self.solution.files.clone();
-        files[0].bytes = self.edit.apply(&self.solution.text).into_bytes();
+        files[0] = self.file();
         fate(engine, plan, files)
+    }
+
+    pub fn file(&self) -> File {
+        File {
+            bytes: self.edit.apply(&self.solution.text).into_bytes(),
+            ..self.solution.files[0].clone()
+        }
+    }
+
+    /// The name of the innermost function that the edit is in.
+    pub fn function(&self) -> Option<String> {
+        let tree = language::parse(&self.solution.files[0])?;
+        let holds = |function: &Node| {
+            (function.line()..function.line() + function.text().lines().count())
+                .contains(&self.edit.line)
+        };
+        Some(tree.all(Role::Function).filter(holds).last()?.name()?.text().to_owned())
     }
 
     /// The line of the solution's own file. A line of a notebook's cell has none.

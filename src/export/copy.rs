@@ -8,7 +8,7 @@ use std::path::{Component, Path};
 
 use toml::{Table, Value};
 
-use super::{groups, unit_tests};
+use super::{groups, student_tests, unit_tests};
 use crate::base::diagnose::parse_toml;
 use crate::base::fault::{Context, Fault, Result};
 use crate::model::{Action, Exercise, File, Runnable};
@@ -40,7 +40,9 @@ pub fn suite(suite: &Suite, exercises: &[Exercise], cases: Cases) -> Result<Vec<
     let mut copy = Copy { suite, files: BTreeMap::new() };
     for exercise in exercises {
         match cases {
-            Cases::Public => copy.exercise(&exercise.clone().public(), cases)?,
+            Cases::Public => {
+                copy.exercise(&student_tests::hide_unshared(exercise.clone()).public(), cases)?
+            }
             Cases::All => copy.exercise(exercise, cases)?,
         }
     }
@@ -73,6 +75,9 @@ impl Copy<'_> {
             key != "generator" || !(lost_checker || value.get("program").is_some())
         });
         self.named_files(&mut table)?;
+        for path in student_tests::solutions(&mut table, exercise) {
+            *path = self.file(path)?;
+        }
         for case in exercise.recorded_cases() {
             // A stale snapshot is better found now than by a student.
             self.suite.expected(&exercise.id, case)?;
@@ -147,11 +152,17 @@ impl Copy<'_> {
     }
 
     fn refuse_solutions(&self, exercises: &[Exercise]) -> Result<()> {
+        let tables = exercises.iter().flat_map(|exercise| &exercise.student_tests);
+        let shared = tables.filter(|tests| tests.share).flat_map(|tests| &tests.right);
+        let shared: Vec<_> = shared.filter_map(|file| self.suite.read(&file.path).ok()).collect();
         for exercise in exercises {
             let right = exercise.samples.iter().filter(|sample| sample.is_right());
             let reference = exercise.reference.iter().flat_map(Runnable::words);
-            for path in reference.chain(right.map(|sample| &sample.path)) {
-                let Ok(solution) = self.suite.read(path) else { continue };
+            let tested =
+                exercise.student_tests.iter().flat_map(|tests| &tests.right).map(|file| &file.path);
+            for path in reference.chain(right.map(|sample| &sample.path)).chain(tested) {
+                let solution = self.suite.read(path).ok().filter(|it| !shared.contains(it));
+                let Some(solution) = solution else { continue };
                 if let Some(file) = self.files.values().find(|file| file.bytes == solution) {
                     let id = &exercise.id;
                     return Err(Fault::new(format!(

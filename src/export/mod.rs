@@ -10,6 +10,7 @@ mod readme;
 mod seal;
 mod setup;
 mod staging;
+mod student_tests;
 mod trial;
 mod unit_tests;
 

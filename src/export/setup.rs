@@ -23,7 +23,7 @@ pub fn languages(exercises: &[Exercise]) -> Vec<&'static dyn Language> {
             .iter()
             .flat_map(|case| case.checker().or(case.interactor()))
             .flat_map(Runnable::words);
-        let tests = exercise.test_sets().flat_map(|set| &set.files).map(|file| &file.path);
+        let tests = exercise.framework_sets().flat_map(|set| &set.files).map(|file| &file.path);
         used.extend(language::of_exercise(exercise));
         used.extend(checkers.chain(tests).filter_map(|name| language::of(name)));
     }
@@ -62,7 +62,7 @@ fn toolchain(language: &dyn Language, recorded_with: &[ToolVersion]) -> String {
 fn may_use_make(exercise: &Exercise) -> bool {
     exercise.build.is_some()
         || exercise.extra_files.iter().any(|name| name == "Makefile")
-        || exercise.test_sets().flat_map(|set| &set.command).any(|word| word.contains("make"))
+        || exercise.framework_sets().flat_map(|set| &set.command).any(|word| word.contains("make"))
 }
 
 /// The commands that install the suite's linters, and the frameworks and libraries of its tests.
@@ -76,7 +76,7 @@ fn installers_of(exercises: &[Exercise], needs_packages: fn(&TestSet) -> bool) -
         Action::Inspect(Inspection::Style(linter)) => linter.install.clone(),
         _ => None,
     });
-    let tests = exercises.iter().flat_map(Exercise::test_sets).filter_map(|set| {
+    let tests = exercises.iter().flat_map(Exercise::framework_sets).filter_map(|set| {
         let usual = || framework::of(set).installer(set).filter(|_| needs_packages(set));
         set.install.clone().or_else(usual)
     });
@@ -87,7 +87,7 @@ fn installers_of(exercises: &[Exercise], needs_packages: fn(&TestSet) -> bool) -
 
 /// This machine's copies of the frameworks that can be carried as files, in `libraries/`.
 pub fn libraries(exercises: &[Exercise]) -> Result<Vec<File>> {
-    let sets = exercises.iter().flat_map(Exercise::test_sets);
+    let sets = exercises.iter().flat_map(Exercise::framework_sets);
     let paths = sets.flat_map(|set| framework::of(set).libraries(set));
     let by_name: BTreeMap<_, _> =
         paths.filter_map(|path| Some((path.file_name()?.to_str()?.to_owned(), path))).collect();

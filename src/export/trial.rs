@@ -18,7 +18,7 @@ pub fn suite(exercises: &[Exercise]) -> Vec<File> {
     }
     // Sets that are tried in the same way are tried once.
     let mut examples = BTreeMap::new();
-    for set in exercises.iter().flat_map(Exercise::test_sets) {
+    for set in exercises.iter().flat_map(Exercise::framework_sets) {
         if let Some(example) = framework::of(set).example(set) {
             examples.insert((set.framework, example.tests[0].bytes.clone()), example);
         }

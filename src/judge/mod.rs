@@ -30,6 +30,7 @@ mod source_rules;
 mod statistics;
 pub mod steps;
 mod streams;
+pub mod student_tests;
 pub mod suppression;
 pub mod unit_test;
 mod values;
@@ -133,6 +134,7 @@ fn by_action(run: &Run) -> Judgement {
         Action::Repl(lines) => repl::judge(run, lines),
         Action::Test(test) => unit_test::judge(run, test),
         Action::ListTests(_) => compare(run),
+        Action::Catch(faulty) => student_tests::judge(run, faulty),
         Action::Inspect(inspection) => findings::judge(run, inspection),
     }
 }

@@ -19,7 +19,7 @@ pub fn applied(remarks: &Remarks, case: &Case, mut judgement: Judgement) -> Judg
     // A warning can quote the input.
     if !case.hidden {
         let warnings = remarks.warnings.iter().take(MOST_WARNINGS);
-        judgement.evidence.warnings = warnings.map(visible).collect();
+        judgement.evidence.warnings.extend(warnings.map(visible));
     }
     judgement
 }

@@ -209,6 +209,11 @@ pub trait Language: Reader + Sync {
         None
     }
 
+    /// The environment variable, and its value, without which `assert` would do nothing.
+    fn assertions_variable(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
     /// A file that lets functions be linked with no `main` of their own.
     fn spare_main(&self) -> Option<File> {
         None

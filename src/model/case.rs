@@ -23,6 +23,7 @@ use super::repl::Repl;
 use super::script::ScriptForm;
 use super::source_rules::SourceRules;
 use super::statistics::Statistics;
+use super::student_tests::FaultySolution;
 use super::unit_test::{TestSet, UnitTest};
 use crate::base::digest::Digest;
 use crate::base::paths;
@@ -71,6 +72,8 @@ pub enum Action {
     Test(UnitTest),
     /// Runs a set of such tests on the reference. The snapshot is the list of them.
     ListTests(Arc<TestSet>),
+    /// Runs the student's own tests beside a solution that they should fail.
+    Catch(FaultySolution),
     /// Runs several commands in turn, in one folder.
     Steps(Vec<Step>),
     /// Runs the whole program, talking to this one, which judges it.

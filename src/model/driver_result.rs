@@ -1,6 +1,7 @@
 //! What a run gives beyond its streams and files, when the case is not a plain run.
 
 use super::answer::Answer;
+use super::hunt::Hunt;
 use super::replies::Replies;
 use super::source_rules::SourceReport;
 use super::test_report::TestReport;
@@ -14,6 +15,7 @@ pub enum DriverResult {
     StillLoading,
     Lines(Box<Replies>),
     Test(TestReport),
+    Hunt(Hunt),
     Source(Box<SourceReport>),
     /// The linter is not installed.
     NoLinter,

@@ -1,6 +1,7 @@
 //! An exercise as the rest of the harness sees it: defaults applied, files read, points shared.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use super::file::File;
 use super::generator::Generator;
 use super::memory::MemoryCheck;
 use super::rubric::{Criterion, rubric_points};
+use super::student_tests::StudentTests;
 use super::unit_test::TestSet;
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,8 @@ pub struct Exercise {
     pub cases: Vec<Case>,
     /// For each `[[tests]]` table, the case whose snapshot lists its tests.
     pub test_lists: Vec<Case>,
+    /// The submission is tests, and no solution.
+    pub student_tests: Option<Arc<StudentTests>>,
 }
 
 impl Exercise {
@@ -67,6 +71,11 @@ impl Exercise {
             Action::ListTests(set) => Some(&**set),
             _ => None,
         })
+    }
+
+    /// Every set that needs a framework to be installed: the course's, and the students' own.
+    pub fn framework_sets(&self) -> impl Iterator<Item = &TestSet> {
+        self.test_sets().chain(self.student_tests.iter().flat_map(|tests| &tests.set))
     }
 
     /// Keeps the named cases, and those that they need.

@@ -25,6 +25,7 @@ mod source_rules;
 mod statistics;
 mod steps;
 mod store;
+mod student_tests;
 mod tables;
 mod test_names;
 mod tests_table;
@@ -136,7 +137,13 @@ impl Suite {
     /// Reads `text` as if it were the case file of `id`.
     pub fn parse(&self, id: &str, text: &str) -> Result<Exercise> {
         let path = format!("cases/{id}.toml");
-        resolve::exercise(self, id, self.tables(&path, text)?)
+        let mut table = self.tables(&path, text)?;
+        let (own, limits) = (table.student_tests.take(), table.limits);
+        resolve::exercise(self, id, table)
+            .and_then(|exercise| match &own {
+                Some(own) => student_tests::attach(self, own, limits, exercise),
+                None => Ok(exercise),
+            })
             .map(source_rules::with_starter)
             .map_err(|mistake| mistake.shown_in(&path, text))
     }
@@ -145,6 +152,7 @@ impl Suite {
     fn tables(&self, path: &str, text: &str) -> Result<tables::ExerciseTable> {
         let mut table = parse_toml(path, text)?;
         folder::add_cases(self, &mut table).map_err(|mistake| mistake.shown_in(path, text))?;
+        table.add_faults_as_cases();
         Ok(table)
     }
 

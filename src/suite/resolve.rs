@@ -86,6 +86,7 @@ pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exe
         blank_case,
         cases,
         test_lists: tests.lists,
+        student_tests: None,
     };
     for (nth, own) in table.case.iter().enumerate() {
         if let Some(growth) = &own.get_ref().growth {

@@ -16,6 +16,7 @@ use super::growth::GrowthTable;
 use super::limits::LimitsTable;
 use super::rubric::CriterionTable;
 use super::statistics::StatisticsTable;
+use super::student_tests::StudentTestsTable;
 use super::tests_table::TestsTable;
 use crate::model::script::ScriptForm;
 use crate::model::{
@@ -128,6 +129,28 @@ pub struct ExerciseTable {
     #[serde(default)]
     #[schemars(with = "Vec<TestsTable>")]
     pub tests: Vec<Spanned<TestsTable>>,
+    /// The student hands in tests, which are run on right and faulty solutions.
+    #[schemars(with = "Option<StudentTestsTable>")]
+    pub student_tests: Option<Spanned<StudentTestsTable>>,
+}
+
+impl ExerciseTable {
+    /// A fault is named, weighed, hidden and grouped as any case is.
+    pub fn add_faults_as_cases(&mut self) {
+        for fault in self.student_tests.iter().flat_map(|table| &table.get_ref().fault) {
+            let own = fault.get_ref();
+            let case = CaseTable {
+                name: own.name.clone(),
+                title: own.title.clone(),
+                hint: own.hint.clone(),
+                points: own.points,
+                hidden: own.hidden,
+                needs: own.needs.clone(),
+                ..CaseTable::default()
+            };
+            self.case.push(Spanned::new(fault.span(), case));
+        }
+    }
 }
 
 /// One run of the program, and how it is judged.

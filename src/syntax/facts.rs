@@ -12,6 +12,8 @@ pub struct Facts {
     pub function_around: [String; 2],
     /// A line of a `repl` that makes the variable `{name}`, with the whole number `{value}`.
     pub integer_variable: String,
+    /// The text before and after some words that makes a comment of them.
+    pub comment_around: [String; 2],
     /// What stands in the place of a statement that is removed.
     pub empty_statement: String,
     /// Statements, without their spaces, that change nothing at the end of a program.

@@ -27,6 +27,13 @@ pub fn check(
 ) -> Result<Vec<Finding>> {
     let solution = match mutate {
         Mutate::No => return Ok(Vec::new()),
+        _ if plan.exercise.student_tests.is_some() => {
+            let id = &plan.exercise.id;
+            let message = format!(
+                "Tests are not mutated. `fairmark add {id} --faults` mutates what they test."
+            );
+            return Ok(vec![Check::Mutant.finds(Level::Note, message)]);
+        }
         Mutate::Known => known_solution(engine, plan),
         Mutate::Solution(path) => {
             let solution = Solution::new(named::file(path, &plan.exercise)?.work, &plan.exercise);

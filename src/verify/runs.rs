@@ -48,7 +48,7 @@ pub fn reference(engine: &Engine, plan: &Plan, reference: &Subject) -> Result<Ve
             let Evaluation { actual, judgement, wall } =
                 engine.evaluate(&candidate, case, expected)?;
             // The first test to be asked for waits for all the others of its set.
-            let is_test = matches!(case.action, Action::Test(_));
+            let is_test = matches!(case.action, Action::Test(_) | Action::Catch(_));
             let wall = if is_test { actual.cpu } else { wall };
             let doubt = case.call().and_then(|_| judge::doubt(case, &actual, &reference.sources));
             // Releases that note the toolchain never lost a status.
@@ -105,6 +105,13 @@ fn failure(
         let summary = format!("The reference breaks the rules of `{name}`: {message}");
         let details = failures[0].judgement.evidence.details.clone();
         return Some(Finding { details, ..Check::Reference.finds(Level::Error, summary) });
+    }
+    if matches!(case.action, Action::Catch(_)) {
+        let summary = format!(
+            "The reference fails `{name}` in {} of {ROUNDS} runs: {message}",
+            failures.len()
+        );
+        return Some(Check::Reference.finds(Level::Error, summary));
     }
     let is_steady =
         failures.len() == ROUNDS && failures.iter().all(|a| a.judgement.message == *message);

@@ -13,7 +13,7 @@ pub fn line(Requirement { name, found, install }: &Requirement) -> String {
 pub fn examine(runner: &Runner, exercises: &[Exercise]) -> Vec<Requirement> {
     let mut all = Vec::new();
     for framework in framework::ALL {
-        let sets = exercises.iter().flat_map(Exercise::test_sets);
+        let sets = exercises.iter().flat_map(Exercise::framework_sets);
         let sets: Vec<_> = sets.filter(|set| set.framework == framework.profile().name).collect();
         for requirement in framework.requirements(runner, &sets) {
             all.extend((!all.contains(&requirement)).then_some(requirement));

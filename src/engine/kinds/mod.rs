@@ -10,9 +10,11 @@ mod run;
 mod script;
 mod source;
 mod steps;
+mod student_tests;
 mod test;
 
 pub(super) use repl::prepare_snapshot;
+pub use student_tests::Until;
 pub(super) use test::without_lookalikes;
 
 use super::Engine;
@@ -45,6 +47,7 @@ impl Engine {
             Action::Repl(repl) => self.repl(subject, case, repl),
             Action::Test(test) => self.run_test(subject, case, test),
             Action::ListTests(set) => self.list_tests(subject, case, set),
+            Action::Catch(faulty) => self.hunt(subject, faulty),
             Action::Inspect(inspection) => self.inspect(subject, case, inspection),
         };
         Ok(judge::as_declared(case, outcome?))

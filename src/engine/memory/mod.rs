@@ -216,7 +216,10 @@ const NEEDS_CHECK: &str = "This exercise checks how memory is used, and that nee
 
 /// Linters never run the program, and a growth case is checked as its smallest size.
 fn runs_own_code(case: &Case) -> bool {
-    !matches!(case.action, Action::Inspect(_) | Action::ListTests(_) | Action::Growth(_))
+    !matches!(
+        case.action,
+        Action::Inspect(_) | Action::ListTests(_) | Action::Catch(_) | Action::Growth(_)
+    )
 }
 
 /// Whether a run that did this is wrong, whatever it printed.

@@ -12,7 +12,8 @@ use super::{Context, Reports, Survey};
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
 use crate::model::{
-    End, FailureKind, FoundTest, Milestone, Stage, TestEvent, TestFailure, TestProgram, TestReport,
+    End, FailureKind, FoundTest, MOST_STALLS, Milestone, Stage, TestEvent, TestFailure,
+    TestProgram, TestReport,
 };
 
 pub struct Driver<'a> {
@@ -93,9 +94,6 @@ impl Driver<'_> {
             let stuck = is_stuck.then(|| (self.context.files[0].path.clone(), interruption));
             let shared = run.shared.into_iter().map(|shared| (shared.scope, shared.failure));
             for (id, failure) in shared.chain(stuck) {
-                if let Some(module) = &failure.missing_module {
-                    return Err(unknown_module(module));
-                }
                 let mut scope = FoundTest::default();
                 scope.listed.id = id;
                 run.reports.push((scope, TestReport::failed(failure)));
@@ -104,7 +102,8 @@ impl Driver<'_> {
             let known = survey.tests.len();
             run.reports.retain(|(test, _)| seen.insert(test.listed.id.clone()));
             survey.tests.extend(run.reports);
-            if is_finished || is_stuck || survey.tests.len() == known {
+            let stalls = survey.tests.iter().filter(|(_, report)| report.has_stalled()).count();
+            if is_finished || is_stuck || survey.tests.len() == known || stalls >= MOST_STALLS {
                 return Ok(with_findings(survey, run.findings));
             }
         }
@@ -232,14 +231,4 @@ fn with_findings(mut survey: Survey, findings: Vec<TestEvent>) -> Survey {
     survey.list.uses = uses.into_iter().collect();
     survey.list.needs = needs.into_iter().collect();
     survey
-}
-
-fn unknown_module(name: &str) -> Fault {
-    Fault::new(format!(
-        "the tests import `{name}`, which is not installed and is no file of the exercise"
-    ))
-    .help(
-        "install it; or, if it is the course's own, name it in `file`, `extra_files` or the \
-         tests' `files`",
-    )
 }

@@ -130,7 +130,10 @@ impl<T: PythonFramework> Framework for T {
     }
 
     fn installer(&self, set: &TestSet) -> Option<String> {
-        let packages = set.list.needs.iter().map(|library| &*library.package);
+        // Students' own tests have no recorded list to say what they need.
+        let usual = self.usual_libraries().iter().filter(|_| set.list.tests.is_empty());
+        let needed = set.list.needs.iter().map(|library| &*library.package);
+        let packages = needed.chain(usual.map(|(_, package)| *package));
         let packages = shlex::try_join(packages).ok().filter(|words| !words.is_empty())?;
         Some(pip_install(&packages))
     }

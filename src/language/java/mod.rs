@@ -88,6 +88,10 @@ impl Language for Java {
         Some(&Self)
     }
 
+    fn assertions_variable(&self) -> Option<(&'static str, &'static str)> {
+        Some(("JDK_JAVA_OPTIONS", "-ea"))
+    }
+
     fn driver(&self) -> Option<&'static dyn Driver> {
         Some(&Self)
     }

@@ -157,6 +157,7 @@ impl Stream {
             Action::Run | Action::Repl(_) => true,
             Action::Call(call) => !call.defines,
             Action::Inspect(_)
+            | Action::Catch(_)
             | Action::Test(_)
             | Action::ListTests(_)
             | Action::Steps(_)

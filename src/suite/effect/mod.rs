@@ -69,6 +69,7 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
         rubric: _,
         // Each framework refuses the keys of this table that it does not read.
         tests: _,
+        student_tests: _,
     } = table;
     let generated = exercise.generator.as_ref().map(|generator| {
         let mut case = exercise.blank_case.clone();

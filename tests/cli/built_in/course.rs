@@ -81,6 +81,13 @@ fn a_c_function_that_must_be_recursive() {
 }
 
 #[test]
+fn tests_that_the_student_writes() {
+    if has_module("pytest") {
+        works("median-tests");
+    }
+}
+
+#[test]
 fn a_command_that_keeps_a_file() {
     if has("python3") {
         works("todo");

@@ -4,6 +4,7 @@ mod authoring;
 mod command;
 mod junit;
 mod python;
+mod student_tests;
 #[cfg(unix)]
 mod twins;
 

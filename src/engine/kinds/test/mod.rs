@@ -63,7 +63,7 @@ impl Engine {
         })
     }
 
-    fn with_context<T>(
+    pub(super) fn with_context<T>(
         &self,
         subject: &Subject,
         case: &Case,

@@ -105,6 +105,12 @@ impl Engine {
         let framework = framework::of(set);
         let survey = self
             .with_context(reference, case, set, is_secret, |context| framework.survey(context))?;
+        // An entry with no file is for something that the tests share, such as their imports.
+        let shared = survey.tests.iter().filter(|(test, _)| test.file.is_empty());
+        let mut failures = shared.filter_map(|(_, report)| report.failure.as_ref());
+        if let Some(module) = failures.find_map(|failure| failure.missing_module.as_ref()) {
+            return Err(unknown_module(module));
+        }
         let tests = survey.tests.iter().map(|(test, report)| (&test.listed, report));
         check_passed(reference, set, tests.filter(|(test, _)| !is_excluded(set, &test.id)))?;
         Ok(survey)
@@ -144,4 +150,14 @@ fn check_passed<'a>(
         _ => "mend the reference or the test, or name the test in `exclude`",
     };
     Err(Fault::new(format!("the reference {verb} {ids}{lines}")).help(help))
+}
+
+fn unknown_module(name: &str) -> Fault {
+    Fault::new(format!(
+        "the tests import `{name}`, which is not installed and is no file of the exercise"
+    ))
+    .help(
+        "install it; or, if it is the course's own, name it in `file`, `extra_files` or the \
+         tests' `files`",
+    )
 }
