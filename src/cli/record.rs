@@ -60,6 +60,12 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
             ));
         }
     }
+    let lacks_one = |exercise: &&Exercise| exercise.reference.is_none() && !suite.has_recorder;
+    if let Some(id) = exercises.iter().find(lacks_one).map(|exercise| visible(&exercise.id)) {
+        return Err(Fault::new(format!("`{id}` has no reference, and this needs one")).help(format!(
+            "set `reference` in cases/{id}.toml, or name a command: `fairmark record {id} -- CMD`"
+        )));
+    }
     let engine = global.engine(suite, Vec::new())?.for_recording();
     for exercise in exercises.iter().chain(&written_out) {
         let Some(tests) = &exercise.student_tests else { continue };

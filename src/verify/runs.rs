@@ -150,8 +150,13 @@ type Earnings<'a> = (Vec<&'a String>, f64);
 /// No program is run: in any language, one that does nothing prints nothing and exits with 0.
 fn of_silence<'a>(engine: &Engine, plan: &'a Plan) -> Earnings<'a> {
     let (mut passed, mut known, mut score) = (Vec::new(), HashSet::new(), 0.0);
-    for (case, expected) in plan.running() {
-        let earned = engine.judge_silence(plan, case, expected).score(case.points);
+    let judge = |(case, expected)| (case, engine.judge_silence(plan, case, expected));
+    let judged: Vec<_> = plan.running().map(judge).collect();
+    let failing = judged.iter().filter(|(_, judgement)| judgement.verdict != Verdict::Pass);
+    let lost: HashSet<_> = failing.flat_map(|(case, _)| &case.groups).map(|it| &it.name).collect();
+    for &(case, ref judgement) in &judged {
+        let shares = case.groups.iter().filter(|share| lost.contains(&share.name));
+        let earned = judgement.score(case.points) - shares.map(|share| share.points).sum::<f64>();
         if earned > 0.0 && case.needs.iter().all(|name| known.contains(name)) {
             score += earned;
             known.insert(&case.name);
