@@ -223,7 +223,7 @@ impl<'a> Grader<'a> {
         let mut flags: Vec<_> = wanted.iter().zip(&submissions).filter_map(flag).collect();
         let has_no_work = submissions.iter().all(|found| matches!(found.work, Work::Missing(_)));
         let typed = attempt.typed.as_ref().filter(|_| has_no_work);
-        let is_empty = tree.outer().is_empty() && typed.is_none();
+        let is_empty = has_no_work && tree.entries().is_empty() && typed.is_none();
         flags.extend(is_empty.then(|| FlagKind::NoSubmission.flag("Nothing was handed in.")));
         flags.extend(
             typed.map(|name| {

@@ -1,6 +1,6 @@
 //! An exercise with all that grading it needs, loaded once for any number of submissions.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Engine;
 use crate::base::digest::Digest;
@@ -16,6 +16,8 @@ pub struct Plan {
     pub recorded_with: Vec<ToolVersion>,
     /// The reference has been run on this machine, and what it fails is kept from the marks.
     pub has_tried_reference: bool,
+    /// The arguments of calls that a memory check allows no spare room.
+    pub(super) array_bounds: BTreeMap<String, Vec<usize>>,
     /// The checkers and the interactors.
     pub(super) checkers: HashMap<Runnable, Program>,
     /// A digest of each checker's code.
@@ -37,7 +39,8 @@ impl Engine {
         let expected = crate::base::parallel::map(&exercise.cases, self.jobs, load);
         let expected = expected.into_iter().collect::<Result<_>>()?;
         let recorded_with = self.suite.recorded_with(&exercise.id)?;
-        Ok(Plan { recorded_with, ..self.plan_expecting(exercise, expected)? })
+        let array_bounds = self.suite.array_bounds(&exercise)?;
+        Ok(Plan { recorded_with, array_bounds, ..self.plan_expecting(exercise, expected)? })
     }
 
     /// A plan that reads no snapshot.
@@ -62,6 +65,7 @@ impl Engine {
             expected,
             recorded_with: Vec::new(),
             has_tried_reference: false,
+            array_bounds: BTreeMap::new(),
             checkers,
             checker_stamps,
         })

@@ -27,8 +27,8 @@ pub fn judge(run: &Run, test: &UnitTest) -> Judgement {
     let has_frames = failure.is_some_and(|failure| !failure.frames.is_empty());
     let files = if has_frames { test.set.files_for(listed.is_secret()) } else { Vec::new() };
     let mut judgement = explain(&report, listed, run.case.limits, &files, run.sources);
-    if let Some(TestFailure { kind: FailureKind::Raised, stage: Stage::Test, name, text, .. }) =
-        failure
+    if let Some(TestFailure { kind, stage: Stage::Test, name, text, .. }) = failure
+        && matches!(kind, FailureKind::Raised | FailureKind::Exited)
         && judgement.evidence.location.is_some()
     {
         advise_on_error(run, &mut judgement, &format!("{name}: {text}"));

@@ -176,7 +176,10 @@ impl<'a> CheckingTools<'a> {
         trial: CaseTrial,
         env: &[(&str, &str)],
     ) -> Option<Outcome> {
-        let case = with_room(trial.case, trial, env);
+        let mut case = with_room(trial.case, trial, env);
+        if let Some(numbers) = case.call().and_then(|call| self.plan.array_bounds.get(&call.name)) {
+            take_away_room(&mut case, numbers);
+        }
         self.engine.run(subject, &case, Some(trial.expected)).ok()
     }
 }
@@ -229,4 +232,12 @@ pub fn reports(outcome: &Outcome) -> Vec<u8> {
         "\n",
         outcome.earlier.iter().chain([outcome]).flat_map(|run| [&run.stderr, &run.unjudged_stderr]),
     )
+}
+
+/// Makes a call's driver give these arguments, numbered from 1, no spare room.
+/// language/c/runtime.c reads the variable.
+pub fn take_away_room(case: &mut Case, numbers: &[usize]) {
+    let last = numbers.iter().copied().max().unwrap_or_default();
+    let flag = |number: usize| if numbers.contains(&number) { '1' } else { '0' };
+    case.input.env.push(("FAIRMARK_EXACT".into(), (1..=last).map(flag).collect()));
 }

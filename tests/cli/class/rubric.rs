@@ -68,7 +68,9 @@ fn rubric_points_count_in_the_maximum_and_fail_nothing() {
 #[test]
 fn an_unmarked_student_is_blank_and_marks_reach_every_output_and_follow_their_level() {
     let project = marked_course();
-    project.write("class/none/.git/HEAD", "");
+    // A zip with no members is as empty as a folder.
+    let empty_zip = [&b"PK\x05\x06"[..], &[0; 18]].concat();
+    project.write("class/none/.git/HEAD", "").write("class/none/work.zip", empty_zip);
     let book = "--gradebook book.csv --column Lab";
     grade(&project, book).success().stdout(contains("unmarked, 2 students"));
     assert_eq!(

@@ -1,5 +1,6 @@
 //! Each kind of case.
 
+mod array_bounds;
 mod compiled;
 mod dialogues;
 mod functions;

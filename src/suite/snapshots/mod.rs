@@ -1,6 +1,8 @@
 //! The expected outcomes that a suite holds, those that wait for review, and the note of the
 //! toolchain that they were recorded with.
 
+mod array_bounds;
+
 use serde::Deserialize;
 
 use super::Suite;
