@@ -2,21 +2,9 @@
 
 use super::end::End;
 use super::test_report::{FailureKind, TestReport};
-use super::unit_test::TestList;
 
 /// Each test that stalls takes its whole time limit, so a run is given up after this many.
 pub const MOST_STALLS: usize = 20;
-
-/// What the right solutions show of one submission's tests.
-#[derive(Clone, Debug, Default)]
-pub struct Screening {
-    /// Its tests are those that count.
-    pub list: TestList,
-    pub set_aside: Vec<SetAside>,
-    /// How many more times a fault must be caught, because tests have changed their results.
-    pub doubts: usize,
-    pub unusable: Option<Unusable>,
-}
 
 /// Why a submission's tests cannot be run at all. Its texts may quote a solution.
 #[derive(Clone, Debug, PartialEq)]

@@ -61,7 +61,7 @@ pub use file::File;
 pub use generator::{Generator, InputPart, Origin};
 pub use group::{GroupShare, GroupTally};
 pub use growth::GrowthClass;
-pub use hunt::{Hunt, HuntEnd, MOST_STALLS, Screening, SetAside, Unusable};
+pub use hunt::{Hunt, HuntEnd, MOST_STALLS, SetAside, Unusable};
 pub use inspection::{Inspection, Linter};
 pub use job::{
     Background, Collect, CompileServer, Counterpart, Isolation, Job, Limits, Program, Purpose,
@@ -81,7 +81,7 @@ pub use results::{CaseResult, ExerciseResult, Results, Tally, total};
 pub use rubric::{Criterion, RubricLevel};
 pub use source_rules::{Construct, Declared, Deed, Offence, SourceReport, SourceRules, Statement};
 pub use standing::Standing;
-pub use student_tests::{FaultySolution, StudentTests};
+pub use student_tests::{FaultySolution, Screening, StudentTests};
 pub use student_view::StudentView;
 pub use test_events::{Definition, FoundTest, Milestone, TestEvent, TestProgram, TestProgress};
 pub use test_report::{FailureKind, Lack, Stage, TestFailure, TestReport};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::file::File;
-use super::unit_test::TestSet;
+use super::hunt::{SetAside, Unusable};
+use super::unit_test::{TestList, TestSet};
 
 /// A `[student_tests]` table. Each solution has its path in the suite.
 #[derive(Clone, Debug)]
@@ -24,4 +25,15 @@ pub struct StudentTests {
 pub struct FaultySolution {
     pub tests: Arc<StudentTests>,
     pub file: File,
+}
+
+/// What the right solutions show of one submission's tests.
+#[derive(Clone, Debug, Default)]
+pub struct Screening {
+    /// Its tests are those that count.
+    pub list: TestList,
+    pub set_aside: Vec<SetAside>,
+    /// How many more times a fault must be caught, because tests have changed their results.
+    pub doubts: usize,
+    pub unusable: Option<Unusable>,
 }
