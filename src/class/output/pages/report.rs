@@ -52,6 +52,11 @@ pub fn report(outcome: &Published) -> Result<String> {
     })
 }
 
+/// Without the seconds and the zone, which would make the table too wide.
+fn to_the_minute(time: &str) -> &str {
+    time.get(.."2026-03-01 09:00".len()).unwrap_or(time)
+}
+
 impl StaffPage<'_> {
     /// Each different failure once, by its digest.
     fn failure_pool(&self) -> BTreeMap<&String, &String> {
