@@ -63,8 +63,8 @@ impl Spreadsheet {
         }
         text.push(b'\n');
         let known = |row: &SheetRow| {
-            let is_known = |cell: &&String| headings.iter().any(|it| same_heading(cell, it));
-            row.cells.iter().filter(is_known).count()
+            let is_there = |it: &&&str| row.cells.iter().any(|cell| same_heading(cell, it));
+            headings.iter().filter(is_there).count()
         };
         let is_header = |row: &SheetRow| {
             let is_wide = row.cells.iter().filter(|cell| !cell.is_empty()).count() >= WIDE;

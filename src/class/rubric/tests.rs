@@ -277,7 +277,8 @@ fn any_mark() -> impl Strategy<Value = HandMark> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 48,
+        // Each case writes to disk, so there are fewer than usual. PROPTEST_CASES raises the number.
+        cases: ProptestConfig::default().cases / 5,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
