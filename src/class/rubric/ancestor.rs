@@ -130,7 +130,9 @@ impl<'a> Ancestor<'a> {
             saved.into_iter().any(|entry| entry.content == *content)
                 || match &self.view {
                     Some(view) => view.contents(mark).contains(content),
-                    None => self.journal.versions(mark).any(said_here),
+                    None if row.versions.is_empty() => self.journal.versions(mark).any(said_here),
+                    // Its versions began in the other folder, so it is no old state of a mark here.
+                    None => self.journal.contents(mark).contains(content),
                 }
         };
         self.journal.marks(student).iter().find(says_it).cloned()

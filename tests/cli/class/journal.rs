@@ -144,6 +144,21 @@ fn a_copy_is_merged_against_what_both_started_from() {
 }
 
 #[test]
+fn a_mailed_comment_is_new_even_if_an_edited_one_once_said_the_same() {
+    let project = marked();
+    let sheet = edited(&project.read(SHEET), "-1,,,Magic", "-2,,,Magic");
+    grade(project.write(SHEET, sheet), "").success();
+    copy(&project, "copy");
+    project.write("copy/rubric.csv", project.read(SHEET) + "amy,ex,,,-1,,,Magic number\n");
+    project.fairmark("mark copy --history").assert().success();
+    project.write("mailed.csv", project.read("copy/rubric.csv"));
+    for _ in 0..2 {
+        project.fairmark("mark out --merge mailed.csv").assert().success();
+        assert_eq!(marks(&project, "total flags"), "amy=13/ ben=5.5/");
+    }
+}
+
+#[test]
 fn a_marker_may_send_back_only_their_own_students() {
     let project = marked();
     let sheet = edited(&project.read(SHEET), "docstrings,some", "docstrings,none");
