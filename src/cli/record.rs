@@ -102,6 +102,10 @@ pub fn run(args: &RecordArgs, global: &Global) -> Result<Status> {
                 None => unchanged += 1,
             }
         }
+        if !args.check && args.command.is_empty() {
+            // With `--case`, too, this note must hold for every case of a function.
+            engine.note_array_bounds(&engine.suite.exercise(&exercise.id)?)?;
+        }
         // The note speaks for all of an exercise's snapshots, and a command tells of no toolchain.
         if global.cases.is_empty() && !args.check && args.command.is_empty() {
             engine.note_versions(exercise, changed.len() > changed_before)?;

@@ -52,7 +52,6 @@ impl Engine {
     /// A reference in another language shows nothing of the exercise's own toolchain.
     pub fn note_versions(&self, exercise: &Exercise, awaits_review: bool) -> Result<()> {
         let Some(reference) = self.reference_work(exercise) else { return Ok(()) };
-        self.note_array_bounds(exercise)?;
         let uses_it = is_in_own_language(exercise, &reference);
         let versions = if uses_it { self.versions(exercise) } else { Vec::new() };
         self.suite.note_versions(&exercise.id, &versions, awaits_review)

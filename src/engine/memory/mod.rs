@@ -1,6 +1,7 @@
 //! Checks C and C++ for misuse of memory and undefined behaviour, by running cases again in
 //! checking builds. docs/writing/memory.md describes what the user sees.
 
+mod bounds;
 mod notes;
 mod races;
 mod reach;

@@ -43,7 +43,12 @@ fn only_the_room_that_the_reference_uses_may_be_used() {
     // It uses the room of `to` even where the reference did not, and reads past the other arrays.
     let wrong = RIGHT.replace("i < n", "i <= n").replace("*from++));", "*from++)); *to = *from;");
     project.write("ex.c", wrong).fairmark("export student ex --out copy").assert().success();
-    insta::assert_snapshot!(project.screen("check ex ex.c --suite copy --case c0"));
+    assert_eq!(
+        judgements(&project.json("check ex ex.c --suite copy --case c0").1),
+        [
+            "crash: The output is right, but line 1 of ex.c reads outside an array that it was given."
+        ]
+    );
     let judged = cases(&project.json("check ex ex.c").1);
     assert_eq!(verdicts(&judged), ["crash", "crash", "crash", "crash", "pass"]);
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::tools::{CaseTrial, CheckingTools, take_away_room};
+use super::{SLOWDOWN, first_fault};
 use crate::base::fault::Result;
 use crate::base::parallel;
 use crate::engine::Engine;
-use crate::engine::memory::tools::{CaseTrial, CheckingTools, take_away_room};
-use crate::engine::memory::{SLOWDOWN, first_fault};
 use crate::model::{Case, End, Exercise, MemoryCheck, Outcome, Value};
 
 /// The numbers of the arguments that may be passed as a pointer.

@@ -3,8 +3,6 @@
 //! The sanitizers see everything but values that were never set. Valgrind sees those, and takes a
 //! hundred times as long as a small program does.
 
-mod bounds;
-
 use super::tools::{CaseTrial, CheckingTools, Filling, reports};
 use crate::judge::memory::{Defect, DefectKind, in_best_words, leftovers, sanitizer, valgrind};
 use crate::model::{End, Outcome, Verdict};
