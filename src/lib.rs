@@ -14,6 +14,7 @@ mod export;
 mod framework;
 mod fuzz;
 mod generate;
+mod import;
 mod judge;
 mod language;
 mod model;

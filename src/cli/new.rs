@@ -70,7 +70,7 @@ pub fn run(args: &NewArgs, global: &Global) -> Result<Status> {
 }
 
 /// The working folder, unless a suite is above it.
-fn nearest_suite() -> Result<PathBuf> {
+pub fn nearest_suite() -> Result<PathBuf> {
     let here = std::env::current_dir().ok();
     let suite = Suite::locate(None)?;
     Ok(suite.root().filter(|root| Some(*root) != here.as_deref()).unwrap_or(Path::new(".")).into())
@@ -142,6 +142,6 @@ pub fn plain_name(name: &str) -> Result<String, &'static str> {
     is_fit.then(|| name.to_owned()).ok_or("use up to 100 letters, digits, `-` and `_`")
 }
 
-fn file_name(name: &str) -> Result<String, &'static str> {
+pub fn file_name(name: &str) -> Result<String, &'static str> {
     RelativePath::try_from(name.to_owned()).map(|path| path.0)
 }

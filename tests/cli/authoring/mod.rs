@@ -3,6 +3,7 @@
 mod accidents;
 mod case_files;
 mod fuzz;
+mod kattis;
 mod mutation;
 mod new_and_add;
 mod recording;

@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["suite", "build", "judge"],
     &["engine"],
     &["report", "explore"],
-    &["class", "fuzz", "author", "export"],
+    &["class", "fuzz", "author", "import", "export"],
     &["verify"],
     &["cli"],
 ];

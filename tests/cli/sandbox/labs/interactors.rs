@@ -27,7 +27,7 @@ fn a_failure_shows_both_sides_and_names_a_missing_flush() {
     let mut screens = String::new();
     for code in [
         example("samples/guess/wrong/no-flush.py"),
-        "print(50)\ninput()\nprint('seventy')\nwhile True: pass".into(),
+        "print(50)\ninput()\nprint('seventy', flush=True)\nwhile True: pass".into(),
         "print(50)\ninput()\n1 / 0".into(),
         "print(50, end='')\ninput()".into(),
     ] {
