@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::global::Global;
 use super::new::{file_name, nearest_suite, plain_name};
 use super::output::{Status, print, print_json};
-use crate::import::{Import, Imported};
 use crate::base::fault::Result;
 use crate::base::text::{count, points, seconds, visible};
+use crate::import::{Import, Imported};
 
 #[derive(clap::Args)]
 pub struct ImportArgs {

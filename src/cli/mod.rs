@@ -12,6 +12,7 @@ mod from_course;
 mod fuzz;
 mod global;
 mod grade;
+mod import;
 mod known_failures;
 mod last_check;
 mod list;
@@ -83,6 +84,8 @@ enum Invocation {
     New(new::NewArgs),
     /// Add a case by typing at the reference, or import NAME.in and NAME.out files
     Add(add::AddArgs),
+    /// Add a Kattis problem package to the suite
+    Import(import::ImportArgs),
     /// Run the reference, and write snapshots for review
     Record(record::RecordArgs),
     /// Accept or reject pending snapshots
@@ -116,6 +119,7 @@ impl Invocation {
             Self::Term(args) => term::run(&args, global),
             Self::New(args) => new::run(&args, global),
             Self::Add(args) => add::run(&args, global),
+            Self::Import(args) => import::run(&args, global),
             Self::Record(args) => record::run(&args, global),
             Self::Review(args) => review::run(&args, global),
             Self::Schema(args) => schema::run(&args),

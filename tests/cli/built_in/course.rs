@@ -95,6 +95,13 @@ fn a_command_that_keeps_a_file() {
 }
 
 #[test]
+fn a_game_with_an_interactor() {
+    if has("python3") {
+        works("guess");
+    }
+}
+
+#[test]
 fn a_notebook_with_pandas() {
     if has_module("pandas") {
         works("sales");
