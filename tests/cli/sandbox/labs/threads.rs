@@ -37,8 +37,8 @@ fn a_race_is_named_by_both_of_its_lines() {
     let project =
         printing_two("ex.c", "race_check = true\nflags = ['-pthread']\nmemory_check = 'off'");
     assert_eq!(judged(&project, "ex.c", COUNTER), ["pass"]);
-    let racy =
-        COUNTER.replace("    add(NULL);", "    total = total * 0 + 1;").replace("total);", "2);");
+    // A line that both reads and writes is caught at either, as the threads happen to run.
+    let racy = COUNTER.replace("total += 1", "total = 2").replace("add(NULL);", "total = 2;");
     insta::assert_snapshot!(project.write("ex.c", racy).screen("check ex ex.c"));
 }
 
