@@ -171,6 +171,7 @@ fn action(action: &Action) -> Json {
                 "uses": set.list.uses, "required": set.required,
                 "status": set.list.status, "found_one_test": set.list.one_test,
                 "position": listed.position, "has_wildcard": listed.has_wildcard,
+                "follows_others": listed.follows_others,
             })
         }
         Action::Catch(FaultySolution { tests, file }) => {

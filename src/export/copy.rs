@@ -19,10 +19,11 @@ use crate::suite::Suite;
 const AUTHORS_KEYS: [&str; 2] = ["reference", "sample"];
 
 /// Keys whose values are paths in the suite.
-const PATH_KEYS: [&str; 8] = [
+const PATH_KEYS: [&str; 9] = [
     "statement",
     "starter",
     "support",
+    "libraries",
     "checker",
     "interactor",
     "stdin_file",

@@ -44,6 +44,16 @@ impl ReplText {
         Repl { lines: self.0.iter().map(|exchange| exchange.code.clone()).collect() }
     }
 
+    /// These lines, after the exercise's `repl_setup`. They alone decide whether the case is recorded.
+    pub fn after(&self, setup: Option<&Self>) -> Self {
+        let is_recorded = self.expected().is_none();
+        let opening = setup.into_iter().flat_map(|setup| &setup.0).map(|line| Exchange {
+            shown: if is_recorded { Vec::new() } else { line.shown.clone() },
+            ..line.clone()
+        });
+        Self(opening.chain(self.0.clone()).collect())
+    }
+
     /// `None` if no line has anything under it, so that the case is to be recorded.
     pub fn expected(&self) -> Option<Vec<u8>> {
         let is_inline = self.0.iter().any(|exchange| !exchange.shown.is_empty());

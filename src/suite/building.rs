@@ -149,6 +149,31 @@ pub fn support(suite: &Suite, entries: &[SupportEntry]) -> Result<Vec<File>> {
     Ok(support)
 }
 
+/// The jars that `libraries` names. They are support files, which go on the class path.
+pub fn libraries(suite: &Suite, paths: &[String], file: &str) -> Result<Vec<File>> {
+    let mut jars: Vec<File> = Vec::new();
+    for path in paths {
+        let jar = suite.file(path)?;
+        let takes_it = |own: &dyn language::Language| {
+            own.environment(std::slice::from_ref(&jar)).is_ok_and(|all| !all.is_empty())
+        };
+        if !language::of(file).is_some_and(takes_it) {
+            return Err(Fault::new(format!(
+                "`libraries` is for the .jar files of a Java exercise, and has {path}"
+            ))
+            .help("name any other file in `support`"));
+        }
+        if !jar.bytes.starts_with(b"PK") {
+            return Err(Fault::new(format!("{path} is not a jar")).help("download it again"));
+        }
+        if jars.iter().any(|earlier| earlier.path == jar.path) {
+            return Err(Fault::new(format!("two libraries are named {}", jar.path)));
+        }
+        jars.push(jar);
+    }
+    Ok(jars)
+}
+
 impl Suite {
     /// A file, or all the files under a folder, each with its whole path in the suite.
     pub fn files(&self, path: &str) -> Result<Vec<File>> {

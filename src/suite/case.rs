@@ -57,8 +57,9 @@ impl Resolver<'_> {
             return Err(Fault::new("an argument or a variable cannot hold a NUL character"));
         }
         table.source.iter().try_for_each(|rules| source_rules::check(rules, self.exercise))?;
+        let repl = table.repl.as_ref().map(|own| own.after(self.exercise.repl_setup.as_ref()));
         let action = match table.step.is_empty() {
-            true => action(table, Arc::clone(&self.called))?,
+            true => action(table, repl.as_ref(), Arc::clone(&self.called))?,
             false => Action::Steps(steps::of(table, |step| self.without_interactor(step))?),
         };
         table
@@ -81,7 +82,7 @@ impl Resolver<'_> {
             (Action::Inspect(_) | Action::Call(Call { defines: true, .. }), ..) => {
                 Expect::NoFindings
             }
-            (Action::Repl(_), ..) => repl_expectation(table, &compare)?,
+            (Action::Repl(_), ..) => repl_expectation(table, repl.as_ref(), &compare)?,
             (_, Some(own), _) => {
                 Expect::Statistics(own.over(self.exercise.statistics.as_ref())?.into())
             }
@@ -160,7 +161,11 @@ impl Resolver<'_> {
     }
 }
 
-fn action(table: &CaseTable, exercise_names: Arc<BTreeSet<String>>) -> Result<Action> {
+fn action(
+    table: &CaseTable,
+    repl: Option<&ReplText>,
+    exercise_names: Arc<BTreeSet<String>>,
+) -> Result<Action> {
     let CaseTable { after_main, ignore_changes, optional, .. } = *table;
     if table.call.is_none() && (after_main || ignore_changes || optional || table.raises.is_some())
     {
@@ -179,7 +184,7 @@ fn action(table: &CaseTable, exercise_names: Arc<BTreeSet<String>>) -> Result<Ac
             return Err(Fault::new("`defines` takes a function's name alone"));
         }
         Action::Call(Call { defines: true, exercise_names, ..call })
-    } else if let Some(text) = &table.repl {
+    } else if let Some(text) = repl {
         Action::Repl(text.repl())
     } else if let Some(rules) = table.source.clone() {
         Action::Inspect(Inspection::Source(rules.into()))
@@ -190,12 +195,16 @@ fn action(table: &CaseTable, exercise_names: Arc<BTreeSet<String>>) -> Result<Ac
     })
 }
 
-fn repl_expectation(table: &CaseTable, compare: &Compare) -> Result<Expect> {
+fn repl_expectation(
+    table: &CaseTable,
+    repl: Option<&ReplText>,
+    compare: &Compare,
+) -> Result<Expect> {
     if !compare.stdout.uses_snapshot() || !compare.stdout.not_contains.is_empty() {
         return Err(Fault::new("a `repl` is compared line by line")
             .help("give it no `ignore`, `contains`, `not_contains` or `regex` for stdout"));
     }
-    Ok(match table.repl.as_ref().and_then(ReplText::expected) {
+    Ok(match repl.and_then(ReplText::expected) {
         Some(_) if table.plots || !table.writes.is_empty() => {
             return Err(Fault::new(
                 "a `repl` with expected lines has no snapshot for its `writes` or `plots`",

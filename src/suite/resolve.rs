@@ -27,7 +27,11 @@ pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exe
     });
     let compare = table.compare.iter().try_fold(Compare::strict(), Compare::with);
     let read_all = |entries: &Vec<_>| building::support(suite, entries);
-    let support = table.support.as_ref().map(|paths| within(paths, read_all)).transpose()?;
+    let mut support = table.support.as_ref().map(|paths| within(paths, read_all)).transpose()?;
+    if let Some(paths) = &table.libraries {
+        let jars = within(paths, |paths| building::libraries(suite, paths, &table.file.main))?;
+        support.get_or_insert_default().extend(jars);
+    }
     let mut resolver = Resolver {
         suite,
         id,
@@ -74,7 +78,7 @@ pub fn exercise(suite: &Suite, id: &str, mut table: ExerciseTable) -> Result<Exe
         required_files: table.file.others,
         support: support.unwrap_or_default(),
         exact_name: table.exact_name,
-        flags: table.flags,
+        flags: tests.flags(table.flags)?,
         build: building::steps(table.build, table.build_steps)?,
         run: table.run.map(building::run).transpose()?,
         calls: table.calls,

@@ -54,6 +54,12 @@ pub struct ExerciseTable {
     /// Files of the suite to put beside the submission.
     #[schemars(with = "Option<Vec<SupportEntry>>")]
     pub support: Option<Spanned<Vec<SupportEntry>>>,
+    /// The course's jars, which are on the class path of every build and run.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub libraries: Option<Spanned<Vec<String>>>,
+    /// Lines at a prompt that run before each `repl` case's own.
+    #[schemars(with = "Option<String>")]
+    pub repl_setup: Option<ReplText>,
     /// Give no points to a misnamed file.
     #[serde(default)]
     pub exact_name: bool,

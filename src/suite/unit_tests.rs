@@ -12,7 +12,7 @@ use super::test_names::{list_name, unique_name};
 use super::tests_table::TestsTable;
 use crate::base::fault::{Fault, Result};
 use crate::base::text::visible;
-use crate::framework::case_name;
+use crate::framework::{self, case_name};
 use crate::model::{
     Action, Amount, Case, Expect, File, Limits, RelativePath, TestList, TestSet, UnitTest, Words,
 };
@@ -53,6 +53,16 @@ pub struct TestCases {
 }
 
 impl TestCases {
+    /// The exercise's own flags, and those that the tests' settings call for.
+    pub fn flags(&self, mut flags: Vec<String>) -> Result<Vec<String>> {
+        for list in &self.lists {
+            if let Action::ListTests(set) = &list.action {
+                flags.extend(framework::of(set).flags(set, &flags)?);
+            }
+        }
+        Ok(flags)
+    }
+
     pub fn cases(&self, share: f64, scale: f64) -> impl Iterator<Item = Case> {
         self.cases.iter().zip(&self.worths).map(move |(case, worth)| {
             let points = match *worth {

@@ -31,6 +31,7 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
     let ExerciseTable {
         flags: _,
         calls,
+        repl_setup,
         memory_check,
         race_check,
         network,
@@ -58,6 +59,7 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
         starter: _,
         extra_files: _,
         support: _,
+        libraries: _,
         exact_name: _,
         build: _,
         build_steps: _,
@@ -112,6 +114,7 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
             "a run or a `call` whose output is compared with an expected one",
         ),
         ("terminal", *terminal, any(is_on_terminal), "a case that runs the program on typed lines"),
+        ("repl_setup", repl_setup.is_some(), any(|case| case.repl().is_some()), "a `repl`"),
         ("prompt", prompt.is_some(), has_transcript, "a `transcript`"),
         (
             "checker",

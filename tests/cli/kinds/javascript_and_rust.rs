@@ -1,7 +1,11 @@
-//! `call` and `repl` in JavaScript and Rust.
+//! `call` and `repl` in JavaScript and Rust, set-up lines, and a course's jars.
+
+use std::process::Command;
+
+use predicates::str::contains;
 
 use super::repl::Objects;
-use crate::support::has;
+use crate::support::{Project, has};
 
 const SCRIPT: &str = "\
 const LIMIT = 3;
@@ -82,4 +86,57 @@ fn rust_needs_no_main_and_no_pub_and_a_panic_is_raised() {
     insta::assert_snapshot!(
         exercise.check(&faulty.replace("numbers.sort()", "numbers[7] = 0")).join("\n")
     );
+}
+
+#[test]
+fn set_up_lines_run_before_each_repl_case() {
+    if !has("python3") {
+        return;
+    }
+    let setup = "repl_setup = '''\n>>> def of(*items):\n...     return Bag(list(items))\n>>> of(1).size()\n1\n'''";
+    let right = "class Bag:\n def __init__(self, items): self.items = items\n def size(self): return len(self.items)\n";
+    let texts = [">>> of(1, 2).size()\n2", ">>> of().size()"];
+    let exercise = Objects::new("bag.py", right, setup, &texts).recorded();
+    let wrong = right.replace("len(self.items)", "1");
+    assert_eq!(exercise.check(right), ["pass"; 2]);
+    let expected = ["of(1, 2).size() gave 1; expected 2.", "of().size() gave 1; expected 0."];
+    assert_eq!(exercise.check(&wrong), expected.map(|it| format!("wrong-output: {it}")));
+
+    let project = &exercise.project;
+    project.write("cases/ex.toml", project.read("cases/ex.toml").replace("list(items)", "items"));
+    project.fairmark("check ex work").assert().code(2).stderr(contains("record"));
+    let idle = Objects::new("bag.py", right, setup, &["Bag"]).project;
+    idle.fairmark("record").assert().code(2).stderr(contains("`repl_setup`"));
+}
+
+#[test]
+fn a_courses_jar_is_on_the_class_path_of_every_build_and_run() {
+    if !has("javac") || !has("jar") {
+        return;
+    }
+    let project = Project::new();
+    project.write(
+        "edu/Lib.java",
+        "package edu; public class Lib { public static int one() { return 1; } }",
+    );
+    for words in ["javac edu/Lib.java", "jar cf course.jar edu/Lib.class"] {
+        let mut words = words.split(' ');
+        let mut tool = Command::new(words.next().unwrap());
+        assert!(tool.args(words).current_dir(project.path("")).status().unwrap().success());
+    }
+    let source = "public class Main { static int one() { return edu.Lib.one(); }\n\
+        public static void main(String[] all) { System.out.println(one()); } }";
+    project.write("Main.java", source).write("work/Main.java", source);
+    let top = "file = 'Main.java'\nreference = 'Main.java'\nlimits.time = '10s'\n";
+    let run = "[[case]]\nname = 'runs'\ntranscript = \"1\\n\"\n";
+    let own = "libraries = ['course.jar']\nbuild = 'javac Main.java'\nrun = 'java Main'";
+    project.write("cases/own.toml", format!("{top}{own}\n{run}"));
+    let repl = "[[case]]\nname = 'line'\nrepl = \">>> Main.one()\\n1\"";
+    project.write("cases/ex.toml", format!("{top}support = ['course.jar']\n{run}{repl}"));
+    project.fairmark("export student own ex --out public").assert().success();
+    for id in ["own", "ex"] {
+        project.fairmark(&format!("--suite public check {id} work")).assert().success();
+    }
+    project.write("cases/ex.toml", format!("{top}libraries = ['Main.java']\n{run}"));
+    project.fairmark("check ex work").assert().code(2).stderr(contains("is for the .jar files"));
 }
