@@ -28,6 +28,7 @@ impl Plan {
         let building = Digest::default().part(building(&self.exercise).to_string());
         let mut known: HashMap<&str, String> = HashMap::new();
         for (case, expected) in self.exercise.cases.iter().zip(&self.expected) {
+            let bounds = case.call().and_then(|call| self.array_bounds.get(&call.name));
             let digest = building
                 .clone()
                 .part(judging(case))
@@ -37,6 +38,7 @@ impl Plan {
                         .or(case.interactor())
                         .map(|checker| &self.checker_stamps[checker]),
                 )
+                .parts(bounds.map(|numbers| json!(numbers).to_string()))
                 .parts(case.needs.iter().filter_map(|needed| known.get(needed.as_str())));
             known.insert(&case.name, digest.finish());
         }

@@ -89,6 +89,8 @@ impl Copy<'_> {
         if !self.suite.recorded_with(&exercise.id)?.is_empty() {
             self.file(&snapshot::versions_path(&exercise.id))?;
         }
+        let bounds = self.suite.array_bounds_file(exercise)?;
+        self.files.extend(bounds.map(|file| (file.path.clone(), file)));
         let tests = match cases {
             Cases::Public => unit_tests::public_part(exercise, &mut table)?,
             Cases::All => exercise.test_sets().flat_map(|set| set.files.clone()).collect(),

@@ -29,7 +29,7 @@ pub fn check(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mistake> 
 
 fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mistake> {
     let ExerciseTable {
-        flags: _,
+        flags,
         calls,
         repl_setup,
         memory_check,
@@ -105,6 +105,13 @@ fn check_exercise(table: &ExerciseTable, exercise: &Exercise) -> Result<(), Mist
             interactor.is_some(),
             cases.iter().any(|case| case.interactor() == interactor.as_ref()),
             "a plain run with no `dialogue` or `transcript`",
+        ),
+        (
+            "flags",
+            !flags.is_empty(),
+            own.is_none_or(|it| !it.is_interpreted())
+                && (exercise.build.is_none() || any(|case| !matches!(case.action, Action::Run))),
+            "a compiler that Fairmark starts itself, and not a `build`",
         ),
         ("calls", *calls, generates_calls || any(|case| case.call().is_some()), "a `call`"),
         (
