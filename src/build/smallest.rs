@@ -48,5 +48,5 @@ impl Builder<'_> {
 
 fn first_line(printed: &[u8]) -> String {
     let line = printed.trim().lines().next().unwrap_or(b"it failed without a word");
-    clip(&visible(line), 200)
+    clip(visible(line), 200)
 }

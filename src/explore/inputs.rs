@@ -28,7 +28,7 @@ pub struct Inputs<'a> {
 
 enum Source<'a> {
     Grammar(&'a Grammar),
-    Program(Program),
+    Program(Box<Program>),
 }
 
 impl<'a> Inputs<'a> {
@@ -40,7 +40,9 @@ impl<'a> Inputs<'a> {
         })?;
         let source = match &generator.origin {
             Origin::Grammar(grammar) => Source::Grammar(grammar),
-            Origin::Program(program) => Source::Program(engine.tool(program, "generator")?),
+            Origin::Program(program) => {
+                Source::Program(Box::new(engine.tool(program, "generator")?))
+            }
         };
         Ok(Self { engine, plan, generator, source })
     }

@@ -35,9 +35,9 @@ pub fn judge(run: &Run, judge_step: impl Fn(&Run) -> Judgement) -> Judgement {
     judgement.evidence.cause = format!("step {}: {}", shown(index), judgement.cause());
     judgement.message =
         format!("Step {} of {}, `{}`: {}", index + 1, steps.len(), shown(index), judgement.message);
-    for nth in index.saturating_sub(8)..index {
+    for (nth, step) in steps.iter().enumerate().take(index).skip(index.saturating_sub(8)) {
         judgement.evidence.details.push(format!("step {}, before it: {}", nth + 1, shown(nth)));
-        if steps[nth].background.is_some() {
+        if step.background.is_some() {
             judgement.evidence.details.extend(background::details(&run.actual.earlier[nth]));
         }
     }

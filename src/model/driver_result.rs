@@ -14,7 +14,7 @@ pub enum DriverResult {
     /// The run ended in the code outside the student's functions, before the call was made.
     StillLoading,
     Lines(Box<Replies>),
-    Test(TestReport),
+    Test(Box<TestReport>),
     Hunt(Hunt),
     Source(Box<SourceReport>),
     /// The linter is not installed.

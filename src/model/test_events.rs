@@ -97,13 +97,19 @@ impl TestReport {
         let cpu = Duration::try_from_secs_f64(self.seconds).unwrap_or_default();
         let (unjudged_stderr, was_busy) = (self.stderr.clone(), self.was_busy);
         let remarks = Remarks { refusal: self.refusal, ..Remarks::default() };
-        Outcome { cpu, unjudged_stderr, was_busy, remarks, ..DriverResult::Test(self).into() }
+        Outcome {
+            cpu,
+            unjudged_stderr,
+            was_busy,
+            remarks,
+            ..DriverResult::Test(Box::new(self)).into()
+        }
     }
 
     /// An outcome that holds no report is that of a test that never ran.
     pub fn of(outcome: &Outcome) -> Self {
         match outcome.result() {
-            Some(DriverResult::Test(report)) => report.clone(),
+            Some(DriverResult::Test(report)) => Self::clone(report),
             _ => Self::failed(FailureKind::Unreported.with("")),
         }
     }

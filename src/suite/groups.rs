@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
+use super::group_table::GroupTable;
 use super::mistake::{Mistake, within};
 use super::tables::ExerciseTable;
 use super::unit_tests::Worth;
@@ -12,18 +10,6 @@ use crate::base::fault::{Fault, Result};
 use crate::base::paths;
 use crate::base::text::{suggestion, visible};
 use crate::model::{Amount, Case, GroupShare};
-
-/// Cases that all score 0 if one of them fails.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct GroupTable {
-    /// What reports call the group.
-    pub name: String,
-    /// Its cases, as names, folders or patterns such as "small-*".
-    pub cases: Vec<String>,
-    /// What the whole group is worth. Without it, that is as much as one case.
-    pub points: Option<Amount>,
-}
 
 pub struct Group {
     name: String,

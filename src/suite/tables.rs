@@ -9,9 +9,9 @@ use toml::Spanned;
 
 use super::building::{CommandLine, FileList, SupportEntry};
 use super::compare::CompareTable;
-use super::folder::FolderKeys;
+use super::folder_table::FolderKeys;
 use super::generator::GeneratorTable;
-use super::groups::GroupTable;
+use super::group_table::GroupTable;
 use super::growth::GrowthTable;
 use super::limits::LimitsTable;
 use super::rubric::CriterionTable;
@@ -125,7 +125,7 @@ pub struct ExerciseTable {
     pub case: Vec<Spanned<CaseTable>>,
     /// Cases that come from files, one for each.
     #[serde(default)]
-    #[schemars(schema_with = "super::folder::schema")]
+    #[schemars(schema_with = "super::folder_table::schema::<CaseTable>")]
     pub folder: Vec<Spanned<FolderKeys>>,
     /// Cases that earn their points together, or not at all.
     #[serde(default)]

@@ -90,9 +90,10 @@ impl FailedCase {
     fn of(CaseResult { name, judgement, .. }: &CaseResult) -> Self {
         let difference = judgement.evidence.difference.as_ref();
         let later = difference.iter().flat_map(|at| &at.later).filter(|row| !row.is_same);
-        let lines = difference.map(|at| &at.actual).into_iter().chain(later.map(|row| &row.actual));
+        let mut lines =
+            difference.map(|at| &at.actual).into_iter().chain(later.map(|row| &row.actual));
         let conduct = with_first_difference(Digest::default(), judgement).parts(lines.clone());
-        let last = lines.filter(|line| !line.is_empty()).next_back();
+        let last = lines.rfind(|line| !line.is_empty());
         let printed = last.map(|line| quote(line.trim_end_matches('↵')));
         Self { name: name.clone(), conduct: conduct.finish()[..16].into(), printed }
     }

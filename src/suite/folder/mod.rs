@@ -2,18 +2,18 @@
 //!
 //! Nothing after this module knows of folders. Their cases are checked, run and exported as any are.
 
-mod table;
+mod keys;
 mod template;
 
 use std::collections::HashSet;
 
+use keys::split;
 use regex::Regex;
-pub use table::{FolderKeys, schema};
-use table::{FolderTable, split};
 use template::Template;
 use toml::{Spanned, Table};
 
 use super::Suite;
+use super::folder_table::{FolderKeys, FolderTable};
 use super::mistake::{Mistake, within};
 use super::tables::{CaseTable, ExerciseTable};
 use crate::base::fault::{Fault, Result};
