@@ -4,7 +4,7 @@ import ast
 import sys
 
 
-def winner(board: list[list[str]]) -> str | None:
+def winner(board: "list[list[str]]") -> "str | None":
     """The mark that fills a row, a column or a diagonal, if there is one."""
     columns = [[row[i] for row in board] for i in range(3)]
     diagonals = [[board[i][i] for i in range(3)], [board[i][2 - i] for i in range(3)]]

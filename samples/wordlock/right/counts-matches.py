@@ -26,7 +26,7 @@ def is_valid_section(section_num: int, answer: str, section_len: int) -> bool:
     return 0 <= get_section_start(section_num, section_len) < len(answer)
 
 
-def split(word: str, section_len: int) -> list[str]:
+def split(word: str, section_len: int) -> 'list[str]':
     """Return the sections of word."""
     return [word[i:i + section_len] for i in range(0, len(word), section_len)]
 

@@ -2,7 +2,7 @@ class Inventory:
     """How many of each item a shop has."""
 
     def __init__(self) -> None:
-        self._stock: dict[str, int] = {}
+        self._stock: "dict[str, int]" = {}
 
     def count(self, item: str) -> int:
         return self._stock.get(item, 0)
@@ -16,6 +16,6 @@ class Inventory:
             raise ValueError(item)
         self._stock[item] = self.count(item) - number
 
-    def items(self) -> list[str]:
+    def items(self) -> "list[str]":
         """The items that are in stock, in alphabetical order."""
         return sorted(item for item, number in self._stock.items() if number > 0)
