@@ -92,7 +92,9 @@ impl Story {
         project.fairmark("export student ex --out public").assert().success();
         let exported = everything_in(&project, "public");
         assert!(exported.contains("right_is") && !exported.contains("unseen"), "{exported}");
-        assert!(!exported.contains("777") && !exported.contains("1554"), "{exported}");
+        // Only whole words count, since a checksum may hold the same digits.
+        let mut words = exported.split(|letter: char| !letter.is_alphanumeric());
+        assert!(!words.any(|word| word == "777" || word == "1554"), "{exported}");
         project.write(&format!("work/{}", self.files[0]), self.right);
         project.fairmark("--suite public check ex work").assert().success();
     }
