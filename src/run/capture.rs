@@ -39,6 +39,7 @@ impl Capture {
         self.outcome.events.push(Event { channel: Channel::Typed, len });
     }
 
+    #[cfg(target_os = "linux")]
     pub fn stdout(&self) -> &[u8] {
         &self.outcome.stdout
     }

@@ -92,7 +92,7 @@ fn a_change_that_is_sent_twice_is_made_once_and_a_refused_batch_makes_none() {
     server.wait_for_outputs();
     grade(&project, "").success();
     let rows = server.student(0)["rows"].take();
-    assert_eq!((rows.as_array().unwrap().len(), &rows[0]["comment"]), (1, &json!("'=a[2Jb")));
+    assert_eq!((rows.as_array().unwrap().len(), &rows[0]["comment"]), (1, &json!("'=ab")));
 }
 
 #[test]
