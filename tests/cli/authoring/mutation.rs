@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Project, has, judgements};
+use crate::support::{Project, has};
 
 /// The findings of `verify --mutate` that are about mutants.
 fn mutants(project: &Project) -> String {
@@ -94,5 +94,5 @@ fn a_memory_fault_fails_under_fuzz_and_mutation_as_under_check() {
 
     let (_, found) = project.json("fuzz ex --seed 1 --inputs 1");
     let found = format!("crash: {}", found["message"].as_str().unwrap());
-    assert_eq!(judgements(&project.json("check ex").1), [found]);
+    assert_eq!(crate::support::judgements(&project.json("check ex").1), [found]);
 }
