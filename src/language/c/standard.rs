@@ -19,12 +19,17 @@ const ONLY_WARNINGS: [&str; 5] = [
 
 /// They go before the suite's `flags`, since of two options the later one counts.
 pub fn options(compiler: &Path, flags: &[String]) -> Vec<&'static str> {
+    let version = compiler::major_version(compiler);
     let mut options = STANDARD.to_vec();
+    // Many students have MinGW's gcc 6, which knows this language only by its earlier name.
+    if version.is_some_and(|major| major < 8) {
+        options[0] = "-std=gnu11";
+    }
     // An exception would outlast these two, wherever they stood.
     if !flags.iter().any(|flag| flag == "-Werror" || flag == "-pedantic-errors") {
         options.extend(ONLY_WARNINGS);
         // This covers the habits that only gcc 14 has names for. An older gcc complains of it.
-        if compiler::major_version(compiler) >= Some(14) {
+        if version >= Some(14) {
             options.push("-fpermissive");
         }
     }
